@@ -1,0 +1,79 @@
+package catalog
+
+import (
+	"path"
+	"strings"
+
+	"github.com/packcook/packcook/pack"
+)
+
+// A Lifecycle is the state of a row's cooked product.
+type Lifecycle string
+
+// The lifecycles.
+const (
+	Current Lifecycle = "current"
+	Missing Lifecycle = "missing"
+	Failed  Lifecycle = "failed"
+)
+
+// An Entry is one catalog row. It shares its package's manifest.
+type Entry struct {
+	*pack.Declared
+	Package   *Package
+	Lifecycle Lifecycle
+	// Output is nil until the package is cooked, and so is the body.
+	Output *pack.Output
+
+	body   *pack.Body
+	first  int // the position of the body's first asset
+	target pack.Target
+	base   string
+}
+
+// AppendEntries appends the rows of a package, cooked or not. Their URLs start
+// with base, and are relative to the index if that is "".
+func AppendEntries(entries []Entry, p *Package, target pack.Target, base string) []Entry {
+	if base != "" && !strings.HasSuffix(base, "/") {
+		base += "/"
+	}
+	lifecycle := Current
+	if len(p.Bodies) == 0 {
+		lifecycle = Missing
+		if p.Diagnostics.Blocked() {
+			lifecycle = Failed
+		}
+	}
+	body, first := 0, 0
+	for i := range p.Assets {
+		entry := Entry{Declared: &p.Assets[i], Package: p, Lifecycle: lifecycle, target: target, base: base}
+		if lifecycle == Current {
+			if i == first+p.Bodies[body].Count {
+				body, first = body+1, i
+			}
+			entry.Output, entry.body, entry.first = &p.Outputs[i], &p.Bodies[body], first
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+// DisplayName follows the target: 0.3 names a lone asset after its file, whatever it declares.
+func (e *Entry) DisplayName() string {
+	if e.Name == "" || e.target == pack.Studio && len(e.Package.Assets) == 1 {
+		return path.Base(e.Package.SourcePath)
+	}
+	return e.Name
+}
+
+// PackageURL locates the row's Pack v2 body. It is "" until there is one.
+func (e *Entry) PackageURL() string {
+	if e.body == nil {
+		return ""
+	}
+	return e.url(e.body.File)
+}
+
+func (e *Entry) url(file string) string {
+	return e.base + pack.AssetsDir + "/" + e.Package.Folder + "/" + file
+}

@@ -1,0 +1,176 @@
+package cook
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/outdir"
+	"github.com/packcook/packcook/internal/parallel"
+	"github.com/packcook/packcook/pack"
+)
+
+// A Result is what one Build found and did. If its Authority is degraded, the
+// output directory is as it was before.
+type Result struct {
+	catalog.Result
+	// Declarations counts all but the sidecars of the shader plugin.
+	Declarations int
+	// Cached counts those that needed no cook.
+	Cached int
+	// Cooked says why each of the others was cooked, if its producer ran.
+	Cooked []Explanation
+}
+
+// Build cooks a project into its output directory. Faults of the content are in
+// the result. An error means that the build could not run or finish; the
+// previous generation then still loads.
+func Build(ctx context.Context, options Options) (*Result, error) {
+	options, err := options.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	b := &build{Options: options}
+	project, err := source.Open(b.Project, b.Roots, b.Aliases, &b.earlier.sources)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.checkOut(project); err != nil {
+		return nil, err
+	}
+	if b.cache, err = openCache(b.BuildCacheRoot); err != nil {
+		return nil, err
+	}
+	if b.out, err = outdir.Open(ctx, b.Out); err != nil {
+		return nil, b.failure(ctx, err)
+	}
+	b.pipeline = NewPipeline(project.Tree, b.Target, NewProducers(b.Producers, b.MemoryBudget))
+	result, err := b.run(ctx, project)
+	if err = errors.Join(err, b.out.Close()); err != nil {
+		return nil, b.failure(ctx, err)
+	}
+	return result, nil
+}
+
+// failure words an error. Sources and the cache never give one, so it is the output's or the context's.
+func (b *build) failure(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return errors.Join(pack.Fault(pack.CodeInterrupted, "the build", "to finish", context.Cause(ctx).Error(),
+			"run it again; the previous output is intact"), ctx.Err())
+	}
+	return pack.Fault(pack.CodeOutputFailed, "the output "+b.Out, "a writable folder with free space", err.Error(),
+		"free some space or correct the permissions, and build again; the previous output is intact")
+}
+
+type build struct {
+	Options
+	pipeline *Pipeline
+	cache    *cache
+	out      *outdir.Dir
+	earlier  state
+	// doomed is set once the build is sure to fail. It goes on, to report every fault, but writes no more output.
+	doomed atomic.Bool
+}
+
+func (b *build) run(ctx context.Context, project *source.Project) (*Result, error) {
+	stateKey := ddc.NewKey("build state", b.Project, b.Out)
+	recalled := make(chan struct{})
+	go func() {
+		b.cache.readState(stateKey, &b.earlier)
+		close(recalled)
+	}()
+	paths, diagnostics := project.Scan(b.Target)
+	<-recalled
+
+	steps := make([]step, len(paths))
+	inventory, err := b.pipeline.Inventory(ctx, paths, b.Jobs, func(i int) *pack.Manifest {
+		steps[i].earlier = b.earlier.recall(paths[i])
+		return steps[i].earlier.manifest
+	})
+	if err != nil {
+		return nil, err
+	}
+	b.doomed.Store(diagnostics.Blocked() || inventory.Collisions.Blocked() ||
+		slices.ContainsFunc(inventory.Declarations, func(d *Declaration) bool { return d.Diagnostics.Blocked() }))
+
+	var done atomic.Int64
+	err = parallel.Each(ctx, b.Jobs, len(steps), func(i int) error {
+		err := b.update(ctx, inventory.Declarations[i], &steps[i])
+		if b.Progress != nil {
+			b.Progress(int(done.Add(1)), len(steps), inventory.Declarations[i].Path)
+		}
+		return err
+	})
+	b.cache.flush() // even after an interrupt, finished cooks are worth keeping
+	if err != nil {
+		return nil, err
+	}
+
+	result, packages := summarise(steps)
+	generation := Finalize(packages, b.Target, b.Base, b.ExternalGUIDs)
+	next := b.earlier.next(steps)
+	if generation.Authority == catalog.Authoritative && !b.doomed.Load() {
+		if next.index, err = b.publish(ctx, generation, steps); err != nil {
+			return nil, err
+		}
+	}
+	b.cache.finish(stateKey, next, b.BuildCacheSize)
+	result.Result = catalog.NewResult(generation.Entries, slices.Concat(diagnostics, generation.Diagnostics, b.cache.diagnostics()))
+	return result, nil
+}
+
+func summarise(steps []step) (*Result, []catalog.Package) {
+	result, packages := new(Result), make([]catalog.Package, len(steps))
+	for i := range steps {
+		s := &steps[i]
+		packages[i] = s.Package
+		if s.Producer != "" || len(s.Diagnostics) > 0 {
+			result.Declarations++
+		}
+		if s.cause != "" {
+			result.Cooked = append(result.Cooked, Explanation{s.Path, s.cause})
+		} else if s.record.manifest != nil {
+			result.Cached++
+		}
+	}
+	return result, packages
+}
+
+// publish makes a generation live: its files are in place, so the index goes last.
+func (b *build) publish(ctx context.Context, generation Generation, steps []step) (indexRecord, error) {
+	if _, err := b.place(BuiltinsFolder, generation.Builtins, nil); err != nil {
+		return indexRecord{}, err
+	}
+	live, ingredients := make([]string, 0, len(steps)), append(make([]string, 0, 1+3*len(steps)), b.Base)
+	for _, file := range generation.Builtins {
+		live = append(live, BuiltinsFolder+"/"+file.Name)
+	}
+	identified := true
+	for i := range steps {
+		s := &steps[i]
+		for _, file := range s.Files {
+			live = append(live, s.Folder+"/"+file.Name)
+		}
+		ingredients = append(ingredients, s.record.path, s.SourcePath, string(s.record.key[:]))
+		identified = identified && (s.record.manifest != nil || len(s.Assets) == 0)
+	}
+	index := indexRecord{stamp: b.earlier.index.stamp}
+	if identified {
+		index.key = ddc.NewKey(ingredients...)
+	}
+	if err := context.Cause(ctx); err != nil {
+		return index, err
+	}
+	if !identified || index.key != b.earlier.index.key || !b.out.IndexIntact(index.stamp) {
+		var err error
+		if index.stamp, err = b.out.ReplaceIndex(func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) }); err != nil {
+			return index, err
+		}
+	}
+	return index, b.out.Prune(live)
+}

@@ -1,0 +1,150 @@
+// Package config reads a project's own settings: packcook.json, and the
+// engine's forgeax.assets in package.json.
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+// The files that hold settings.
+const (
+	File        = "packcook.json"
+	PackageFile = "package.json"
+)
+
+// A Config is a project's settings. Whatever it does not set is zero.
+type Config struct {
+	cook.Options
+	NoCache bool
+}
+
+// Load reads the settings of the project in dir. Out and BuildCacheRoot come back absolute.
+func Load(dir string) (Config, pack.Diagnostics) {
+	files := map[string]func() ([]byte, error){}
+	for _, name := range []string{File, PackageFile} {
+		if data, err := os.ReadFile(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+			files[name] = func() ([]byte, error) { return data, err }
+		}
+	}
+	config, diagnostics := Parse(files)
+	config.Project = dir
+	for _, name := range []*string{&config.Out, &config.BuildCacheRoot} {
+		if *name != "" && !filepath.IsAbs(*name) {
+			*name, _ = filepath.Abs(filepath.Join(dir, strings.ReplaceAll(*name, `\`, "/")))
+		}
+	}
+	return config, diagnostics
+}
+
+// Parse reads settings from whichever of File and PackageFile are among files.
+func Parse(files map[string]func() ([]byte, error)) (config Config, diagnostics pack.Diagnostics) {
+	tree := source.Declared(files, nil, "")
+	read := func(name string, parse func(*pack.Checker, jsondoc.Value)) {
+		if files[name] == nil {
+			return
+		}
+		c := pack.Checker{Code: pack.CodeConfigInvalid, Hint: "correct the setting; docs/commands.md lists them"}
+		if file, err := tree.Load(name); err != nil {
+			fault, _ := errors.AsType[*pack.Diagnostic](err)
+			c.Diagnostics = append(c.Diagnostics, fault)
+		} else if root, ok := c.Parse(file.Data); ok {
+			parse(&c, root)
+		}
+		diagnostics = append(diagnostics, c.Diagnostics.In(name)...)
+	}
+	read(PackageFile, config.parsePackage)
+	read(File, config.parse)
+	return config, diagnostics
+}
+
+func (config *Config) parsePackage(c *pack.Checker, root jsondoc.Value) {
+	assets := root.Get("forgeax").Get("assets")
+	if roots := assets.Get("roots"); roots.Exists() {
+		config.Roots = texts(c, roots)
+	}
+	if paths := assets.Get("paths"); paths.Exists() && c.Object(paths) {
+		config.Aliases = map[string]string{}
+		for alias, folder := range paths.Members() {
+			config.Aliases[alias] = c.Text(folder)
+		}
+	}
+}
+
+func (config *Config) parse(c *pack.Checker, root jsondoc.Value) {
+	c.Closed(root, "roots", "out", "target", "base", "externalGuids", "jobs", "memoryBudget", "buildCacheRoot", "buildCacheSize", "noCache")
+	for name, v := range root.Members() {
+		switch name {
+		case "roots":
+			config.Roots = texts(c, v)
+		case "out":
+			config.Out = c.Text(v)
+		case "target":
+			config.Target = pack.Target(c.OneOf(v, string(pack.Current), string(pack.Studio)))
+		case "base":
+			config.Base = v.Text()
+			c.Need(v.Type() == jsondoc.String && CheckBase(config.Base) == nil, v, "a URL prefix with no query, fragment, backslash or white space")
+		case "externalGuids":
+			c.Array(v)
+			for _, item := range v.Items() {
+				guid, _ := c.GUID(item)
+				config.ExternalGUIDs = append(config.ExternalGUIDs, guid)
+			}
+		case "jobs":
+			config.Jobs, _ = c.Integer(v, 1, pack.Unbounded)
+		case "memoryBudget":
+			config.MemoryBudget = size(c, v)
+		case "buildCacheRoot":
+			config.BuildCacheRoot = c.Text(v)
+		case "buildCacheSize":
+			config.BuildCacheSize = size(c, v)
+		case "noCache":
+			config.NoCache = c.Bool(v) && v.True()
+		}
+	}
+}
+
+func texts(c *pack.Checker, list jsondoc.Value) []string {
+	var items []string
+	c.Filled(list)
+	for _, item := range list.Items() {
+		items = append(items, c.Text(item))
+	}
+	return items
+}
+
+func size(c *pack.Checker, v jsondoc.Value) int64 {
+	bytes, err := ParseSize(strings.Trim(v.JSON(), `"`))
+	c.Need(err == nil, v, `a size such as "10GB" or "512MiB"`)
+	return bytes
+}
+
+// ParseSize reads a positive number of bytes, with an optional unit such as MB or GiB.
+func ParseSize(text string) (int64, error) {
+	bytes, err := humanize.ParseBytes(text)
+	// The library would drop a comma, and so read a decimal "1,5GB" as 15.
+	if err != nil || bytes == 0 || bytes > math.MaxInt64 || strings.Contains(text, ",") {
+		return 0, errors.New("not a size such as 10GB or 512MiB")
+	}
+	return int64(bytes), nil
+}
+
+// CheckBase refuses a base that would not stay the start of a URL's path.
+func CheckBase(base string) error {
+	if strings.ContainsAny(base, `?#\`) || strings.ContainsFunc(base, unicode.IsSpace) {
+		return errors.New("a base may have no query, fragment, backslash or white space")
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package cook
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/kind"
+)
+
+// A Product is the result of one cook. A fault of the content is in its
+// manifest's diagnostics, and it then has no files.
+type Product struct {
+	catalog.Package
+	Files []pack.File
+
+	identified bool // whether its inputs are fully known, so that it may be cached
+	memory     *reservation
+}
+
+// Release gives the product's memory back to the budget. Call it once Files are written.
+func (p *Product) Release() {
+	p.Files = nil
+	p.memory.release()
+}
+
+// Cook runs the producer of one declaration. It returns an error only for what
+// a second try might not repeat: a crash, or the end of ctx.
+func (p *Pipeline) Cook(ctx context.Context, d *Declaration) (*Product, error) {
+	return p.cook(ctx, d, p.newReader(d))
+}
+
+func (p *Pipeline) newReader(d *Declaration) *reader {
+	return &reader{sources: p.sources, from: d.stored}
+}
+
+func (p *Pipeline) cook(ctx context.Context, d *Declaration, files *reader) (product *Product, err error) {
+	if d.document == nil && d.Cookable() {
+		d = p.Declare(d.stored, nil) // it may have changed since; the cook describes what it read
+	}
+	manifest, document := *d.Manifest, d.document
+	d.document = nil // the checks edit it
+	memory := &reservation{budget: p.producers.memory}
+	product = &Product{Package: d.Package, memory: memory}
+	product.Manifest = &manifest
+	if !d.Cookable() {
+		return product, nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a crash: %v\n%s", cause, debug.Stack())
+		}
+		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+			product = nil
+			memory.release()
+		}
+	}()
+
+	checker := &pack.Checker{Code: pack.CodeSourceInvalid, Hint: "correct the declaration or its source", Anchor: d.SourceAt}
+	job := &Job{Target: p.target, Document: document, Checker: checker, reader: files, memory: memory}
+	assets, failure := p.produce(ctx, job, &manifest)
+	if failure != nil {
+		checker.Diagnostics = append(checker.Diagnostics, diagnose(failure, cmp.Or(d.SourceAt, pack.Position{Line: 1, Column: 1})))
+	}
+	assets = p.lower(checker, &manifest, assets)
+	manifest.Inputs.Reads = files.reads()
+	manifest.Fingerprint = manifest.Inputs.Fingerprint()
+	if manifest.Diagnostics = checker.Diagnostics; !manifest.Diagnostics.Blocked() {
+		product.Files, product.identified = manifest.Write(assets), !files.unidentified
+	}
+	return product, nil
+}
+
+func (p *Pipeline) produce(ctx context.Context, job *Job, manifest *pack.Manifest) ([]pack.Asset, error) {
+	if manifest.Imported() {
+		file := job.reader.load(manifest.Source)
+		if file.err != nil {
+			return nil, file.err
+		}
+		job.Source, manifest.Inputs.Closure = file.Data, []pack.Read{{Ref: manifest.Source, Digest: file.Digest}}
+	}
+	return p.producers.byName[manifest.Producer].Produce(ctx, job)
+}
+
+// lower puts the produced assets in declared order and checks each for the target.
+func (p *Pipeline) lower(checker *pack.Checker, manifest *pack.Manifest, produced []pack.Asset) []pack.Asset {
+	failed := checker.Diagnostics.Blocked()
+	fault := func(code pack.Code, guid pack.GUID, at pack.Position, expected, actual string) {
+		d := pack.Fault(code, "GUID "+guid.String(), expected, actual, "make the declared assets match the source")
+		checker.Diagnostics = append(checker.Diagnostics, d.At("", at))
+	}
+	positions := make(map[pack.GUID]int, len(produced))
+	for i := range produced {
+		positions[produced[i].GUID] = i
+	}
+	assets, claimed := make([]pack.Asset, len(manifest.Assets)), make(map[pack.GUID]bool, len(produced))
+	manifest.Outputs = make([]pack.Output, len(assets))
+	for i := range assets {
+		declared := &manifest.Assets[i]
+		at, ok := positions[declared.GUID]
+		if !ok && !failed {
+			fault(pack.CodeImportIncomplete, declared.GUID, declared.At, "a "+declared.Kind+" from the source", "none")
+		}
+		if !ok || claimed[declared.GUID] { // a repeat is a collision, which the catalog reports
+			continue
+		}
+		assets[i], claimed[declared.GUID] = produced[at], true
+		for j := range assets[i].Refs {
+			assets[i].Refs[j].At = cmp.Or(assets[i].Refs[j].At, declared.At)
+		}
+		kind.Lower(checker, p.target, declared, &assets[i])
+		manifest.Outputs[i] = pack.Output{Refs: assets[i].Refs, Lineage: assets[i].Lineage}
+	}
+	for _, asset := range produced {
+		if !claimed[asset.GUID] {
+			fault(pack.CodeGUIDMismatch, asset.GUID, manifest.ProducerAt, "only declared GUIDs from the producer", "an undeclared one")
+		}
+	}
+	return assets
+}

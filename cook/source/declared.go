@@ -1,0 +1,52 @@
+package source
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/packcook/packcook/pack"
+)
+
+// Declared returns a Tree of exactly the given files, by path. Each function
+// returns its file's content. missingHint says how to declare one more.
+func Declared(files map[string]func() ([]byte, error), aliases map[string]string, missingHint string) *Tree {
+	d := &declared{files: files, folders: map[string][]entry{}}
+	tree := &Tree{files: d, aliases: aliases, areas: []string{"."}, missingHint: missingHint}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if !within(".", name) {
+			tree.areas = append(tree.areas, path.Dir(name))
+		}
+		for mode := fs.FileMode(0); name != "." && path.Base(name) != ".."; name, mode = path.Dir(name), fs.ModeDir {
+			siblings, listed := d.folders[path.Dir(name)]
+			d.folders[path.Dir(name)] = append(siblings, entry{path.Base(name), mode})
+			if listed {
+				break
+			}
+		}
+	}
+	return tree
+}
+
+type declared struct {
+	files   map[string]func() ([]byte, error)
+	folders map[string][]entry
+}
+
+func (d *declared) list(folder string) ([]entry, error) { return d.folders[folder], nil }
+func (d *declared) known(string) (pack.Digest, bool)    { return pack.Digest{}, false }
+func (d *declared) relative(string) (string, bool)      { return "", false }
+func (d *declared) confined(string) bool                { return true }
+
+func (d *declared) load(path string) (File, error) {
+	read, ok := d.files[path]
+	if !ok {
+		return File{}, fs.ErrNotExist
+	}
+	data, err := read()
+	if err != nil {
+		return File{}, err
+	}
+	return newFile(path, data)
+}

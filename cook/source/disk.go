@@ -1,0 +1,170 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/packcook/packcook/internal/stamp"
+	"github.com/packcook/packcook/pack"
+)
+
+// MaxFileBytes is the size past which an input is refused unread.
+const MaxFileBytes = 4 << 30
+
+// A Project is a Tree on disk, with the roots that hold its declarations.
+type Project struct {
+	*Tree
+	disk  *disk
+	roots []root
+}
+
+type root struct {
+	path   string
+	folder bool
+}
+
+type disk struct {
+	given, real string   // the project's absolute name, and that with links followed
+	areas       []string // real names
+	index       *Index
+}
+
+// Open returns the project in dir. Roots and the folders of aliases are
+// absolute or relative to dir. The error is a *pack.Diagnostic.
+func Open(dir string, roots []string, aliases map[string]string, index *Index) (*Project, error) {
+	given, err := filepath.Abs(dir)
+	d := &disk{given: given, index: index}
+	if err == nil {
+		d.real, err = filepath.EvalSymlinks(given)
+	}
+	if err != nil {
+		return nil, pack.Fault(pack.CodeRootMissing, "the project "+dir, "a folder", cause(err), "correct --project")
+	}
+	d.areas = []string{d.real}
+	tree := &Tree{files: d, areas: []string{"."}, aliases: map[string]string{}, missingHint: "restore the file, or correct its name"}
+	allow := func(folder string) {
+		tree.areas = append(tree.areas, folder)
+		d.areas = append(d.areas, Real(d.name(folder)))
+	}
+	project := &Project{Tree: tree, disk: d}
+	for _, name := range roots {
+		at := d.pathOf(name)
+		info, err := os.Stat(d.name(at))
+		if err != nil {
+			return nil, pack.Fault(pack.CodeRootMissing, "the root "+name, "a folder or a file", cause(err),
+				"create it, or correct the roots; they are relative to the project")
+		}
+		project.roots = append(project.roots, root{at, info.IsDir()})
+		if !info.IsDir() {
+			d.areas = append(d.areas, Real(d.name(at)))
+			at = path.Dir(at)
+		}
+		allow(at)
+	}
+	for alias, folder := range aliases {
+		tree.aliases[alias] = d.pathOf(folder)
+		allow(tree.aliases[alias])
+	}
+	return project, nil
+}
+
+// Real follows the symbolic links in an absolute name as far as it exists.
+func Real(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(name); parent != name {
+		return filepath.Join(Real(parent), filepath.Base(name))
+	}
+	return name
+}
+
+func inside(folder, name string) (relative string, ok bool) {
+	relative, err := filepath.Rel(folder, name)
+	return filepath.ToSlash(relative), err == nil && within(".", filepath.ToSlash(relative))
+}
+
+// name returns the operating system's name for a path.
+func (d *disk) name(path string) string { return filepath.Join(d.real, path) }
+
+func (d *disk) pathOf(name string) string {
+	if relative, ok := d.relative(name); ok {
+		return relative
+	}
+	return path.Clean(strings.ReplaceAll(name, `\`, "/"))
+}
+
+func (d *disk) relative(name string) (string, bool) {
+	if !filepath.IsAbs(name) {
+		return "", false
+	}
+	if relative, ok := inside(d.given, name); ok {
+		return relative, true
+	}
+	relative, err := filepath.Rel(d.real, filepath.Join(Real(filepath.Dir(name)), filepath.Base(name)))
+	return filepath.ToSlash(relative), err == nil
+}
+
+func (d *disk) confined(path string) bool {
+	target := Real(d.name(path))
+	return slices.ContainsFunc(d.areas, func(area string) bool {
+		_, ok := inside(area, target)
+		return ok
+	})
+}
+
+func (d *disk) list(folder string) ([]entry, error) {
+	found, err := os.ReadDir(d.name(folder))
+	if errors.Is(err, syscall.ENOTDIR) {
+		err = fs.ErrNotExist
+	}
+	entries := make([]entry, len(found))
+	for i, e := range found {
+		entries[i] = entry{e.Name(), e.Type()}
+	}
+	return entries, err
+}
+
+func (d *disk) known(path string) (pack.Digest, bool) { return d.index.lookup(path, d.name(path)) }
+
+func (d *disk) load(path string) (File, error) {
+	data, before, err := readStamped(d.name(path))
+	if err != nil {
+		return File{}, err
+	}
+	file, err := newFile(path, data)
+	if err == nil {
+		d.index.record(path, before, file.Digest)
+	}
+	return file, err
+}
+
+// readStamped reads a regular file, with a stamp that any later edit changes, or the zero stamp.
+func readStamped(name string) ([]byte, stamp.Stamp, error) {
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a named pipe must not block
+	if err != nil {
+		return nil, stamp.Stamp{}, err
+	}
+	defer file.Close()
+	before, err := stamp.OfFile(file)
+	if err != nil {
+		return nil, before, err
+	}
+	if before.Size > MaxFileBytes {
+		return nil, before, fmt.Errorf("%d bytes, past the limit of %d GiB", before.Size, MaxFileBytes>>30)
+	}
+	data := make([]byte, before.Size)
+	if !before.Settle() {
+		before = stamp.Stamp{}
+	}
+	_, err = io.ReadFull(file, data)
+	return data, before, err
+}

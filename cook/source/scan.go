@@ -1,0 +1,104 @@
+package source
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/packcook/packcook/pack"
+)
+
+// skipped reports whether the scan leaves out a folder that is not itself a
+// root. rules/private/layout.bzl has the same list.
+func skipped(name string, target pack.Target) bool {
+	switch name {
+	case "node_modules", ".git", "dist", "coverage", ".forgeax", ".forgeax-harness", ".forgeax-asset-cache", "forgeax-engine-assets":
+		return true
+	}
+	return name == "__tests__" && target == pack.Current
+}
+
+// isDeclaration leaves out the shadow files of macOS and the locks of Emacs.
+func isDeclaration(name string) bool {
+	return pack.SuffixOf(name) != "" && !strings.HasPrefix(name, "._") && !strings.HasPrefix(name, ".#")
+}
+
+// Scan returns the sorted paths of the declarations under the roots. A root
+// that is a source file stands for its sidecar.
+func (p *Project) Scan(target pack.Target) ([]string, pack.Diagnostics) {
+	s := scan{Project: p, target: target}
+	for _, root := range p.roots {
+		if root.folder {
+			s.folder(root.path)
+		} else if isDeclaration(path.Base(root.path)) {
+			s.paths = append(s.paths, root.path)
+		} else if _, err := os.Stat(p.disk.name(root.path + pack.SuffixSidecar)); err == nil {
+			s.paths = append(s.paths, root.path+pack.SuffixSidecar)
+		}
+	}
+	slices.Sort(s.paths)
+	return slices.Compact(s.paths), s.diagnostics
+}
+
+type scan struct {
+	*Project
+	target      pack.Target
+	paths       []string
+	diagnostics pack.Diagnostics
+}
+
+func (s *scan) folder(folder string) {
+	listing, err := s.list(folder)
+	if err != nil {
+		s.report(folder, pack.Fault(pack.CodeScanFailed, "the folder", "a readable folder", cause(err), "correct its permissions, or move it out of the roots"))
+		return
+	}
+	seen := map[string]string{}
+	for _, e := range listing.entries {
+		switch {
+		case e.mode.IsDir() && !skipped(e.name, s.target):
+			s.folder(path.Join(folder, e.name))
+		case e.mode&fs.ModeSymlink != 0 && !skipped(e.name, s.target):
+			s.link(path.Join(folder, e.name))
+		case e.mode.IsRegular() && isDeclaration(e.name):
+			at, folded := path.Join(folder, e.name), fold(e.name)
+			if twin, taken := seen[folded]; taken {
+				s.report(at, twins(e.name, twin))
+			}
+			seen[folded], s.paths = e.name, append(s.paths, at)
+		}
+	}
+}
+
+// link warns of a symbolic link that hides declarations. The engine's own scan follows none either.
+func (s *scan) link(at string) {
+	if slices.ContainsFunc(s.roots, func(r root) bool { return r.path == at }) {
+		return
+	}
+	if info, err := os.Stat(s.disk.name(at)); isDeclaration(path.Base(at)) || err == nil && info.IsDir() {
+		s.report(at, pack.Fault(pack.CodeSymlinkIgnored, "not scanned", "a file or a folder", "a symbolic link", "add it to the roots to cook what it leads to").AsWarning())
+	}
+}
+
+func (s *scan) report(at string, d *pack.Diagnostic) {
+	s.diagnostics = append(s.diagnostics, d.At(at, pack.Position{}))
+}
+
+// Overlaps returns a root that lies inside the folder with this absolute name,
+// or whose scan would enter it.
+func (p *Project) Overlaps(name string, target pack.Target) (string, bool) {
+	name = Real(name)
+	for _, root := range p.roots {
+		rootName := Real(p.disk.name(root.path))
+		if _, ok := inside(name, rootName); ok {
+			return root.path, true
+		}
+		below, ok := inside(rootName, name)
+		if ok && !slices.ContainsFunc(strings.Split(below, "/"), func(folder string) bool { return skipped(folder, target) }) {
+			return root.path, true
+		}
+	}
+	return "", false
+}

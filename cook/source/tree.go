@@ -1,0 +1,106 @@
+// Package source is the only way in which a build reads a project. It finds
+// declarations, resolves the names in them alike on every system, keeps reads
+// inside the project, and gives each file's digest.
+//
+// A path here is relative to the project, with slashes, and spelled as stored.
+// A ref is a name as a declaration writes it.
+package source
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/packcook/packcook/pack"
+)
+
+// A Tree is one view of a project's files. It remembers folder listings, so
+// make a new one for each build. It is safe for concurrent use.
+type Tree struct {
+	files       storage
+	aliases     map[string]string
+	areas       []string // the folders that reads may reach
+	missingHint string
+	listings    sync.Map // folder → func() (*listing, error)
+}
+
+// storage is where a Tree's files are: on disk, or among an action's inputs.
+type storage interface {
+	list(folder string) ([]entry, error)
+	// known returns a file's digest if that takes no reading.
+	known(path string) (pack.Digest, bool)
+	load(path string) (File, error)
+	// relative turns an absolute name into a path.
+	relative(name string) (string, bool)
+	// confined reports whether a path, with its symbolic links followed, is inside the project.
+	confined(path string) bool
+}
+
+type entry struct {
+	name string
+	mode fs.FileMode
+}
+
+// A File is an input as it counts: text is UTF-8, with no byte order mark and LF line ends.
+type File struct {
+	Data   []byte
+	Digest pack.Digest
+}
+
+// Known returns a file's digest if the stat index vouches for it.
+func (t *Tree) Known(path string) (pack.Digest, bool) { return t.files.known(path) }
+
+// Load reads a file. The error is a *pack.Diagnostic.
+func (t *Tree) Load(path string) (File, error) {
+	file, err := t.files.load(path)
+	if err != nil {
+		return File{}, unreadable(path, err)
+	}
+	return file, nil
+}
+
+var errLFSPointer = errors.New("a Git LFS pointer in place of the content")
+
+func unreadable(path string, err error) *pack.Diagnostic {
+	hint := "restore the file, and check that it can be read"
+	if errors.Is(err, errLFSPointer) {
+		hint = "run git lfs pull"
+	}
+	return pack.Fault(pack.CodeSourceUnreadable, path, "a readable file", cause(err), hint)
+}
+
+// cause words an error without the machine's own path.
+func cause(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return err.Error()
+}
+
+func newFile(name string, data []byte) (File, error) {
+	if bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
+		return File{}, errLFSPointer
+	}
+	if isText(name) {
+		decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		if err != nil {
+			return File{}, err
+		}
+		data = bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))
+	}
+	return File{data, pack.DigestOf(data)}, nil
+}
+
+func isText(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".json", ".ts", ".wgsl":
+		return true
+	}
+	return false
+}

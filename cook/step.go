@@ -1,0 +1,111 @@
+package cook
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/stamp"
+	"github.com/packcook/packcook/pack"
+)
+
+// A step is one declaration's way through a Build.
+type step struct {
+	catalog.Package
+	earlier record // from the last build into this output, or zero
+	record  record // for the next; zero unless the result can be reused
+	changed bool   // whether record differs from earlier
+	cause   string // why it was cooked; "" if it was not
+}
+
+// update brings one declaration's output up to date in the cheapest way: it
+// keeps the files that are there, restores them from the cache, or cooks.
+func (b *build) update(ctx context.Context, d *Declaration, s *step) error {
+	if s.Package = d.Package; !d.Cookable() {
+		return nil
+	}
+	files, inputs := b.pipeline.newReader(d), d.Inputs
+	var readable bool
+	inputs.Closure, readable = files.present(inputs.Closure)
+	cause := b.earlier.changeSince(s.earlier.manifest, inputs, files)
+	if cause == "" && b.intact(d.Folder, s.earlier) {
+		s.Manifest, s.record = s.earlier.manifest, s.earlier
+		return nil
+	}
+	s.changed = true
+	if readable {
+		if restored, err := b.restore(d, s, inputs, files); restored || err != nil {
+			return err
+		}
+	}
+	if s.cause = cause; cause == "" {
+		s.cause = "its output changed, and the cache has no copy"
+	}
+	return b.cook(ctx, d, s, files)
+}
+
+func (b *build) intact(folder string, r record) bool {
+	if len(r.stamps) != len(r.manifest.Files) {
+		return false
+	}
+	for i, file := range r.manifest.Files {
+		if !b.out.Intact(folder, file.Name, r.stamps[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *build) restore(d *Declaration, s *step, inputs pack.Inputs, files *reader) (restored bool, err error) {
+	stored, r := b.cache.find(inputs, files)
+	if stored == nil {
+		return false, nil
+	}
+	defer stored.Close()
+	if !b.doomed.Load() {
+		r.stamps, err = b.out.Place(d.Folder, stored.Files, s.earlier.stampsByName(), stored.CopyFile)
+	}
+	if errors.Is(err, ddc.ErrInvalid) {
+		b.cache.degrade(err)
+		return false, nil
+	}
+	r.path = d.stored
+	s.Manifest, s.record, d.document = r.manifest, r, nil
+	return true, err
+}
+
+func (b *build) cook(ctx context.Context, d *Declaration, s *step, files *reader) error {
+	product, err := b.pipeline.cook(ctx, d, files)
+	if err != nil {
+		b.doomed.Store(true)
+		d.report(err, pack.Position{Line: 1, Column: 1})
+		return context.Cause(ctx)
+	}
+	defer product.Release()
+	if s.Package = product.Package; s.Diagnostics.Blocked() {
+		b.doomed.Store(true)
+		return nil
+	}
+	var stamps []stamp.Stamp
+	if !b.doomed.Load() {
+		stamps, err = b.place(d.Folder, product.Files, s.earlier.stampsByName())
+	}
+	if product.identified {
+		s.record = b.cache.add(product)
+		s.record.path, s.record.stamps = d.stored, stamps
+	}
+	return err
+}
+
+func (b *build) place(folder string, files []pack.File, known map[string]stamp.Stamp) ([]stamp.Stamp, error) {
+	infos := make([]pack.FileInfo, len(files))
+	for i := range files {
+		infos[i] = files[i].FileInfo
+	}
+	return b.out.Place(folder, infos, known, func(i int, w io.Writer) error {
+		_, err := w.Write(files[i].Data)
+		return err
+	})
+}

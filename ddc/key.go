@@ -1,0 +1,20 @@
+package ddc
+
+import (
+	"encoding/hex"
+
+	"github.com/packcook/packcook/internal/wire"
+	"github.com/packcook/packcook/pack"
+)
+
+// A Key names an entry by everything that decides its content.
+type Key [32]byte
+
+// NewKey hashes ingredients. Their order and their boundaries count.
+func NewKey(ingredients ...string) Key {
+	return Key(pack.DigestOf(wire.Append(make([]byte, 0, 256), &ingredients, func(c *wire.Codec, list *[]string) {
+		wire.Slice(c, list, wire.String)
+	})))
+}
+
+func (k Key) String() string { return hex.EncodeToString(k[:]) }

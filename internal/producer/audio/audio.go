@@ -1,0 +1,58 @@
+// Package audio is the `audio` importer. It ships the file unchanged, for the browser to decode.
+package audio
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
+	"github.com/packcook/packcook/pack/kind"
+)
+
+var mediaTypes = map[string]string{
+	".wav": "audio/wav", ".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".oga": "audio/ogg", ".opus": "audio/ogg",
+	".flac": "audio/flac", ".m4a": "audio/mp4", ".aac": "audio/aac", ".webm": "audio/webm",
+}
+
+// Producer handles sidecars whose importer is "audio".
+type Producer struct{}
+
+// Name implements cook.Producer.
+func (Producer) Name() string { return "audio" }
+
+// Version implements cook.Producer.
+func (Producer) Version() string { return "audio/1" }
+
+// Produce implements cook.Producer.
+func (Producer) Produce(_ context.Context, job *cook.Job) ([]pack.Asset, error) {
+	name := job.Document.Source
+	mediaType, ok := mediaTypes[strings.ToLower(path.Ext(name))]
+	if !ok {
+		return nil, pack.Fault(pack.CodeSourceInvalid, name, "a file that ends in "+pack.Alternatives(slices.Sorted(maps.Keys(mediaTypes))),
+			strconv.Quote(path.Ext(name)), "convert the sound to one of these formats")
+	}
+	if len(job.Source) == 0 {
+		return nil, pack.Fault(pack.CodeSourceInvalid, name, "sound", "an empty file", "export it again")
+	}
+	var assets []pack.Asset
+	for _, declared := range job.Document.Assets {
+		if declared.Kind != kind.Audio {
+			continue
+		}
+		payload, err := jsondoc.From(map[string]string{"kind": kind.Audio, "mediaType": mediaType, "sourceKey": cmp.Or(declared.SourceKey, declared.GUID.String())})
+		if err != nil {
+			return nil, err
+		}
+		assets = append(assets, pack.Asset{GUID: declared.GUID, Payload: payload, Artifacts: []pack.Artifact{
+			{Key: "source", MediaType: mediaType, Codec: pack.Codec{Name: "browser-audio"}, Data: job.Source},
+		}})
+	}
+	return assets, nil
+}

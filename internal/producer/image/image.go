@@ -1,0 +1,53 @@
+// Package image is the `image` importer: PNG and JPEG become a texture, and Radiance HDR an equirect.
+package image
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/texture"
+	"github.com/packcook/packcook/pack"
+)
+
+// Producer handles sidecars whose importer is "image".
+type Producer struct{}
+
+// Name implements cook.Producer.
+func (Producer) Name() string { return "image" }
+
+// Version implements cook.Producer.
+func (Producer) Version() string { return "image/1" }
+
+// Produce implements cook.Producer.
+func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {
+	document := job.Document
+	source, err := texture.Open(document.Source, job.Source)
+	if err != nil {
+		return nil, err
+	}
+	var settings texture.Settings
+	settings.Read(job.Checker, document.Root.Get("importSettings"))
+	for _, subAsset := range document.Root.Get("subAssets").Items() {
+		if declared := subAsset.Get("kind"); declared.Text() != source.Kind() {
+			job.Checker.Report(pack.Blocking, pack.CodeImportIncomplete, declared, strconv.Quote(source.Kind())+", since "+document.Source+" is a "+string(source.Format)+" image",
+				declared.Describe(), "correct the kind")
+		}
+	}
+	if job.Checker.Diagnostics.Blocked() {
+		return nil, nil
+	}
+	if err := job.Reserve(ctx, int64(len(job.Source))+source.Memory); err != nil {
+		return nil, err
+	}
+	asset, err := source.Asset(settings)
+	if err != nil {
+		return nil, err
+	}
+	assets := make([]pack.Asset, len(document.Assets))
+	for i, declared := range document.Assets {
+		assets[i] = asset
+		assets[i].GUID = declared.GUID
+	}
+	return assets, nil
+}

@@ -1,0 +1,45 @@
+package stamp
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// Of stamps the regular file at path, following symbolic links.
+func Of(path string) (Stamp, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Stamp{}, err
+	}
+	defer file.Close()
+	return OfFile(file)
+}
+
+// OfFile stamps an open regular file.
+func OfFile(file *os.File) (Stamp, error) {
+	var identity windows.ByHandleFileInformation
+	var times struct { // FILE_BASIC_INFO, the only source of the change time
+		created, accessed, modified, changed windows.Filetime
+		_                                    uint64
+	}
+	handle := windows.Handle(file.Fd())
+	err := errors.Join(
+		windows.GetFileInformationByHandle(handle, &identity),
+		windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&times)), uint32(unsafe.Sizeof(times))))
+	if err == nil && identity.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0 {
+		err = errors.New("not a regular file")
+	}
+	if err != nil {
+		return Stamp{}, &fs.PathError{Op: "stat", Path: file.Name(), Err: err}
+	}
+	return Stamp{
+		Size:     int64(identity.FileSizeHigh)<<32 | int64(identity.FileSizeLow),
+		Modified: times.modified.Nanoseconds(),
+		Changed:  times.changed.Nanoseconds(),
+		Inode:    uint64(identity.FileIndexHigh)<<32 | uint64(identity.FileIndexLow),
+	}, nil
+}

@@ -1,0 +1,124 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"sync/atomic"
+
+	"github.com/spf13/pflag"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/pack"
+)
+
+// An action is one run of PackInventory, PackCook or PackFinalize.
+type action struct {
+	producers *cook.Producers
+	sandbox   string          // what Bazel's paths are relative to; a worker never changes directory
+	declared  map[string]bool // nil outside a worker, where only the arguments name inputs
+	log       io.Writer
+	// unread is a failed read. It is no fault of the content, so it must fail the action and not be cached.
+	unread atomic.Pointer[error]
+
+	// The arguments. rules/private/actions.bzl writes them.
+	target, base string
+	declaration  string   // its path in the project
+	paths, files []string // each input's path in the project, and Bazel's for it
+	closure      string
+	manifest     string
+	out          string
+	index        string
+	configs      []string
+}
+
+func (a *action) run(ctx context.Context, args []string) error {
+	flags := pflag.NewFlagSet("action", pflag.ContinueOnError)
+	flags.SetOutput(a.log)
+	for name, value := range map[string]*string{
+		"target": &a.target, "base": &a.base, "declaration": &a.declaration,
+		"closure": &a.closure, "manifest": &a.manifest, "out": &a.out, "index": &a.index,
+	} {
+		flags.StringVar(value, name, "", "")
+	}
+	flags.StringArrayVar(&a.paths, "path", nil, "")
+	flags.StringArrayVar(&a.files, "file", nil, "")
+	flags.StringArrayVar(&a.configs, "config", nil, "")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if len(a.paths) != len(a.files) {
+		return errors.New("each --file needs a --path")
+	}
+	target, err := pack.ParseTarget(a.target)
+	if err != nil {
+		return err
+	}
+	switch step := flags.Arg(0); step {
+	case "inventory":
+		return a.inventory(target)
+	case "cook":
+		return a.cook(ctx, target)
+	case "finalize":
+		return a.finalize(target, flags.Args()[1:])
+	default:
+		return fmt.Errorf("unknown step %q", step)
+	}
+}
+
+// read refuses a file that Bazel does not know as an input. Workers run with
+// no sandbox by default, so nothing else would.
+func (a *action) read(file string) (data []byte, err error) {
+	if a.declared != nil && !a.declared[file] {
+		err = fmt.Errorf("%s is not a declared input of this action", file)
+	} else {
+		data, err = os.ReadFile(filepath.Join(a.sandbox, file))
+	}
+	if err != nil {
+		a.unread.Store(&err)
+	}
+	return data, err
+}
+
+// inputs returns the action's source files by their paths in the project.
+func (a *action) inputs() map[string]func() ([]byte, error) {
+	files := make(map[string]func() ([]byte, error), len(a.files))
+	for i, file := range a.files {
+		files[a.paths[i]] = func() ([]byte, error) { return a.read(file) }
+	}
+	return files
+}
+
+func (a *action) config() (config.Config, error) {
+	files := map[string]func() ([]byte, error){}
+	for _, file := range a.configs {
+		name := config.File
+		if path.Base(file) == config.PackageFile {
+			name = config.PackageFile
+		}
+		files[name] = func() ([]byte, error) { return a.read(file) }
+	}
+	settings, diagnostics := config.Parse(files)
+	if diagnostics.Blocked() {
+		return settings, errors.New(diagnostics.Text())
+	}
+	return settings, nil
+}
+
+func (a *action) write(file string, data []byte) error {
+	return os.WriteFile(filepath.Join(a.sandbox, file), data, 0o666)
+}
+
+// writeTree fills the action's tree artifact, which exists even when it is empty.
+func (a *action) writeTree(files []pack.File) error {
+	err := os.MkdirAll(filepath.Join(a.sandbox, a.out), 0o777)
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = a.write(path.Join(a.out, files[i].Name), files[i].Data)
+	}
+	return err
+}

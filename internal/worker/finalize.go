@@ -1,0 +1,63 @@
+package worker
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/wire"
+	"github.com/packcook/packcook/pack"
+)
+
+// finalize is PackFinalize. It reads manifests only, so a remote build downloads no blob for it.
+func (a *action) finalize(target pack.Target, manifests []string) error {
+	settings, err := a.config()
+	if err != nil {
+		return err
+	}
+	if settings.Target != "" && settings.Target != target {
+		return fmt.Errorf("%s asks for the target %s, but the cooks ran for %s: add target = %q to the pack rule", config.File, settings.Target, target, settings.Target)
+	}
+	if err := config.CheckBase(a.base); err != nil {
+		return fmt.Errorf("the base attribute: %w", err)
+	}
+	packages := make([]catalog.Package, len(manifests))
+	for i, file := range manifests {
+		if packages[i], err = a.readManifest(file); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	slices.SortFunc(packages, func(a, b catalog.Package) int { return strings.Compare(a.Path, b.Path) })
+	generation := cook.Finalize(packages, target, cmp.Or(a.base, settings.Base), settings.ExternalGUIDs)
+	if generation.Authority == catalog.Degraded {
+		return errors.New(generation.Diagnostics.Text())
+	}
+	fmt.Fprint(a.log, generation.Diagnostics.Text())
+	if err := a.writeTree(generation.Builtins); err != nil {
+		return err
+	}
+	index, err := os.Create(filepath.Join(a.sandbox, a.index))
+	if err != nil {
+		return err
+	}
+	return errors.Join(catalog.WriteIndex(index, generation.Entries), index.Close())
+}
+
+func (a *action) readManifest(file string) (catalog.Package, error) {
+	manifest := manifestFile{Package: catalog.Package{Manifest: new(pack.Manifest)}}
+	data, err := a.read(file)
+	if err == nil {
+		err = wire.Decode(data, &manifest, describeManifestFile)
+	}
+	if err == nil {
+		err = manifest.UnmarshalBinary(manifest.encoded)
+	}
+	return manifest.Package, err
+}

@@ -1,0 +1,97 @@
+package worker
+
+import (
+	"bufio"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+// Field numbers of Bazel's worker_protocol.proto.
+const (
+	requestArguments  = 1
+	requestInputs     = 2
+	requestID         = 3
+	requestSandboxDir = 6
+	inputPath         = 1
+	responseExitCode  = 1
+	responseOutput    = 2
+	responseID        = 3
+)
+
+const maxRequestBytes = 1 << 30
+
+type request struct {
+	arguments  []string
+	inputs     map[string]bool
+	id         uint64
+	sandboxDir string
+}
+
+// readRequest reads one length-prefixed WorkRequest.
+func readRequest(stream *bufio.Reader) (*request, error) {
+	size, err := binary.ReadUvarint(stream)
+	if err != nil {
+		return nil, err
+	}
+	if size > maxRequestBytes {
+		return nil, fmt.Errorf("a work request of %d bytes, past the limit of %d", size, maxRequestBytes)
+	}
+	message := make([]byte, size)
+	if _, err := io.ReadFull(stream, message); err != nil {
+		return nil, fmt.Errorf("a work request that is cut short: %v", err) //nolint:errorlint // io.EOF would mean a clean end
+	}
+	r := &request{inputs: map[string]bool{}}
+	return r, eachField(message, func(field protowire.Number, number uint64, content []byte) error {
+		switch field {
+		case requestArguments:
+			r.arguments = append(r.arguments, string(content))
+		case requestID:
+			r.id = number
+		case requestSandboxDir:
+			r.sandboxDir = string(content)
+		case requestInputs:
+			return eachField(content, func(field protowire.Number, _ uint64, content []byte) error {
+				if field == inputPath {
+					r.inputs[string(content)] = true
+				}
+				return nil
+			})
+		}
+		return nil
+	})
+}
+
+// eachField visits the fields of a message, with the number of a varint or the content of a string.
+func eachField(message []byte, visit func(field protowire.Number, number uint64, content []byte) error) error {
+	for len(message) > 0 {
+		field, kind, size := protowire.ConsumeField(message)
+		if size < 0 {
+			return fmt.Errorf("a malformed work request: %w", protowire.ParseError(size))
+		}
+		_, _, tagSize := protowire.ConsumeTag(message)
+		var number uint64
+		var content []byte
+		if kind == protowire.VarintType {
+			number, _ = protowire.ConsumeVarint(message[tagSize:])
+		} else if kind == protowire.BytesType {
+			content, _ = protowire.ConsumeBytes(message[tagSize:])
+		}
+		if err := visit(field, number, content); err != nil {
+			return err
+		}
+		message = message[size:]
+	}
+	return nil
+}
+
+// encodeResponse returns one length-prefixed WorkResponse.
+func encodeResponse(id uint64, exitCode int, output string) []byte {
+	message := protowire.AppendVarint(protowire.AppendTag(nil, responseExitCode, protowire.VarintType), uint64(exitCode))
+	message = protowire.AppendString(protowire.AppendTag(message, responseOutput, protowire.BytesType), strings.ToValidUTF8(output, "\uFFFD"))
+	message = protowire.AppendVarint(protowire.AppendTag(message, responseID, protowire.VarintType), id)
+	return protowire.AppendBytes(nil, message)
+}

@@ -1,0 +1,121 @@
+package pack
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"slices"
+	"strconv"
+
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+// MaxBodyAssets is the most assets in one Pack v2 body; a larger declaration
+// gets several. Each row of the current target lists all the outputs of its
+// body, so without a bound the index would grow quadratically.
+const MaxBodyAssets = 32
+
+// Generation is the publication generation of every static build.
+const Generation = 1
+
+// Write turns the assets, which match m.Assets by position, into their shipped
+// files: artifacts, Pack v2 bodies and receipts. It fills in m.Bodies, m.Files,
+// and the digest and receipt of each of m.Outputs.
+func (m *Manifest) Write(assets []Asset) []File {
+	w := writer{Manifest: m}
+	for first := 0; first < len(assets); first += MaxBodyAssets {
+		w.body(first, assets[first:min(first+MaxBodyAssets, len(assets))])
+	}
+	slices.SortFunc(w.files, func(a, b File) int { return bytes.Compare(a.Digest[:], b.Digest[:]) })
+	w.files = slices.CompactFunc(w.files, func(a, b File) bool { return a.Name == b.Name })
+	for _, file := range w.files {
+		m.Files = append(m.Files, file.FileInfo)
+	}
+	return w.files
+}
+
+type writer struct {
+	*Manifest
+	files []File
+}
+
+func (w *writer) ship(data []byte, suffix string) File {
+	file := NewFile(data, suffix)
+	w.files = append(w.files, file)
+	return file
+}
+
+// body writes the assets that start at position first. The loaders compare
+// these digests but never recompute them, so they are of the shipped text
+// rather than of a canonical form.
+func (w *writer) body(first int, assets []Asset) {
+	declared, outputs := w.Assets[first:first+len(assets)], w.Outputs[first:first+len(assets)]
+	byGUID := make([]int, len(assets))
+	for i := range byGUID {
+		byGUID[i] = i
+	}
+	slices.SortFunc(byGUID, func(a, b int) int { return bytes.Compare(assets[a].GUID[:], assets[b].GUID[:]) })
+
+	text := append(make([]byte, 0, 1024), `{"schemaVersion":"2.0.0","kind":"internal-text-package","assets":`...)
+	text = jsondoc.AppendList(text, byGUID, func(text []byte, i *int) []byte {
+		start := len(text)
+		text = w.appendAsset(text, &declared[*i], &assets[*i])
+		outputs[*i].Digest = sha256.Sum256(text[start:])
+		return text
+	})
+	body := Body{Count: len(assets), Digest: sha256.Sum256(text)}
+	if w.Inputs.Target == Current { // the 0.3 verify command refuses these fields
+		body.OutputSetDigest = sha256.Sum256(AppendOutputs(make([]byte, 0, 384), declared, outputs))
+		text = strconv.AppendInt(append(text, `,"scopeId":"asset-runtime","generation":`...), Generation, 10)
+		text = body.Digest.AppendJSON(append(text, `,"digest":`...))
+		text = body.OutputSetDigest.AppendJSON(append(text, `,"outputSetDigest":`...))
+	}
+	body.File = w.ship(append(text, '}'), SuffixPack).Name
+	w.Bodies = append(w.Bodies, body)
+
+	for i, asset := range declared {
+		if asset.Cooked {
+			outputs[i].Receipt = w.ship(w.receipt(asset.GUID, body.Digest), ".receipt.json").Name
+		}
+	}
+}
+
+func (w *writer) appendAsset(text []byte, declared *Declared, asset *Asset) []byte {
+	text = asset.GUID.AppendJSON(append(text, `{"guid":`...))
+	text = jsondoc.AppendMember(text, `,"kind":`, declared.Kind)
+	if declared.Name != "" {
+		text = jsondoc.AppendMember(text, `,"name":`, declared.Name)
+	}
+	text = asset.Payload.AppendTo(append(text, `,"payload":`...))
+	text = AppendRefs(append(text, `,"refs":`...), asset.Refs)
+	text = append(text, `,"artifacts":{`...)
+	for i := range asset.Artifacts {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = w.appendDescriptor(text, &asset.Artifacts[i])
+	}
+	return append(text, "}}"...)
+}
+
+// AppendRefs appends the GUIDs of refs as a JSON array.
+func AppendRefs(dst []byte, refs []Ref) []byte {
+	return jsondoc.AppendList(dst, refs, func(dst []byte, ref *Ref) []byte { return ref.GUID.AppendJSON(dst) })
+}
+
+// AppendOutputs appends the `outputs` array of a publication record. Its keys
+// are sorted, which makes it the engine's own input to outputSetDigest.
+func AppendOutputs(dst []byte, declared []Declared, outputs []Output) []byte {
+	position := 0
+	return jsondoc.AppendList(dst, outputs, func(dst []byte, output *Output) []byte {
+		asset := &declared[position]
+		position++
+		dst = output.Digest.AppendJSON(append(dst, `{"digest":`...))
+		dst = asset.GUID.AppendJSON(append(dst, `,"guid":`...))
+		dst = jsondoc.AppendMember(dst, `,"kind":`, asset.Kind)
+		dst = append(AppendRefs(append(dst, `,"refs":`...), output.Refs), `,"sourceKey":`...)
+		if asset.SourceKey == "" {
+			return append(asset.GUID.AppendJSON(dst), '}')
+		}
+		return append(jsondoc.AppendQuote(dst, asset.SourceKey), '}')
+	})
+}

@@ -1,0 +1,60 @@
+package pack
+
+// A Code is the stable name of a kind of diagnostic. docs/errors.md gives the
+// repair for each.
+type Code string
+
+// Faults of a declaration.
+const (
+	CodeMalformedPack    Code = "pack-malformed-pack"
+	CodeMalformedMeta    Code = "pack-malformed-meta"
+	CodeOrphanMeta       Code = "pack-orphan-meta"
+	CodeUnknownPath      Code = "pack-unknown-path"
+	CodePathRefused      Code = "pack-malformed-path-ref"
+	CodeScriptLoadFailed Code = "pack-source-load-failed"
+)
+
+// Faults of a cook.
+const (
+	CodeImporterMissing  Code = "importer-not-registered"
+	CodeImportSettings   Code = "import-settings-invalid"
+	CodeImportInternal   Code = "import-internal-error"
+	CodeImportIncomplete Code = "import-produced-no-assets"
+	CodeGUIDMismatch     Code = "guid-mismatch"
+	CodeSourceUnreadable Code = "source-read-failed"
+	CodeSourceInvalid    Code = "source-validation-failed"
+	CodeImageDecode      Code = "image-decode-failed"
+	CodeImageFormat      Code = "image-format-unsupported"
+	CodeImageSize        Code = "image-dimension-out-of-bounds"
+	CodeHDRDecode        Code = "image-hdr-decode-failed"
+	CodeNativeCook       Code = "native-cook-failed"
+	CodePayloadMismatch  Code = "payload-schema-mismatch"
+	CodeRefIndex         Code = "payload-ref-index-out-of-range"
+)
+
+// Faults of the catalog as a whole.
+const (
+	CodeGUIDCollision Code = "pack-guid-collision"
+	CodeCycle         Code = "pack-cyclic-reference"
+	CodeRefMissing    Code = "pack-output-reference-missing"
+	CodeRefKind       Code = "pack-output-reference-kind-mismatch"
+)
+
+// Faults of the build's surroundings.
+const (
+	CodeUsage         Code = "cli-parse-error"
+	CodeConfigInvalid Code = "config-invalid"
+	CodeRootMissing   Code = "root-missing"
+	CodeScanFailed    Code = "catalog-scan-failed"
+	CodeOutputInRoot  Code = "output-inside-root"
+	CodeOutputFailed  Code = "output-write-failed"
+	CodeInterrupted   Code = "build-interrupted"
+)
+
+// Warnings.
+const (
+	CodeValueMissing   Code = "material-value-missing"
+	CodeGUIDNotInRefs  Code = "payload-guid-not-in-refs"
+	CodeSymlinkIgnored Code = "symlink-ignored"
+	CodeCacheDegraded  Code = "build-cache-degraded"
+)

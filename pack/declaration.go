@@ -1,0 +1,113 @@
+package pack
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+// The suffixes of declaration files. They match in any letter case.
+const (
+	SuffixPack    = ".pack.json"
+	SuffixSidecar = ".meta.json"
+	SuffixScript  = ".pack.ts"
+)
+
+// SuffixOf returns the declaration suffix that a file name ends in, or "".
+func SuffixOf(name string) string {
+	for _, suffix := range [...]string{SuffixPack, SuffixSidecar, SuffixScript} {
+		if len(name) >= len(suffix) && strings.EqualFold(name[len(name)-len(suffix):], suffix) {
+			return suffix
+		}
+	}
+	return ""
+}
+
+// A Declaration is what a declaration file says about its assets, less their
+// content. Nothing in it depends on the folder that the file lies in.
+type Declaration struct {
+	// Producer is a sidecar's importer, or SuffixPack. It is "" where there is
+	// nothing to cook: in a broken file, and in a sidecar of the shader plugin.
+	Producer   string
+	ProducerAt Position
+	// Source is the file that a sidecar describes, as the sidecar names it.
+	Source   string
+	SourceAt Position
+	Facts    Facts
+	Assets   []Declared
+	// Mentioned lists every GUID in a broken file. Refs to them are not called
+	// dangling, since the file may well declare them.
+	Mentioned []GUID
+}
+
+// Declared is one asset of a Declaration.
+type Declared struct {
+	GUID        GUID
+	At          Position
+	Kind        string
+	Name        string
+	SourceKey   string
+	SourceIndex int
+	Cooked      bool // false if the payload ships as authored
+}
+
+// Imported reports whether the declaration is a sidecar.
+func (d *Declaration) Imported() bool { return d.Source != "" }
+
+// A Document is a parsed declaration file.
+type Document struct {
+	Declaration
+	// Root is the whole file, already checked against its schema. A broken file has none.
+	Root        jsondoc.Value
+	Diagnostics Diagnostics
+}
+
+var guidPattern = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
+// ParseDeclaration reads a declaration file, given its base name and its text in UTF-8.
+func ParseDeclaration(name string, text []byte) *Document {
+	var doc Document
+	var c Checker
+	switch suffix := SuffixOf(name); suffix {
+	case SuffixPack:
+		c = Checker{Code: CodeMalformedPack, Hint: "correct the field; docs/declarations.md describes a Pack"}
+		if root, ok := c.Parse(text); ok {
+			doc = Document{Declaration: parsePack(&c, root), Root: root}
+		}
+	case SuffixSidecar:
+		c = Checker{Code: CodeMalformedMeta, Hint: "correct the field; docs/declarations.md describes a sidecar"}
+		if root, ok := c.Parse(text); ok {
+			doc = Document{Declaration: parseSidecar(&c, root, name[:len(name)-len(suffix)]), Root: root}
+		}
+	default:
+		fault := Fault(CodeScriptLoadFailed, "the declaration", "a .pack.json or .meta.json file", "a script",
+			"this release runs no .pack.ts scripts; move it out of the roots")
+		c.Diagnostics = Diagnostics{fault.At("", Position{Line: 1, Column: 1})}
+	}
+	if c.Diagnostics.Blocked() {
+		doc = Document{}
+		for _, match := range guidPattern.FindAll(text, -1) {
+			doc.Mentioned = append(doc.Mentioned, MustGUID(string(match)))
+		}
+	}
+	doc.Diagnostics = c.Diagnostics
+	return &doc
+}
+
+// parseDeclared reads the fields that Pack assets and sub-assets share. keys
+// holds the source keys seen so far in the file.
+func parseDeclared(c *Checker, v jsondoc.Value, position int, keys map[string]bool) Declared {
+	guid, key := v.Get("guid"), v.Get("sourceKey")
+	asset := Declared{At: guid.Position(), Kind: c.Text(v.Get("kind")), SourceKey: c.OptionalText(key), SourceIndex: position}
+	asset.GUID, _ = c.GUID(guid)
+	if index := v.Get("sourceIndex"); index.Exists() {
+		asset.SourceIndex, _ = c.Integer(index, 0, Unbounded)
+	}
+	if keys[asset.SourceKey] {
+		c.Fail(key, "a source key that no other asset of this file has", "give each asset its own key (duplicate-source-key)")
+	} else if asset.SourceKey != "" {
+		keys[asset.SourceKey] = true
+	}
+	return asset
+}

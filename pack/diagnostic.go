@@ -1,0 +1,120 @@
+package pack
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+// A Severity says whether a diagnostic stops the build.
+type Severity string
+
+// The severities, in the engine's words.
+const (
+	Blocking Severity = "blocking"
+	Warning  Severity = "warning"
+)
+
+// A Position is a line and column in a declaration.
+type Position = jsondoc.Position
+
+// A Diagnostic is one fault, with what a person needs to repair it. A cook
+// leaves File empty, so that its result does not depend on where the
+// declaration lies; finalize fills it in.
+type Diagnostic struct {
+	Code     Code     `json:"code"`
+	Severity Severity `json:"severity"`
+	File     string   `json:"file,omitempty"`
+	Position
+	Message  string `json:"message"`
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
+	Hint     string `json:"hint"`
+}
+
+// Fault returns a blocking diagnostic about subject.
+func Fault(code Code, subject, expected, actual, hint string) *Diagnostic {
+	return &Diagnostic{
+		Code: code, Severity: Blocking, Expected: expected, Actual: actual, Hint: hint,
+		Message: subject + ": expected " + expected + ", found " + actual,
+	}
+}
+
+// At places the diagnostic in a file, which is "" inside a cook.
+func (d *Diagnostic) At(file string, position Position) *Diagnostic {
+	d.File, d.Position = file, position
+	return d
+}
+
+// AsWarning lowers the diagnostic to a warning.
+func (d *Diagnostic) AsWarning() *Diagnostic {
+	d.Severity = Warning
+	return d
+}
+
+// Error formats the diagnostic as compilers do.
+func (d *Diagnostic) Error() string {
+	where, level := "", "error"
+	if d.Line > 0 {
+		where = fmt.Sprintf("%s:%d:%d: ", d.File, d.Line, d.Column)
+	} else if d.File != "" {
+		where = d.File + ": "
+	}
+	if d.Severity == Warning {
+		level = "warning"
+	}
+	return fmt.Sprintf("%s%s: %s [%s]", where, level, d.Message, d.Code)
+}
+
+// Diagnostics is a list of faults and warnings.
+type Diagnostics []*Diagnostic
+
+// Blocked reports whether any diagnostic stops the build.
+func (list Diagnostics) Blocked() bool {
+	return slices.ContainsFunc(list, func(d *Diagnostic) bool { return d.Severity == Blocking })
+}
+
+// In returns copies of the diagnostics, placed in file.
+func (list Diagnostics) In(file string) Diagnostics {
+	var placed Diagnostics
+	for _, d := range list {
+		duplicate := *d
+		placed = append(placed, duplicate.At(file, d.Position))
+	}
+	return placed
+}
+
+// Sorted orders the list by place and drops repeats.
+func (list Diagnostics) Sorted() Diagnostics {
+	slices.SortFunc(list, func(a, b *Diagnostic) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Message, b.Message))
+	})
+	return slices.CompactFunc(list, func(a, b *Diagnostic) bool { return *a == *b })
+}
+
+// Text formats the list for a terminal, each diagnostic with its hint.
+func (list Diagnostics) Text() string {
+	var text strings.Builder
+	for _, d := range list {
+		fmt.Fprintf(&text, "%s\n    hint: %s\n", Printable(d.Error()), Printable(d.Hint))
+	}
+	return text.String()
+}
+
+// Printable escapes control characters, so that a name cannot command a terminal.
+func Printable(text string) string {
+	var escaped strings.Builder
+	for _, char := range text {
+		if unicode.IsControl(char) {
+			escaped.WriteString(strings.Trim(strconv.QuoteRune(char), "'"))
+		} else {
+			escaped.WriteRune(char)
+		}
+	}
+	return escaped.String()
+}

@@ -1,0 +1,46 @@
+package pack
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"github.com/zeebo/blake3"
+)
+
+// A Digest is a BLAKE3 hash. It identifies inputs.
+type Digest [32]byte
+
+// DigestOf hashes an input.
+func DigestOf(data []byte) Digest { return blake3.Sum256(data) }
+
+// AppendJSON appends the digest as the JSON string "blake3:<hex>".
+func (d Digest) AppendJSON(dst []byte) []byte {
+	return append(hex.AppendEncode(append(dst, `"blake3:`...), d[:]), '"')
+}
+
+// A SHA256 identifies shipped bytes, because the engine's loaders check that hash.
+type SHA256 [sha256.Size]byte
+
+// AppendJSON appends the digest as the JSON string "sha256:<hex>".
+func (s SHA256) AppendJSON(dst []byte) []byte {
+	return append(hex.AppendEncode(append(dst, `"sha256:`...), s[:]), '"')
+}
+
+// A FileInfo describes a shipped file, which is named by its content.
+type FileInfo struct {
+	Name   string
+	Size   int64
+	Digest SHA256
+}
+
+// A File is a shipped file with its content.
+type File struct {
+	FileInfo
+	Data []byte
+}
+
+// NewFile names data by its first 128 bits of SHA-256 and the suffix.
+func NewFile(data []byte, suffix string) File {
+	digest := sha256.Sum256(data)
+	return File{FileInfo{hex.EncodeToString(digest[:16]) + suffix, int64(len(data)), digest}, data}
+}

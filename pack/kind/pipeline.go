@@ -1,0 +1,45 @@
+package kind
+
+import (
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+func checkRenderPipeline(s *subject) { s.payloadAndCopy((*subject).pipeline) }
+
+// payloadAndCopy checks a kind whose loader prefers a JSON copy of the asset in the body artifact.
+func (s *subject) payloadAndCopy(check func(*subject, jsondoc.Value)) {
+	check(s, s.Payload)
+	if body := s.Artifact("body"); body != nil {
+		s.embedded(body.Key, body.Data, check)
+	}
+}
+
+func (s *subject) pipeline(pipeline jsondoc.Value) {
+	s.OneOf(pipeline.Get("pipelineId"), "forgeax::standard")
+	if path := pipeline.Get("renderPath"); path.Exists() {
+		s.OneOf(path, "forward", "deferred")
+	}
+	if config := pipeline.Get("config"); !config.Exists() || !s.Object(config) {
+		return
+	}
+	for field, v := range pipeline.Get("config").Members() {
+		switch field {
+		case "passCount":
+			s.Integer(v, 1, pack.Unbounded)
+		case "clusterGrid":
+			for _, axis := range []string{"x", "y", "z"} {
+				s.Integer(v.Get(axis), 1, 64)
+			}
+		case "ssao":
+			s.Bool(v.Get("enabled"))
+		case "outputDither", "gpuOcclusion":
+			s.Bool(v)
+		case "postEffects":
+			s.Array(v)
+			for _, effect := range v.Items() {
+				s.Text(effect)
+			}
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package pack
+
+import "github.com/packcook/packcook/internal/wire"
+
+// A Manifest is all that finalize needs to know about one cook. It holds no
+// payload and no location.
+type Manifest struct {
+	Declaration
+	Inputs      Inputs
+	Fingerprint Digest
+	// Outputs match Assets by position. A failed cook has no Bodies, but may
+	// have Outputs, so that their refs are checked in the same run.
+	Outputs     []Output
+	Bodies      []Body
+	Files       []FileInfo // every shipped file, each once
+	Diagnostics Diagnostics
+}
+
+// An Output is one cooked asset.
+type Output struct {
+	Digest  SHA256 // of the asset's text in its body
+	Refs    []Ref
+	Lineage Lineage
+	Receipt string // a file name; "" for an asset that ships as authored
+}
+
+// A Body is one Pack v2 file. It holds the next Count assets of the declaration.
+type Body struct {
+	File            string
+	Count           int
+	Digest          SHA256
+	OutputSetDigest SHA256
+}
+
+// Inputs are the parts of an inputFingerprint. They are kept to explain why a
+// declaration was cooked again.
+type Inputs struct {
+	Target          Target
+	ProducerVersion string
+	Declaration     Digest
+	Closure         []Read // the files that the declaration names
+	Reads           []Read // the files that the producer asked for besides, sorted
+}
+
+// A Read is a file as a declaration refers to it. An absent file has the zero Digest.
+type Read struct {
+	Ref    string
+	Digest Digest
+}
+
+// Fingerprint hashes the inputs.
+func (in *Inputs) Fingerprint() Digest {
+	return DigestOf(wire.Append(make([]byte, 0, 128), in, describeInputs))
+}
+
+// AppendBinary encodes the manifest in a form that only the same release reads.
+func (m *Manifest) AppendBinary(dst []byte) ([]byte, error) {
+	return wire.Append(dst, m, describeManifest), nil
+}
+
+// UnmarshalBinary reads what AppendBinary wrote.
+func (m *Manifest) UnmarshalBinary(data []byte) error {
+	return wire.Decode(data, m, describeManifest)
+}
+
+func describeManifest(c *wire.Codec, m *Manifest) {
+	describeDeclaration(c, &m.Declaration)
+	describeInputs(c, &m.Inputs)
+	wire.Fixed(c, m.Fingerprint[:])
+	wire.Slice(c, &m.Outputs, func(c *wire.Codec, o *Output) {
+		wire.Fixed(c, o.Digest[:])
+		wire.String(c, &o.Receipt)
+		wire.Slice(c, &o.Refs, func(c *wire.Codec, ref *Ref) {
+			wire.Fixed(c, ref.GUID[:])
+			describePosition(c, &ref.At)
+			wire.String(c, &ref.Kinds)
+		})
+		wire.Fixed(c, o.Lineage.Parent[:])
+		wire.Bool(c, &o.Lineage.Closed)
+		wire.Slice(c, &o.Lineage.Fields, func(c *wire.Codec, field *Field) {
+			describeStrings(c, &field.Name, &field.Shapes)
+			describePosition(c, &field.At)
+		})
+	})
+	wire.Slice(c, &m.Bodies, func(c *wire.Codec, body *Body) {
+		wire.String(c, &body.File)
+		wire.Int(c, &body.Count)
+		wire.Fixed(c, body.Digest[:])
+		wire.Fixed(c, body.OutputSetDigest[:])
+	})
+	wire.Slice(c, &m.Files, func(c *wire.Codec, file *FileInfo) {
+		wire.String(c, &file.Name)
+		wire.Int(c, &file.Size)
+		wire.Fixed(c, file.Digest[:])
+	})
+	wire.Slice(c, (*[]*Diagnostic)(&m.Diagnostics), describeDiagnostic)
+}
+
+func describeDeclaration(c *wire.Codec, d *Declaration) {
+	f := &d.Facts
+	describeStrings(c, &d.Producer, &d.Source, &f.PackageID,
+		&f.Provenance, &f.Revision, &f.Diagnostics, &f.SourceOverrides, &f.SourceOverrideDescriptors)
+	describePosition(c, &d.ProducerAt)
+	describePosition(c, &d.SourceAt)
+	describePosition(c, &f.PackageIDAt)
+	wire.Slice(c, &d.Assets, func(c *wire.Codec, asset *Declared) {
+		wire.Fixed(c, asset.GUID[:])
+		describePosition(c, &asset.At)
+		describeStrings(c, &asset.Kind, &asset.Name, &asset.SourceKey)
+		wire.Int(c, &asset.SourceIndex)
+		wire.Bool(c, &asset.Cooked)
+	})
+	wire.Slice(c, &d.Mentioned, func(c *wire.Codec, guid *GUID) { wire.Fixed(c, guid[:]) })
+}
+
+func describeInputs(c *wire.Codec, in *Inputs) {
+	wire.String(c, &in.Target)
+	wire.String(c, &in.ProducerVersion)
+	wire.Fixed(c, in.Declaration[:])
+	wire.Slice(c, &in.Closure, describeRead)
+	wire.Slice(c, &in.Reads, describeRead)
+}
+
+func describeRead(c *wire.Codec, read *Read) {
+	wire.String(c, &read.Ref)
+	wire.Fixed(c, read.Digest[:])
+}
+
+func describeDiagnostic(c *wire.Codec, slot **Diagnostic) {
+	if *slot == nil {
+		*slot = new(Diagnostic)
+	}
+	d := *slot
+	wire.String(c, &d.Code)
+	wire.String(c, &d.Severity)
+	describePosition(c, &d.Position)
+	describeStrings(c, &d.Message, &d.Expected, &d.Actual, &d.Hint)
+}
+
+func describePosition(c *wire.Codec, p *Position) {
+	wire.Int(c, &p.Line)
+	wire.Int(c, &p.Column)
+}
+
+func describeStrings(c *wire.Codec, fields ...*string) {
+	for _, field := range fields {
+		wire.String(c, field)
+	}
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/pack"
+)
+
+var buildCommand = command{
+	name: "build", arguments: "[ROOT...]",
+	summary: "cook the project's assets into an output directory",
+	help: `Cooks the declarations under the roots into pack-index.json and Pack v2 files.
+A root is a folder or a file, relative to the project; the default is assets.
+Only what changed is cooked, and a build that fails leaves the last output intact.
+
+Examples:
+  packcook build
+  packcook build --target studio-0.3 --out public
+  packcook build --project games/orbit --base /orbit/ assets shared/ui
+  packcook build --explain`,
+	define: func(flags *pflag.FlagSet) func(context.Context, *printer, []string) int {
+		shared := defineBuildFlags(flags)
+		explain := flags.Bool("explain", false, "name the input that caused each cook")
+		return func(ctx context.Context, out *printer, roots []string) int {
+			options, diagnostics := shared.options(roots)
+			if diagnostics.Blocked() {
+				return out.reject(diagnostics)
+			}
+			return build(ctx, out, options, *explain)
+		}
+	},
+}
+
+type buildReport struct {
+	outcome
+	Target       pack.Target        `json:"target"`
+	Authority    catalog.Authority  `json:"authority"`
+	Declarations int                `json:"declarations"`
+	Assets       int                `json:"assets"`
+	Cooked       int                `json:"cooked"`
+	Cached       int                `json:"cached"`
+	Remote       int                `json:"remote"`
+	Explanations []cook.Explanation `json:"explanations,omitzero"`
+}
+
+func build(ctx context.Context, out *printer, options cook.Options, explain bool) int {
+	start := time.Now()
+	var erase func()
+	options.Progress, erase = out.progress()
+	result, err := cook.Build(ctx, options)
+	erase()
+	if err != nil {
+		return out.fail(err)
+	}
+	report := buildReport{
+		outcome: outcomeOf(result.Diagnostics), Target: options.Target, Authority: result.Authority,
+		Declarations: result.Declarations, Assets: len(result.Entries), Cooked: len(result.Cooked), Cached: result.Cached,
+	}
+	if explain {
+		report.Explanations = append([]cook.Explanation{}, result.Cooked...)
+	}
+	return out.finish(report.outcome, report, report.summary(time.Since(start)))
+}
+
+func (r buildReport) summary(elapsed time.Duration) string {
+	var text strings.Builder
+	for _, e := range r.Explanations {
+		fmt.Fprintf(&text, "cooked %s\n", pack.Printable(e.Declaration+": "+e.Cause))
+	}
+	if !r.OK {
+		faults := 0
+		for _, d := range r.Diagnostics {
+			if d.Severity == pack.Blocking {
+				faults++
+			}
+		}
+		return text.String() + fmt.Sprintf("Build for %s failed with %s; the output is unchanged.", r.Target, plural(faults, "error"))
+	}
+	return text.String() + fmt.Sprintf("Built %s from %s for %s in %s (%d cooked, %d cached).",
+		plural(r.Assets, "asset"), plural(r.Declarations, "declaration"), r.Target, elapsed.Round(time.Millisecond), r.Cooked, r.Cached)
+}

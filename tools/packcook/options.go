@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/pack"
+)
+
+// buildFlags are the options of every command that cooks. Each one that is
+// given becomes an override of the project's own settings.
+type buildFlags struct {
+	project   string
+	overrides []func(*config.Config)
+}
+
+// option defines a flag whose parsed value is stored in the field of a Config.
+func option[T any](f *buildFlags, flags *pflag.FlagSet, name, usage string, parse func(string) (T, error), field func(*config.Config) *T) {
+	flags.Func(name, usage, func(text string) error {
+		value, err := parse(text)
+		f.overrides = append(f.overrides, func(c *config.Config) { *field(c) = value })
+		return err
+	})
+}
+
+func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
+	f := new(buildFlags)
+	flags.StringVar(&f.project, "project", ".", "the project `DIR`, which holds packcook.json and the roots")
+	option(f, flags, "out", "the output `DIR` (default: dist in the project)", parsePath, func(c *config.Config) *string { return &c.Out })
+	option(f, flags, "target", "the engine `ERA`: current (default) or studio-0.3", pack.ParseTarget, func(c *config.Config) *pack.Target { return &c.Target })
+	option(f, flags, "base", "start every `URL` in the index with this (default: relative URLs)",
+		func(base string) (string, error) { return base, config.CheckBase(base) }, func(c *config.Config) *string { return &c.Base })
+	option(f, flags, "jobs", "cook `N` declarations at once (default: one for each core)", parseCount, func(c *config.Config) *int { return &c.Jobs })
+	option(f, flags, "memory-budget", "the `SIZE` that concurrent cooks may hold together (default 1GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.MemoryBudget })
+	option(f, flags, "build-cache-root", "the build cache's `DIR` (default: packcook in the user's cache folder)", parsePath, func(c *config.Config) *string { return &c.BuildCacheRoot })
+	option(f, flags, "build-cache-size", "trim the build cache to this `SIZE` (default 10GB)", config.ParseSize, func(c *config.Config) *int64 { return &c.BuildCacheSize })
+	option(f, flags, "no-cache", "cook everything, and neither read nor write the build cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.NoCache })
+	flags.Lookup("no-cache").NoOptDefVal = "true"
+	return f
+}
+
+func parsePath(name string) (string, error) {
+	if name == "" {
+		return "", errors.New("an empty path")
+	}
+	return filepath.Abs(name)
+}
+
+func parseCount(text string) (int, error) {
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 {
+		return 0, errors.New("not a positive integer")
+	}
+	return count, nil
+}
+
+// options joins the flags, the project's settings and the command's own defaults.
+func (f *buildFlags) options(roots []string) (cook.Options, pack.Diagnostics) {
+	settings, diagnostics := config.Load(f.project)
+	for _, override := range f.overrides {
+		override(&settings)
+	}
+	if len(roots) > 0 {
+		settings.Roots = roots
+	}
+	if settings.NoCache {
+		settings.BuildCacheRoot = ""
+	} else if dir, err := os.UserCacheDir(); err == nil && filepath.IsAbs(dir) {
+		settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, filepath.Join(dir, "packcook"))
+	}
+	settings.Target, settings.Producers = cmp.Or(settings.Target, pack.Current), standard.Producers()
+	return settings.Options, diagnostics
+}

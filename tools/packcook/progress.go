@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/packcook/packcook/pack"
+)
+
+const redrawEvery = 100 * time.Millisecond
+
+// A progressLine redraws one line of a terminal. A build that ends before the first redraw shows none.
+type progressLine struct {
+	terminal *os.File
+	mu       sync.Mutex
+	last     time.Time
+	shown    bool
+}
+
+// progress returns the function to report to, which is nil unless a person is
+// watching, and one that clears the line.
+func (p *printer) progress() (report func(done, total int, path string), erase func()) {
+	if p.json || !term.IsTerminal(int(p.stderr.Fd())) {
+		return nil, func() {}
+	}
+	line := &progressLine{terminal: p.stderr, last: time.Now()}
+	return line.draw, line.erase
+}
+
+func (l *progressLine) draw(done, total int, path string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if time.Since(l.last) < redrawEvery {
+		return
+	}
+	text := []rune(fmt.Sprintf("[%d/%d] %s", done, total, pack.Printable(path)))
+	if width, _, err := term.GetSize(int(l.terminal.Fd())); err == nil && width > 1 {
+		text = text[:min(len(text), width-1)]
+	}
+	fmt.Fprint(l.terminal, "\r\x1b[K", string(text))
+	l.last, l.shown = time.Now(), true
+}
+
+func (l *progressLine) erase() {
+	if l.shown {
+		fmt.Fprint(l.terminal, "\r\x1b[K")
+	}
+}
