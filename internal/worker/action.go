@@ -34,6 +34,7 @@ type action struct {
 	manifest     string
 	out          string
 	index        string
+	warnings     string
 	configs      []string
 }
 
@@ -42,7 +43,7 @@ func (a *action) run(ctx context.Context, args []string) error {
 	flags.SetOutput(a.log)
 	for name, value := range map[string]*string{
 		"target": &a.target, "base": &a.base, "declaration": &a.declaration,
-		"closure": &a.closure, "manifest": &a.manifest, "out": &a.out, "index": &a.index,
+		"closure": &a.closure, "manifest": &a.manifest, "out": &a.out, "index": &a.index, "warnings": &a.warnings,
 	} {
 		flags.StringVar(value, name, "", "")
 	}

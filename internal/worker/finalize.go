@@ -39,8 +39,9 @@ func (a *action) finalize(target pack.Target, manifests []string) error {
 	if generation.Authority == catalog.Degraded {
 		return errors.New(generation.Diagnostics.Text())
 	}
-	fmt.Fprint(a.log, generation.Diagnostics.Text())
-	if err := a.writeTree(generation.Builtins); err != nil {
+	warnings := generation.Diagnostics.Text()
+	fmt.Fprint(a.log, warnings)
+	if err := errors.Join(a.write(a.warnings, []byte(warnings)), a.writeTree(generation.Builtins)); err != nil {
 		return err
 	}
 	index, err := os.Create(filepath.Join(a.sandbox, a.index))

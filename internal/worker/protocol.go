@@ -75,9 +75,10 @@ func eachField(message []byte, visit func(field protowire.Number, number uint64,
 		_, _, tagSize := protowire.ConsumeTag(message)
 		var number uint64
 		var content []byte
-		if kind == protowire.VarintType {
+		switch kind {
+		case protowire.VarintType:
 			number, _ = protowire.ConsumeVarint(message[tagSize:])
-		} else if kind == protowire.BytesType {
+		case protowire.BytesType:
 			content, _ = protowire.ConsumeBytes(message[tagSize:])
 		}
 		if err := visit(field, number, content); err != nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -94,6 +96,10 @@ func Lower(c *pack.Checker, target pack.Target, declared *pack.Declared, asset *
 	}
 	rules := rulesOf(declared.Kind)
 	if rules == nil {
+		if meant := strings.ToLower(strings.Trim(norm.NFKC.String(declared.Kind), " \t.")); Known(meant) {
+			c.Report(pack.Blocking, c.Code, asset.Payload, "the kind "+jsondoc.Quote(meant), jsondoc.Quote(declared.Kind),
+				"spell the kind exactly: the runtime would look for a loader of the game's own")
+		}
 		return
 	}
 	s := &subject{Checker: c, Asset: asset, target: target, studio: target == pack.Studio}

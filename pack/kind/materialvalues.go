@@ -137,7 +137,8 @@ func (s *subject) materialValue(v jsondoc.Value, texture, child bool) string {
 		return shapeTexture
 	case jsondoc.String:
 		if _, isGUID := pack.ParseGUID(v.Text()); !isGUID && !texture {
-			return "a string"
+			s.Fail(v, "true or false, a number, a list of numbers or a texture", "")
+			return shapeNumber
 		}
 		if texture {
 			s.refByGUID(v, sampled)

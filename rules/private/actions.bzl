@@ -81,7 +81,7 @@ def cook(ctx, declaration, sources, closure, tree, manifest):
         progress_message = "Cooking " + declaration,
     )
 
-def finalize(ctx, manifests, index, builtins):
+def finalize(ctx, manifests, index, builtins, warnings):
     """Checks the manifests as a whole and writes the index.
 
     Args:
@@ -89,18 +89,21 @@ def finalize(ctx, manifests, index, builtins):
       manifests: The Files from cook.
       index: The File pack-index.json.
       builtins: The directory for the engine's own meshes.
+      warnings: A File for the warnings. It is the first output, because Bazel leaves the
+        action's parameter file beside that one, and so it must lie outside the shipped folder.
     """
     args = _args(ctx, "finalize")
     args.add(ctx.attr.base, format = "--base=%s")
     args.add_all(ctx.files.config, format_each = "--config=%s")
     args.add_all("--out", [builtins], expand_directories = False)
     args.add("--index", index)
+    args.add("--warnings", warnings)
     args.add_all(manifests)
     _run(
         ctx,
         args,
         inputs = manifests + ctx.files.config,
-        outputs = [index, builtins],
+        outputs = [warnings, index, builtins],
         mnemonic = "PackFinalize",
         progress_message = "Finalizing %{label}",
     )

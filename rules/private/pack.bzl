@@ -41,7 +41,8 @@ def _pack_impl(ctx):
 
     index = ctx.actions.declare_file(ctx.label.name + "/pack-index.json")
     builtins = ctx.actions.declare_directory(ctx.label.name + "/assets/engine-builtins")
-    finalize(ctx, [cooked.manifest for cooked in cooks], index, builtins)
+    warnings = ctx.actions.declare_file(ctx.label.name + ".warnings.txt")
+    finalize(ctx, [cooked.manifest for cooked in cooks], index, builtins, warnings)
 
     files = depset([index, builtins] + [cooked.tree for cooked in cooks])
     return [DefaultInfo(files = files, runfiles = ctx.runfiles(transitive_files = files))]

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"syscall"
 
@@ -36,10 +37,17 @@ type command struct {
 
 var commands = []command{buildCommand}
 
+// The ballast is never touched, so it takes no memory, but it puts off the first
+// collections, which would otherwise be a quarter of a small build.
+const ballastBytes = 12 << 20
+
 func main() {
+	ballast := make([]byte, ballastBytes)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt then kills at once
-	os.Exit(run(ctx, os.Args[1:]))
+	status := run(ctx, os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func run(ctx context.Context, args []string) int {

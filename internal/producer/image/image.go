@@ -8,6 +8,7 @@ import (
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/texture"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/kind"
 )
 
 // Producer handles sidecars whose importer is "image".
@@ -27,7 +28,9 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 		return nil, err
 	}
 	var settings texture.Settings
-	settings.Read(job.Checker, document.Root.Get("importSettings"))
+	if source.Kind() == kind.Texture { // the engine ignores the settings of an HDR image
+		settings.Read(job.Checker, document.Root.Get("importSettings"))
+	}
 	for _, subAsset := range document.Root.Get("subAssets").Items() {
 		if declared := subAsset.Get("kind"); declared.Text() != source.Kind() {
 			job.Checker.Report(pack.Blocking, pack.CodeImportIncomplete, declared, strconv.Quote(source.Kind())+", since "+document.Source+" is a "+string(source.Format)+" image",

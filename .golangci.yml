@@ -1,0 +1,66 @@
+version: "2"
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  enable: [depguard, errorlint, gocritic, misspell, nolintlint, revive, unconvert]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Tests read better with the fixture helpers unqualified.
+      - { path: _test\.go, text: "dot-imports|ST1001" }
+  settings:
+    # Imports point one way. docs/architecture.md has the picture.
+    depguard:
+      rules:
+        codecs:
+          files: ["**/internal/codec/**", "**/internal/wire/**", "**/internal/parallel/**", "!$test"]
+          list-mode: lax
+          deny: &ours
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+        pack:
+          files: ["**/pack/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/wire
+        stores:
+          files: ["**/ddc/**", "**/internal/outdir/**", "**/internal/stamp/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/packcook/packcook/pack$
+            - github.com/packcook/packcook/internal/stamp
+            - github.com/packcook/packcook/internal/wire
+        catalog:
+          files: ["**/catalog/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/packcook/packcook/pack
+        cook:
+          files: ["**/cook/**", "!**/cook/standard/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook/cook/standard, desc: cook knows no producer }
+            - { pkg: github.com/packcook/packcook/internal/producer, desc: cook knows no producer }
+            - { pkg: github.com/packcook/packcook/internal/codec, desc: cook knows no file format }
+            - { pkg: github.com/packcook/packcook/internal/texture, desc: cook knows no file format }
+            - { pkg: github.com/packcook/packcook/internal/worker, desc: cook knows no driver }
+        producers:
+          files: ["**/internal/producer/**", "**/internal/texture/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: "a producer uses only cook, pack and codecs" }
+            - { pkg: os, desc: a producer reads only through its Job }
+            - { pkg: net/http, desc: a producer reads only through its Job }
+            - { pkg: time, desc: a producer has no clock }
+          allow:
+            - github.com/packcook/packcook/cook$
+            - github.com/packcook/packcook/cook/source
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/parallel
+            - github.com/packcook/packcook/internal/texture

@@ -1,0 +1,154 @@
+package pack_test
+
+import (
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/packcook/packcook/pack"
+)
+
+const (
+	guidA = "0190a000-0000-7000-8000-00000000000a"
+	guidB = "0190a000-0000-7000-8000-00000000000b"
+
+	packText = `{"schemaVersion":"2.0.0","kind":"internal-text-package","assets":[
+{"guid":"` + guidA + `","kind":"sampler","sourceKey":"a","payload":{},"refs":[]},
+{"guid":"` + guidB + `","kind":"thing","sourceKey":"b","payload":{},"refs":["` + guidA + `"]}]}`
+	sidecarText = `{"schemaVersion":1,"kind":"external-asset-package","importer":"image","importSettings":{},"subAssets":[
+{"guid":"` + guidA + `","kind":"texture","sourceIndex":0,"sourceKey":"a"},
+{"guid":"` + guidB + `","kind":"texture","sourceIndex":1,"sourceKey":"b"}]}`
+)
+
+func TestGUID(t *testing.T) {
+	if guid, ok := pack.ParseGUID(strings.ToUpper(guidA)); !ok || guid.String() != guidA || guid[15] != 0x0a {
+		t.Errorf("got %v, %v", guid, ok)
+	}
+	for _, bad := range []string{"", "{" + guidA + "}", strings.ReplaceAll(guidA, "-", ""), guidA[:35] + "g", strings.Replace(guidA, "-", "0", 1)} {
+		if _, ok := pack.ParseGUID(bad); ok {
+			t.Errorf("%q parsed", bad)
+		}
+	}
+}
+
+func TestFolder(t *testing.T) {
+	// A change here moves every shipped file, and must be made in Starlark too.
+	if got := pack.Folder("assets/textures/crate.png.meta.json"); got != "crate-9359f2c9e66a6f81" {
+		t.Errorf("got %s", got)
+	}
+	safe := regexp.MustCompile(`^([a-z0-9]+-)*[0-9a-f]{16}$`)
+	for _, path := range []string{"", ".pack.json", "a/É %#?.meta.json", "木箱.pack.json", "--A--", strings.Repeat("long", 99)} {
+		if folder := pack.Folder(path); !safe.MatchString(folder) || len(folder) > 49 {
+			t.Errorf("%q is not safe in a URL", folder)
+		}
+	}
+}
+
+func TestMalformedDeclarations(t *testing.T) {
+	for _, c := range []struct{ text, old, replacement, want string }{
+		{packText, `"2.0.0"`, `"3.0.0"`, `1:18: error: schemaVersion: expected "1.0.0" or "2.0.0"`},
+		{packText, `"assets"`, `"Assets"`, `spell it "assets"`},
+		{packText, guidB, "b", "3:9: error: assets[1].guid: expected a GUID"},
+		{packText, `,"refs":[]`, "", "2:1: error: assets[0].refs: expected an array, found nothing"},
+		{packText, `"sourceKey":"b"`, `"sourceKey":"a"`, "duplicate-source-key"},
+		{packText, `"sourceKey":"b"`, `"sourceIndex":1`, "missing-source-key"},
+		{packText, `"assets"`, `"packageId":"p","assets"`, "assets[0].execution"},
+		{packText, `"assets"`, `"revision":{"digest":"d","rootId":"r"},"assets"`, "revision.observedAt"},
+		{packText, `"assets"`, `"provenance":{"provider":"p"},"assets"`, "provenance.version"},
+		{packText, `"assets"`, `"diagnostics":[{"code":"c","severity":"blocking"}],"assets"`, "diagnostics[0].subject"},
+		{packText, `"refs":[]`, `"refs":[],"artifacts":{"a b":{"path":"p","mediaType":"m"}}`, "an artifact key"},
+		{packText, `"kind":"thing"`, `"kind":"particle-effect","execution":"direct"`, `"cooked" for a particle-effect`},
+		{sidecarText, `,"sourceKey":"b"`, "", "source-index-ambiguous"},
+		{sidecarText, `"sourceIndex":1`, `"sourceIndex":-1`, "subAssets[1].sourceIndex"},
+		{sidecarText, `"importSettings":{}`, `"importSettings":{},"sourceOverrides":{"c":{}}`, "unknown-source-key"},
+		{sidecarText, `"importSettings":{},`, "", "importSettings: expected an object"},
+	} {
+		name, code := "x.pack.json", pack.CodeMalformedPack
+		if c.text == sidecarText {
+			name, code = "x.png.meta.json", pack.CodeMalformedMeta
+		}
+		doc := pack.ParseDeclaration(name, []byte(strings.Replace(c.text, c.old, c.replacement, 1)))
+		if text := doc.Diagnostics.Text(); !strings.Contains(text, c.want) || doc.Diagnostics[0].Code != code {
+			t.Errorf("%s → %s: got\n%swant %s", c.old, c.replacement, text, c.want)
+		}
+		if doc.Producer != "" || len(doc.Mentioned) == 0 {
+			t.Errorf("%s: a broken file should only mention GUIDs: %+v", c.want, doc.Declaration)
+		}
+	}
+}
+
+func TestSidecarDefaults(t *testing.T) {
+	doc := pack.ParseDeclaration("Hero.PNG.META.JSON", []byte(sidecarText))
+	if doc.Source != "Hero.PNG" || doc.Facts.Provenance != `{"provider":"image","version":"1"}` || len(doc.Diagnostics) > 0 {
+		t.Errorf("got %+v", doc)
+	}
+	if shader := pack.ParseDeclaration("x.wgsl.meta.json", []byte(`{"importer":"shader","anything":1}`)); shader.Producer != "" || len(shader.Diagnostics) > 0 {
+		t.Errorf("a shader sidecar is not ours: %+v", shader)
+	}
+}
+
+// fill gives every field a distinct value, so that one left out of the encoding shows.
+func fill(v reflect.Value, next *int) {
+	*next++
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(strings.Repeat("x", *next))
+	case reflect.Int, reflect.Int64:
+		v.SetInt(int64(*next))
+	case reflect.Uint8:
+		v.SetUint(uint64(*next % 256))
+	case reflect.Bool:
+		v.SetBool(true)
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem(), next)
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			fill(field, next)
+		}
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+		fallthrough
+	default:
+		for i := range v.Len() {
+			fill(v.Index(i), next)
+		}
+	}
+}
+
+func TestManifestEncodingIsComplete(t *testing.T) {
+	var written, read pack.Manifest
+	fill(reflect.ValueOf(&written).Elem(), new(int))
+	for _, d := range written.Diagnostics {
+		d.File = "" // a manifest holds no location
+	}
+	data, _ := written.AppendBinary(nil)
+	if err := read.UnmarshalBinary(data); err != nil || !reflect.DeepEqual(read, written) {
+		t.Fatalf("%v:\n got %+v\nwant %+v", err, read, written)
+	}
+	for length := 0; length < len(data); length += 97 {
+		if new(pack.Manifest).UnmarshalBinary(data[:length]) == nil {
+			t.Fatalf("the first %d bytes decoded", length)
+		}
+	}
+}
+
+func TestDiagnosticsCannotCommandATerminal(t *testing.T) {
+	text := pack.Diagnostics{pack.Fault(pack.CodeOrphanMeta, "s", "e", "a", "h").At("a\x1b[2J\n.png", pack.Position{})}.Text()
+	if !strings.HasPrefix(text, `a\x1b[2J\n.png: error:`) {
+		t.Errorf("got %q", text)
+	}
+}
+
+func FuzzParseDeclaration(f *testing.F) {
+	f.Add(packText, true)
+	f.Add(sidecarText, false)
+	f.Fuzz(func(t *testing.T, text string, isPack bool) {
+		for _, d := range pack.ParseDeclaration(map[bool]string{true: "x.pack.json", false: "x.meta.json"}[isPack], []byte(text)).Diagnostics {
+			if d.Line < 1 || d.Column < 1 || d.Expected == "" || d.Actual == "" || d.Hint == "" {
+				t.Errorf("an incomplete diagnostic: %+v", d)
+			}
+		}
+	})
+}
