@@ -49,7 +49,7 @@ func Build(ctx context.Context, options Options) (*Result, error) {
 	if b.out, err = outdir.Open(ctx, b.Out); err != nil {
 		return nil, b.failure(ctx, err)
 	}
-	b.pipeline = NewPipeline(project.Tree, b.Target, NewProducers(b.Producers, b.MemoryBudget))
+	b.pipeline = NewPipeline(project.Tree, b.Target, NewProducers(b.Producers, b.MemoryBudget, b.Jobs))
 	result, err := b.run(ctx, project)
 	if err = errors.Join(err, b.out.Close()); err != nil {
 		return nil, b.failure(ctx, err)

@@ -3,20 +3,17 @@ package cook
 import "slices"
 
 // Closure returns the sorted paths of the existing files that a cook of d will
-// read, as far as its producer can tell beforehand. d must be fresh from Declare.
+// read besides the declaration, as far as its importer can tell beforehand.
 func (p *Pipeline) Closure(d *Declaration) []string {
-	var refs []string
-	if d.Imported() {
-		refs = append(refs, d.Source)
+	if !d.Imported() {
+		return nil
 	}
-	if lister, ok := p.producers.byName[d.Producer].(Lister); ok && d.Cookable() {
-		var source []byte
-		if d.Imported() {
-			source = p.newReader(d).load(d.Source).Data
-		}
-		refs = append(refs, lister.List(d.document, source)...)
+	refs := []string{d.Source}
+	if importer, ok := p.producers.byName[d.Producer].(Importer); ok {
+		outline, _ := importer.Outline(d.Source, p.newReader(d).load(d.Source).Data) // the cook meets any fault again
+		refs = append(refs, outline.Files...)
 	}
-	paths := []string{d.stored}
+	var paths []string
 	for _, ref := range refs {
 		if path, err := p.sources.Resolve(d.stored, ref); err == nil {
 			paths = append(paths, path)

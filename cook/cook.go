@@ -59,17 +59,17 @@ func (p *Pipeline) cook(ctx context.Context, d *Declaration, files *reader) (pro
 		}
 	}()
 
-	checker := &pack.Checker{Code: pack.CodeSourceInvalid, Hint: "correct the declaration or its source", Anchor: d.SourceAt}
-	job := &Job{Target: p.target, Document: document, Checker: checker, reader: files, memory: memory}
+	checker := &pack.Checker{Code: pack.CodeSourceInvalid, Hint: "correct the declaration or its source", Anchor: cmp.Or(d.SourceAt, pack.Position{Line: 1, Column: 1})}
+	job := &Job{Target: p.target, Document: document, Checker: checker, reader: files, memory: memory, jobs: p.producers.jobs}
 	assets, failure := p.produce(ctx, job, &manifest)
 	if failure != nil {
-		checker.Diagnostics = append(checker.Diagnostics, diagnose(failure, cmp.Or(d.SourceAt, pack.Position{Line: 1, Column: 1})))
+		checker.Add(pack.Diagnose(failure), checker.Anchor)
 	}
 	assets = p.lower(checker, &manifest, assets)
 	manifest.Inputs.Reads = files.reads()
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
 	if manifest.Diagnostics = checker.Diagnostics; !manifest.Diagnostics.Blocked() {
-		product.Files, product.identified = manifest.Write(assets), !files.unidentified
+		product.Files, product.identified = manifest.Write(assets, p.producers.jobs), !files.unidentified
 	}
 	return product, nil
 }
@@ -89,8 +89,7 @@ func (p *Pipeline) produce(ctx context.Context, job *Job, manifest *pack.Manifes
 func (p *Pipeline) lower(checker *pack.Checker, manifest *pack.Manifest, produced []pack.Asset) []pack.Asset {
 	failed := checker.Diagnostics.Blocked()
 	fault := func(code pack.Code, guid pack.GUID, at pack.Position, expected, actual string) {
-		d := pack.Fault(code, "GUID "+guid.String(), expected, actual, "make the declared assets match the source")
-		checker.Diagnostics = append(checker.Diagnostics, d.At("", at))
+		checker.Add(pack.Fault(code, "GUID "+guid.String(), expected, actual, "make the declared assets match the source; packcook import does that"), at)
 	}
 	positions := make(map[pack.GUID]int, len(produced))
 	for i := range produced {

@@ -53,5 +53,5 @@ func builtinPackage(builtins []kind.Builtin) (*catalog.Package, []pack.File) {
 	}
 	manifest.Inputs = pack.Inputs{Target: pack.Current, Declaration: pack.DigestOf(fmt.Append(nil, builtins))}
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
-	return &catalog.Package{Path: builtinsPath, SourcePath: builtinsPath, Folder: BuiltinsFolder, Manifest: manifest}, manifest.Write(assets)
+	return &catalog.Package{Path: builtinsPath, SourcePath: builtinsPath, Folder: BuiltinsFolder, Manifest: manifest}, manifest.Write(assets, 1)
 }

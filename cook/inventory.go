@@ -85,20 +85,7 @@ func (p *Pipeline) Declare(stored string, earlier *pack.Manifest) *Declaration {
 }
 
 func (d *Declaration) report(err error, at pack.Position) {
-	d.Diagnostics = append(d.Diagnostics, diagnose(err, at))
-}
-
-// diagnose turns any error into a diagnostic, placed at `at` unless it has a position of its own.
-func diagnose(err error, at pack.Position) *pack.Diagnostic {
-	found, ok := errors.AsType[*pack.Diagnostic](err)
-	if !ok {
-		found = pack.Fault(pack.CodeImportInternal, "the cook", "a result", err.Error(), "check the source file; if it is valid, report this as a bug of its producer")
-	}
-	d := *found
-	if d.Line == 0 {
-		d.Position = at
-	}
-	return &d
+	d.Diagnostics = append(d.Diagnostics, pack.Diagnose(err).At("", at))
 }
 
 func (p *Pipeline) findProducer(d *Declaration) {

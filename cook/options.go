@@ -9,6 +9,9 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
+// DefaultRoot is where declarations are looked for.
+const DefaultRoot = "assets"
+
 // DefaultBuildCacheSize bounds the build cache, in bytes.
 const DefaultBuildCacheSize = 10_000_000_000
 
@@ -45,7 +48,7 @@ type Options struct {
 
 func (o Options) withDefaults() (Options, error) {
 	if len(o.Roots) == 0 {
-		o.Roots = []string{"assets"}
+		o.Roots = []string{DefaultRoot}
 	}
 	o.Target = cmp.Or(o.Target, pack.Current)
 	o.BuildCacheSize = cmp.Or(o.BuildCacheSize, DefaultBuildCacheSize)

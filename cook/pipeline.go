@@ -20,11 +20,12 @@ type Pipeline struct {
 type Producers struct {
 	byName map[string]Producer
 	memory *budget
+	jobs   int // the goroutines that one cook may use
 }
 
 // NewProducers indexes producers. Of two with one name, the later holds.
-func NewProducers(list []Producer, memoryBudget int64) *Producers {
-	producers := &Producers{map[string]Producer{}, newBudget(memoryBudget)}
+func NewProducers(list []Producer, memoryBudget int64, jobs int) *Producers {
+	producers := &Producers{map[string]Producer{}, newBudget(memoryBudget), jobs}
 	for _, producer := range list {
 		producers.byName[producer.Name()] = producer
 	}

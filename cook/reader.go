@@ -27,6 +27,7 @@ type reader struct {
 
 type loaded struct {
 	source.File
+	once     sync.Once
 	err      error
 	recorded bool
 }
@@ -34,20 +35,21 @@ type loaded struct {
 // load reads a file without recording it.
 func (r *reader) load(ref string) *loaded {
 	r.mu.Lock()
-	defer r.mu.Unlock()
 	file, ok := r.loaded[ref]
-	if ok {
-		return file
+	if !ok {
+		if r.loaded == nil {
+			r.loaded = map[string]*loaded{}
+		}
+		file = new(loaded)
+		r.loaded[ref] = file
 	}
-	file = new(loaded)
-	var path string
-	if path, file.err = r.sources.Resolve(r.from, ref); file.err == nil {
-		file.File, file.err = r.sources.Load(path)
-	}
-	if r.loaded == nil {
-		r.loaded = map[string]*loaded{}
-	}
-	r.loaded[ref] = file
+	r.mu.Unlock()
+	file.once.Do(func() {
+		var path string
+		if path, file.err = r.sources.Resolve(r.from, ref); file.err == nil {
+			file.File, file.err = r.sources.Load(path)
+		}
+	})
 	return file
 }
 

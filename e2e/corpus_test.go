@@ -12,5 +12,5 @@ func TestCorpus(t *testing.T) {
 	if _, err := os.Stat(checker); err != nil {
 		t.Skip("the corpus is not beside this checkout")
 	}
-	t.Log(run(t, checkout, "python3", checker, packcook, "pack-*", "image-*", "audio", "bad-*"))
+	t.Log(run(t, checkout, "python3", checker, packcook, "pack-*", "image-*", "audio", "bad-*", "gltf-*"))
 }

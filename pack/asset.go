@@ -9,6 +9,7 @@ import (
 // An Asset is what a producer makes of one declared GUID.
 type Asset struct {
 	GUID      GUID
+	Name      string // for the body, if the declaration gives none
 	Payload   jsondoc.Value
 	Refs      []Ref // in order, since payloads index them
 	Artifacts []Artifact
@@ -61,6 +62,10 @@ type Artifact struct {
 	Data      []byte // never wrapped in a content encoding
 	// Compress asks for a zstd wrapper, where the target's loader can remove it.
 	Compress bool
+
+	file     File // as shipped
+	encoding string
+	digest   SHA256 // of Data
 }
 
 // A Codec names the format of an artifact's bytes. The zero Codec is left out.

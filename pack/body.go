@@ -2,10 +2,13 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"slices"
 	"strconv"
 
+	"github.com/packcook/packcook/internal/parallel"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -20,8 +23,20 @@ const Generation = 1
 // Write turns the assets, which match m.Assets by position, into their shipped
 // files: artifacts, Pack v2 bodies and receipts. It fills in m.Bodies, m.Files,
 // and the digest and receipt of each of m.Outputs.
-func (m *Manifest) Write(assets []Asset) []File {
+// Artifacts are hashed and compressed on up to jobs goroutines.
+func (m *Manifest) Write(assets []Asset, jobs int) []File {
 	w := writer{Manifest: m}
+	var artifacts []*Artifact
+	for i := range assets {
+		assets[i].Artifacts = slices.Clone(assets[i].Artifacts) // assets may share a list
+		for j := range assets[i].Artifacts {
+			artifacts = append(artifacts, &assets[i].Artifacts[j])
+		}
+	}
+	_ = parallel.Each(context.Background(), jobs, len(artifacts), func(i int) error { // nothing here fails
+		artifacts[i].encode(m.Inputs.Target)
+		return nil
+	})
 	for first := 0; first < len(assets); first += MaxBodyAssets {
 		w.body(first, assets[first:min(first+MaxBodyAssets, len(assets))])
 	}
@@ -82,8 +97,8 @@ func (w *writer) body(first int, assets []Asset) {
 func (w *writer) appendAsset(text []byte, declared *Declared, asset *Asset) []byte {
 	text = asset.GUID.AppendJSON(append(text, `{"guid":`...))
 	text = jsondoc.AppendMember(text, `,"kind":`, declared.Kind)
-	if declared.Name != "" {
-		text = jsondoc.AppendMember(text, `,"name":`, declared.Name)
+	if name := cmp.Or(declared.Name, asset.Name); name != "" {
+		text = jsondoc.AppendMember(text, `,"name":`, name)
 	}
 	text = asset.Payload.AppendTo(append(text, `,"payload":`...))
 	text = AppendRefs(append(text, `,"refs":`...), asset.Refs)

@@ -30,18 +30,29 @@ type Checker struct {
 	faults, warnings int
 }
 
+func (c *Checker) count(severity Severity) *int {
+	if severity == Warning {
+		return &c.warnings
+	}
+	return &c.faults
+}
+
+// Add records a finding, at the given position unless it has its own.
+func (c *Checker) Add(d *Diagnostic, at Position) {
+	if count := c.count(d.Severity); *count < maxFindings {
+		*count++
+		c.Diagnostics = append(c.Diagnostics, d.At("", cmp.Or(d.Position, at)))
+	}
+}
+
 // Report records a finding about a value.
 func (c *Checker) Report(severity Severity, code Code, v jsondoc.Value, expected, actual, hint string) {
-	count := &c.faults
-	if severity == Warning {
-		count = &c.warnings
-	}
-	if *count++; *count > maxFindings {
-		return
+	if *c.count(severity) >= maxFindings {
+		return // finding a value's path takes time
 	}
 	d := Fault(code, cmp.Or(v.Path(), "the document"), expected, actual, cmp.Or(hint, c.Hint))
 	d.Severity = severity
-	c.Diagnostics = append(c.Diagnostics, d.At("", cmp.Or(v.Position(), c.Anchor)))
+	c.Add(d, cmp.Or(v.Position(), c.Anchor))
 }
 
 // Fail records that v is not what was expected, and returns false.
@@ -60,7 +71,7 @@ func (c *Checker) Parse(text []byte) (jsondoc.Value, bool) {
 	root, err := jsondoc.Parse(text)
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
 		fault := Fault(c.Code, "the document", "JSON in UTF-8", syntax.Cause, "repair the text at this position and save it as UTF-8")
-		c.Diagnostics = append(c.Diagnostics, fault.At("", syntax.Position))
+		c.Add(fault, syntax.Position)
 		return root, false
 	}
 	return root, c.Object(root)

@@ -9,6 +9,8 @@ const (
 	CodeMalformedPack    Code = "pack-malformed-pack"
 	CodeMalformedMeta    Code = "pack-malformed-meta"
 	CodeOrphanMeta       Code = "pack-orphan-meta"
+	CodeSidecarOutdated  Code = "sidecar-outdated"
+	CodeSidecarWrite     Code = "sidecar-write-failed"
 	CodeUnknownPath      Code = "pack-unknown-path"
 	CodePathRefused      Code = "pack-malformed-path-ref"
 	CodeScriptLoadFailed Code = "pack-source-load-failed"
@@ -30,6 +32,17 @@ const (
 	CodeNativeCook       Code = "native-cook-failed"
 	CodePayloadMismatch  Code = "payload-schema-mismatch"
 	CodeRefIndex         Code = "payload-ref-index-out-of-range"
+)
+
+// Faults of a glTF file.
+const (
+	CodeGLTFHeader    Code = "gltf-malformed-header"
+	CodeGLTFVersion   Code = "gltf-version-unsupported"
+	CodeGLTFExtension Code = "gltf-extension-unsupported"
+	CodeGLTFBounds    Code = "gltf-buffer-out-of-bounds"
+	CodeGLTFAccessor  Code = "gltf-accessor-type-mismatch"
+	CodeGLTFInvalid   Code = "gltf-document-invalid"
+	CodeGLTFTooLarge  Code = "gltf-too-large"
 )
 
 // Faults of the catalog as a whole.
@@ -55,6 +68,9 @@ const (
 const (
 	CodeValueMissing   Code = "material-value-missing"
 	CodeGUIDNotInRefs  Code = "payload-guid-not-in-refs"
+	CodeGLTFDropped    Code = "gltf-feature-dropped"
+	CodeGLTFRepaired   Code = "gltf-fault-repaired"
+	CodeGUIDDropped    Code = "sidecar-guid-dropped"
 	CodeSymlinkIgnored Code = "symlink-ignored"
 	CodeCacheDegraded  Code = "build-cache-degraded"
 )

@@ -16,21 +16,21 @@ var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
 	return encoder
 })
 
-// appendDescriptor ships an artifact and appends its member of `artifacts`.
+func (a *Artifact) encode(target Target) {
+	if a.Compress && target == Studio { // the current strict loader would take the wrapper for content
+		a.file, a.encoding, a.digest = NewFile(zstdEncoder().EncodeAll(a.Data, nil), ".bin"), "zstd", sha256.Sum256(a.Data)
+		return
+	}
+	a.file, a.encoding = NewFile(a.Data, ".bin"), "identity"
+	a.digest = a.file.Digest
+}
+
+// appendDescriptor ships an encoded artifact and appends its member of `artifacts`.
 // Length and digest are those of the bytes without their wrapper.
 func (w *writer) appendDescriptor(text []byte, artifact *Artifact) []byte {
-	studio := w.Inputs.Target == Studio
-	var name, encoding string
-	var digest SHA256
-	if artifact.Compress && studio { // the current strict loader would take the wrapper for content
-		name, encoding = w.ship(zstdEncoder().EncodeAll(artifact.Data, nil), ".bin").Name, "zstd"
-		digest = sha256.Sum256(artifact.Data)
-	} else {
-		file := w.ship(artifact.Data, ".bin")
-		name, encoding, digest = file.Name, "identity", file.Digest
-	}
-
-	text = jsondoc.AppendMember(jsondoc.AppendQuote(text, artifact.Key), `:{"path":`, name)
+	studio, digest := w.Inputs.Target == Studio, artifact.digest
+	w.files = append(w.files, artifact.file)
+	text = jsondoc.AppendMember(jsondoc.AppendQuote(text, artifact.Key), `:{"path":`, artifact.file.Name)
 	text = jsondoc.AppendMember(text, `,"mediaType":`, artifact.MediaType)
 	if codec := artifact.Codec; codec.Name != "" {
 		text = jsondoc.AppendMember(text, `,"assetCodec":{"name":`, codec.Name)
@@ -45,7 +45,7 @@ func (w *writer) appendDescriptor(text []byte, artifact *Artifact) []byte {
 		}
 		text = append(text, '}')
 	}
-	text = jsondoc.AppendMember(text, `,"contentEncoding":`, encoding)
+	text = jsondoc.AppendMember(text, `,"contentEncoding":`, artifact.encoding)
 	text = strconv.AppendInt(append(text, `,"byteLength":`...), int64(len(artifact.Data)), 10)
 	text = append(text, `,"integrity":{"algorithm":"sha256","digest":`...)
 	if studio {

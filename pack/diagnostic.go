@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -43,6 +44,14 @@ func Fault(code Code, subject, expected, actual, hint string) *Diagnostic {
 		Code: code, Severity: Blocking, Expected: expected, Actual: actual, Hint: hint,
 		Message: subject + ": expected " + expected + ", found " + actual,
 	}
+}
+
+// Diagnose returns a copy of the diagnostic in err, or words any other error as one.
+func Diagnose(err error) *Diagnostic {
+	if found, ok := errors.AsType[*Diagnostic](err); ok {
+		return new(*found)
+	}
+	return Fault(CodeImportInternal, "the cook", "a result", err.Error(), "check the source file; if it is valid, report this as a bug of its producer")
 }
 
 // At places the diagnostic in a file, which is "" inside a cook.

@@ -8,13 +8,17 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// shaderImporter marks the sidecars of the engine's separate shader plugin.
-const shaderImporter = "shader"
+// LeftOut reports whether a sidecar is not for a build: it belongs to the
+// engine's separate shader plugin, or describes geometry that the game makes.
+func LeftOut(sidecar jsondoc.Value) bool {
+	importer := sidecar.Get("importer").Text()
+	return importer == "shader" || importer == "gltf" && sidecar.Get("importSettings").Get("geometry").Text() == "procedural"
+}
 
 // parseSidecar reads a .meta.json. stem is its name without the suffix.
 func parseSidecar(c *Checker, root jsondoc.Value, stem string) Declaration {
 	importer, source := root.Get("importer"), root.Get("source")
-	if importer.Text() == shaderImporter {
+	if LeftOut(root) {
 		return Declaration{}
 	}
 	c.Closed(root, "schemaVersion", "kind", "importer", "importSettings", "subAssets", "source", "sourceOverrides",
@@ -42,7 +46,7 @@ func parseSidecar(c *Checker, root jsondoc.Value, stem string) Declaration {
 			asset.Name = strings.Clone(name.Text())
 		}
 		if key := v.Get("sourceKey"); several && !key.Exists() {
-			c.Fail(key, "a source key, since there are several sub-assets", "give each sub-asset a unique sourceKey (source-index-ambiguous)")
+			c.Fail(key, "a source key, since there are several sub-assets", "run packcook import, which gives each a key (source-index-ambiguous)")
 		}
 		d.Assets = append(d.Assets, asset)
 	}

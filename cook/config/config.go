@@ -51,15 +51,14 @@ func Load(dir string) (Config, pack.Diagnostics) {
 
 // Parse reads settings from whichever of File and PackageFile are among files.
 func Parse(files map[string]func() ([]byte, error)) (config Config, diagnostics pack.Diagnostics) {
-	tree := source.Declared(files, nil, "")
+	tree := source.Declared(files, nil, nil)
 	read := func(name string, parse func(*pack.Checker, jsondoc.Value)) {
 		if files[name] == nil {
 			return
 		}
 		c := pack.Checker{Code: pack.CodeConfigInvalid, Hint: "correct the setting; docs/commands.md lists them"}
 		if file, err := tree.Load(name); err != nil {
-			fault, _ := errors.AsType[*pack.Diagnostic](err)
-			c.Diagnostics = append(c.Diagnostics, fault)
+			c.Add(pack.Diagnose(err), pack.Position{})
 		} else if root, ok := c.Parse(file.Data); ok {
 			parse(&c, root)
 		}

@@ -10,8 +10,11 @@ import (
 )
 
 // Declared returns a Tree of exactly the given files, by path. Each function
-// returns its file's content. missingHint says how to declare one more.
-func Declared(files map[string]func() ([]byte, error), aliases map[string]string, missingHint string) *Tree {
+// returns its file's content. missingHint, if set, says how to declare one more.
+func Declared(files map[string]func() ([]byte, error), aliases map[string]string, missingHint func(path string) string) *Tree {
+	if missingHint == nil {
+		missingHint = restoreHint
+	}
 	d := &declared{files: files, folders: map[string][]entry{}}
 	tree := &Tree{files: d, aliases: aliases, areas: []string{"."}, missingHint: missingHint}
 	for _, name := range slices.Sorted(maps.Keys(files)) {

@@ -49,7 +49,7 @@ func Open(dir string, roots []string, aliases map[string]string, index *Index) (
 		return nil, pack.Fault(pack.CodeRootMissing, "the project "+dir, "a folder", cause(err), "correct --project")
 	}
 	d.areas = []string{d.real}
-	tree := &Tree{files: d, areas: []string{"."}, aliases: map[string]string{}, missingHint: "restore the file, or correct its name"}
+	tree := &Tree{files: d, areas: []string{"."}, aliases: map[string]string{}, missingHint: restoreHint}
 	allow := func(folder string) {
 		tree.areas = append(tree.areas, folder)
 		d.areas = append(d.areas, Real(d.name(folder)))

@@ -95,7 +95,7 @@ func (t *Tree) missing(ref, located string) error {
 		return MissingError{pack.Fault(pack.CodeUnknownPath, strconv.Quote(ref), "an alias among ["+known+"]", alias,
 			"add it to forgeax.assets.paths in package.json")}
 	}
-	return MissingError{pack.Fault(pack.CodeSourceUnreadable, strconv.Quote(ref), "a file at "+located, "none", t.missingHint)}
+	return MissingError{pack.Fault(pack.CodeSourceUnreadable, strconv.Quote(ref), "a file at "+located, "none", t.missingHint(located))}
 }
 
 // A listing is a folder's entries, which it can look up as a file system that
@@ -149,3 +149,5 @@ func twins(first, second string) *pack.Diagnostic {
 	return pack.Fault(pack.CodeSourceUnreadable, first, "a name that differs from its neighbours by more than case or accent encoding", second+" beside it",
 		"rename one of the two: macOS and Windows cannot hold both")
 }
+
+func restoreHint(string) string { return "restore the file, or correct its name" }

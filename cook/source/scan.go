@@ -20,29 +20,54 @@ func skipped(name string, target pack.Target) bool {
 	return name == "__tests__" && target == pack.Current
 }
 
-// isDeclaration leaves out the shadow files of macOS and the locks of Emacs.
-func isDeclaration(name string) bool {
-	return pack.SuffixOf(name) != "" && !strings.HasPrefix(name, "._") && !strings.HasPrefix(name, ".#")
+// IsShadow reports whether a name is of a macOS shadow file or an Emacs lock, which end as the real file does.
+func IsShadow(name string) bool {
+	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#")
 }
+
+func isDeclaration(name string) bool { return pack.SuffixOf(name) != "" }
 
 // Scan returns the sorted paths of the declarations under the roots. A root
 // that is a source file stands for its sidecar.
 func (p *Project) Scan(target pack.Target) ([]string, pack.Diagnostics) {
-	s := scan{Project: p, target: target}
+	paths, diagnostics := p.Find(target, isDeclaration)
+	for _, root := range p.FileRoots() {
+		if isDeclaration(root) {
+			paths = append(paths, root)
+		} else if _, err := os.Stat(p.Name(root + pack.SuffixSidecar)); err == nil {
+			paths = append(paths, root+pack.SuffixSidecar)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), diagnostics
+}
+
+// Find returns the paths of the files with a wanted name under the roots that are folders.
+func (p *Project) Find(target pack.Target, wanted func(name string) bool) ([]string, pack.Diagnostics) {
+	s := scan{Project: p, target: target, wanted: func(name string) bool { return wanted(name) && !IsShadow(name) }}
 	for _, root := range p.roots {
 		if root.folder {
 			s.folder(root.path)
-		} else if isDeclaration(path.Base(root.path)) {
-			s.paths = append(s.paths, root.path)
-		} else if _, err := os.Stat(p.disk.name(root.path + pack.SuffixSidecar)); err == nil {
-			s.paths = append(s.paths, root.path+pack.SuffixSidecar)
 		}
 	}
-	slices.Sort(s.paths)
-	return slices.Compact(s.paths), s.diagnostics
+	return s.paths, s.diagnostics
 }
 
+// FileRoots returns the paths of the roots that are files.
+func (p *Project) FileRoots() (paths []string) {
+	for _, root := range p.roots {
+		if !root.folder {
+			paths = append(paths, root.path)
+		}
+	}
+	return paths
+}
+
+// Name returns the operating system's name for a path.
+func (p *Project) Name(path string) string { return p.disk.name(path) }
+
 type scan struct {
+	wanted func(name string) bool
 	*Project
 	target      pack.Target
 	paths       []string
@@ -62,7 +87,7 @@ func (s *scan) folder(folder string) {
 			s.folder(path.Join(folder, e.name))
 		case e.mode&fs.ModeSymlink != 0 && !skipped(e.name, s.target):
 			s.link(path.Join(folder, e.name))
-		case e.mode.IsRegular() && isDeclaration(e.name):
+		case e.mode.IsRegular() && s.wanted(e.name):
 			at, folded := path.Join(folder, e.name), fold(e.name)
 			if twin, taken := seen[folded]; taken {
 				s.report(at, twins(e.name, twin))
@@ -77,7 +102,7 @@ func (s *scan) link(at string) {
 	if slices.ContainsFunc(s.roots, func(r root) bool { return r.path == at }) {
 		return
 	}
-	if info, err := os.Stat(s.disk.name(at)); isDeclaration(path.Base(at)) || err == nil && info.IsDir() {
+	if info, err := os.Stat(s.disk.name(at)); s.wanted(path.Base(at)) || err == nil && info.IsDir() {
 		s.report(at, pack.Fault(pack.CodeSymlinkIgnored, "not scanned", "a file or a folder", "a symbolic link", "add it to the roots to cook what it leads to").AsWarning())
 	}
 }

@@ -26,7 +26,7 @@ type Tree struct {
 	files       storage
 	aliases     map[string]string
 	areas       []string // the folders that reads may reach
-	missingHint string
+	missingHint func(path string) string
 	listings    sync.Map // folder → func() (*listing, error)
 }
 
@@ -87,7 +87,7 @@ func newFile(name string, data []byte) (File, error) {
 	if bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
 		return File{}, errLFSPointer
 	}
-	if isText(name) {
+	if isText(name) && !bytes.HasPrefix(data, []byte("glTF")) { // a GLB is binary, whatever it is called
 		decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 		if err != nil {
 			return File{}, err
@@ -99,7 +99,7 @@ func newFile(name string, data []byte) (File, error) {
 
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".json", ".ts", ".wgsl":
+	case ".json", ".gltf", ".ts", ".wgsl":
 		return true
 	}
 	return false

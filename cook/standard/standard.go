@@ -4,6 +4,7 @@ package standard
 import (
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/producer/audio"
+	"github.com/packcook/packcook/internal/producer/gltf"
 	"github.com/packcook/packcook/internal/producer/image"
 	"github.com/packcook/packcook/internal/producer/jsonpack"
 )
@@ -14,5 +15,6 @@ func Producers() []cook.Producer {
 		jsonpack.Producer{},
 		image.Producer{},
 		audio.Producer{},
+		gltf.Producer{},
 	}
 }

@@ -21,7 +21,7 @@ func Open(name string, data []byte) (*Source, error) {
 	file, err := pixels.Open(data)
 	switch {
 	case errors.Is(err, pixels.ErrFormat):
-		return nil, pack.Fault(pack.CodeImageFormat, name, "a PNG, JPEG or Radiance HDR image", fmt.Sprintf("%d bytes that start with %q", len(data), data[:min(len(data), 12)]),
+		return nil, pack.Fault(pack.CodeImageFormat, name, "a PNG, JPEG, WebP or Radiance HDR image", fmt.Sprintf("%d bytes that start with %q", len(data), data[:min(len(data), 12)]),
 			"export it in one of those formats; renaming a file does not convert it")
 	case errors.Is(err, pixels.ErrTooLarge):
 		return nil, pack.Fault(pack.CodeImageSize, name, fmt.Sprintf("at most %d pixels", pixels.MaxPixels), err.Error(), "export it smaller")

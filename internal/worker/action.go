@@ -27,22 +27,23 @@ type action struct {
 	unread atomic.Pointer[error]
 
 	// The arguments. rules/private/actions.bzl writes them.
-	target, base string
-	declaration  string   // its path in the project
-	paths, files []string // each input's path in the project, and Bazel's for it
-	closure      string
-	manifest     string
-	out          string
-	index        string
-	warnings     string
-	configs      []string
+	target, base         string
+	declaration          string   // its path in the project
+	paths, files         []string // each input's path in the project, and Bazel's for it
+	project, rulePackage string   // their folders in the repository
+	closure              string
+	manifest             string
+	out                  string
+	index                string
+	warnings             string
+	configs              []string
 }
 
 func (a *action) run(ctx context.Context, args []string) error {
 	flags := pflag.NewFlagSet("action", pflag.ContinueOnError)
 	flags.SetOutput(a.log)
 	for name, value := range map[string]*string{
-		"target": &a.target, "base": &a.base, "declaration": &a.declaration,
+		"project": &a.project, "package": &a.rulePackage, "target": &a.target, "base": &a.base, "declaration": &a.declaration,
 		"closure": &a.closure, "manifest": &a.manifest, "out": &a.out, "index": &a.index, "warnings": &a.warnings,
 	} {
 		flags.StringVar(value, name, "", "")

@@ -1,9 +1,11 @@
 package worker
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/source"
@@ -45,8 +47,11 @@ func (a *action) inventory(target pack.Target) error {
 		copied.aliases = append(copied.aliases, namedBytes{alias, []byte(aliases[alias])})
 	}
 	inputs := a.inputs()
-	pipeline := cook.NewPipeline(source.Declared(inputs, aliases, ""), target, a.producers)
+	pipeline := cook.NewPipeline(source.Declared(inputs, aliases, nil), target, a.producers)
 	for _, name := range pipeline.Closure(pipeline.Declare(a.declaration, nil)) {
+		if name == a.namesake() {
+			continue // the cook has it as an input of its own, which spares copying a large model
+		}
 		data, err := inputs[name]()
 		if err != nil {
 			return err
@@ -59,10 +64,6 @@ func (a *action) inventory(target pack.Target) error {
 // sources returns what a cook may read: its closure file if it has one, and its other inputs.
 func (a *action) sources() (*source.Tree, error) {
 	files, aliases := a.inputs(), map[string]string{}
-	hint := "an undeclared read: add the file to the pack rule, as in data = [\"//its/package:file\"]"
-	if a.closure == "" && pack.SuffixOf(a.declaration) == pack.SuffixSidecar {
-		hint = "an undeclared read: this sidecar is named after another file, which is all that its cook is given; name it after its source"
-	}
 	if a.closure != "" {
 		var copied closure
 		data, err := a.read(a.closure)
@@ -79,5 +80,27 @@ func (a *action) sources() (*source.Tree, error) {
 			aliases[alias.name] = string(alias.data)
 		}
 	}
-	return source.Declared(files, aliases, hint), nil
+	return source.Declared(files, aliases, a.undeclaredHint), nil
+}
+
+// namesake returns the file that the declaration is named after, if it is a sidecar.
+func (a *action) namesake() string {
+	if pack.SuffixOf(a.declaration) != pack.SuffixSidecar {
+		return ""
+	}
+	return a.declaration[:len(a.declaration)-len(pack.SuffixSidecar)]
+}
+
+// undeclaredHint gives the line that would declare a file.
+func (a *action) undeclaredHint(file string) string {
+	if a.closure == "" && a.namesake() != "" {
+		return "an undeclared read: this sidecar is named after another file, which is all that its cook is given; name it after its source"
+	}
+	label := path.Join(a.project, file)
+	if relative, inPackage := strings.CutPrefix(label, a.rulePackage+"/"); inPackage {
+		label = relative
+	} else if a.rulePackage != "" {
+		label = "//" + strings.TrimPrefix(path.Dir(label), ".") + ":" + path.Base(label)
+	}
+	return fmt.Sprintf("an undeclared read, unless the file is missing: add data = [%q] to the pack rule", label)
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +20,7 @@ import (
 
 // Main runs `action @FILE`, or serves requests after --persistent_worker. It returns the exit status.
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	producers := cook.NewProducers(standard.Producers(), cook.DefaultMemoryBudget)
+	producers := cook.NewProducers(standard.Producers(), cook.DefaultMemoryBudget, runtime.GOMAXPROCS(0))
 	var err error
 	if slices.Contains(args, "--persistent_worker") {
 		context.AfterFunc(ctx, func() { os.Exit(1) }) // a read of stdin cannot be interrupted

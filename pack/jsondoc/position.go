@@ -78,3 +78,12 @@ func (v Value) Path() string {
 	}
 	return strings.TrimPrefix(path.String(), ".")
 }
+
+// A Span is a range of bytes in the text that was parsed.
+type Span struct{ Start, End int }
+
+// Span returns where an existing value is written.
+func (v Value) Span() Span { return Span{int(v.doc.nodes[v.at].start), int(v.doc.nodes[v.at].end)} }
+
+// NameSpan returns where the name of an object's member is written, with its quotes.
+func (v Value) NameSpan() Span { return Value{doc: v.doc, at: v.at - 1}.Span() }

@@ -68,6 +68,8 @@ def cook(ctx, declaration, sources, closure, tree, manifest):
     """
     args = _args(ctx, "cook")
     _add_sources(args, declaration, sources)
+    args.add(ctx.attr.project, format = "--project=%s")
+    args.add(ctx.label.package, format = "--package=%s")
     if closure:
         args.add("--closure", closure)
     args.add_all("--out", [tree], expand_directories = False)

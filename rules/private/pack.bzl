@@ -4,6 +4,8 @@ load(":actions.bzl", "cook", "finalize", "inventory")
 load(":layout.bzl", "SIDECAR", "folder_name", "is_declaration", "project_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
+_NAME_OTHER_FILES = (".gltf", ".glb")
+
 def _by_path(ctx, attribute):
     files = {}
     for file in getattr(ctx.files, attribute):
@@ -17,13 +19,14 @@ def _by_path(ctx, attribute):
 def _cook(ctx, path, srcs, data):
     """Gives a declaration's cook the fewest inputs that its name allows."""
     folder = folder_name(path)
-    source, closure = path[:-len(SIDECAR)], None
+    sources, closure = {path: srcs[path]}, None
+    namesake = path[:-len(SIDECAR)]
     if not path.lower().endswith(SIDECAR):
-        sources = data | {path: srcs[path]}
-    elif source in srcs:
-        sources = {path: srcs[path], source: srcs[source]}
-    else:
-        sources = {}
+        sources |= data
+    elif namesake in srcs:
+        sources[namesake] = srcs[namesake]
+
+    if path.lower().endswith(SIDECAR) and (namesake not in srcs or namesake.lower().endswith(_NAME_OTHER_FILES)):
         closure = ctx.actions.declare_file("{}.closures/{}".format(ctx.label.name, folder))
         beside = path[:path.rfind("/") + 1]
         inventory(ctx, path, data | {other: file for other, file in srcs.items() if other.startswith(beside)}, closure)

@@ -35,7 +35,7 @@ type command struct {
 	define          func(flags *pflag.FlagSet) func(ctx context.Context, out *printer, args []string) int
 }
 
-var commands = []command{buildCommand}
+var commands = []command{buildCommand, importCommand}
 
 // The ballast is never touched, so it takes no memory, but it puts off the first
 // collections, which would otherwise be a quarter of a small build.

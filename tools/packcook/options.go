@@ -31,9 +31,14 @@ func option[T any](f *buildFlags, flags *pflag.FlagSet, name, usage string, pars
 	})
 }
 
-func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
+func defineProjectFlag(flags *pflag.FlagSet) *buildFlags {
 	f := new(buildFlags)
 	flags.StringVar(&f.project, "project", ".", "the project `DIR`, which holds packcook.json and the roots")
+	return f
+}
+
+func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
+	f := defineProjectFlag(flags)
 	option(f, flags, "out", "the output `DIR` (default: dist in the project)", parsePath, func(c *config.Config) *string { return &c.Out })
 	option(f, flags, "target", "the engine `ERA`: current (default) or studio-0.3", pack.ParseTarget, func(c *config.Config) *pack.Target { return &c.Target })
 	option(f, flags, "base", "start every `URL` in the index with this (default: relative URLs)",

@@ -3,11 +3,9 @@ package pixels
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"image"
 	"image/draw"
 	"image/jpeg"
-	"io"
 )
 
 // pixelsPerJPEGByte allows one bit for each 8×8 block, the least that a JPEG spends.
@@ -16,13 +14,13 @@ const pixelsPerJPEGByte = 8 * 64
 func openJPEG(data []byte) (*File, error) {
 	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return nil, jpegError(err)
+		return nil, readError(err)
 	}
 	const bytesPerPixel = 4 + 3 + 3*4 // the result, the planes, and a progressive file's coefficients
 	return newFile(JPEG, config.Width, config.Height, bytesPerPixel, int64(len(data))*pixelsPerJPEGByte, func() ([]byte, error) {
 		decoded, err := jpeg.Decode(bytes.NewReader(data))
 		if err != nil {
-			return nil, jpegError(err)
+			return nil, readError(err)
 		}
 		rgba := image.NewRGBA(decoded.Bounds()) // a JPEG is opaque, so this is also straight alpha
 		if planes, ok := decoded.(*image.YCbCr); ok {
@@ -32,13 +30,6 @@ func openJPEG(data []byte) (*File, error) {
 		}
 		return rgba.Pix, nil
 	})
-}
-
-func jpegError(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return errTruncated
-	}
-	return err
 }
 
 // clamped maps -256…767, offset by 256, into a byte.

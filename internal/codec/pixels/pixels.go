@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 )
 
 // MaxPixels is the area past which an image is refused undecoded: twice 16384×16384.
@@ -26,6 +27,7 @@ type Format string
 const (
 	PNG      Format = "PNG"
 	JPEG     Format = "JPEG"
+	WebP     Format = "WebP"
 	Radiance Format = "Radiance HDR"
 )
 
@@ -52,6 +54,8 @@ func Open(data []byte) (*File, error) {
 		return openPNG(data)
 	case bytes.HasPrefix(data, []byte("\xff\xd8\xff")):
 		return openJPEG(data)
+	case len(data) > 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WEBP":
+		return openWebP(data)
 	case bytes.HasPrefix(data, []byte("#?")):
 		return openRadiance(data)
 	}
@@ -80,4 +84,11 @@ func (f *File) Decode() (*Image, error) {
 		return nil, err
 	}
 	return &Image{f.Width, f.Height, pix}, nil
+}
+
+func readError(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return errTruncated
+	}
+	return err
 }

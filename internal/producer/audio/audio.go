@@ -30,6 +30,16 @@ func (Producer) Name() string { return "audio" }
 // Version implements cook.Producer.
 func (Producer) Version() string { return "audio/1" }
 
+// Extensions implements cook.Importer. It leaves out .webm, which is more often a video.
+func (Producer) Extensions() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(mediaTypes)), func(extension string) bool { return extension == ".webm" })
+}
+
+// Outline implements cook.Importer.
+func (Producer) Outline(string, []byte) (cook.Outline, error) {
+	return cook.Outline{SubAssets: []cook.SubAsset{{Kind: kind.Audio}}}, nil
+}
+
 // Produce implements cook.Producer.
 func (Producer) Produce(_ context.Context, job *cook.Job) ([]pack.Asset, error) {
 	name := job.Document.Source

@@ -1,4 +1,4 @@
-// Package image is the `image` importer: PNG and JPEG become a texture, and Radiance HDR an equirect.
+// Package image is the `image` importer: PNG, JPEG and WebP become a texture, and Radiance HDR an equirect.
 package image
 
 import (
@@ -19,6 +19,22 @@ func (Producer) Name() string { return "image" }
 
 // Version implements cook.Producer.
 func (Producer) Version() string { return "image/1" }
+
+// Extensions implements cook.Importer.
+func (Producer) Extensions() []string { return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr"} }
+
+// Outline implements cook.Importer. A new sidecar takes the image for colour, as most are.
+func (Producer) Outline(name string, data []byte) (cook.Outline, error) {
+	source, err := texture.Open(name, data)
+	if err != nil {
+		return cook.Outline{}, err
+	}
+	outline := cook.Outline{SubAssets: []cook.SubAsset{{Kind: source.Kind()}}}
+	if source.Kind() == kind.Texture {
+		outline.Settings = map[string]any{"colorSpace": "srgb", "mipmap": "auto"}
+	}
+	return outline, nil
+}
 
 // Produce implements cook.Producer.
 func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {

@@ -1,0 +1,55 @@
+package gltf
+
+import (
+	"fmt"
+
+	"github.com/packcook/packcook/internal/producer/gltf/model"
+	"github.com/packcook/packcook/internal/texture"
+	"github.com/packcook/packcook/pack"
+)
+
+// maxMemory bounds a cook. Objects can share data, so a small file could otherwise ask for any amount.
+const maxMemory = 16 << 30
+
+// estimateMemory opens the images, and returns about the most that the cook will hold.
+func (c *conversion) estimateMemory() (int64, error) {
+	var total float64
+	count := func(accessor model.Int) float64 { return float64(c.Accessors[accessor].Count) }
+	for i, mesh := range c.Meshes {
+		for _, j := range c.drawn(i) {
+			primitive := &mesh.Primitives[j]
+			positions := primitive.Attributes["POSITION"]
+			if _, err := c.Floats(positions, fmt.Sprintf("meshes[%d].primitives[%d].attributes.POSITION", i, j), "VEC3"); err != nil && primitive.Extensions.Draco == nil {
+				return 0, err // a count that the data does not bear out
+			}
+			corners := count(model.Or(primitive.Indices, positions))
+			vertexBytes := 64 + 32*len(primitive.Attributes) + 256*min(len(primitive.Targets), maxMorphTargets)
+			total += 8*corners + float64(vertexBytes)*min(count(positions), corners)
+		}
+	}
+	for _, animation := range c.Animations {
+		for _, channel := range animation.Channels {
+			total += 256 * min(count(*animation.Samplers[*channel.Sampler].Output), 1<<24)
+		}
+	}
+	for _, node := range c.Nodes {
+		for _, accessor := range node.Extensions.Instancing.Attributes {
+			total += 256 * min(count(accessor), 1<<24)
+		}
+	}
+	c.images = map[int]*texture.Source{}
+	for i := range c.Images {
+		if c.alternative[i] {
+			continue
+		}
+		source, err := c.openImage(i)
+		if err != nil {
+			return 0, err
+		}
+		c.images[i], total = source, total+4*float64(source.Width)*float64(source.Height)
+	}
+	if total > maxMemory {
+		return 0, pack.Fault(pack.CodeGLTFTooLarge, c.Name, fmt.Sprintf("a model that cooks in %d GiB of memory", maxMemory>>30), fmt.Sprintf("one that needs %.0f", total/(1<<30)), "split it into several files")
+	}
+	return int64(total), nil
+}
