@@ -15,7 +15,7 @@ linters:
     depguard:
       rules:
         codecs:
-          files: ["**/internal/codec/**", "**/internal/wire/**", "**/internal/parallel/**", "!$test"]
+          files: ["**/internal/codec/**", "**/internal/wire/**", "**/internal/parallel/**", "**/internal/bulk/**", "!$test"]
           list-mode: lax
           deny: &ours
             - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
@@ -25,6 +25,8 @@ linters:
           deny: *ours
           allow:
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/bulk
+            - github.com/packcook/packcook/internal/parallel
             - github.com/packcook/packcook/internal/wire
         stores:
           files: ["**/ddc/**", "**/internal/outdir/**", "**/internal/stamp/**", "!$test"]
@@ -64,3 +66,4 @@ linters:
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/parallel
             - github.com/packcook/packcook/internal/texture
+            - github.com/packcook/packcook/internal/producer/gltf/

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
+	"sync"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
@@ -88,16 +90,23 @@ func (b *build) cook(ctx context.Context, d *Declaration, s *step, files *reader
 		b.doomed.Store(true)
 		return nil
 	}
+	var caching sync.WaitGroup
+	store := func() { s.record = b.cache.add(product) }
+	if product.identified && b.Jobs > 1 && slices.ContainsFunc(product.Files, isLarge) {
+		caching.Go(store) // one large asset is often the last to finish, with a core idle beside it
+	} else if product.identified {
+		store()
+	}
 	var stamps []stamp.Stamp
 	if !b.doomed.Load() {
 		stamps, err = b.place(d.Folder, product.Files, s.earlier.stampsByName())
 	}
-	if product.identified {
-		s.record = b.cache.add(product)
-		s.record.path, s.record.stamps = d.stored, stamps
-	}
+	caching.Wait()
+	s.record.path, s.record.stamps = d.stored, stamps
 	return err
 }
+
+func isLarge(file pack.File) bool { return file.Size > segmentBytes }
 
 func (b *build) place(folder string, files []pack.File, known map[string]stamp.Stamp) ([]stamp.Stamp, error) {
 	infos := make([]pack.FileInfo, len(files))

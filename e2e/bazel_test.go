@@ -84,13 +84,30 @@ func TestBazel(t *testing.T) {
 				"game/content/Prop One.pack.json":    "{" + strategy,
 			}.Write(w.dir)
 			_, output, err := w.build("//game:pack", strategy)
-			for _, want := range []string{"content/sounds/near.meta.json:", "data = [", "content/Prop One.pack.json:1:2"} {
+			for _, want := range []string{"content/sounds/near.meta.json:", `data = ["elsewhere.wav"]`, "content/Prop One.pack.json:1:2"} {
 				if err == nil || !strings.Contains(output, want) {
 					t.Errorf("one run should report %q: %v\n%s", want, err, output)
 				}
 			}
 		})
 	}
+
+	t.Run("a model's buffer, from a fresh output base", func(t *testing.T) {
+		files := Files{"models/BUILD.bazel": "load(\"//rules:defs.bzl\", \"pack\")\n\npack(\n    name = \"pack\",\n    srcs = glob([\"**\"]),\n)\n"}
+		m := NewModel()
+		m.Show(m.Quad())
+		m.Add("images", Object{"uri": "maps/a%20b.png"})
+		files["models/a.gltf"], files["models/b.gltf"], files["models/c.glb"] = m.GLTF("a.bin"), m.GLTF("b.bin"), m.GLB()
+		files["models/a.bin"], files["models/b.bin"], files["models/maps/a b.png"] = string(m.Bin), string(m.Bin), PNG(4, 1)
+		files.Write(w.dir)
+		run(t, w.dir, packcook, "import", "models") // new GUIDs, so no earlier run has cached these
+		wantRan(t, w.mustBuild(t, "//models:pack", cached), 3, 1)
+
+		m.Bin[len(m.Bin)-2]++
+		Files{"models/a.bin": string(m.Bin)}.Write(w.dir)
+		wantRan(t, w.withFreshOutputBase(t).mustBuild(t, "//models:pack", cached), 1, 1)
+		w.matchesCommand(t, "models/pack", "models")
+	})
 
 	t.Run("BUILD files are current", func(t *testing.T) {
 		w.mustBuild(t, "//:gazelle")

@@ -20,16 +20,24 @@ func newWorkspace(t *testing.T) *workspace {
 	if testing.Short() {
 		t.Skip("installs and runs Bazel")
 	}
-	w := &workspace{t.TempDir(), t.TempDir()}
+	w := &workspace{dir: t.TempDir()}
 	for name := range strings.SplitSeq(run(t, checkout, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
 		if info, err := os.Stat(filepath.Join(checkout, name)); err == nil && !info.IsDir() {
 			Files{name: string(Must(os.ReadFile(filepath.Join(checkout, name))))}.Write(w.dir)
 			Check(os.Chmod(filepath.Join(w.dir, name), info.Mode()))
 		}
 	}
-	t.Cleanup(func() { run(t, w.dir, "./bazelw", "--output_base", w.outputBase, "clean", "--expunge") })
-	return w
+	return w.withFreshOutputBase(t)
 }
+
+func (w *workspace) withFreshOutputBase(t *testing.T) *workspace {
+	fresh := &workspace{w.dir, t.TempDir()}
+	t.Cleanup(func() { run(t, w.dir, "./bazelw", "--output_base", fresh.outputBase, "clean", "--expunge") })
+	return fresh
+}
+
+// cached lets our own actions use the disk cache too.
+const cached = "--modify_execution_info=Pack.*=-no-cache"
 
 // build runs `bazel build` and counts the actions that ran, by mnemonic and by runner.
 func (w *workspace) build(args ...string) (ran map[string]int, output string, err error) {
@@ -43,8 +51,11 @@ func (w *workspace) build(args ...string) (ran map[string]int, output string, er
 	data, _ := os.ReadFile(log)
 	ran = map[string]int{}
 	for spawns := json.NewDecoder(bytes.NewReader(data)); spawns.More(); {
-		var spawn struct{ Mnemonic, Runner string }
-		if Check(spawns.Decode(&spawn)); strings.HasPrefix(spawn.Mnemonic, "Pack") {
+		var spawn struct {
+			Mnemonic, Runner string
+			CacheHit         bool
+		}
+		if Check(spawns.Decode(&spawn)); strings.HasPrefix(spawn.Mnemonic, "Pack") && !spawn.CacheHit {
 			ran[spawn.Mnemonic]++
 			ran[spawn.Runner]++
 		}

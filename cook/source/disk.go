@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/packcook/packcook/internal/bulk"
 	"github.com/packcook/packcook/internal/stamp"
 	"github.com/packcook/packcook/pack"
 )
@@ -161,7 +162,7 @@ func readStamped(name string) ([]byte, stamp.Stamp, error) {
 	if before.Size > MaxFileBytes {
 		return nil, before, fmt.Errorf("%d bytes, past the limit of %d GiB", before.Size, MaxFileBytes>>30)
 	}
-	data := make([]byte, before.Size)
+	data := bulk.Bytes(int(before.Size))
 	if !before.Settle() {
 		before = stamp.Stamp{}
 	}

@@ -65,7 +65,7 @@ those of `packcook build`.""",
             allow_files = [".json"],
         ),
         "data": attr.label_list(
-            doc = "Other files that declarations read: a source outside its sidecar's folder, or the artifact of a Pack.",
+            doc = "Other files that declarations read: a source, buffer or image outside its sidecar's folder, or the artifact of a Pack.",
             allow_files = True,
         ),
         "project": attr.string(

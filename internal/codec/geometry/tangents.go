@@ -37,6 +37,7 @@ func (s *Surface) gradient(a, b, c uint32) (Vector, float32) {
 // smooth surfaces, but does not split a vertex where the texture is mirrored.
 func (s *Surface) AverageTangents() []float32 {
 	sums := make([]float32, len(s.Positions)/3*4)
+	clear(sums) // a fresh page that is read before it is written faults twice
 	for rest := s.Indices; len(rest) >= 3; rest = rest[3:] {
 		direction, area := s.gradient(rest[0], rest[1], rest[2])
 		for _, vertex := range rest[:3] {

@@ -42,7 +42,7 @@ func (c *conversion) fitSidecar(job *cook.Job) {
 		optional := s.Kind == kind.Sampler || s.Kind == kind.Material && s.Index >= c.defaultMaterial()
 		fault := c.outdated("subAssets", "an entry for "+strconv.Quote(s.Key)+" of "+c.Name, "none")
 		if optional {
-			fault.AsWarning()
+			fault.Severity = pack.Warning
 		}
 		job.Checker.Add(fault, job.Document.Root.Get("subAssets").Position())
 	}

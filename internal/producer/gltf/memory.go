@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/packcook/packcook/internal/producer/gltf/model"
@@ -19,8 +20,8 @@ func (c *conversion) estimateMemory() (int64, error) {
 		for _, j := range c.drawn(i) {
 			primitive := &mesh.Primitives[j]
 			positions := primitive.Attributes["POSITION"]
-			if _, err := c.Floats(positions, fmt.Sprintf("meshes[%d].primitives[%d].attributes.POSITION", i, j), "VEC3"); err != nil && primitive.Extensions.Draco == nil {
-				return 0, err // a count that the data does not bear out
+			if err := cmp.Or(c.CheckCount(positions), c.CheckCount(model.Or(primitive.Indices, positions))); err != nil && primitive.Extensions.Draco == nil {
+				return 0, err
 			}
 			corners := count(model.Or(primitive.Indices, positions))
 			vertexBytes := 64 + 32*len(primitive.Attributes) + 256*min(len(primitive.Targets), maxMorphTargets)

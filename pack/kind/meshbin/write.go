@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+
+	"github.com/packcook/packcook/internal/bulk"
 )
 
 // MaxBytes is the most that the header's 32-bit counts can describe.
@@ -58,7 +60,7 @@ func Write(version int, mask Mask, parts []Part, facts []byte) []byte {
 		trailer = vertices * (mask & Skin).Stride()
 	}
 	indicesAt := start + vertices*stride
-	data := make([]byte, indicesAt+indices*width+len(facts)+trailer)
+	data := bulk.Bytes(indicesAt + indices*width + len(facts) + trailer)
 	for i, value := range header {
 		binary.LittleEndian.PutUint32(data[4*i:], uint32(value))
 	}

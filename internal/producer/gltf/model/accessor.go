@@ -67,7 +67,7 @@ func (m *Model) loadFloats(i Int) (Floats, error) {
 			values[j] = max(value/one, -1)
 		}
 	}
-	if broken := func(value float32) bool { return value-value != 0 }; slices.ContainsFunc(values, broken) { //nolint:gocritic,staticcheck // true of NaN and infinities
+	if broken := func(value float32) bool { return math.Float32bits(value)<<1>>24 == 0xff }; slices.ContainsFunc(values, broken) {
 		floats.Values, floats.Repaired = slices.Clone(values), true
 		for j, value := range values {
 			if broken(value) {
@@ -127,25 +127,43 @@ func (m *Model) checkUnbacked(count int, where string) error {
 	return nil
 }
 
-func readPlace[T float32 | uint32](m *Model, place Place, count, size int, native Int, where string) ([]T, error) {
+// CheckCount tests that an accessor's data bears out its count, without reading it.
+func (m *Model) CheckCount(accessor Int) error {
+	a, where := &m.Accessors[accessor], fmt.Sprintf("accessors[%d]", accessor)
+	if a.BufferView == nil {
+		return m.checkUnbacked(int(a.Count), where)
+	}
+	_, _, err := m.locate(a.Place, int(a.Count), max(components[a.Type], 1), where)
+	return err
+}
+
+// locate returns the bytes from the first of count elements of size numbers, and the distance between two.
+func (m *Model) locate(place Place, count, size int, where string) (data []byte, stride int, err error) {
 	width := componentBytes[place.ComponentType]
 	if width == 0 {
-		return nil, m.Fault(pack.CodeGLTFAccessor, where+".componentType", "a component type of glTF", strconv.Itoa(int(place.ComponentType)))
+		return nil, 0, m.Fault(pack.CodeGLTFAccessor, where+".componentType", "a component type of glTF", strconv.Itoa(int(place.ComponentType)))
 	}
-	data, err := m.views[*place.BufferView]()
+	data, err = m.views[*place.BufferView]()
 	if err != nil || count == 0 {
-		return nil, err
+		return nil, 0, err
 	}
-	stride := int(m.BufferViews[*place.BufferView].ByteStride)
+	stride = int(m.BufferViews[*place.BufferView].ByteStride)
 	if stride == 0 {
 		stride = size * width
 	}
 	if stride < size*width || count > len(data)/stride+1 || int(place.ByteOffset)+(count-1)*stride+size*width > len(data) {
-		return nil, m.Fault(pack.CodeGLTFBounds, where, fmt.Sprintf("elements within the %d bytes of bufferViews[%d]", len(data), *place.BufferView),
+		return nil, 0, m.Fault(pack.CodeGLTFBounds, where, fmt.Sprintf("elements within the %d bytes of bufferViews[%d]", len(data), *place.BufferView),
 			fmt.Sprintf("%d of %d bytes, %d apart, from byte %d", count, size*width, stride, place.ByteOffset))
 	}
-	data = data[place.ByteOffset:]
-	if start := unsafe.Pointer(&data[0]); place.ComponentType == native && stride == size*width && littleEndian && uintptr(start)%4 == 0 {
+	return data[place.ByteOffset:], stride, nil
+}
+
+func readPlace[T float32 | uint32](m *Model, place Place, count, size int, native Int, where string) ([]T, error) {
+	data, stride, err := m.locate(place, count, size, where)
+	if err != nil || count == 0 {
+		return nil, err
+	}
+	if start := unsafe.Pointer(&data[0]); place.ComponentType == native && stride == 4*size && littleEndian && uintptr(start)%4 == 0 {
 		return unsafe.Slice((*T)(start), count*size), nil // most of a large model, which is then never copied
 	}
 	values := make([]T, count*size)

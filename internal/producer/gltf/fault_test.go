@@ -1,0 +1,142 @@
+package gltf_test
+
+import (
+	"context"
+	"encoding/base64"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/cook/standard"
+	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/producer/gltf"
+	"github.com/packcook/packcook/pack"
+)
+
+// rich has one of most things. Its accessors are the quad's indices, POSITION, NORMAL and so on, in that order.
+func rich() *Model {
+	m := NewModel()
+	quad := skinnedQuad(m)
+	quad["material"], quad["targets"] = m.Add("materials", Object{"normalTexture": texture(m, "Bumps", Object{})}), []Object{{"POSITION": 1}}
+	m.Show(quad)["skin"] = m.Add("skins", Object{"joints": []int{1, 2}})
+	m.Root(Object{"children": []int{2}, "matrix": []int{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}})
+	animate(m, m.Add("nodes", Object{}), "scale", "CUBICSPLINE", []float32{0, 1}, make([]float32, 18))
+	return m
+}
+
+func TestBrokenFiles(t *testing.T) {
+	primitive := func(m *Model) Object { return m.Get("meshes", 0)["primitives"].([]Object)[0] }
+	set := func(list string, index int, name string, value any) func(*Model) {
+		return func(m *Model) { m.Get(list, index)[name] = value }
+	}
+	for _, c := range []struct {
+		code   pack.Code
+		want   string
+		damage func(*Model)
+	}{
+		{pack.CodeGLTFVersion, "asset.version", func(m *Model) { m.JSON["asset"], m.JSON["nodes"] = Object{"version": "1.0"}, Object{} }},
+		{pack.CodeGLTFExtension, "extensionsRequired[0]", func(m *Model) { m.Require("KHR_texture_basisu") }},
+		{pack.CodeGLTFExtension, "gltf-transform", func(m *Model) {
+			delete(m.Get("accessors", 1), "bufferView")
+			primitive(m)["extensions"] = Object{"KHR_draco_mesh_compression": Object{}}
+		}},
+		{pack.CodeGLTFBounds, "bufferViews[1]: expected a range", set("bufferViews", 1, "byteLength", 1e6)},
+		{pack.CodeGLTFBounds, "accessors[1]: expected elements within", set("accessors", 1, "count", 4e9)},
+		{pack.CodeGLTFBounds, "accessors[0]", set("accessors", 0, "count", 4e9)},
+		{pack.CodeGLTFBounds, "accessors[1].count", func(m *Model) { delete(with(m.Get("accessors", 1), "count", 1e9), "bufferView") }},
+		{pack.CodeGLTFBounds, "primitives[0].indices: expected indices below the 4", func(m *Model) { primitive(m)["indices"] = m.Accessor("SCALAR", []uint16{0, 1, 4}) }},
+		{pack.CodeGLTFBounds, "JOINTS_0: expected joints below the 1", set("skins", 0, "joints", []int{1})},
+		{pack.CodeGLTFAccessor, "attributes.NORMAL: expected 4 elements", set("accessors", 2, "count", 3)},
+		{pack.CodeGLTFAccessor, "attributes.POSITION", set("accessors", 1, "type", "VEC2")},
+		{pack.CodeGLTFAccessor, "samplers[0].output", set("accessors", 7, "count", 2)},
+		{pack.CodeGLTFInvalid, "a cycle", set("nodes", 2, "children", []int{1})},
+		{pack.CodeGLTFInvalid, "nodes[0].mesh: expected an index below 1", set("nodes", 0, "mesh", 1)},
+		{pack.CodeGLTFInvalid, "nodes[0].mesh: expected the type", set("nodes", 0, "mesh", -1)},
+		{pack.CodeGLTFInvalid, "materials[0].normalTexture.index", set("materials", 0, "normalTexture", Object{})},
+		{pack.CodeGLTFInvalid, "POSITION: expected finite", func(m *Model) {
+			attributes(primitive(m))["POSITION"] = m.Accessor("VEC3", append(make([]float32, 11), float32(math.NaN())))
+		}},
+		{pack.CodeImageDecode, `images[0] "Bumps"`, set("bufferViews", 6, "byteLength", 40)},
+		{pack.CodeSourceUnreadable, "images[0].uri", func(m *Model) { m.JSON["images"] = []Object{{"uri": "gone.png"}} }},
+		{pack.CodeSourceUnreadable, "git lfs pull", func(m *Model) { m.JSON["images"] = []Object{{"uri": "pointer.bin"}} }},
+		{pack.CodePathRefused, "images[0].uri", func(m *Model) { m.JSON["images"] = []Object{{"uri": "https://example.com/a.png"}} }},
+		{pack.CodePathRefused, "images[0].uri", func(m *Model) { m.JSON["images"] = []Object{{"uri": "%2e%2e/%2e%2e/a.png"}} }},
+	} {
+		p := newProject(t, Files{"m.glb": rich().GLB(), "pointer.bin": "version https://git-lfs.github.com/spec/v1\n"})
+		m := rich()
+		c.damage(m)
+		Files{"assets/m.glb": m.GLB()}.Write(p.Project)
+		if faults := p.build(pack.Current).Diagnostics; len(faults) != 1 || faults[0].Code != c.code || !strings.Contains(faults.Text(), c.want) || !strings.Contains(faults[0].Message, "m.glb") {
+			t.Errorf("want %s with %q, got\n%s", c.code, c.want, faults.Text())
+		}
+	}
+}
+
+func TestTruncatedFiles(t *testing.T) {
+	m := rich()
+	for name, whole := range (Files{"m.glb": m.GLB(), "m.gltf": m.GLTF("m.bin")}) {
+		for length := 0; length < len(whole)-1; length += 37 {
+			if _, err := (gltf.Producer{}).Outline(name, []byte(whole[:length])); err == nil || pack.Diagnose(err).Code != pack.CodeGLTFHeader {
+				t.Fatalf("%d bytes of %s: %v", length, name, err)
+			}
+		}
+	}
+	p := newProject(t, Files{"m.gltf": m.GLTF("m.bin"), "m.bin": string(m.Bin[:50])})
+	if faults := p.build(pack.Current).Diagnostics; len(faults) != 1 || !strings.Contains(faults.Text(), "found 50 in m.bin") {
+		t.Error(faults.Text())
+	}
+}
+
+func TestSidecarThatNoLongerFits(t *testing.T) {
+	named := func(names ...string) string {
+		m := NewModel()
+		for i, name := range names {
+			m.Show(m.Quad())
+			m.Get("meshes", i)["name"] = name
+		}
+		return m.GLB()
+	}
+	for _, names := range [][]string{{"B", "A"}, {"A"}, {"A", "B", "C"}} {
+		p := newProject(t, Files{"m.glb": named("A", "B")})
+		Files{"assets/m.glb": named(names...)}.Write(p.Project)
+		if faults := p.build(pack.Current).Diagnostics; !faults.Blocked() || !strings.Contains(faults.Text(), "run packcook import on m.glb") {
+			t.Errorf("%v: got %s", names, faults.Text())
+		}
+	}
+}
+
+func FuzzCook(f *testing.F) {
+	m := rich()
+	f.Add([]byte(m.GLB()), []byte{}, true)
+	f.Add([]byte(strings.Join(strings.Fields(m.GLTF("m.bin")), "")), m.Bin, false)
+	f.Add([]byte(m.GLTF("data:;base64,"+base64.StdEncoding.EncodeToString(m.Bin))), []byte{}, false)
+	producers := cook.NewProducers(standard.Producers(), cook.DefaultMemoryBudget, 1)
+	f.Fuzz(func(t *testing.T, model, buffer []byte, studio bool) {
+		outline, err := gltf.Producer{}.Outline("m.glb", model)
+		if err != nil {
+			return
+		}
+		subAssets := []Object{}
+		for i, s := range outline.SubAssets {
+			subAssets = append(subAssets, Object{"guid": GUID(i + 1), "kind": s.Kind, "sourceIndex": s.Index, "sourceKey": s.Key})
+		}
+		files := map[string]func() ([]byte, error){}
+		for name, data := range map[string][]byte{"m.glb": model, "m.bin": buffer, "m.glb.meta.json": []byte(Sidecar(0, "gltf", "", Object{"subAssets": subAssets}))} {
+			files[name] = func() ([]byte, error) { return data, nil }
+		}
+		pipeline := cook.NewPipeline(source.Declared(files, nil, nil), map[bool]pack.Target{true: pack.Studio, false: pack.Current}[studio], producers)
+		product, err := pipeline.Cook(context.Background(), pipeline.Declare("m.glb.meta.json", nil))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer product.Release()
+		for _, d := range product.Diagnostics {
+			// Whatever the importer accepts, it must turn into something that loads.
+			if d.Severity == pack.Blocking && !strings.Contains(d.Message, "m.glb") {
+				t.Fatal(d)
+			}
+		}
+	})
+}
