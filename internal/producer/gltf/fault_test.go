@@ -1,9 +1,11 @@
 package gltf_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -107,13 +109,38 @@ func TestSidecarThatNoLongerFits(t *testing.T) {
 	}
 }
 
+// renumber changes some numbers of a JSON text. Blind changes to its bytes seldom leave it parsable.
+func renumber(text, edits []byte) []byte {
+	values := strings.Fields("0 1 2 3 4 5 6 7 8 12 16 255 256 5120 5121 5122 5123 5125 5126 65536 1e9 -1 0.5 3e38 1e-40 null")
+	position, replacements := 0, map[int]string{}
+	for ; len(edits) >= 2; edits = edits[2:] {
+		replacements[int(edits[0])] = values[int(edits[1])%len(values)]
+	}
+	return number.ReplaceAllFunc(text, func(match []byte) []byte {
+		position++
+		return append(match[:1:1], cmp.Or(replacements[position], string(match[1:]))...)
+	})
+}
+
+var number = regexp.MustCompile(`[:,\[]-?[0-9.]+`)
+
 func FuzzCook(f *testing.F) {
 	m := rich()
-	f.Add([]byte(m.GLB()), []byte{}, true)
-	f.Add([]byte(strings.Join(strings.Fields(m.GLTF("m.bin")), "")), m.Bin, false)
-	f.Add([]byte(m.GLTF("data:;base64,"+base64.StdEncoding.EncodeToString(m.Bin))), []byte{}, false)
+	f.Add([]byte(m.GLB()), []byte{}, []byte{}, true)
+	m.Get("accessors", 2)["sparse"] = Object{"count": 1, "indices": Object{"bufferView": 0, "componentType": 5123, "byteOffset": 0}, "values": Object{"bufferView": 1}}
+	m.Get("meshes", 0)["primitives"].([]Object)[0]["mode"] = 4
+	m.Show(Object{"mode": 5, "material": 0, "attributes": Object{"POSITION": 1, "TEXCOORD_0": 3, "COLOR_0": 5}})["extensions"] = Object{"EXT_mesh_gpu_instancing": Object{"attributes": Object{"SCALE": 1, "ROTATION": 5}}}
+	for _, accessor := range m.JSON["accessors"].([]Object) {
+		delete(accessor, "min")
+		delete(accessor, "max")
+	}
+	f.Add([]byte(strings.Join(strings.Fields(m.GLTF("m.bin")), "")), m.Bin, []byte{200, 0}, false)
+	f.Add([]byte(m.GLTF("data:;base64,"+base64.StdEncoding.EncodeToString(m.Bin))), []byte{}, []byte{}, false)
 	producers := cook.NewProducers(standard.Producers(), cook.DefaultMemoryBudget, 1)
-	f.Fuzz(func(t *testing.T, model, buffer []byte, studio bool) {
+	f.Fuzz(func(t *testing.T, model, buffer, edits []byte, studio bool) {
+		if len(edits) > 0 {
+			model = renumber(model, edits)
+		}
 		outline, err := gltf.Producer{}.Outline("m.glb", model)
 		if err != nil {
 			return
