@@ -43,7 +43,7 @@ linters:
           allow:
             - github.com/packcook/packcook/pack
         cook:
-          files: ["**/cook/**", "!**/cook/standard/**", "!$test"]
+          files: ["**/cook/**", "!**/cook/standard/**", "!**/cook/config/**", "!$test"]
           list-mode: lax
           deny:
             - { pkg: github.com/packcook/packcook/cook/standard, desc: cook knows no producer }
@@ -52,7 +52,7 @@ linters:
             - { pkg: github.com/packcook/packcook/internal/texture, desc: cook knows no file format }
             - { pkg: github.com/packcook/packcook/internal/worker, desc: cook knows no driver }
         producers:
-          files: ["**/internal/producer/**", "**/internal/texture/**", "!$test"]
+          files: ["**/internal/producer/**", "**/internal/texture/**", "!**/producer/script/*.go", "!**/producer/plugin/*.go", "!$test"]
           list-mode: lax
           deny:
             - { pkg: github.com/packcook/packcook, desc: "a producer uses only cook, pack and codecs" }
@@ -67,3 +67,17 @@ linters:
             - github.com/packcook/packcook/internal/parallel
             - github.com/packcook/packcook/internal/texture
             - github.com/packcook/packcook/internal/producer/gltf/
+        # These two run other code, so they have processes and time limits.
+        hosts:
+          files: ["**/producer/script/*.go", "**/producer/plugin/*.go", "**/internal/js/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+            - { pkg: os$, desc: a producer reads only through its Job }
+          allow:
+            - github.com/packcook/packcook/cook$
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/js
+            - github.com/packcook/packcook/internal/stamp
+            - github.com/packcook/packcook/internal/texture
+            - github.com/packcook/packcook/internal/producer/script/

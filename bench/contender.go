@@ -36,7 +36,7 @@ func (w workspace) contenders(name string) (yardstick, rival *contender, packcoo
 		}
 		return exec.Command(w.path("bin", "yardstick"), [...]string{"cold", "noop"}[scenario], filepath.Join(project, "assets"), filepath.Join(scratch, "out"))
 	}}
-	if *peer != "" {
+	if *peer != "" && name != "scripts" { // the 0.3 engine has none
 		rival = &contender{name: "peer", project: project, command: func(_ int, scratch string) *exec.Cmd {
 			script := strings.NewReplacer("{project}", `"$1"`, "{out}", `"$2"`).Replace(*peer)
 			return exec.Command("sh", "-c", script, "sh", project, filepath.Join(scratch, "out"))
@@ -47,12 +47,19 @@ func (w workspace) contenders(name string) (yardstick, rival *contender, packcoo
 		if err != nil {
 			return nil, nil, nil, err
 		}
-		packcook = append(packcook, &contender{name: "packcook " + target, project: project, command: func(_ int, scratch string) *exec.Cmd {
-			return exec.Command(w.path("bin", "packcook"), "build", "--project", project, "--target", target,
-				"--out", filepath.Join(scratch, "out"), "--build-cache-root", filepath.Join(scratch, "cache"))
-		}})
+		packcook = append(packcook, w.packcook(project, target))
+	}
+	if _, err := exec.LookPath("node"); err == nil && name == "scripts" {
+		packcook = append(packcook, w.packcook(project, "current", "--js", "node"))
 	}
 	return yardstick, rival, packcook, nil
+}
+
+func (w workspace) packcook(project, target string, flags ...string) *contender {
+	return &contender{name: strings.Join(append([]string{"packcook", target}, flags...), " "), project: project, command: func(_ int, scratch string) *exec.Cmd {
+		return exec.Command(w.path("bin", "packcook"), append([]string{"build", "--project", project, "--target", target,
+			"--out", filepath.Join(scratch, "out"), "--build-cache-root", filepath.Join(scratch, "cache")}, flags...)...)
+	}}
 }
 
 // benchmark interleaves the contenders, so that a busy spell falls on all of them.

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	cases   = pflag.StringSlice("case", []string{"packs", "textures", "models"}, "the projects to generate")
+	cases   = pflag.StringSlice("case", []string{"packs", "textures", "models", "scripts"}, "the projects to generate")
 	targets = pflag.StringSlice("target", []string{"current", "studio-0.3"}, "the targets to build for")
 	count   = pflag.Int("count", 0, "how many declarations (default: the case's own)")
 	seed    = pflag.Int("seed", 0, "varies the content")

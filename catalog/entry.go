@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"path"
-	"strings"
 
 	"github.com/packcook/packcook/pack"
 )
@@ -34,9 +33,6 @@ type Entry struct {
 // AppendEntries appends the rows of a package, cooked or not. Their URLs start
 // with base, and are relative to the index if that is "".
 func AppendEntries(entries []Entry, p *Package, target pack.Target, base string) []Entry {
-	if base != "" && !strings.HasSuffix(base, "/") {
-		base += "/"
-	}
 	lifecycle := Current
 	if len(p.Bodies) == 0 {
 		lifecycle = Missing
@@ -75,5 +71,5 @@ func (e *Entry) PackageURL() string {
 }
 
 func (e *Entry) url(file string) string {
-	return e.base + pack.AssetsDir + "/" + e.Package.Folder + "/" + file
+	return pack.URL(e.base, e.Package.Folder, file)
 }

@@ -11,7 +11,7 @@ import (
 type Graph struct {
 	nodes       []node
 	byGUID      map[pack.GUID]int // the first declaration of each
-	mentioned   map[pack.GUID]bool
+	mentioned   map[pack.GUID]*Package
 	Diagnostics pack.Diagnostics
 }
 
@@ -32,7 +32,7 @@ func (n *node) place() string { return fmt.Sprintf("%s:%d:%d", n.owner.Path, n.A
 
 // NewGraph indexes packages, cooked or not, and reports their collisions.
 func NewGraph(packages []Package, target pack.Target) *Graph {
-	g := &Graph{nodes: make([]node, 0, len(packages)), byGUID: make(map[pack.GUID]int, len(packages)), mentioned: map[pack.GUID]bool{}}
+	g := &Graph{nodes: make([]node, 0, len(packages)), byGUID: make(map[pack.GUID]int, len(packages)), mentioned: map[pack.GUID]*Package{}}
 	packageIDs := map[string]*Package{}
 	for i := range packages {
 		p := &packages[i]
@@ -50,9 +50,9 @@ func NewGraph(packages []Package, target pack.Target) *Graph {
 			g.nodes = append(g.nodes, n)
 		}
 		for _, guid := range p.Mentioned {
-			g.mentioned[guid] = true
+			g.mentioned[guid] = p
 		}
-		if id := strings.ToLower(p.Facts.PackageID); id != "" && target == pack.Current {
+		if id := strings.ToLower(p.Facts.PackageID); id != "" && (target == pack.Current || p.Scripted()) {
 			if first, taken := packageIDs[id]; taken {
 				g.report(p, p.Facts.PackageIDAt, pack.Fault(pack.CodeGUIDCollision, "packageId "+id, "one declaration",
 					"both "+first.Path+" and "+p.Path, "give the copy a new packageId"))
@@ -61,12 +61,6 @@ func NewGraph(packages []Package, target pack.Target) *Graph {
 		}
 	}
 	return g
-}
-
-// Declares reports whether some package declares guid.
-func (g *Graph) Declares(guid pack.GUID) bool {
-	_, ok := g.byGUID[guid]
-	return ok
 }
 
 func (g *Graph) report(p *Package, at pack.Position, d *pack.Diagnostic) {

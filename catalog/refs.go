@@ -25,7 +25,7 @@ func (g *Graph) CheckRefs(external []pack.GUID) (builtins []kind.Builtin) {
 			} else if kind.IsBuiltin(ref.GUID) {
 				g.checkKind(n, ref, kind.Mesh, "the engine")
 				used[ref.GUID] = true
-			} else if !supplied[ref.GUID] && !g.mentioned[ref.GUID] {
+			} else if !supplied[ref.GUID] && g.mentioned[ref.GUID] == nil {
 				g.report(n.owner, ref.At, pack.Fault(pack.CodeRefMissing, "a ref of "+n.GUID.String(), "a declared asset", ref.GUID.String()+", which nothing declares",
 					"restore that asset, correct the GUID, or list it under externalGuids in packcook.json if the game supplies it"))
 			}
@@ -63,7 +63,7 @@ func (g *Graph) checkCycles() {
 			ref := n.refs()[top.nextRef]
 			top.nextRef++
 			switch to, declared := g.byGUID[ref.GUID]; {
-			case !declared || depth[to] == finished:
+			case !declared || depth[to] == finished || n.owner.Scripted(): // as in the engine, the outputs of scripts may refer to each other
 			case depth[to] == 0:
 				stack = append(stack, frame{to, 0})
 				depth[to] = len(stack)

@@ -35,7 +35,10 @@ func (e *Entry) AppendJSON(row []byte) []byte {
 		return append(row, '}')
 	}
 	row = pack.AppendRefs(append(row, `,"refs":`...), e.Output.Refs)
-	if !p.Imported() && len(e.Output.Refs) > 0 {
+	if p.Scripted() { // a build ships no time stamp
+		row = p.Fingerprint.AppendJSON(append(row, `,"revision":{"observedAt":0,"digest":`...))
+		row = append(jsondoc.AppendMember(row, `,"rootId":`, p.SourcePath), '}')
+	} else if !p.Imported() && len(e.Output.Refs) > 0 {
 		row = jsondoc.AppendList(append(row, `,"relations":`...), e.Output.Refs, e.appendRelation)
 	}
 	if e.Output.Receipt != "" {
@@ -78,7 +81,7 @@ func (e *Entry) appendPublication(row []byte, url string) []byte {
 	row = jsondoc.AppendMember(row, `,"sourcePath":`, p.SourcePath)
 	row = append(row, `,"sourceRevision":`...)
 	fingerprint := extend(&row, p.Fingerprint.AppendJSON)
-	row = append(row, `,"externalEvidence":[]`...)
+	row = e.appendEvidence(append(row, `,"externalEvidence":`...))
 	sharedWithReceipt := len(row)
 	row = body.OutputSetDigest.AppendJSON(append(row, `,"outputSetDigest":`...))
 	source, outputSet := row[start:], row[sharedWithReceipt:]
@@ -96,6 +99,20 @@ func (e *Entry) appendPublication(row []byte, url string) []byte {
 	row = jsondoc.AppendMember(row, `},"current":{"packageUrl":`, url)
 	row = append(append(row, identity...), outputSet...)
 	return append(append(append(row, `,"receiptKey":`...), fingerprint...), "}}"...)
+}
+
+// appendEvidence lists the assets whose content the cook read.
+func (e *Entry) appendEvidence(row []byte) []byte {
+	var assets []pack.Read
+	for _, read := range e.Package.Inputs.Reads {
+		if read.Kind == pack.ReadAsset && !read.Absent() {
+			assets = append(assets, read)
+		}
+	}
+	return jsondoc.AppendList(row, assets, func(row []byte, read *pack.Read) []byte {
+		row = jsondoc.AppendMember(row, `{"guid":`, read.Ref)
+		return append(pack.SHA256(read.Digest).AppendJSON(append(row, `,"usage":"content","digest":`...)), '}')
+	})
 }
 
 // extend appends to row and returns what was appended.

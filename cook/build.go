@@ -11,7 +11,6 @@ import (
 	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/outdir"
-	"github.com/packcook/packcook/internal/parallel"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -49,7 +48,8 @@ func Build(ctx context.Context, options Options) (*Result, error) {
 	if b.out, err = outdir.Open(ctx, b.Out); err != nil {
 		return nil, b.failure(ctx, err)
 	}
-	b.pipeline = NewPipeline(project.Tree, b.Target, NewProducers(b.Producers, b.MemoryBudget, b.Jobs))
+	b.pipeline = NewPipeline(project.Tree, b.Target, NewProducers(b.Options))
+	b.pipeline.Base = b.Base
 	result, err := b.run(ctx, project)
 	if err = errors.Join(err, b.out.Close()); err != nil {
 		return nil, b.failure(ctx, err)
@@ -75,6 +75,8 @@ type build struct {
 	earlier  state
 	// doomed is set once the build is sure to fail. It goes on, to report every fault, but writes no more output.
 	doomed atomic.Bool
+	done   atomic.Int64
+	total  int
 }
 
 func (b *build) run(ctx context.Context, project *source.Project) (*Result, error) {
@@ -98,21 +100,19 @@ func (b *build) run(ctx context.Context, project *source.Project) (*Result, erro
 	b.doomed.Store(diagnostics.Blocked() || inventory.Collisions.Blocked() ||
 		slices.ContainsFunc(inventory.Declarations, func(d *Declaration) bool { return d.Diagnostics.Blocked() }))
 
-	var done atomic.Int64
-	err = parallel.Each(ctx, b.Jobs, len(steps), func(i int) error {
-		err := b.update(ctx, inventory.Declarations[i], &steps[i])
-		if b.Progress != nil {
-			b.Progress(int(done.Add(1)), len(steps), inventory.Declarations[i].Path)
-		}
-		return err
-	})
+	all := make([]*step, len(steps))
+	for i := range steps {
+		steps[i].declaration, steps[i].Package, all[i] = inventory.Declarations[i], inventory.Declarations[i].Package, &steps[i]
+	}
+	b.total = len(steps)
+	err = b.updateAll(ctx, all)
 	b.cache.flush() // even after an interrupt, finished cooks are worth keeping
 	if err != nil {
 		return nil, err
 	}
 
 	result, packages := summarise(steps)
-	generation := Finalize(packages, b.Target, b.Base, b.ExternalGUIDs)
+	generation := Finalize(packages, b.Options, catalog.ContentCycles)
 	next := b.earlier.next(steps)
 	if generation.Authority == catalog.Authoritative && !b.doomed.Load() {
 		if next.index, err = b.publish(ctx, generation, steps); err != nil {
@@ -120,7 +120,7 @@ func (b *build) run(ctx context.Context, project *source.Project) (*Result, erro
 		}
 	}
 	b.cache.finish(stateKey, next, b.BuildCacheSize)
-	result.Result = catalog.NewResult(generation.Entries, slices.Concat(diagnostics, generation.Diagnostics, b.cache.diagnostics()))
+	result.Result = catalog.NewResult(generation.Entries, slices.Concat(diagnostics, result.Diagnostics, generation.Diagnostics, b.cache.diagnostics()))
 	return result, nil
 }
 
@@ -128,7 +128,7 @@ func summarise(steps []step) (*Result, []catalog.Package) {
 	result, packages := new(Result), make([]catalog.Package, len(steps))
 	for i := range steps {
 		s := &steps[i]
-		packages[i] = s.Package
+		packages[i], result.Diagnostics = s.Package, append(result.Diagnostics, s.notices.In(s.Path)...)
 		if s.Producer != "" || len(s.Diagnostics) > 0 {
 			result.Declarations++
 		}

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/version"
-	"github.com/packcook/packcook/internal/wire"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -73,12 +73,8 @@ const (
 	readsKey = "reads"
 )
 
-func (c *cache) key(level string, fingerprint pack.Digest) ddc.Key {
-	return ddc.NewKey(level, c.identity, string(fingerprint[:]))
-}
-
-func describeRefs(c *wire.Codec, reads *[]pack.Read) {
-	wire.Slice(c, reads, func(c *wire.Codec, read *pack.Read) { wire.String(c, &read.Ref) })
+func (c *cache) key(level string, inputs pack.Digest) ddc.Key {
+	return ddc.NewKey(level, c.identity, string(inputs[:]))
 }
 
 func (c *cache) inspect(key ddc.Key) *ddc.Stored {
@@ -92,7 +88,7 @@ func (c *cache) find(inputs pack.Inputs, files *reader) (*ddc.Stored, record) {
 	if c.store == nil {
 		return nil, record{}
 	}
-	static := inputs.Fingerprint()
+	static := inputs.Identity()
 	key := c.key(entryKey, static)
 	stored := c.inspect(key)
 	if stored == nil {
@@ -101,13 +97,12 @@ func (c *cache) find(inputs pack.Inputs, files *reader) (*ddc.Stored, record) {
 			return nil, record{}
 		}
 		defer list.Close()
-		readable := wire.Decode(list.Manifest, &inputs.Reads, describeRefs) == nil
-		if readable {
-			inputs.Reads, readable = files.present(inputs.Reads)
-		}
-		if key = c.key(entryKey, inputs.Fingerprint()); !readable {
+		reads, err := pack.DecodeReads(list.Manifest)
+		var readable bool
+		if inputs.Reads, readable = files.present(reads); err != nil || !readable {
 			return nil, record{}
 		}
+		key = c.key(entryKey, inputs.Identity())
 		if stored = c.inspect(key); stored == nil {
 			return nil, record{}
 		}
@@ -122,15 +117,21 @@ func (c *cache) find(inputs pack.Inputs, files *reader) (*ddc.Stored, record) {
 
 // add stores a product: a large one at once, so that its memory is freed, and small ones in batches.
 func (c *cache) add(product *Product) record {
-	r := record{key: c.key(entryKey, product.Fingerprint), manifest: product.Manifest}
+	r := record{key: c.key(entryKey, product.Inputs.Identity()), manifest: product.Manifest}
 	if c.store == nil {
 		return r
 	}
 	r.encoded, _ = product.AppendBinary(make([]byte, 0, 512))
 	if inputs := product.Inputs; len(inputs.Reads) > 0 {
-		list := wire.Append(nil, &inputs.Reads, describeRefs)
+		reads := slices.Clone(inputs.Reads)
+		for i := range reads {
+			if !reads[i].Absent() {
+				reads[i].Digest = pack.Digest{0: 1} // so that the list outlasts an edit
+			}
+		}
+		list := pack.EncodeReads(reads)
 		inputs.Reads = nil
-		c.listReads(ddc.Entry{Key: c.key(readsKey, inputs.Fingerprint()), Manifest: list})
+		c.listReads(ddc.Entry{Key: c.key(readsKey, inputs.Identity()), Manifest: list})
 	}
 	c.enqueue(ddc.Entry{Key: r.key, Manifest: r.encoded, Files: product.Files})
 	return r

@@ -1,24 +1,57 @@
 package cook
 
-import "slices"
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
 
-// Closure returns the sorted paths of the existing files that a cook of d will
-// read besides the declaration, as far as its importer can tell beforehand.
-func (p *Pipeline) Closure(d *Declaration) []string {
-	if !d.Imported() {
-		return nil
+	"github.com/packcook/packcook/pack"
+)
+
+// A Closure is what the cook of one declaration will read, as far as can be told beforehand.
+type Closure struct {
+	Files []string // sorted paths, without the declaration's own
+	// Parents gives the declaration of each packageId that an instance descends from.
+	Parents map[string]string
+	// PackageID is the declaration's own, which a script tells only by running its definition.
+	PackageID string
+}
+
+// Closure explores a declaration. A fault of the content is left for its cook to meet again.
+func (p *Pipeline) Closure(ctx context.Context, d *Declaration) (Closure, error) {
+	files, closure := p.newReader(d), Closure{Parents: map[string]string{}}
+	if d.Imported() {
+		content := files.fetch(pack.Read{Ref: d.Source}).Data
+		if importer, ok := p.producers.byName[d.Producer].(Importer); ok {
+			outline, _ := importer.Outline(d.Source, content)
+			for _, ref := range outline.Files {
+				closure.add(files.locate(pack.Read{Ref: ref})) // there is no need to read them
+			}
+		}
+	} else {
+		product, err := p.cook(ctx, d, files, true)
+		if err != nil {
+			return closure, err
+		}
+		defer product.Release()
+		closure.PackageID = product.Facts.PackageID
 	}
-	refs := []string{d.Source}
-	if importer, ok := p.producers.byName[d.Producer].(Importer); ok {
-		outline, _ := importer.Outline(d.Source, p.newReader(d).load(d.Source).Data) // the cook meets any fault again
-		refs = append(refs, outline.Files...)
-	}
-	var paths []string
-	for _, ref := range refs {
-		if path, err := p.sources.Resolve(d.stored, ref); err == nil {
-			paths = append(paths, path)
+	for _, read := range slices.SortedFunc(maps.Keys(files.answers), pack.Read.Compare) {
+		closure.add(files.locate(read))
+		if found := files.answers[read]; found.err == nil && read.Kind == pack.ReadPackage {
+			closure.Parents[read.Ref] = found.path
+		} else if found.err == nil && (read.Kind == pack.ReadModule || read.Kind == pack.ReadNearbyModule) {
+			closure.Files = append(closure.Files, path.Join(found.path, "package.json"))
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	slices.Sort(closure.Files)
+	closure.Files = slices.DeleteFunc(slices.Compact(closure.Files), func(name string) bool { return name == d.stored })
+	return closure, nil
+}
+
+func (c *Closure) add(path string, isFile bool, err error) {
+	if isFile && err == nil {
+		c.Files = append(c.Files, path)
+	}
 }

@@ -16,6 +16,8 @@ import (
 type Product struct {
 	catalog.Package
 	Files []pack.File
+	// Notices are warnings about this run, which are not cached.
+	Notices pack.Diagnostics
 
 	identified bool // whether its inputs are fully known, so that it may be cached
 	memory     *reservation
@@ -28,16 +30,16 @@ func (p *Product) Release() {
 }
 
 // Cook runs the producer of one declaration. It returns an error only for what
-// a second try might not repeat: a crash, or the end of ctx.
+// a second try might not repeat: a crash, a time-out, or the end of ctx.
 func (p *Pipeline) Cook(ctx context.Context, d *Declaration) (*Product, error) {
-	return p.cook(ctx, d, p.newReader(d))
+	return p.cook(ctx, d, p.newReader(d), false)
 }
 
 func (p *Pipeline) newReader(d *Declaration) *reader {
-	return &reader{sources: p.sources, from: d.stored}
+	return &reader{Pipeline: p, of: d}
 }
 
-func (p *Pipeline) cook(ctx context.Context, d *Declaration, files *reader) (product *Product, err error) {
+func (p *Pipeline) cook(ctx context.Context, d *Declaration, files *reader, exploring bool) (product *Product, err error) {
 	if d.document == nil && d.Cookable() {
 		d = p.Declare(d.stored, nil) // it may have changed since; the cook describes what it read
 	}
@@ -60,23 +62,28 @@ func (p *Pipeline) cook(ctx context.Context, d *Declaration, files *reader) (pro
 	}()
 
 	checker := &pack.Checker{Code: pack.CodeSourceInvalid, Hint: "correct the declaration or its source", Anchor: cmp.Or(d.SourceAt, pack.Position{Line: 1, Column: 1})}
-	job := &Job{Target: p.target, Document: document, Checker: checker, reader: files, memory: memory, jobs: p.producers.jobs}
+	job := &Job{Target: p.target, Document: document, Checker: checker, Exploring: exploring, reader: files, memory: memory, manifest: &manifest}
 	assets, failure := p.produce(ctx, job, &manifest)
-	if failure != nil {
+	switch {
+	case Retryable(failure):
+		return nil, failure
+	case exploring:
+		return product, nil
+	case failure != nil:
 		checker.Add(pack.Diagnose(failure), checker.Anchor)
 	}
 	assets = p.lower(checker, &manifest, assets)
-	manifest.Inputs.Reads = files.reads()
+	manifest.Inputs.Reads, product.Notices = files.reads(), job.notices
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
 	if manifest.Diagnostics = checker.Diagnostics; !manifest.Diagnostics.Blocked() {
-		product.Files, product.identified = manifest.Write(assets, p.producers.jobs), !files.unidentified
+		product.Files, product.identified = manifest.Write(assets, p.producers.Jobs), !files.unidentified
 	}
 	return product, nil
 }
 
 func (p *Pipeline) produce(ctx context.Context, job *Job, manifest *pack.Manifest) ([]pack.Asset, error) {
 	if manifest.Imported() {
-		file := job.reader.load(manifest.Source)
+		file := job.reader.fetch(pack.Read{Ref: manifest.Source})
 		if file.err != nil {
 			return nil, file.err
 		}
@@ -110,8 +117,14 @@ func (p *Pipeline) lower(checker *pack.Checker, manifest *pack.Manifest, produce
 		for j := range assets[i].Refs {
 			assets[i].Refs[j].At = cmp.Or(assets[i].Refs[j].At, declared.At)
 		}
+		found := len(checker.Diagnostics)
 		kind.Lower(checker, p.target, declared, &assets[i])
-		manifest.Outputs[i] = pack.Output{Refs: assets[i].Refs, Lineage: assets[i].Lineage}
+		for _, d := range checker.Diagnostics[found:] {
+			if assets[i].Payload.Position().Line == 0 { // no position says which asset is meant
+				d.Message = cmp.Or(declared.SourceKey, declared.GUID.String()) + ": " + d.Message
+			}
+		}
+		manifest.Outputs[i] = pack.Output{Refs: assets[i].Refs, Lineage: assets[i].Lineage, Handles: assets[i].Handles}
 	}
 	for _, asset := range produced {
 		if !claimed[asset.GUID] {

@@ -24,34 +24,32 @@ func (s *state) changeSince(earlier *pack.Manifest, now pack.Inputs, files *read
 		return "no earlier build of it into this output is known"
 	case earlier.Inputs.Target != now.Target:
 		return fmt.Sprintf("the target changed from %s to %s", earlier.Inputs.Target, now.Target)
-	}
-	var causes []string
-	if earlier.Inputs.Declaration != now.Declaration {
-		causes = append(causes, "the declaration changed")
-	} else if earlier.Inputs.ProducerVersion != now.ProducerVersion {
-		causes = append(causes, fmt.Sprintf("its producer changed from version %s to %s", earlier.Inputs.ProducerVersion, now.ProducerVersion))
+	case earlier.Inputs.Declaration != now.Declaration:
+		return "the declaration changed"
+	case earlier.Inputs.ProducerVersion != now.ProducerVersion:
+		return fmt.Sprintf("its producer changed from version %s to %s", earlier.Inputs.ProducerVersion, now.ProducerVersion)
+	case earlier.Inputs.ProducerIdentity != now.ProducerIdentity:
+		return "its plugin or JavaScript engine changed"
 	}
 	reads, readable := files.present(earlier.Inputs.Reads)
 	if !readable || len(now.Closure) != len(earlier.Inputs.Closure) {
-		causes = append(causes, "one of its files cannot be read")
-	} else {
-		causes = appendChanges(causes, slices.Concat(earlier.Inputs.Closure, earlier.Inputs.Reads), slices.Concat(now.Closure, reads))
+		return "one of its files cannot be read"
 	}
-	return strings.Join(causes, "; ")
+	return strings.Join(changes(slices.Concat(earlier.Inputs.Closure, earlier.Inputs.Reads), slices.Concat(now.Closure, reads)), "; ")
 }
 
-func appendChanges(causes []string, before, after []pack.Read) []string {
+func changes(before, after []pack.Read) (causes []string) {
 	for i, read := range after {
 		switch {
 		case read == before[i]:
 		case read.Ref != before[i].Ref:
 			causes = append(causes, "its source is now "+read.Ref)
-		case read.Digest == pack.Digest{}:
-			causes = append(causes, read.Ref+" was removed")
-		case before[i].Digest == pack.Digest{}:
-			causes = append(causes, read.Ref+" appeared")
+		case read.Absent():
+			causes = append(causes, read.String()+" was removed")
+		case before[i].Absent():
+			causes = append(causes, read.String()+" appeared")
 		default:
-			causes = append(causes, read.Ref+" changed")
+			causes = append(causes, read.String()+" changed")
 		}
 	}
 	return causes

@@ -2,6 +2,7 @@ package cook
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/pack"
@@ -23,11 +24,13 @@ type Generation struct {
 }
 
 // Finalize checks cooked packages as a whole and makes their catalog. It reads
-// only manifests. base and external are as in Options.
-func Finalize(packages []catalog.Package, target pack.Target, base string, external []pack.GUID) Generation {
+// only manifests, and of the options Target, Base and ExternalGUIDs. Only the
+// driver knows why a cook could miss an asset that exists, so explain words that.
+func Finalize(packages []catalog.Package, options Options, explain func([]catalog.Miss) pack.Diagnostics) Generation {
+	target, base := options.Target, options.Base
 	graph := catalog.NewGraph(packages, target)
-	builtins := graph.CheckRefs(external)
-	diagnostics, entries := graph.Diagnostics, make([]catalog.Entry, 0, len(packages)+len(builtins))
+	builtins := graph.CheckRefs(options.ExternalGUIDs)
+	diagnostics, entries := slices.Concat(graph.Diagnostics, explain(graph.Misses(packages))), make([]catalog.Entry, 0, len(packages)+len(builtins))
 	for i := range packages {
 		diagnostics = append(diagnostics, packages[i].Diagnostics.In(packages[i].Path)...)
 		entries = catalog.AppendEntries(entries, &packages[i], target, base)

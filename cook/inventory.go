@@ -1,6 +1,7 @@
 package cook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -68,7 +69,12 @@ func (p *Pipeline) Declare(stored string, earlier *pack.Manifest) *Declaration {
 	d := &Declaration{stored: stored, Package: catalog.Package{Path: at, SourcePath: at, Folder: pack.Folder(stored), Manifest: new(pack.Manifest)}}
 	d.Inputs.Target = p.target
 	if digest, ok := p.sources.Known(stored); ok && earlier != nil && digest == earlier.Inputs.Declaration {
-		d.Declaration, d.Inputs.Declaration = earlier.Declaration, digest
+		if d.Declaration, d.Inputs.Declaration = earlier.Declaration, digest; d.Scripted() {
+			d.Assets = nil // what a script made last time says nothing about this time
+		}
+		if pack.SuffixOf(stored) == pack.SuffixScript {
+			d.Facts.PackageID = ""
+		}
 	} else if file, err := p.sources.Load(stored); err != nil {
 		d.report(err, pack.Position{Line: 1, Column: 1})
 	} else {
@@ -85,17 +91,23 @@ func (p *Pipeline) Declare(stored string, earlier *pack.Manifest) *Declaration {
 }
 
 func (d *Declaration) report(err error, at pack.Position) {
-	d.Diagnostics = append(d.Diagnostics, pack.Diagnose(err).At("", at))
+	fault := pack.Diagnose(err)
+	d.Diagnostics = append(d.Diagnostics, fault.At(fault.File, cmp.Or(fault.Position, at)))
 }
 
+func isImporter(name string) bool { return pack.SuffixOf(name) == "" }
+
 func (p *Pipeline) findProducer(d *Declaration) {
-	if producer, ok := p.producers.byName[d.Producer]; ok && d.Imported() != (d.Producer == pack.SuffixPack) {
+	if producer, ok := p.producers.byName[d.Producer]; ok && d.Imported() == isImporter(d.Producer) {
 		d.Inputs.ProducerVersion = producer.Version()
+		if identified, ok := producer.(Identified); ok {
+			d.Inputs.ProducerIdentity = identified.Identity()
+		}
 		return
 	}
-	importers := slices.DeleteFunc(slices.Sorted(maps.Keys(p.producers.byName)), func(name string) bool { return name == pack.SuffixPack })
+	importers := slices.DeleteFunc(slices.Sorted(maps.Keys(p.producers.byName)), func(name string) bool { return !isImporter(name) })
 	d.report(pack.Fault(pack.CodeImporterMissing, "importer", "one of the registered importers, "+pack.Alternatives(importers), strconv.Quote(d.Producer),
-		"correct the name, register an importer of that name, or move the sidecar out of the roots"), d.ProducerAt)
+		"correct the name, add its plugin to packcook.json, or move the sidecar out of the roots"), d.ProducerAt)
 }
 
 func (p *Pipeline) findSource(d *Declaration) {

@@ -33,7 +33,7 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 	}{
 		"syntax.pack.json":     {pack.CodeMalformedPack, `{"guid": "` + GUID(10) + `" oops`, "", "invalid character"},
 		"schema.x.meta.json":   {pack.CodeMalformedMeta, "[]", "", "an object"},
-		"script.pack.ts":       {pack.CodeScriptLoadFailed, "export default {}", "", "script"},
+		"script.pack.ts":       {pack.CodeScriptFailed, "export default {", "", "end of file"},
 		"twin.pack.json":       {pack.CodeGUIDCollision, strings.ReplaceAll(Pack(Material(3, Object{})), GUID(3), strings.ToUpper(GUID(3))), "", "assets/m.pack.json:"},
 		"dangling.pack.json":   {pack.CodeRefMissing, Pack(Asset(11, "prop", Object{}, GUID(10), GUID(99))), "", GUID(99)},
 		"cycle.pack.json":      {pack.CodeCycle, Pack(Asset(12, "prop", Object{}, GUID(13)), Asset(13, "prop", Object{}, GUID(12))), "", GUID(12) + " (assets/x/cycle.pack.json) → " + GUID(13)},

@@ -33,6 +33,8 @@ type Options struct {
 	ExternalGUIDs []pack.GUID
 	// Producers is usually standard.Producers(), with the host's own appended.
 	Producers []Producer
+	// Cookers compile the rows whose execution is "cooked".
+	Cookers []Cooker
 
 	// BuildCacheRoot is an absolute path. Without it nothing is cached.
 	BuildCacheRoot string
@@ -53,7 +55,6 @@ func (o Options) withDefaults() (Options, error) {
 	o.Target = cmp.Or(o.Target, pack.Current)
 	o.BuildCacheSize = cmp.Or(o.BuildCacheSize, DefaultBuildCacheSize)
 	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
-	o.MemoryBudget = cmp.Or(o.MemoryBudget, DefaultMemoryBudget)
 	if _, err := pack.ParseTarget(string(o.Target)); err != nil {
 		return o, err
 	}

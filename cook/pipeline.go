@@ -1,6 +1,9 @@
 package cook
 
 import (
+	"cmp"
+	"runtime"
+
 	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/pack"
 )
@@ -8,31 +11,48 @@ import (
 // DefaultMemoryBudget is the memory that concurrent cooks may reserve together.
 const DefaultMemoryBudget = 1 << 30
 
-// A Pipeline is what the inventory and cook steps share: the files, the
-// producers and the target. It is safe for concurrent use.
+// A Pipeline is what the inventory and cook steps share. Its methods are safe for concurrent use.
 type Pipeline struct {
+	// Library is what cooks can read of each other.
+	Library Library
+	// Base is as in Options.
+	Base string
+
 	sources   *source.Tree
 	target    pack.Target
 	producers *Producers
 }
 
-// Producers is a set of producers, and the memory that their cooks share.
-type Producers struct {
-	byName map[string]Producer
-	memory *budget
-	jobs   int // the goroutines that one cook may use
-}
-
-// NewProducers indexes producers. Of two with one name, the later holds.
-func NewProducers(list []Producer, memoryBudget int64, jobs int) *Producers {
-	producers := &Producers{map[string]Producer{}, newBudget(memoryBudget), jobs}
-	for _, producer := range list {
-		producers.byName[producer.Name()] = producer
-	}
-	return producers
-}
-
 // NewPipeline returns a pipeline over one view of a project.
 func NewPipeline(sources *source.Tree, target pack.Target, producers *Producers) *Pipeline {
-	return &Pipeline{sources, target, producers}
+	return &Pipeline{sources: sources, target: target, producers: producers}
+}
+
+// Producers is the producers and cookers of a build, and the memory and cores that their cooks share.
+type Producers struct {
+	Jobs    int
+	byName  map[string]Producer
+	cookers map[string]Cooker
+	memory  *budget
+}
+
+// NewProducers takes Producers, Cookers, MemoryBudget and Jobs from options. Of two with one name, the later holds.
+func NewProducers(options Options) *Producers {
+	return (&Producers{Jobs: cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), memory: newBudget(cmp.Or(options.MemoryBudget, DefaultMemoryBudget))}).With(options.Producers, options.Cookers)
+}
+
+// With returns other producers and cookers that share this memory.
+func (p *Producers) With(producers []Producer, cookers []Cooker) *Producers {
+	other := &Producers{p.Jobs, map[string]Producer{}, map[string]Cooker{}, p.memory}
+	for _, producer := range producers {
+		other.byName[producer.Name()] = producer
+	}
+	for _, cooker := range cookers {
+		other.cookers[cooker.Kind()] = cooker
+	}
+	return other
+}
+
+func (p *Producers) withOwnBudget() *Producers {
+	return &Producers{p.Jobs, p.byName, p.cookers, newBudget(p.memory.total)}
 }

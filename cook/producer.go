@@ -2,8 +2,8 @@ package cook
 
 import (
 	"context"
+	"errors"
 
-	"github.com/packcook/packcook/internal/parallel"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -11,7 +11,7 @@ import (
 // function of its Job: it may use no other file, clock, environment or network.
 // Produce is called from many goroutines at once.
 type Producer interface {
-	// Name is the `importer` of the sidecars that it handles, or pack.SuffixPack.
+	// Name is the `importer` of the sidecars that it handles, or pack.SuffixPack or pack.SuffixScript.
 	Name() string
 	// Version is part of every inputFingerprint. Change it whenever the output changes.
 	Version() string
@@ -19,6 +19,26 @@ type Producer interface {
 	// by returning an error, best a *pack.Diagnostic, or by reporting to the
 	// job's Checker, which lets it go on and find more.
 	Produce(ctx context.Context, job *Job) ([]pack.Asset, error)
+}
+
+// An Identified producer has code that packcook's own identity does not cover, such as a plugin's.
+type Identified interface {
+	// Identity changes whenever that code does. It is part of the cache key, and is never shipped.
+	Identity() string
+}
+
+// A Transient error is one that a second try might not repeat, such as a time-out. Under Bazel it fails its own action.
+type Transient struct{ error }
+
+// Transiently marks an error as Transient.
+func Transiently(err error) error { return Transient{err} }
+
+func (t Transient) Unwrap() error { return t.error }
+
+// Retryable reports whether an error says nothing about the content. A producer must return such an error as it is.
+func Retryable(err error) bool {
+	_, transient := errors.AsType[Transient](err)
+	return transient || errors.Is(err, ErrPending) || errors.Is(err, context.Canceled)
 }
 
 // An Importer is a Producer that can say what a source file holds without
@@ -49,35 +69,4 @@ type SubAsset struct {
 	Key string
 	// OtherKeys are keys that it may have had in an earlier export, best first.
 	OtherKeys []string
-}
-
-// A Job is one declaration being cooked. Read and Reserve are safe for concurrent use.
-type Job struct {
-	Target   pack.Target
-	Document *pack.Document
-	// Source is the content of the file that a sidecar describes. Do not change it.
-	Source []byte
-	// Checker collects the job's faults and warnings.
-	Checker *pack.Checker
-
-	reader *reader
-	memory *reservation
-	jobs   int
-}
-
-// Read returns a file named relative to the declaration, and makes it part of
-// the cache key. An absent file counts too; its error is an fs.ErrNotExist.
-// Do not change the bytes.
-func (j *Job) Read(ref string) ([]byte, error) { return j.reader.read(ref) }
-
-// Reserve waits until the job may hold this many bytes in all, and keeps them
-// for it until its files are written. Call it before a large allocation.
-func (j *Job) Reserve(ctx context.Context, bytes int64) error { return j.memory.resize(ctx, bytes) }
-
-// Each calls work for 0 to count-1, on as many cores as the build may use. It stops early only if ctx ends.
-func (j *Job) Each(ctx context.Context, count int, work func(i int)) error {
-	return parallel.Each(ctx, j.jobs, count, func(i int) error {
-		work(i)
-		return nil
-	})
 }

@@ -3,6 +3,7 @@ package cook
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -11,79 +12,148 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// A reader is all that one cook sees of the project. It reads each file at most
-// once and records the digest of those very bytes, so a key always describes
-// what was cooked, whatever is edited meanwhile.
+// A reader is all that one cook sees of the project. It fetches each thing at
+// most once and records the digest of those very bytes, so a key always
+// describes what was cooked, whatever is edited meanwhile.
 type reader struct {
-	sources *source.Tree
-	from    string // the declaration's path
+	*Pipeline
+	of *Declaration
 
-	mu       sync.Mutex
-	loaded   map[string]*loaded
-	recorded []pack.Read
-	// unidentified marks a failed read other than of an absent file. No digest describes it.
+	mu      sync.Mutex
+	answers map[pack.Read]*answer // by reads with no digest
+	// waiting are the reads that the library could not answer yet, with the digests that they once had.
+	waiting []pack.Read
+	// unidentified marks a cook that no key can describe, as after a failed read other than of something absent.
 	unidentified bool
 }
 
-type loaded struct {
+// An answer is what a read found. One that is not a file has a digest and a path, but no data.
+type answer struct {
 	source.File
-	once     sync.Once
+	path     string
 	err      error
+	once     sync.Once
 	recorded bool
 }
 
-// load reads a file without recording it.
-func (r *reader) load(ref string) *loaded {
+// fetch answers a read without recording it.
+func (r *reader) fetch(read pack.Read) *answer {
+	earlier := read
+	read.Digest = pack.Digest{}
 	r.mu.Lock()
-	file, ok := r.loaded[ref]
+	found, ok := r.answers[read]
 	if !ok {
-		if r.loaded == nil {
-			r.loaded = map[string]*loaded{}
+		if r.answers == nil {
+			r.answers = map[pack.Read]*answer{}
 		}
-		file = new(loaded)
-		r.loaded[ref] = file
+		found = new(answer)
+		r.answers[read] = found
 	}
 	r.mu.Unlock()
-	file.once.Do(func() {
-		var path string
-		if path, file.err = r.sources.Resolve(r.from, ref); file.err == nil {
-			file.File, file.err = r.sources.Load(path)
+	found.once.Do(func() {
+		var isFile bool
+		if found.path, isFile, found.err = r.locate(read); found.err == nil && read.Kind == pack.ReadInstalled {
+			found.File, found.err = r.sources.Installed(found.path)
+		} else if found.err == nil && isFile {
+			found.File, found.err = r.sources.Load(found.path)
+		} else if found.err == nil {
+			found.Digest = r.digestOf(read, found.path)
+		}
+		if errors.Is(found.err, ErrPending) {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.waiting = append(r.waiting, earlier)
 		}
 	})
-	return file
+	return found
 }
 
-func (r *reader) read(ref string) ([]byte, error) {
-	file := r.load(ref)
+// locate returns the path of the file that a read is of, or else a text that identifies what it is of.
+func (r *reader) locate(read pack.Read) (found string, isFile bool, err error) {
+	from := r.of.stored
+	if read.Package != (pack.GUID{}) {
+		if from, err = r.Library.declaration(read.Package); err != nil {
+			return "", false, err
+		}
+	}
+	switch read.Kind {
+	case pack.ReadFile:
+		found, err = r.sources.Resolve(from, read.Ref)
+		return found, true, err
+	case pack.ReadPackage:
+		found, err = r.Library.declaration(pack.MustGUID(read.Ref))
+		return found, true, err
+	case pack.ReadShader:
+		found, err = r.sources.Shader(read.Ref)
+		return found, true, err
+	case pack.ReadInstalled:
+		return read.Ref, true, nil
+	case pack.ReadAsset:
+		_, err = r.Library.asset(pack.MustGUID(read.Ref))
+	case pack.ReadName:
+		found = path.Base(r.of.Path)
+	case pack.ReadLocation:
+		found = r.of.Path + "\n" + r.Base
+	case pack.ReadNearbyModule, pack.ReadModule:
+		folder, name, _ := strings.Cut(read.Ref, "\n")
+		if read.Kind == pack.ReadNearbyModule {
+			folder = path.Join(path.Dir(from), folder)
+		}
+		if found, _ = r.sources.Module(folder, name); found == "" {
+			err = fs.ErrNotExist
+		}
+	case pack.ReadCooker:
+		if cooker, ok := r.producers.cookers[read.Ref]; ok {
+			return cooker.Identity(), false, nil
+		}
+		err = fs.ErrNotExist
+	}
+	return found, false, err
+}
+
+func (r *reader) digestOf(read pack.Read, identity string) pack.Digest {
+	if read.Kind == pack.ReadAsset {
+		asset, _ := r.Library.asset(pack.MustGUID(read.Ref))
+		return pack.Digest(asset.Outputs[asset.position].Digest)
+	}
+	return pack.DigestOf([]byte(identity))
+}
+
+// read answers a read and makes it part of the key.
+func (r *reader) read(read pack.Read) *answer {
+	read.Ref = strings.Clone(read.Ref)
+	found := r.fetch(read)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !file.recorded {
-		file.recorded = true
-		r.recorded = append(r.recorded, pack.Read{Ref: strings.Clone(ref), Digest: file.Digest})
-		r.unidentified = r.unidentified || file.err != nil && !errors.Is(file.err, fs.ErrNotExist)
-	}
-	return file.Data, file.err
+	found.recorded = true
+	r.unidentified = r.unidentified || found.err != nil && !errors.Is(found.err, fs.ErrNotExist)
+	return found
 }
 
 // reads returns what was recorded, in an order that does not depend on timing.
-func (r *reader) reads() []pack.Read {
-	slices.SortFunc(r.recorded, func(a, b pack.Read) int { return strings.Compare(a.Ref, b.Ref) })
-	return r.recorded
+func (r *reader) reads() (reads []pack.Read) {
+	for read, found := range r.answers {
+		if read.Digest = found.Digest; found.recorded {
+			reads = append(reads, read)
+		}
+	}
+	slices.SortFunc(reads, pack.Read.Compare)
+	return reads
 }
 
-// present returns the digests that some refs have now, reading only the files
-// that the stat index cannot vouch for. It fails if one is unreadable.
+// present returns the digests that some reads have now, reading only the files
+// that the stat index cannot vouch for. It fails if one cannot be answered.
 func (r *reader) present(earlier []pack.Read) ([]pack.Read, bool) {
 	now := slices.Clone(earlier)
-	for i := range now {
-		if path, err := r.sources.Resolve(r.from, now[i].Ref); err == nil {
-			if digest, ok := r.sources.Known(path); ok {
+	for i, read := range earlier {
+		if found, isFile, err := r.locate(read); err == nil && isFile {
+			if digest, ok := r.sources.Known(found); ok {
 				now[i].Digest = digest
 				continue
 			}
 		}
-		file := r.load(now[i].Ref)
-		if now[i].Digest = file.Digest; file.err != nil && !errors.Is(file.err, fs.ErrNotExist) {
+		found := r.fetch(read)
+		if now[i].Digest = found.Digest; found.err != nil && !errors.Is(found.err, fs.ErrNotExist) {
 			return nil, false
 		}
 	}

@@ -15,16 +15,23 @@ import (
 
 // A step is one declaration's way through a Build.
 type step struct {
+	declaration *Declaration
 	catalog.Package
 	earlier record // from the last build into this output, or zero
 	record  record // for the next; zero unless the result can be reused
 	changed bool   // whether record differs from earlier
 	cause   string // why it was cooked; "" if it was not
+	notices pack.Diagnostics
+
+	waits    []pack.Read // assets and parents that it asked for and did not get
+	answered bool        // whether it was told that they are absent, and so has a result
+	counted  bool        // whether progress has been reported
 }
 
 // update brings one declaration's output up to date in the cheapest way: it
 // keeps the files that are there, restores them from the cache, or cooks.
-func (b *build) update(ctx context.Context, d *Declaration, s *step) error {
+func (b *build) update(ctx context.Context, s *step) error {
+	d := s.declaration
 	if s.Package = d.Package; !d.Cookable() {
 		return nil
 	}
@@ -37,10 +44,13 @@ func (b *build) update(ctx context.Context, d *Declaration, s *step) error {
 		return nil
 	}
 	s.changed = true
-	if readable {
+	if readable && len(files.waiting) == 0 {
 		if restored, err := b.restore(d, s, inputs, files); restored || err != nil {
 			return err
 		}
+	}
+	if s.waits = files.waiting; len(s.waits) > 0 {
+		return nil
 	}
 	if s.cause = cause; cause == "" {
 		s.cause = "its output changed, and the cache has no copy"
@@ -79,15 +89,18 @@ func (b *build) restore(d *Declaration, s *step, inputs pack.Inputs, files *read
 }
 
 func (b *build) cook(ctx context.Context, d *Declaration, s *step, files *reader) error {
-	product, err := b.pipeline.cook(ctx, d, files)
-	if err != nil {
-		b.doomed.Store(true)
+	product, err := b.pipeline.cook(ctx, d, files, false)
+	if s.waits = files.waiting; len(s.waits) > 0 {
+		if product != nil {
+			product.Release()
+		}
+		return context.Cause(ctx)
+	} else if err != nil {
 		d.report(err, pack.Position{Line: 1, Column: 1})
 		return context.Cause(ctx)
 	}
 	defer product.Release()
-	if s.Package = product.Package; s.Diagnostics.Blocked() {
-		b.doomed.Store(true)
+	if s.Package, s.notices = product.Package, product.Notices; s.Diagnostics.Blocked() {
 		return nil
 	}
 	var caching sync.WaitGroup

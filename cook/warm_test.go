@@ -97,7 +97,7 @@ func TestWarmEqualsCold(t *testing.T) {
 
 // A new option must be put in one of these lists, and in randomEdit if it changes the output.
 func TestEveryOptionIsClassified(t *testing.T) {
-	known := strings.Fields(`Project Roots Aliases Target Producers` + // decide what is cooked
+	known := strings.Fields(`Project Roots Aliases Target Producers Cookers` + // decide what is cooked
 		` Base ExternalGUIDs` + // decide only what finalize does
 		` Out BuildCacheRoot BuildCacheSize Jobs MemoryBudget Progress`) // change no byte
 	for field := range reflect.TypeFor[cook.Options]().Fields() {

@@ -109,6 +109,9 @@ func TestBazel(t *testing.T) {
 		w.matchesCommand(t, "models/pack", "models")
 	})
 
+	t.Run("scripts", w.testScripts)
+	t.Run("plugins", w.testPlugins)
+
 	t.Run("BUILD files are current", func(t *testing.T) {
 		w.mustBuild(t, "//:gazelle")
 		run(t, w.dir, "bazel-bin/gazelle_/gazelle", "-mode=diff")

@@ -1,6 +1,8 @@
 package pack
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -13,6 +15,8 @@ type Asset struct {
 	Payload   jsondoc.Value
 	Refs      []Ref // in order, since payloads index them
 	Artifacts []Artifact
+	// Handles names, as "Component.field", the fields of a scene that hold ref indices.
+	Handles []string
 	// Lineage is filled in by the check of the asset's kind.
 	Lineage Lineage
 }
@@ -83,4 +87,23 @@ func (a *Asset) Artifact(keys ...string) *Artifact {
 		}
 	}
 	return nil
+}
+
+// CheckArtifacts tests the keys and media types of artifacts that a plugin made.
+func CheckArtifacts(artifacts []Artifact) error {
+	for _, artifact := range artifacts {
+		if key := artifact.Key; key == "" || key[0] == '/' || strings.Contains(key, "..") || strings.Contains(key, `\`) {
+			return fmt.Errorf("the artifact key %q, which is empty, absolute, or has .. or a backslash", key)
+		} else if strings.TrimSpace(artifact.MediaType) == "" {
+			return fmt.Errorf("the artifact %q with no mediaType", key)
+		}
+	}
+	return nil
+}
+
+// AddRef appends a ref, unless the asset has it.
+func (a *Asset) AddRef(ref Ref) {
+	if !slices.ContainsFunc(a.Refs, func(other Ref) bool { return other.GUID == ref.GUID }) {
+		a.Refs = append(a.Refs, ref)
+	}
 }

@@ -68,7 +68,7 @@ func (w *writer) body(first int, assets []Asset) {
 	for i := range byGUID {
 		byGUID[i] = i
 	}
-	slices.SortFunc(byGUID, func(a, b int) int { return bytes.Compare(assets[a].GUID[:], assets[b].GUID[:]) })
+	slices.SortFunc(byGUID, func(a, b int) int { return assets[a].GUID.Compare(assets[b].GUID) })
 
 	text := append(make([]byte, 0, 1024), `{"schemaVersion":"2.0.0","kind":"internal-text-package","assets":`...)
 	text = jsondoc.AppendList(text, byGUID, func(text []byte, i *int) []byte {

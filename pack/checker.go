@@ -27,27 +27,33 @@ type Checker struct {
 	Anchor      Position // for values that nobody wrote, which have no position
 	Diagnostics Diagnostics
 
-	faults, warnings int
+	faults, warnings, infos int
 }
 
 func (c *Checker) count(severity Severity) *int {
-	if severity == Warning {
+	switch severity {
+	case Warning:
 		return &c.warnings
+	case Info:
+		return &c.infos
 	}
 	return &c.faults
 }
+
+// Takes reports whether another finding of a severity would be kept.
+func (c *Checker) Takes(severity Severity) bool { return *c.count(severity) < maxFindings }
 
 // Add records a finding, at the given position unless it has its own.
 func (c *Checker) Add(d *Diagnostic, at Position) {
 	if count := c.count(d.Severity); *count < maxFindings {
 		*count++
-		c.Diagnostics = append(c.Diagnostics, d.At("", cmp.Or(d.Position, at)))
+		c.Diagnostics = append(c.Diagnostics, d.At(d.File, cmp.Or(d.Position, at)))
 	}
 }
 
 // Report records a finding about a value.
 func (c *Checker) Report(severity Severity, code Code, v jsondoc.Value, expected, actual, hint string) {
-	if *c.count(severity) >= maxFindings {
+	if !c.Takes(severity) {
 		return // finding a value's path takes time
 	}
 	d := Fault(code, cmp.Or(v.Path(), "the document"), expected, actual, cmp.Or(hint, c.Hint))

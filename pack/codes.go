@@ -6,14 +6,14 @@ type Code string
 
 // Faults of a declaration.
 const (
-	CodeMalformedPack    Code = "pack-malformed-pack"
-	CodeMalformedMeta    Code = "pack-malformed-meta"
-	CodeOrphanMeta       Code = "pack-orphan-meta"
-	CodeSidecarOutdated  Code = "sidecar-outdated"
-	CodeSidecarWrite     Code = "sidecar-write-failed"
-	CodeUnknownPath      Code = "pack-unknown-path"
-	CodePathRefused      Code = "pack-malformed-path-ref"
-	CodeScriptLoadFailed Code = "pack-source-load-failed"
+	CodeMalformedPack   Code = "pack-malformed-pack"
+	CodeMalformedMeta   Code = "pack-malformed-meta"
+	CodeOrphanMeta      Code = "pack-orphan-meta"
+	CodeSidecarOutdated Code = "sidecar-outdated"
+	CodeSidecarWrite    Code = "sidecar-write-failed"
+	CodeUnknownPath     Code = "pack-unknown-path"
+	CodePathRefused     Code = "pack-malformed-path-ref"
+	CodeSourceKey       Code = "pack-source-key-invalid"
 )
 
 // Faults of a cook.
@@ -32,6 +32,23 @@ const (
 	CodeNativeCook       Code = "native-cook-failed"
 	CodePayloadMismatch  Code = "payload-schema-mismatch"
 	CodeRefIndex         Code = "payload-ref-index-out-of-range"
+)
+
+// Faults of a script, an instance or a plugin.
+const (
+	CodeScriptFailed   Code = "pack-source-load-failed"
+	CodeModuleMissing  Code = "pack-module-not-found"
+	CodeDefinition     Code = "pack-source-definition-invalid"
+	CodeParameter      Code = "pack-parameter-invalid"
+	CodeOutputInvalid  Code = "pack-source-output-invalid"
+	CodeExternalAssets Code = "pack-source-external-closure-mismatch"
+	CodeAssetNotFound  Code = "asset-not-found"
+	CodeContentCycle   Code = "pack-content-dependency-stalled"
+	CodeParentMissing  Code = "pack-parent-not-found"
+	CodeParentCycle    Code = "pack-parent-cycle"
+	CodeParentPlain    Code = "pack-parent-has-no-parameters"
+	CodeShaderTwice    Code = "shader-module-id-duplicate"
+	CodePluginFailed   Code = "plugin-failed"
 )
 
 // Faults of a glTF file.
@@ -71,6 +88,9 @@ const (
 	CodeGLTFDropped    Code = "gltf-feature-dropped"
 	CodeGLTFRepaired   Code = "gltf-fault-repaired"
 	CodeGUIDDropped    Code = "sidecar-guid-dropped"
+	CodeFeatureDropped Code = "pack-output-feature-dropped"
+	CodeScriptSlow     Code = "pack-source-slow"
+	CodeConsole        Code = "console"
 	CodeSymlinkIgnored Code = "symlink-ignored"
 	CodeCacheDegraded  Code = "build-cache-degraded"
 )

@@ -27,7 +27,7 @@ func SuffixOf(name string) string {
 // A Declaration is what a declaration file says about its assets, less their
 // content. Nothing in it depends on the folder that the file lies in.
 type Declaration struct {
-	// Producer is a sidecar's importer, or SuffixPack. It is "" where there is
+	// Producer is a sidecar's importer, SuffixPack, or for scripts and their instances SuffixScript. It is "" where there is
 	// nothing to cook: in a broken file, and in a sidecar of the shader plugin.
 	Producer   string
 	ProducerAt Position
@@ -55,11 +55,15 @@ type Declared struct {
 // Imported reports whether the declaration is a sidecar.
 func (d *Declaration) Imported() bool { return d.Source != "" }
 
+// Scripted reports whether a script decides what the assets are.
+func (d *Declaration) Scripted() bool { return d.Producer == SuffixScript }
+
 // A Document is a parsed declaration file.
 type Document struct {
 	Declaration
-	// Root is the whole file, already checked against its schema. A broken file has none.
+	// Root is the whole file, already checked against its schema. A script or a broken file has none.
 	Root        jsondoc.Value
+	Text        []byte
 	Diagnostics Diagnostics
 }
 
@@ -80,10 +84,8 @@ func ParseDeclaration(name string, text []byte) *Document {
 		if root, ok := c.Parse(text); ok {
 			doc = Document{Declaration: parseSidecar(&c, root, name[:len(name)-len(suffix)]), Root: root}
 		}
-	default:
-		fault := Fault(CodeScriptLoadFailed, "the declaration", "a .pack.json or .meta.json file", "a script",
-			"this release runs no .pack.ts scripts; move it out of the roots")
-		c.Diagnostics = Diagnostics{fault.At("", Position{Line: 1, Column: 1})}
+	default: // a script declares itself only by running
+		doc.Declaration = Declaration{Producer: SuffixScript, ProducerAt: Position{Line: 1, Column: 1}, Facts: Facts{Provenance: ScriptProvenance}}
 	}
 	if c.Diagnostics.Blocked() {
 		doc = Document{}
@@ -91,7 +93,7 @@ func ParseDeclaration(name string, text []byte) *Document {
 			doc.Mentioned = append(doc.Mentioned, MustGUID(string(match)))
 		}
 	}
-	doc.Diagnostics = c.Diagnostics
+	doc.Text, doc.Diagnostics = text, c.Diagnostics
 	return &doc
 }
 

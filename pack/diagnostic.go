@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,14 +20,15 @@ type Severity string
 const (
 	Blocking Severity = "blocking"
 	Warning  Severity = "warning"
+	Info     Severity = "info"
 )
 
 // A Position is a line and column in a declaration.
 type Position = jsondoc.Position
 
 // A Diagnostic is one fault, with what a person needs to repair it. A cook
-// leaves File empty, so that its result does not depend on where the
-// declaration lies; finalize fills it in.
+// leaves File empty, or relative to the declaration, so that its result does not
+// depend on where that lies; finalize fills it in.
 type Diagnostic struct {
 	Code     Code     `json:"code"`
 	Severity Severity `json:"severity"`
@@ -74,8 +76,8 @@ func (d *Diagnostic) Error() string {
 	} else if d.File != "" {
 		where = d.File + ": "
 	}
-	if d.Severity == Warning {
-		level = "warning"
+	if d.Severity != Blocking {
+		level = string(d.Severity)
 	}
 	return fmt.Sprintf("%s%s: %s [%s]", where, level, d.Message, d.Code)
 }
@@ -88,29 +90,40 @@ func (list Diagnostics) Blocked() bool {
 	return slices.ContainsFunc(list, func(d *Diagnostic) bool { return d.Severity == Blocking })
 }
 
-// In returns copies of the diagnostics, placed in file.
+// In returns copies of the diagnostics, placed in or relative to file.
 func (list Diagnostics) In(file string) Diagnostics {
 	var placed Diagnostics
 	for _, d := range list {
 		duplicate := *d
-		placed = append(placed, duplicate.At(file, d.Position))
+		if duplicate.File = file; d.File != "" {
+			duplicate.File = path.Join(path.Dir(file), d.File)
+		}
+		placed = append(placed, &duplicate)
 	}
 	return placed
 }
 
 // Sorted orders the list by place and drops repeats.
 func (list Diagnostics) Sorted() Diagnostics {
-	slices.SortFunc(list, func(a, b *Diagnostic) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Message, b.Message))
+	order := func(a, b *Diagnostic) int {
+		if a.Severity == Info && b.Severity == Info {
+			return 0 // the lines that one statement printed stay in their order
+		}
+		return cmp.Or(strings.Compare(string(a.Severity), string(b.Severity)), strings.Compare(a.Message, b.Message))
+	}
+	slices.SortStableFunc(list, func(a, b *Diagnostic) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, order(a, b))
 	})
-	return slices.CompactFunc(list, func(a, b *Diagnostic) bool { return *a == *b })
+	return slices.CompactFunc(list, func(a, b *Diagnostic) bool { return *a == *b && a.Severity != Info })
 }
 
 // Text formats the list for a terminal, each diagnostic with its hint.
 func (list Diagnostics) Text() string {
 	var text strings.Builder
 	for _, d := range list {
-		fmt.Fprintf(&text, "%s\n    hint: %s\n", Printable(d.Error()), Printable(d.Hint))
+		if text.WriteString(Printable(d.Error()) + "\n"); d.Hint != "" {
+			text.WriteString("    hint: " + Printable(d.Hint) + "\n")
+		}
 	}
 	return text.String()
 }

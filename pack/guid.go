@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"bytes"
 	"encoding/hex"
 	"fmt"
 )
@@ -54,3 +55,6 @@ func (g GUID) AppendJSON(dst []byte) []byte {
 func (g GUID) MarshalText() ([]byte, error) { return g.appendText(nil), nil }
 
 func (g GUID) String() string { return string(g.appendText(make([]byte, 0, 36))) }
+
+// Compare orders GUIDs as their text sorts.
+func (g GUID) Compare(other GUID) int { return bytes.Compare(g[:], other[:]) }

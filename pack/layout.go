@@ -37,3 +37,11 @@ func Folder(declaration string) string {
 	hash.Write([]byte(declaration))
 	return string(hex.AppendEncode(name, hash.Sum(make([]byte, 0, 8))))
 }
+
+// URL locates a shipped file. With no base it is relative to the index.
+func URL(base, folder, file string) string {
+	if base != "" && !strings.HasSuffix(base, "/") {
+		base += "/"
+	}
+	return base + AssetsDir + "/" + folder + "/" + file
+}

@@ -21,6 +21,7 @@ type Output struct {
 	Digest  SHA256 // of the asset's text in its body
 	Refs    []Ref
 	Lineage Lineage
+	Handles []string
 	Receipt string // a file name; "" for an asset that ships as authored
 }
 
@@ -30,27 +31,6 @@ type Body struct {
 	Count           int
 	Digest          SHA256
 	OutputSetDigest SHA256
-}
-
-// Inputs are the parts of an inputFingerprint. They are kept to explain why a
-// declaration was cooked again.
-type Inputs struct {
-	Target          Target
-	ProducerVersion string
-	Declaration     Digest
-	Closure         []Read // the files that the declaration names
-	Reads           []Read // the files that the producer asked for besides, sorted
-}
-
-// A Read is a file as a declaration refers to it. An absent file has the zero Digest.
-type Read struct {
-	Ref    string
-	Digest Digest
-}
-
-// Fingerprint hashes the inputs.
-func (in *Inputs) Fingerprint() Digest {
-	return DigestOf(wire.Append(make([]byte, 0, 128), in, describeInputs))
 }
 
 // AppendBinary encodes the manifest in a form that only the same release reads.
@@ -75,6 +55,7 @@ func describeManifest(c *wire.Codec, m *Manifest) {
 			describePosition(c, &ref.At)
 			wire.String(c, &ref.Kinds)
 		})
+		wire.Slice(c, &o.Handles, wire.String)
 		wire.Fixed(c, o.Lineage.Parent[:])
 		wire.Bool(c, &o.Lineage.Closed)
 		wire.Slice(c, &o.Lineage.Fields, func(c *wire.Codec, field *Field) {
@@ -113,19 +94,6 @@ func describeDeclaration(c *wire.Codec, d *Declaration) {
 	wire.Slice(c, &d.Mentioned, func(c *wire.Codec, guid *GUID) { wire.Fixed(c, guid[:]) })
 }
 
-func describeInputs(c *wire.Codec, in *Inputs) {
-	wire.String(c, &in.Target)
-	wire.String(c, &in.ProducerVersion)
-	wire.Fixed(c, in.Declaration[:])
-	wire.Slice(c, &in.Closure, describeRead)
-	wire.Slice(c, &in.Reads, describeRead)
-}
-
-func describeRead(c *wire.Codec, read *Read) {
-	wire.String(c, &read.Ref)
-	wire.Fixed(c, read.Digest[:])
-}
-
 func describeDiagnostic(c *wire.Codec, slot **Diagnostic) {
 	if *slot == nil {
 		*slot = new(Diagnostic)
@@ -134,7 +102,7 @@ func describeDiagnostic(c *wire.Codec, slot **Diagnostic) {
 	wire.String(c, &d.Code)
 	wire.String(c, &d.Severity)
 	describePosition(c, &d.Position)
-	describeStrings(c, &d.Message, &d.Expected, &d.Actual, &d.Hint)
+	describeStrings(c, &d.File, &d.Message, &d.Expected, &d.Actual, &d.Hint)
 }
 
 func describePosition(c *wire.Codec, p *Position) {

@@ -47,7 +47,7 @@ func TestFolder(t *testing.T) {
 
 func TestMalformedDeclarations(t *testing.T) {
 	for _, c := range []struct{ text, old, replacement, want string }{
-		{packText, `"2.0.0"`, `"3.0.0"`, `1:18: error: schemaVersion: expected "1.0.0" or "2.0.0"`},
+		{packText, `"2.0.0"`, `"4.0.0"`, `1:18: error: schemaVersion: expected "1.0.0", "2.0.0" or "3.0.0"`},
 		{packText, `"assets"`, `"Assets"`, `spell it "assets"`},
 		{packText, guidB, "b", "3:9: error: assets[1].guid: expected a GUID"},
 		{packText, `,"refs":[]`, "", "2:1: error: assets[0].refs: expected an array, found nothing"},
@@ -120,9 +120,6 @@ func fill(v reflect.Value, next *int) {
 func TestManifestEncodingIsComplete(t *testing.T) {
 	var written, read pack.Manifest
 	fill(reflect.ValueOf(&written).Elem(), new(int))
-	for _, d := range written.Diagnostics {
-		d.File = "" // a manifest holds no location
-	}
 	data, _ := written.AppendBinary(nil)
 	if err := read.UnmarshalBinary(data); err != nil || !reflect.DeepEqual(read, written) {
 		t.Fatalf("%v:\n got %+v\nwant %+v", err, read, written)

@@ -9,9 +9,12 @@ import (
 
 var artifactKeyPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._/-]*$`)
 
-// parsePack reads a .pack.json of schema 1.0.0 or 2.0.0.
+// parsePack reads a .pack.json of any schema.
 func parsePack(c *Checker, root jsondoc.Value) Declaration {
-	version := c.OneOf(root.Get("schemaVersion"), "1.0.0", "2.0.0")
+	version := c.OneOf(root.Get("schemaVersion"), "1.0.0", "2.0.0", "3.0.0")
+	if version == "3.0.0" {
+		return parseAuthoring(c, root)
+	}
 	if version == "" {
 		return Declaration{} // the rest follows some other schema
 	}
@@ -29,24 +32,29 @@ func parsePack(c *Checker, root jsondoc.Value) Declaration {
 		if key := v.Get("sourceKey"); v.Get("sourceIndex").Exists() && !key.Exists() {
 			c.Fail(key, "a source key beside sourceIndex", "add a sourceKey, or remove sourceIndex (missing-source-key)")
 		}
-		c.Object(v.Get("payload"))
-		c.Array(v.Get("refs"))
-		for _, ref := range v.Get("refs").Items() {
-			c.GUID(ref)
-		}
 		explicit := version == "2.0.0" && d.Facts.PackageID != "" // the engine's schema then allows no defaults
 		if execution := v.Get("execution"); explicit || execution.Exists() {
 			asset.Cooked = c.OneOf(execution, "direct", "cooked") == "cooked"
 		}
-		if artifacts := v.Get("artifacts"); explicit || artifacts.Exists() {
-			checkDescriptors(c, artifacts)
-		}
+		checkContent(c, v, explicit)
 		if asset.Kind == "particle-effect" && v.Get("execution").Text() == "direct" && v.Get("refs").Len()+v.Get("artifacts").Len() > 0 {
 			c.Fail(v.Get("execution"), `"cooked" for a particle-effect with refs or artifacts`, "")
 		}
 		d.Assets = append(d.Assets, asset)
 	}
 	return d
+}
+
+// checkContent tests an asset's payload, refs and artifacts.
+func checkContent(c *Checker, asset jsondoc.Value, needsArtifacts bool) {
+	c.Object(asset.Get("payload"))
+	c.Array(asset.Get("refs"))
+	for _, ref := range asset.Get("refs").Items() {
+		c.GUID(ref)
+	}
+	if artifacts := asset.Get("artifacts"); needsArtifacts || artifacts.Exists() {
+		checkDescriptors(c, artifacts)
+	}
 }
 
 func checkDescriptors(c *Checker, artifacts jsondoc.Value) {

@@ -5,7 +5,7 @@ import "github.com/packcook/packcook/pack/jsondoc"
 // receipt returns the engine's CookReceipt for one cooked asset.
 func (m *Manifest) receipt(guid GUID, body SHA256) []byte {
 	origin := "authoredPack"
-	if m.Imported() {
+	if m.Imported() || m.Scripted() {
 		origin = "sourceMeta"
 	}
 	text := guid.AppendJSON([]byte(`{"guid":`))

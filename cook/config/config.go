@@ -9,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/cook/standard"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -28,6 +30,7 @@ const (
 // A Config is a project's settings. Whatever it does not set is zero.
 type Config struct {
 	cook.Options
+	Runtime standard.Options
 	NoCache bool
 }
 
@@ -83,7 +86,8 @@ func (config *Config) parsePackage(c *pack.Checker, root jsondoc.Value) {
 }
 
 func (config *Config) parse(c *pack.Checker, root jsondoc.Value) {
-	c.Closed(root, "roots", "out", "target", "base", "externalGuids", "jobs", "memoryBudget", "buildCacheRoot", "buildCacheSize", "noCache")
+	c.Closed(root, "roots", "out", "target", "base", "externalGuids", "jobs", "memoryBudget", "buildCacheRoot", "buildCacheSize", "noCache",
+		"js", "scriptTimeout", "scriptMemory", "plugins")
 	for name, v := range root.Members() {
 		switch name {
 		case "roots":
@@ -109,6 +113,18 @@ func (config *Config) parse(c *pack.Checker, root jsondoc.Value) {
 			config.BuildCacheRoot = c.Text(v)
 		case "buildCacheSize":
 			config.BuildCacheSize = size(c, v)
+		case "js":
+			config.Runtime.UseNode = c.OneOf(v, "quickjs", "node") == "node"
+		case "scriptTimeout":
+			var err error
+			config.Runtime.ScriptTimeout, err = ParseDuration(v.Text())
+			c.Need(err == nil, v, `a time such as "30s" or "5m"`)
+		case "scriptMemory":
+			config.Runtime.ScriptMemory = size(c, v)
+		case "plugins":
+			if c.Array(v) && v.Len() > 0 {
+				config.Runtime.Plugins = texts(c, v)
+			}
 		case "noCache":
 			config.NoCache = c.Bool(v) && v.True()
 		}
@@ -138,6 +154,15 @@ func ParseSize(text string) (int64, error) {
 		return 0, errors.New("not a size such as 10GB or 512MiB")
 	}
 	return int64(bytes), nil
+}
+
+// ParseDuration reads a positive time with its unit.
+func ParseDuration(text string) (time.Duration, error) {
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration <= 0 {
+		return 0, errors.New("not a time such as 30s or 5m")
+	}
+	return duration, nil
 }
 
 // CheckBase refuses a base that would not stay the start of a URL's path.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/packcook/packcook/pack"
 )
@@ -17,7 +18,11 @@ func Declared(files map[string]func() ([]byte, error), aliases map[string]string
 	}
 	d := &declared{files: files, folders: map[string][]entry{}}
 	tree := &Tree{files: d, aliases: aliases, areas: []string{"."}, missingHint: missingHint}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	names := slices.Sorted(maps.Keys(files))
+	tree.shaderFiles = func() []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isShader(name) })
+	}
+	for _, name := range names {
 		if !within(".", name) {
 			tree.areas = append(tree.areas, path.Dir(name))
 		}
@@ -52,4 +57,13 @@ func (d *declared) load(path string) (File, error) {
 		return File{}, err
 	}
 	return newFile(path, data)
+}
+
+func (d *declared) parent(folder string) (string, bool) {
+	const deepestProject = 16
+	return path.Join(folder, ".."), strings.Count(folder, "../") < deepestProject
+}
+
+func (d *declared) packageAt(folder string) (string, bool) {
+	return folder, d.files[path.Join(folder, "package.json")] != nil
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/packcook/packcook/internal/bulk"
 	"github.com/packcook/packcook/internal/stamp"
@@ -36,13 +37,14 @@ type disk struct {
 	given, real string   // the project's absolute name, and that with links followed
 	areas       []string // real names
 	index       *Index
+	opened      time.Time
 }
 
 // Open returns the project in dir. Roots and the folders of aliases are
 // absolute or relative to dir. The error is a *pack.Diagnostic.
 func Open(dir string, roots []string, aliases map[string]string, index *Index) (*Project, error) {
 	given, err := filepath.Abs(dir)
-	d := &disk{given: given, index: index}
+	d := &disk{given: given, index: index, opened: time.Now()}
 	if err == nil {
 		d.real, err = filepath.EvalSymlinks(given)
 	}
@@ -56,6 +58,12 @@ func Open(dir string, roots []string, aliases map[string]string, index *Index) (
 		d.areas = append(d.areas, Real(d.name(folder)))
 	}
 	project := &Project{Tree: tree, disk: d}
+	tree.shaderFiles = func() []string {
+		paths, _ := project.Find(pack.Studio, isShader) // the scan for declarations reports any fault
+		paths = append(paths, slices.DeleteFunc(project.FileRoots(), func(name string) bool { return !isShader(name) })...)
+		slices.Sort(paths)
+		return slices.Compact(paths)
+	}
 	for _, name := range roots {
 		at := d.pathOf(name)
 		info, err := os.Stat(d.name(at))
@@ -122,6 +130,18 @@ func (d *disk) confined(path string) bool {
 	})
 }
 
+func (d *disk) parent(folder string) (string, bool) {
+	return path.Join(folder, ".."), filepath.Dir(d.name(folder)) != d.name(folder)
+}
+
+func (d *disk) packageAt(folder string) (string, bool) {
+	if _, err := stamp.Of(filepath.Join(d.name(folder), "package.json")); err != nil {
+		return "", false
+	}
+	relative, err := filepath.Rel(d.real, Real(d.name(folder)))
+	return filepath.ToSlash(relative), err == nil
+}
+
 func (d *disk) list(folder string) ([]entry, error) {
 	found, err := os.ReadDir(d.name(folder))
 	if errors.Is(err, syscall.ENOTDIR) {
@@ -144,6 +164,7 @@ func (d *disk) load(path string) (File, error) {
 	file, err := newFile(path, data)
 	if err == nil {
 		d.index.record(path, before, file.Digest)
+		file.Fresh = !time.Unix(0, before.Changed).Before(d.opened) || before == stamp.Stamp{}
 	}
 	return file, err
 }

@@ -55,7 +55,7 @@ func (t *Tree) Resolve(from, ref string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	resolved, linked := ".", false
+	resolved, linked, isFolder := ".", false, true
 	for name := range strings.SplitSeq(located, "/") {
 		if name != ".." {
 			found, err := t.find(resolved, name)
@@ -64,13 +64,16 @@ func (t *Tree) Resolve(from, ref string) (string, error) {
 			} else if err != nil {
 				return "", err
 			}
-			name, linked = found.name, linked || found.mode&fs.ModeSymlink != 0
+			name, linked, isFolder = found.name, linked || found.mode&fs.ModeSymlink != 0, found.mode.IsDir()
 		}
 		resolved = path.Join(resolved, name)
 		// A link may lead through a folder outside the project only on the way to a root.
 		if linked && !slices.ContainsFunc(t.areas, func(area string) bool { return within(resolved, area) }) && !t.files.confined(resolved) {
 			return "", outside(ref)
 		}
+	}
+	if isFolder {
+		return "", t.missing(ref, located)
 	}
 	return resolved, nil
 }
@@ -108,20 +111,16 @@ type listing struct {
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 func (t *Tree) list(folder string) (*listing, error) {
-	read, ok := t.listings.Load(folder)
-	if !ok {
-		read, _ = t.listings.LoadOrStore(folder, sync.OnceValues(func() (*listing, error) {
-			entries, err := t.files.list(folder)
-			return &listing{entries, sync.OnceValue(func() map[string][]entry {
-				byName := make(map[string][]entry, len(entries))
-				for _, e := range entries {
-					byName[fold(e.name)] = append(byName[fold(e.name)], e)
-				}
-				return byName
-			})}, err
-		}))
-	}
-	return read.(func() (*listing, error))()
+	return memo(&t.listings, folder, func() (*listing, error) {
+		entries, err := t.files.list(folder)
+		return &listing{entries, sync.OnceValue(func() map[string][]entry {
+			byName := make(map[string][]entry, len(entries))
+			for _, e := range entries {
+				byName[fold(e.name)] = append(byName[fold(e.name)], e)
+			}
+			return byName
+		})}, err
+	})
 }
 
 // find looks up one NFC name in a folder.

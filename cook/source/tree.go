@@ -13,10 +13,12 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/packcook/packcook/internal/stamp"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -27,7 +29,9 @@ type Tree struct {
 	aliases     map[string]string
 	areas       []string // the folders that reads may reach
 	missingHint func(path string) string
-	listings    sync.Map // folder → func() (*listing, error)
+	shaderFiles func() []string
+
+	listings, modules, installed sync.Map // for memo
 }
 
 // storage is where a Tree's files are: on disk, or among an action's inputs.
@@ -40,6 +44,10 @@ type storage interface {
 	relative(name string) (string, bool)
 	// confined reports whether a path, with its symbolic links followed, is inside the project.
 	confined(path string) bool
+	// parent returns the folder above, if a package could be there.
+	parent(folder string) (string, bool)
+	// packageAt returns a folder that has a package.json, with its symbolic links followed.
+	packageAt(folder string) (string, bool)
 }
 
 type entry struct {
@@ -51,15 +59,19 @@ type entry struct {
 type File struct {
 	Data   []byte
 	Digest pack.Digest
+	// Fresh marks a file that changed after the Tree was opened.
+	Fresh bool
 }
 
 // Known returns a file's digest if the stat index vouches for it.
 func (t *Tree) Known(path string) (pack.Digest, bool) { return t.files.known(path) }
 
-// Load reads a file. The error is a *pack.Diagnostic.
+// Load reads a file. The error is a MissingError or another *pack.Diagnostic.
 func (t *Tree) Load(path string) (File, error) {
 	file, err := t.files.load(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, stamp.ErrNotRegular) {
+		return File{}, MissingError{unreadable(path, err)}
+	} else if err != nil {
 		return File{}, unreadable(path, err)
 	}
 	return file, nil
@@ -94,12 +106,12 @@ func newFile(name string, data []byte) (File, error) {
 		}
 		data = bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))
 	}
-	return File{data, pack.DigestOf(data)}, nil
+	return File{Data: data, Digest: pack.DigestOf(data)}, nil
 }
 
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".json", ".gltf", ".ts", ".wgsl":
+	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
 		return true
 	}
 	return false

@@ -1,20 +1,92 @@
-// Package standard is the registry of built-in producers.
+// Package standard is the registry of built-in producers, and of a project's plugins.
 package standard
 
 import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"time"
+
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/producer/audio"
 	"github.com/packcook/packcook/internal/producer/gltf"
 	"github.com/packcook/packcook/internal/producer/image"
 	"github.com/packcook/packcook/internal/producer/jsonpack"
+	"github.com/packcook/packcook/internal/producer/plugin"
+	"github.com/packcook/packcook/internal/producer/script"
 )
 
-// Producers returns the producers that the packcook command has.
-func Producers() []cook.Producer {
+// Producers returns the built-in producers, with scripts in the embedded executor.
+func Producers() []cook.Producer { return builtIn(script.New(script.Options{})) }
+
+func builtIn(scripts *script.Producer) []cook.Producer {
 	return []cook.Producer{
 		jsonpack.Producer{},
+		scripts,
 		image.Producer{},
 		audio.Producer{},
 		gltf.Producer{},
+	}
+}
+
+// Options choose what runs JavaScript, and the plugins. The zero Options give Producers.
+type Options struct {
+	// UseNode runs scripts under Node in place of the embedded executor.
+	UseNode bool
+	// Node is the program, if it is not the one on the PATH.
+	Node string
+	// ScriptTimeout bounds one script, or one request to a plugin.
+	ScriptTimeout time.Duration
+	ScriptMemory  int64
+	// Plugins are files, relative to the project. Their importers replace built-in ones of the same name.
+	Plugins []string
+
+	// Host, if set, adapts plugins to a driver that has no project on disk.
+	Host *PluginHost
+}
+
+// A PluginHost lets a driver lay a project out only when a plugin has to run, and remember what plugins offer.
+type PluginHost struct {
+	Prepare  func() error
+	Describe func(name string, ask func() (plugin.Description, error)) (plugin.Description, error)
+}
+
+// A Registry is producers and cookers that may hold processes.
+type Registry struct {
+	Producers []cook.Producer
+	Cookers   []cook.Cooker
+	closers   []func()
+}
+
+// Open returns the registry of the project in dir. It starts each plugin, to ask what it offers.
+func Open(ctx context.Context, dir string, options Options) (*Registry, error) {
+	timeout, host := cmp.Or(options.ScriptTimeout, script.DefaultTimeout), cmp.Or(options.Host, new(PluginHost))
+	scripts := script.New(script.Options{UseNode: options.UseNode, Node: options.Node, Timeout: timeout, Memory: options.ScriptMemory})
+	registry := &Registry{Producers: builtIn(scripts), closers: []func(){scripts.Close}}
+	dir, err := filepath.Abs(dir)
+	for i := 0; i < len(options.Plugins) && err == nil; i++ {
+		p := plugin.New(options.Plugins[i], plugin.Options{Dir: dir, Node: options.Node, Timeout: timeout, Prepare: host.Prepare})
+		registry.closers = append(registry.closers, p.Close)
+		ask := func() (plugin.Description, error) { return p.Describe(ctx) }
+		var description plugin.Description
+		if host.Describe != nil {
+			description, err = host.Describe(options.Plugins[i], ask)
+		} else {
+			description, err = ask()
+		}
+		importers, cookers := p.Producers(description)
+		registry.Producers, registry.Cookers = append(registry.Producers, importers...), append(registry.Cookers, cookers...)
+	}
+	if err != nil {
+		registry.Close()
+		return nil, err
+	}
+	return registry, nil
+}
+
+// Close ends the processes.
+func (r *Registry) Close() {
+	for _, end := range r.closers {
+		end()
 	}
 }

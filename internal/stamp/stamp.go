@@ -2,10 +2,14 @@
 package stamp
 
 import (
+	"errors"
 	"time"
 
 	"github.com/packcook/packcook/internal/wire"
 )
+
+// ErrNotRegular refuses a folder, a pipe or a device.
+var ErrNotRegular = errors.New("not a regular file")
 
 // A Stamp changes whenever a regular file does. It includes the time of the
 // last status change, which a program that restores the size and the

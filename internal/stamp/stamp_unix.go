@@ -3,14 +3,11 @@
 package stamp
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 
 	"golang.org/x/sys/unix"
 )
-
-var errNotRegular = errors.New("not a regular file")
 
 // Of stamps the regular file at path, following symbolic links.
 func Of(path string) (Stamp, error) {
@@ -26,7 +23,7 @@ func OfFile(file *os.File) (Stamp, error) {
 
 func fromStatus(path string, err error, status *unix.Stat_t) (Stamp, error) {
 	if err == nil && status.Mode&unix.S_IFMT != unix.S_IFREG {
-		err = errNotRegular
+		err = ErrNotRegular
 	}
 	if err != nil {
 		return Stamp{}, &fs.PathError{Op: "stat", Path: path, Err: err}

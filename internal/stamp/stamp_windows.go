@@ -31,7 +31,7 @@ func OfFile(file *os.File) (Stamp, error) {
 		windows.GetFileInformationByHandle(handle, &identity),
 		windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&times)), uint32(unsafe.Sizeof(times))))
 	if err == nil && identity.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0 {
-		err = errors.New("not a regular file")
+		err = ErrNotRegular
 	}
 	if err != nil {
 		return Stamp{}, &fs.PathError{Op: "stat", Path: file.Name(), Err: err}

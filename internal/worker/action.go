@@ -12,45 +12,51 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/pack"
 )
 
 // An action is one run of PackInventory, PackCook or PackFinalize.
 type action struct {
-	producers *cook.Producers
-	sandbox   string          // what Bazel's paths are relative to; a worker never changes directory
-	declared  map[string]bool // nil outside a worker, where only the arguments name inputs
-	log       io.Writer
+	*shared
+	sandbox  string            // what Bazel's paths are relative to; a worker never changes directory
+	declared map[string]string // the inputs' digests; nil outside a worker, where only the arguments name inputs
+	log      io.Writer
 	// unread is a failed read. It is no fault of the content, so it must fail the action and not be cached.
 	unread atomic.Pointer[error]
 
 	// The arguments. rules/private/actions.bzl writes them.
-	target, base         string
-	declaration          string   // its path in the project
-	paths, files         []string // each input's path in the project, and Bazel's for it
-	project, rulePackage string   // their folders in the repository
-	closure              string
-	manifest             string
-	out                  string
-	index                string
-	warnings             string
-	configs              []string
+	target, base             string
+	declarations, closures   []string // paths in the project, and the closure file of each
+	readManifests, readTrees []string // the outputs of the cooks that this one may read
+	js, node                 string
+	plugins                  []string // their paths in the project
+	shaders                  []string // the paths that every script gets, since only its build tells which its materials use
+	pluginFiles              []string // those of files that are the plugins' code
+	paths, files             []string // each input's path in the project, and Bazel's for it
+	project, rulePackage     string   // their folders in the repository
+	manifest                 string
+	out                      string
+	index                    string
+	warnings                 string
+	configs                  []string
 }
 
 func (a *action) run(ctx context.Context, args []string) error {
 	flags := pflag.NewFlagSet("action", pflag.ContinueOnError)
 	flags.SetOutput(a.log)
 	for name, value := range map[string]*string{
-		"project": &a.project, "package": &a.rulePackage, "target": &a.target, "base": &a.base, "declaration": &a.declaration,
-		"closure": &a.closure, "manifest": &a.manifest, "out": &a.out, "index": &a.index, "warnings": &a.warnings,
+		"project": &a.project, "package": &a.rulePackage, "target": &a.target, "base": &a.base,
+		"js": &a.js, "node": &a.node, "manifest": &a.manifest, "out": &a.out, "index": &a.index, "warnings": &a.warnings,
 	} {
 		flags.StringVar(value, name, "", "")
 	}
-	flags.StringArrayVar(&a.paths, "path", nil, "")
-	flags.StringArrayVar(&a.files, "file", nil, "")
-	flags.StringArrayVar(&a.configs, "config", nil, "")
+	for name, list := range map[string]*[]string{
+		"path": &a.paths, "file": &a.files, "config": &a.configs, "declaration": &a.declarations, "closure": &a.closures,
+		"read-manifest": &a.readManifests, "read-tree": &a.readTrees, "shader": &a.shaders, "plugin": &a.plugins, "plugin-file": &a.pluginFiles,
+	} {
+		flags.StringArrayVar(list, name, nil, "")
+	}
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -63,7 +69,7 @@ func (a *action) run(ctx context.Context, args []string) error {
 	}
 	switch step := flags.Arg(0); step {
 	case "inventory":
-		return a.inventory(target)
+		return a.inventory(ctx, target)
 	case "cook":
 		return a.cook(ctx, target)
 	case "finalize":
@@ -76,7 +82,7 @@ func (a *action) run(ctx context.Context, args []string) error {
 // read refuses a file that Bazel does not know as an input. Workers run with
 // no sandbox by default, so nothing else would.
 func (a *action) read(file string) (data []byte, err error) {
-	if a.declared != nil && !a.declared[file] {
+	if _, ok := a.declared[file]; a.declared != nil && !ok {
 		err = fmt.Errorf("%s is not a declared input of this action", file)
 	} else {
 		data, err = os.ReadFile(filepath.Join(a.sandbox, file))

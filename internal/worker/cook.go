@@ -2,9 +2,13 @@ package worker
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"path"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/internal/wire"
 	"github.com/packcook/packcook/pack"
 )
@@ -24,15 +28,37 @@ func describeManifestFile(c *wire.Codec, m *manifestFile) {
 
 // cook is PackCook. A fault of the content travels in the manifest, so that one run reports them all.
 func (a *action) cook(ctx context.Context, target pack.Target) error {
-	sources, err := a.sources()
+	if len(a.declarations) != 1 || len(a.readManifests) != len(a.readTrees) {
+		return errors.New("a cook takes one --declaration, and a --read-tree for each --read-manifest")
+	}
+	copied, err := a.readClosure()
 	if err != nil {
 		return err
 	}
-	pipeline := cook.NewPipeline(sources, target, a.producers)
-	product, err := pipeline.Cook(ctx, pipeline.Declare(a.declaration, nil))
+	files, aliases := a.inputs(), map[string]string{}
+	for _, file := range copied.files {
+		files[file.name] = func() ([]byte, error) { return file.data, nil }
+	}
+	for _, alias := range copied.aliases {
+		aliases[alias.name] = string(alias.data)
+	}
+	producers, end, err := a.openProducers(ctx, files)
 	if err != nil {
 		return err
 	}
+	defer end()
+	pipeline := cook.NewPipeline(source.Declared(files, aliases, a.undeclaredHint), target, producers)
+	if pipeline.Base, err = a.effectiveBase(); err != nil {
+		return err
+	}
+	if err := a.fill(&pipeline.Library, copied); err != nil {
+		return err
+	}
+	product, err := pipeline.Cook(ctx, pipeline.Declare(a.declarations[0], nil))
+	if err != nil {
+		return inFile(a.declarations[0], err)
+	}
+	fmt.Fprint(a.log, product.Notices.In(product.Path).Text())
 	defer product.Release()
 	if err := a.unread.Load(); err != nil {
 		return *err
@@ -45,4 +71,19 @@ func (a *action) cook(ctx context.Context, target pack.Target) error {
 		return err
 	}
 	return a.write(a.manifest, wire.Append(nil, &manifest, describeManifestFile))
+}
+
+// fill gives a library the other declarations that the cook may read.
+func (a *action) fill(library *cook.Library, copied closure) error {
+	for _, parent := range copied.parents {
+		library.AddPackage(parent.name, string(parent.data))
+	}
+	for i, file := range a.readManifests {
+		other, err := a.readManifest(file)
+		if err != nil {
+			return err
+		}
+		library.AddAssets(other.Manifest, func(name string) ([]byte, error) { return a.read(path.Join(a.readTrees[i], name)) })
+	}
+	return nil
 }

@@ -25,8 +25,15 @@ func (a *action) finalize(target pack.Target, manifests []string) error {
 	if settings.Target != "" && settings.Target != target {
 		return fmt.Errorf("%s asks for the target %s, but the cooks ran for %s: add target = %q to the pack rule", config.File, settings.Target, target, settings.Target)
 	}
-	if err := config.CheckBase(a.base); err != nil {
-		return fmt.Errorf("the base attribute: %w", err)
+	if len(settings.Runtime.Plugins) > len(a.plugins) {
+		return fmt.Errorf("%s names plugins that the cooks did not have: add them to plugins in the pack rule, with node", config.File)
+	}
+	if settings.Runtime.UseNode && a.js != "node" {
+		return fmt.Errorf("%s asks for Node, but the scripts ran without it: add js = \"node\" and node to the pack rule", config.File)
+	}
+	base, err := a.effectiveBase()
+	if err != nil {
+		return err
 	}
 	packages := make([]catalog.Package, len(manifests))
 	for i, file := range manifests {
@@ -35,7 +42,7 @@ func (a *action) finalize(target pack.Target, manifests []string) error {
 		}
 	}
 	slices.SortFunc(packages, func(a, b catalog.Package) int { return strings.Compare(a.Path, b.Path) })
-	generation := cook.Finalize(packages, target, cmp.Or(a.base, settings.Base), settings.ExternalGUIDs)
+	generation := cook.Finalize(packages, cook.Options{Target: target, Base: base, ExternalGUIDs: settings.ExternalGUIDs}, a.explainMisses)
 	if generation.Authority == catalog.Degraded {
 		return errors.New(generation.Diagnostics.Text())
 	}
@@ -61,4 +68,12 @@ func (a *action) readManifest(file string) (catalog.Package, error) {
 		err = manifest.UnmarshalBinary(manifest.encoded)
 	}
 	return manifest.Package, err
+}
+
+func (a *action) effectiveBase() (string, error) {
+	if err := config.CheckBase(a.base); err != nil {
+		return "", fmt.Errorf("the base attribute: %w", err)
+	}
+	settings, err := a.config()
+	return cmp.Or(a.base, settings.Base), err
 }

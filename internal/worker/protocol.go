@@ -17,6 +17,7 @@ const (
 	requestID         = 3
 	requestSandboxDir = 6
 	inputPath         = 1
+	inputDigest       = 2
 	responseExitCode  = 1
 	responseOutput    = 2
 	responseID        = 3
@@ -26,7 +27,7 @@ const maxRequestBytes = 1 << 30
 
 type request struct {
 	arguments  []string
-	inputs     map[string]bool
+	inputs     map[string]string // digests by path
 	id         uint64
 	sandboxDir string
 }
@@ -44,7 +45,7 @@ func readRequest(stream *bufio.Reader) (*request, error) {
 	if _, err := io.ReadFull(stream, message); err != nil {
 		return nil, fmt.Errorf("a work request that is cut short: %v", err) //nolint:errorlint // io.EOF would mean a clean end
 	}
-	r := &request{inputs: map[string]bool{}}
+	r := &request{inputs: map[string]string{}}
 	return r, eachField(message, func(field protowire.Number, number uint64, content []byte) error {
 		switch field {
 		case requestArguments:
@@ -54,12 +55,13 @@ func readRequest(stream *bufio.Reader) (*request, error) {
 		case requestSandboxDir:
 			r.sandboxDir = string(content)
 		case requestInputs:
-			return eachField(content, func(field protowire.Number, _ uint64, content []byte) error {
-				if field == inputPath {
-					r.inputs[string(content)] = true
-				}
+			input := map[protowire.Number]string{}
+			err := eachField(content, func(field protowire.Number, _ uint64, content []byte) error {
+				input[field] = string(content)
 				return nil
 			})
+			r.inputs[input[inputPath]] = input[inputDigest]
+			return err
 		}
 		return nil
 	})

@@ -9,24 +9,22 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/cook/standard"
 )
 
 // Main runs `action @FILE`, or serves requests after --persistent_worker. It returns the exit status.
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	producers := cook.NewProducers(standard.Producers(), cook.DefaultMemoryBudget, runtime.GOMAXPROCS(0))
+	common := &shared{producers: cook.NewProducers(cook.Options{})}
 	var err error
 	if slices.Contains(args, "--persistent_worker") {
 		context.AfterFunc(ctx, func() { os.Exit(1) }) // a read of stdin cannot be interrupted
-		err = serve(ctx, producers, bufio.NewReader(stdin), stdout)
+		err = serve(ctx, common, bufio.NewReader(stdin), stdout)
 	} else {
-		err = runOnce(ctx, producers, args[len(args)-1], stderr)
+		err = runOnce(ctx, common, args[len(args)-1], stderr)
 	}
 	if err != nil {
 		fmt.Fprintln(stderr, strings.TrimSpace(err.Error()))
@@ -35,17 +33,17 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	return 0
 }
 
-func runOnce(ctx context.Context, producers *cook.Producers, flagFile string, stderr io.Writer) error {
+func runOnce(ctx context.Context, common *shared, flagFile string, stderr io.Writer) error {
 	text, err := os.ReadFile(strings.TrimPrefix(flagFile, "@"))
 	if err != nil {
 		return err
 	}
-	a := &action{producers: producers, log: stderr}
+	a := &action{shared: common, log: stderr}
 	return a.run(ctx, strings.Split(strings.TrimSuffix(string(text), "\n"), "\n"))
 }
 
 // serve answers requests, each on its own goroutine, until Bazel closes the input.
-func serve(ctx context.Context, producers *cook.Producers, requests *bufio.Reader, responses io.Writer) error {
+func serve(ctx context.Context, common *shared, requests *bufio.Reader, responses io.Writer) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	var writing sync.Mutex
@@ -59,7 +57,7 @@ func serve(ctx context.Context, producers *cook.Producers, requests *bufio.Reade
 		running.Go(func() {
 			var log strings.Builder
 			status := 0
-			a := &action{producers: producers, sandbox: request.sandboxDir, declared: request.inputs, log: &log}
+			a := &action{shared: common, sandbox: request.sandboxDir, declared: request.inputs, log: &log}
 			if err := a.run(ctx, request.arguments); err != nil {
 				log.WriteString(err.Error())
 				status = 1

@@ -53,7 +53,7 @@ type document struct {
 // allowed; a repeated member name is not. The error is a *SyntaxError.
 func Parse(text []byte) (Value, error) {
 	if len(text) > MaxBytes {
-		return Value{}, &SyntaxError{Position{1, 1}, fmt.Sprintf("%d bytes of JSON, past the limit of %d MiB", len(text), MaxBytes>>20)}
+		return Value{}, tooLarge(text)
 	}
 	plain := jsonc.ToJSON(text)
 	doc := &document{text: string(plain)}
@@ -74,6 +74,21 @@ func From(value any) (Value, error) {
 		return Value{}, err
 	}
 	return (&document{text: string(text), generated: true}).index()
+}
+
+// Generated reads JSON that a program wrote. Its values have no position.
+func Generated(text []byte) (Value, error) {
+	if len(text) > MaxBytes {
+		return Value{}, tooLarge(text)
+	}
+	if _, cause := validate(text); cause != "" {
+		return Value{}, &SyntaxError{Cause: cause}
+	}
+	return (&document{text: string(text), generated: true}).index()
+}
+
+func tooLarge(text []byte) error {
+	return &SyntaxError{Position{1, 1}, fmt.Sprintf("%d bytes of JSON, past the limit of %d MiB", len(text), MaxBytes>>20)}
 }
 
 var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}

@@ -1,5 +1,6 @@
 // Package kind knows the engine's 17 durable asset kinds: what each target's
-// loaders accept, and the small rewrites that keep them from misreading an asset.
+// loaders accept (Lower), how an asset that a script wrote is shipped (Produce),
+// and how a script reads a shipped one (Raise).
 package kind
 
 import (
@@ -36,28 +37,30 @@ const (
 type rules struct {
 	name        string
 	check       func(*subject)
-	currentOnly bool // the studio-0.3 runtime has no loader for it
+	produce     func(*production) // nil if the asset ships as authored
+	raise       func(*reading)    // nil if it is read as shipped
+	currentOnly bool              // the studio-0.3 runtime has no loader for it
 }
 
 // table is in the engine's order.
 var table = []rules{
-	{name: Mesh, check: checkMesh},
-	{name: Material, check: checkMaterial},
-	{name: Scene, check: checkScene},
-	{name: Texture, check: checkTexture},
-	{name: Equirect, check: checkEquirect},
-	{name: Sampler, check: checkSampler},
-	{name: Font, check: checkFont},
-	{name: RenderPipeline, check: checkRenderPipeline, currentOnly: true},
-	{name: Tileset, check: checkTileset, currentOnly: true},
+	{name: Mesh, check: checkMesh, produce: produceMesh, raise: raiseMesh},
+	{name: Material, check: checkMaterial, produce: produceMaterial, raise: raiseMaterial},
+	{name: Scene, check: checkScene, produce: produceScene, raise: raiseScene},
+	{name: Texture, check: checkTexture, produce: produceTexture, raise: restores("data", "body", "atlas")},
+	{name: Equirect, check: checkEquirect, produce: produceEquirect, raise: restores("data", "body")},
+	{name: Sampler, check: checkSampler, produce: jsonCopy},
+	{name: Font, check: checkFont, produce: produceFont, raise: raiseFont},
+	{name: RenderPipeline, check: checkRenderPipeline, produce: jsonCopy, currentOnly: true},
+	{name: Tileset, check: checkTileset, produce: produceTileset, currentOnly: true},
 	{name: Video, check: checkVideo},
-	{name: Skeleton, check: checkSkeleton},
-	{name: Skin, check: checkSkin},
-	{name: AnimationClip, check: checkClip},
-	{name: AnimationGraph, check: checkGraph},
-	{name: Audio, check: checkAudio},
-	{name: ParticleEffect, check: checkParticleEffect},
-	{name: IESProfile, check: checkIESProfile, currentOnly: true},
+	{name: Skeleton, check: checkSkeleton, produce: jsonCopy, raise: raiseSkeleton},
+	{name: Skin, check: checkSkin, produce: produceSkin},
+	{name: AnimationClip, check: checkClip, produce: produceClip, raise: raiseClip},
+	{name: AnimationGraph, check: checkGraph, produce: produceGraph, raise: raiseGraph},
+	{name: Audio, check: checkAudio, produce: produceAudio, raise: restores("bytes", "source")},
+	{name: ParticleEffect, check: checkParticleEffect, produce: produceParticleEffect},
+	{name: IESProfile, check: checkIESProfile, produce: produceIESProfile, raise: raiseIESProfile, currentOnly: true},
 }
 
 func rulesOf(name string) *rules {

@@ -44,19 +44,19 @@ func (s *subject) binaryMesh(body *pack.Artifact) {
 		s.fault(s.Payload, "a mesh binary that "+string(s.target)+" reads", fmt.Sprintf("version %d", version), s.otherEraHint("import the model again"))
 		return
 	}
-	counts, facts, err := meshbin.Inspect(body.Data)
+	file, err := meshbin.Inspect(body.Data)
 	if err != nil {
 		s.fault(s.Payload, "a valid mesh binary in the body artifact", err.Error(), "import the model again")
 		return
 	}
-	s.embedded(body.Key, facts, func(s *subject, facts jsondoc.Value) {
+	s.embedded(body.Key, file.Facts, func(s *subject, facts jsondoc.Value) {
 		s.Filled(facts.Get("submeshes"))
 		if s.studio {
 			s.Array(facts.Get("aabb"))
 		} else {
 			s.Filled(facts.Get("materialSlots"))
 		}
-		s.meshFacts(facts, counts)
+		s.meshFacts(facts, file.Counts)
 	})
 }
 

@@ -8,8 +8,10 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
+const particleProgram = "particle-effect/program.json"
+
 func checkParticleEffect(s *subject) {
-	const key = "particle-effect/program.json"
+	const key = particleProgram
 	program := s.Artifact(key)
 	if program == nil {
 		s.fault(s.Payload, "a compiled program in artifact "+jsondoc.Quote(key), "none",

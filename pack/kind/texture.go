@@ -110,7 +110,7 @@ func (s *subject) basisTexture(body *pack.Artifact) {
 }
 
 func checkEquirect(s *subject) {
-	format := s.OneOf(s.Payload.Get("format"), "rgba16float")
+	format := s.OneOf(s.Payload.Get("format"), "rgba16float", "rgba32float")
 	s.OneOf(s.Payload.Get("colorSpace"), "linear")
 	if body := s.needArtifact("body"); body != nil {
 		s.texels(body, format, s.flatExtent(s.Payload))

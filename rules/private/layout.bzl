@@ -1,7 +1,8 @@
 """Names that Starlark must compute exactly as the packcook command does."""
 
+SCRIPT = ".pack.ts"
 SIDECAR = ".meta.json"
-_SUFFIXES = (".pack.json", SIDECAR, ".pack.ts")
+_SUFFIXES = (".pack.json", SIDECAR, SCRIPT)
 
 # As in cook/source/scan.go.
 _SKIPPED = ["node_modules", ".git", "dist", "coverage", ".forgeax", ".forgeax-harness", ".forgeax-asset-cache", "forgeax-engine-assets"]

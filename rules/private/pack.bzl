@@ -1,54 +1,43 @@
 """The pack rule."""
 
-load(":actions.bzl", "cook", "finalize", "inventory")
-load(":layout.bzl", "SIDECAR", "folder_name", "is_declaration", "project_path")
+load(":actions.bzl", "finalize")
+load(":cooks.bzl", "declare_cooks")
+load(":layout.bzl", "folder_name")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
-_NAME_OTHER_FILES = (".gltf", ".glb")
+PackInfo = provider(
+    doc = "What a pack target cooked, for the targets that have it in `deps`.",
+    fields = {"cooks": "A depset of structs: a declaration's `path`, its `tree` of shipped files and its `manifest`.", "settings": "Its `target` and `project`."},
+)
 
-def _by_path(ctx, attribute):
-    files = {}
-    for file in getattr(ctx.files, attribute):
-        path = project_path(file, ctx.attr.project)
-        if file.is_directory:
-            fail("{} is a directory, whose files Starlark cannot list; give the files themselves".format(path), attr = attribute)
-        if files.setdefault(path, file) != file:
-            fail("both {} and {} would be {} in the project; rename one".format(files[path].path, file.path, path), attr = attribute)
-    return files
-
-def _cook(ctx, path, srcs, data):
-    """Gives a declaration's cook the fewest inputs that its name allows."""
-    folder = folder_name(path)
-    sources, closure = {path: srcs[path]}, None
-    namesake = path[:-len(SIDECAR)]
-    if not path.lower().endswith(SIDECAR):
-        sources |= data
-    elif namesake in srcs:
-        sources[namesake] = srcs[namesake]
-
-    if path.lower().endswith(SIDECAR) and (namesake not in srcs or namesake.lower().endswith(_NAME_OTHER_FILES)):
-        closure = ctx.actions.declare_file("{}.closures/{}".format(ctx.label.name, folder))
-        beside = path[:path.rfind("/") + 1]
-        inventory(ctx, path, data | {other: file for other, file in srcs.items() if other.startswith(beside)}, closure)
-
-    tree = ctx.actions.declare_directory("{}/assets/{}".format(ctx.label.name, folder))
-    manifest = ctx.actions.declare_file("{}.manifests/{}".format(ctx.label.name, folder))
-    cook(ctx, path, sources, closure, tree, manifest)
-    return struct(tree = tree, manifest = manifest)
+def _link(ctx, cooked):
+    """Brings the shipped files of a dependency under this target's index."""
+    tree = ctx.actions.declare_directory("{}/assets/{}".format(ctx.label.name, folder_name(cooked.path)))
+    ctx.actions.symlink(output = tree, target_file = cooked.tree)
+    return tree
 
 def _pack_impl(ctx):
     if ctx.attr.project and [part for part in ctx.attr.project.split("/") if part in ("", ".", "..")]:
         fail("give a folder relative to the repository root, such as \"games/orbit\", or leave it out for the root", attr = "project")
-    srcs, data = _by_path(ctx, "srcs"), _by_path(ctx, "data")
-    cooks = [_cook(ctx, path, srcs, data) for path in sorted(srcs) if is_declaration(srcs[path], ctx.attr.target)]
+    if ctx.attr.js == "node" and not ctx.attr.node:
+        fail("js = \"node\" needs the Node.js program as a label", attr = "node")
+    for dep in ctx.attr.deps:
+        if dep[PackInfo].settings != (ctx.attr.target, ctx.attr.project):
+            fail("{} must have the same target and project as this rule".format(dep.label), attr = "deps")
+    inherited = depset(transitive = [dep[PackInfo].cooks for dep in ctx.attr.deps])
+    others = inherited.to_list()
+    cooks = declare_cooks(ctx, others)
 
     index = ctx.actions.declare_file(ctx.label.name + "/pack-index.json")
     builtins = ctx.actions.declare_directory(ctx.label.name + "/assets/engine-builtins")
     warnings = ctx.actions.declare_file(ctx.label.name + ".warnings.txt")
-    finalize(ctx, [cooked.manifest for cooked in cooks], index, builtins, warnings)
+    finalize(ctx, [cooked.manifest for cooked in cooks + others], index, builtins, warnings)
 
-    files = depset([index, builtins] + [cooked.tree for cooked in cooks])
-    return [DefaultInfo(files = files, runfiles = ctx.runfiles(transitive_files = files))]
+    files = depset([index, builtins] + [cooked.tree for cooked in cooks] + [_link(ctx, cooked) for cooked in others])
+    return [
+        DefaultInfo(files = files, runfiles = ctx.runfiles(transitive_files = files)),
+        PackInfo(cooks = depset(cooks, transitive = [inherited]), settings = (ctx.attr.target, ctx.attr.project)),
+    ]
 
 pack = rule(
     implementation = _pack_impl,
@@ -65,11 +54,36 @@ those of `packcook build`.""",
             allow_files = [".json"],
         ),
         "data": attr.label_list(
-            doc = "Other files that declarations read: a source, buffer or image outside its sidecar's folder, or the artifact of a Pack.",
+            doc = "Other files that declarations read: a source, buffer or image outside its sidecar's folder, the artifact of a Pack, or the npm packages of a script.",
+            allow_files = True,
+        ),
+        "deps": attr.label_list(
+            doc = "Other pack targets. Their assets join this one's index, and its scripts may read them.",
+            providers = [PackInfo],
+        ),
+        "js": attr.string(
+            doc = "What runs scripts: the embedded executor, or `node`.",
+            default = "quickjs",
+            values = ["quickjs", "node"],
+        ),
+        "node": attr.label(
+            doc = "The Node.js program, for JavaScript plugins and for `js = \"node\"`.",
+            allow_single_file = True,
+            cfg = "exec",
+        ),
+        "plugin_data": attr.label_list(
+            doc = "The other files of the plugins: their modules and npm packages.",
+            allow_files = True,
+        ),
+        "plugins": attr.label_list(
+            doc = "Modules that export `importers` and `cookers`, or programs that speak their protocol.",
             allow_files = True,
         ),
         "project": attr.string(
             doc = "The folder, from the repository root, that each row's `sourcePath` is relative to. The default is the root.",
+        ),
+        "reads": attr.string_list_dict(
+            doc = "For each script among `srcs`, the declarations among `srcs` whose assets it reads.",
         ),
         "srcs": attr.label_list(
             doc = "The declarations and their source files. A glob of the whole folder will do.",

@@ -29,11 +29,11 @@ Examples:
 		shared := defineBuildFlags(flags)
 		explain := flags.Bool("explain", false, "name the input that caused each cook")
 		return func(ctx context.Context, out *printer, roots []string) int {
-			options, diagnostics := shared.options(roots)
+			settings, diagnostics := shared.options(roots)
 			if diagnostics.Blocked() {
 				return out.reject(diagnostics)
 			}
-			return build(ctx, out, options, *explain)
+			return withPlugins(ctx, out, settings, func(options cook.Options) int { return build(ctx, out, options, *explain) })
 		}
 	},
 }

@@ -40,7 +40,7 @@ Examples:
 			if diagnostics.Blocked() {
 				return out.reject(diagnostics)
 			}
-			changes, diagnostics, err := sidecar.Import(ctx, sidecar.Options{Project: project, Paths: paths, Check: *check})
+			changes, diagnostics, err := sidecar.Import(ctx, sidecar.Options{Project: project.Options, Paths: paths, Check: *check})
 			if err != nil {
 				return out.fail(err)
 			}

@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -47,6 +49,9 @@ func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
 	option(f, flags, "memory-budget", "the `SIZE` that concurrent cooks may hold together (default 1GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.MemoryBudget })
 	option(f, flags, "build-cache-root", "the build cache's `DIR` (default: packcook in the user's cache folder)", parsePath, func(c *config.Config) *string { return &c.BuildCacheRoot })
 	option(f, flags, "build-cache-size", "trim the build cache to this `SIZE` (default 10GB)", config.ParseSize, func(c *config.Config) *int64 { return &c.BuildCacheSize })
+	option(f, flags, "js", "the `EXECUTOR` of scripts: quickjs (default, embedded) or node", parseExecutor, func(c *config.Config) *bool { return &c.Runtime.UseNode })
+	option(f, flags, "script-timeout", "stop a script or a plugin after this `TIME` (default 2m)", config.ParseDuration, func(c *config.Config) *time.Duration { return &c.Runtime.ScriptTimeout })
+	option(f, flags, "script-memory", "stop a script at this `SIZE` (default 2GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.Runtime.ScriptMemory })
 	option(f, flags, "no-cache", "cook everything, and neither read nor write the build cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.NoCache })
 	flags.Lookup("no-cache").NoOptDefVal = "true"
 	return f
@@ -59,6 +64,13 @@ func parsePath(name string) (string, error) {
 	return filepath.Abs(name)
 }
 
+func parseExecutor(name string) (useNode bool, err error) {
+	if name != "quickjs" && name != "node" {
+		err = errors.New("use quickjs or node")
+	}
+	return name == "node", err
+}
+
 func parseCount(text string) (int, error) {
 	count, err := strconv.Atoi(text)
 	if err != nil || count < 1 {
@@ -68,7 +80,7 @@ func parseCount(text string) (int, error) {
 }
 
 // options joins the flags, the project's settings and the command's own defaults.
-func (f *buildFlags) options(roots []string) (cook.Options, pack.Diagnostics) {
+func (f *buildFlags) options(roots []string) (config.Config, pack.Diagnostics) {
 	settings, diagnostics := config.Load(f.project)
 	for _, override := range f.overrides {
 		override(&settings)
@@ -82,5 +94,16 @@ func (f *buildFlags) options(roots []string) (cook.Options, pack.Diagnostics) {
 		settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, filepath.Join(dir, "packcook"))
 	}
 	settings.Target, settings.Producers = cmp.Or(settings.Target, pack.Current), standard.Producers()
-	return settings.Options, diagnostics
+	return settings, diagnostics
+}
+
+// withPlugins runs work with the project's producers, whose processes last until it returns.
+func withPlugins(ctx context.Context, out *printer, settings config.Config, work func(cook.Options) int) int {
+	registry, err := standard.Open(ctx, settings.Project, settings.Runtime)
+	if err != nil {
+		return out.fail(err)
+	}
+	defer registry.Close()
+	settings.Producers, settings.Cookers = registry.Producers, registry.Cookers
+	return work(settings.Options)
 }

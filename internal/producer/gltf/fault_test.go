@@ -136,7 +136,7 @@ func FuzzCook(f *testing.F) {
 	}
 	f.Add([]byte(strings.Join(strings.Fields(m.GLTF("m.bin")), "")), m.Bin, []byte{200, 0}, false)
 	f.Add([]byte(m.GLTF("data:;base64,"+base64.StdEncoding.EncodeToString(m.Bin))), []byte{}, []byte{}, false)
-	producers := cook.NewProducers(standard.Producers(), cook.DefaultMemoryBudget, 1)
+	producers := cook.NewProducers(cook.Options{Producers: standard.Producers(), Jobs: 1})
 	f.Fuzz(func(t *testing.T, model, buffer, edits []byte, studio bool) {
 		if len(edits) > 0 {
 			model = renumber(model, edits)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/packcook/packcook/internal/producer/gltf/model"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/kind"
 	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
@@ -45,7 +46,7 @@ func (t *task) mesh(index int) error {
 	if size := vertexCount*mask.Stride() + 4*indexCount; size > meshbin.MaxBytes {
 		return pack.Fault(pack.CodeGLTFTooLarge, t.Name+": "+where, "a mesh of at most 4 GiB", strconv.Itoa(size)+" bytes", "split the mesh")
 	}
-	version, facts := 2, record{"submeshes": submeshes, "aabb": bounds(primitives)}
+	version, facts := 2, record{"submeshes": submeshes, "aabb": meshbin.Bounds(parts...)}
 	if !t.studio {
 		version, facts["materialSlots"] = 4, t.materialSlots(index, drawn, submeshes)
 		if count := t.morphCount(index); count > 0 {
@@ -59,10 +60,8 @@ func (t *task) mesh(index int) error {
 		return t.Fault(pack.CodeGLTFInvalid, where, "numbers that float32 can hold", "larger ones")
 	}
 	t.asset.Name = t.Meshes[index].Name
-	t.asset.Artifacts = []pack.Artifact{{
-		Key: "body", MediaType: "application/x-forgeax-mesh", Codec: pack.Codec{Name: "mesh-binary", Version: strconv.Itoa(version)},
-		Data: meshbin.Write(version, mask, parts, text), Compress: t.settings.Zstd,
-	}}
+	t.asset.Artifacts = []pack.Artifact{kind.MeshArtifact(version, meshbin.Write(version, mask, parts, text))}
+	t.asset.Artifacts[0].Compress = t.settings.Zstd
 	return t.payload(record{})
 }
 
@@ -115,23 +114,6 @@ func (t *task) layout(mesh int, where string, primitives []*primitive) meshbin.M
 		}
 	}
 	return mask
-}
-
-func bounds(primitives []*primitive) []float32 {
-	first := primitives[0].Floats[meshbin.PositionAt][:3]
-	box := slices.Concat(first, first)
-	for _, p := range primitives {
-		for rest := p.Floats[meshbin.PositionAt]; len(rest) >= 3; rest = rest[3:] {
-			for axis, value := range rest[:3] {
-				if value < box[axis] {
-					box[axis] = value
-				} else if value > box[3+axis] {
-					box[3+axis] = value
-				}
-			}
-		}
-	}
-	return box
 }
 
 // materialSlots gives each distinct material a slot, and each submesh the number of its own.

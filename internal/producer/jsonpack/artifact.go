@@ -8,56 +8,39 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
-
-var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(source.MaxFileBytes)) // only an option can fail
-	return decoder
-})
 
 // readArtifacts reads the files that an asset's descriptors name, relative to
 // the Pack. They ship with it, since the loaders fetch every one.
 func readArtifacts(job *cook.Job, descriptors jsondoc.Value) (artifacts []pack.Artifact, complete bool) {
 	complete = true
 	for key, descriptor := range descriptors.Members() {
-		codec := descriptor.Get("assetCodec")
-		artifact := pack.Artifact{
-			Key: key, MediaType: descriptor.Get("mediaType").Text(), Compress: descriptor.Get("contentEncoding").Text() == "zstd",
-			Codec: pack.Codec{Name: codec.Get("name").Text(), Profile: codec.Get("profile").Text(), Version: codec.Get("version").Text(), Container: codec.Get("container").Text()},
-		}
-		var ok bool
-		artifact.Data, ok = readFile(job, descriptor.Get("path"), artifact.Compress)
-		complete = ok && matches(job.Checker, descriptor, artifact.Data) && complete
-		artifacts = append(artifacts, artifact)
+		artifact, ok := readArtifact(job, key, descriptor)
+		artifacts, complete = append(artifacts, artifact), ok && complete
 	}
 	return artifacts, complete
 }
 
-func readFile(job *cook.Job, path jsondoc.Value, wrapped bool) ([]byte, bool) {
+func readArtifact(job *cook.Job, key string, descriptor jsondoc.Value) (artifact pack.Artifact, ok bool) {
+	path := descriptor.Get("path")
 	name, err := url.PathUnescape(path.Text())
 	if err != nil {
-		return nil, job.Checker.Fail(path, "a relative URL", "write a percent sign as %25")
+		return artifact, job.Checker.Fail(path, "a relative URL", "write a percent sign as %25")
 	}
-	data, err := job.Read(name)
+	stored, err := job.Read(name)
 	if fault, ok := errors.AsType[*pack.Diagnostic](err); ok {
 		job.Checker.Report(pack.Blocking, fault.Code, path, fault.Expected, fault.Actual, fault.Hint)
-		return nil, false
+		return artifact, false
 	}
-	if wrapped {
-		if data, err = zstdDecoder().DecodeAll(data, nil); err != nil {
-			job.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, path, "a zstd file, as contentEncoding says", err.Error(), "correct contentEncoding, or compress the file again")
-			return nil, false
-		}
+	if artifact, err = pack.ReadArtifact(key, descriptor, stored); err != nil {
+		job.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, path, "a file that decodes", err.Error(), "correct contentEncoding, or compress the file again")
+		return artifact, false
 	}
-	return data, true
+	return artifact, matches(job.Checker, descriptor, artifact.Data)
 }
 
 // matches tests a file against the length and digest that its descriptor gives, if it does.

@@ -1,15 +1,18 @@
-// Package jsonpack produces the assets of a .pack.json, which ship as authored.
+// Package jsonpack produces the assets of a .pack.json: as authored, through a
+// cooker, or for schema 3.0.0 as the outputs of a script are.
 package jsonpack
 
 import (
 	"context"
-	"strconv"
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
+	"github.com/packcook/packcook/pack/jsondoc"
+	"github.com/packcook/packcook/pack/kind"
 )
 
-// Producer handles every .pack.json.
+// Producer handles every .pack.json but the instances of scripts.
 type Producer struct{}
 
 // Name implements cook.Producer.
@@ -19,24 +22,62 @@ func (Producer) Name() string { return pack.SuffixPack }
 func (Producer) Version() string { return "pack/1" }
 
 // Produce implements cook.Producer.
-func (Producer) Produce(_ context.Context, job *cook.Job) ([]pack.Asset, error) {
+func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {
+	rows := job.Document.Root.Get("assets")
+	if rows.Type() == jsondoc.Object {
+		return produceByKey(ctx, job, rows)
+	}
 	assets := make([]pack.Asset, 0, len(job.Document.Assets))
-	for i, row := range job.Document.Root.Get("assets").Items() {
+	for i, row := range rows.Items() {
 		declared := &job.Document.Assets[i]
-		if declared.Cooked {
-			job.Checker.Report(pack.Blocking, pack.CodeNativeCook, row.Get("execution"), "a cooker for the kind "+strconv.Quote(declared.Kind), "none",
-				`if the payload is what the runtime reads, set "execution" to "direct"; an authored payload never ships in place of a cooked one`)
-			continue
+		asset, ok := read(job, declared, row)
+		if ok && declared.Cooked {
+			draft, err := job.CookRow(ctx, declared, authored.NewObject("source", authored.From(asset.Payload)), asset.Refs)
+			if ok = draft != nil; ok {
+				asset.Refs, asset.Artifacts = draft.PackRefs(), draft.Artifacts
+				asset.Payload, err = jsondoc.Generated(authored.JSON(draft.Payload))
+			}
+			if err != nil {
+				return nil, err
+			}
 		}
-		asset := pack.Asset{GUID: declared.GUID, Payload: row.Get("payload")}
-		for _, ref := range row.Get("refs").Items() {
-			guid, _ := pack.ParseGUID(ref.Text())
-			asset.Refs = append(asset.Refs, pack.Ref{GUID: guid, At: ref.Position()})
-		}
-		var complete bool
-		if asset.Artifacts, complete = readArtifacts(job, row.Get("artifacts")); complete {
+		if ok {
 			assets = append(assets, asset)
 		}
 	}
 	return assets, nil
+}
+
+func read(job *cook.Job, declared *pack.Declared, row jsondoc.Value) (asset pack.Asset, complete bool) {
+	asset = pack.Asset{GUID: declared.GUID, Payload: row.Get("payload")}
+	for _, ref := range row.Get("refs").Items() {
+		asset.Refs = append(asset.Refs, pack.Ref{GUID: pack.MustGUID(ref.Text()), At: ref.Position()})
+	}
+	asset.Artifacts, complete = readArtifacts(job, row.Get("artifacts"))
+	return asset, complete
+}
+
+func produceByKey(ctx context.Context, job *cook.Job, rows jsondoc.Value) (assets []pack.Asset, err error) {
+	byKey, siblings := map[string]jsondoc.Value{}, map[pack.GUID]*authored.Object{}
+	for key, row := range rows.Members() {
+		byKey[key] = row
+	}
+	for _, declared := range job.Document.Assets {
+		siblings[declared.GUID] = authored.As[*authored.Object](authored.From(byKey[declared.SourceKey].Get("payload")))
+	}
+	var interruption error
+	c := kind.Context{Target: job.Target, Sibling: func(guid pack.GUID) *authored.Object { return siblings[guid] }, Read: job.AssetReader(&interruption)}
+	for i := range job.Document.Assets {
+		declared := &job.Document.Assets[i]
+		asset, ok := read(job, declared, byKey[declared.SourceKey])
+		if ok {
+			if asset, ok, err = job.Produce(ctx, c, declared, siblings[declared.GUID], &asset); err != nil {
+				return nil, err
+			}
+		}
+		if ok {
+			assets = append(assets, asset)
+		}
+	}
+	return assets, interruption
 }

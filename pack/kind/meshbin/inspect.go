@@ -19,6 +19,13 @@ type Counts struct {
 	Vertices, Indices, LargestIndex int
 }
 
+// A File is a mesh binary in its parts, which share its memory.
+type File struct {
+	Counts
+	Mask                           Mask
+	VertexBytes, IndexBytes, Facts []byte
+}
+
 // Version returns a mesh binary's version, or 0 if it is too short to have one.
 func Version(data []byte) int {
 	if len(data) < 4 {
@@ -36,8 +43,8 @@ type sections struct {
 	indexCount, indexWidth, facts int
 }
 
-// Inspect checks the binary part of a mesh of version 2, 4 or 5, and returns its JSON.
-func Inspect(data []byte) (counts Counts, facts []byte, err error) {
+// Inspect checks the binary part of a mesh of version 2, 4 or 5.
+func Inspect(data []byte) (file File, err error) {
 	var s sections
 	switch version := Version(data); {
 	case version == 2 && len(data) >= headerV2:
@@ -48,24 +55,24 @@ func Inspect(data []byte) (counts Counts, facts []byte, err error) {
 		err = fmt.Errorf("%d bytes of version %d, not a header of version 2, 4 or 5", len(data), version)
 	}
 	if err != nil {
-		return counts, nil, err
+		return file, err
 	}
 	if s.indexCount > 0 && s.indexWidth != 2 && s.indexWidth != 4 {
-		return counts, nil, fmt.Errorf("an index width of %d", s.indexWidth)
+		return file, fmt.Errorf("an index width of %d", s.indexWidth)
 	}
 	if s.vertexBytes%s.mask.Stride() != 0 {
-		return counts, nil, errors.New("vertex data that is no multiple of the stride")
+		return file, errors.New("vertex data that is no multiple of the stride")
 	}
 	indicesAt := s.start + s.vertexBytes + s.gap
 	factsAt := indicesAt + s.indexCount*s.indexWidth
 	if factsAt+s.facts > len(data) {
-		return counts, nil, errShort
+		return file, errShort
 	}
 	if !finite(data[s.start:s.start+s.vertexBytes], s.mask) {
-		return counts, nil, errors.New("a vertex that is infinite or not a number")
+		return file, errors.New("a vertex that is infinite or not a number")
 	}
-	counts = Counts{s.vertexBytes / s.mask.Stride(), s.indexCount, largestIndex(data[indicesAt:factsAt], s.indexWidth)}
-	return counts, data[factsAt : factsAt+s.facts], nil
+	counts := Counts{s.vertexBytes / s.mask.Stride(), s.indexCount, largestIndex(data[indicesAt:factsAt], s.indexWidth)}
+	return File{counts, s.mask, data[s.start:][:s.vertexBytes], data[indicesAt:factsAt], data[factsAt:][:s.facts]}, nil
 }
 
 func readV2(data []byte) (sections, error) {

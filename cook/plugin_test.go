@@ -1,0 +1,163 @@
+package cook_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/standard"
+	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
+)
+
+func cookedRow(n int, kind string, payload Object) string {
+	return Pack(with(Asset(n, kind, payload), "execution", "cooked"))
+}
+
+func (g *game) withPlugin(name string) *game {
+	return g.open(standard.Options{Plugins: []string{name}})
+}
+
+// edit writes files, and waits until a plugin's own read of them can be trusted.
+func (g *game) edit(files Files) {
+	g.write(files)
+	time.Sleep(30 * time.Millisecond)
+}
+
+func TestAShaderEditRecooksItsUsers(t *testing.T) {
+	const plugin, glow = "tools/cookers.mjs", "019b7a40-5c00-7000-8000-000000000501"
+	files := Read("../e2e/glow", false)
+	files["assets/shaders/flat.wgsl"] = "#define_import_path game::flat\nfn flat() {}\n"
+	files["assets/flat.pack.json"] = cookedRow(1, "screen-effect", Object{"passes": []Object{{"name": "Flat", "program": Object{"module": "game::flat"}}}})
+	g := newGame(t, files)
+	g.fails("a cooker for the kind")
+	g.withPlugin(plugin).cooks(2)
+	g.cooks(0)
+	g.edit(Files{"assets/shaders/light.wgsl": strings.Replace(files["assets/shaders/light.wgsl"], "0.2126", "0.25", 1)})
+	g.cooks(1)
+	got := Load(t, g.Out)[glow]
+	if !strings.Contains(string(got.Artifacts["Glow.wgsl"]), "vec3f(0.25,") || !Near(got.Row, Object{"subject": "internal-asset", "execution": "cooked", "lifecycle": "current"}, 0) {
+		t.Errorf("got %v", got)
+	}
+	g.withPlugin(plugin).cooks(0)
+	g.edit(Files{"tools/compose.mjs": files["tools/compose.mjs"] + "// edited"})
+	g.withPlugin(plugin).cooks(2)
+	g.matchesCold()
+}
+
+const moodyPlugin = `import fs from 'node:fs';
+const draft = ({ guid, source }) => ({ guid, payload: { from: source.mood }, refs: [], artifacts: {}, inputFingerprint: 'f' });
+export const cookers = [{ key: 'prop', async cook(input) {
+  switch (input.source.mood) {
+    case 'crash': console.error('last words'); process.exit(3);
+    case 'hang': for (;;);
+    case 'stray': fs.writeSync(1, 'hello\n'); break;
+    case 'throw': throw new Error('no good');
+    case 'lie': return { ...draft(input), guid: '00000000-0000-7000-8000-000000000000' };
+    case 'empty': return { ...draft(input), payload: null };
+    case 'chat': console.log('hello'); break;
+    case 'report': return { ...draft(input), sourceDependencies: ['data/reported.txt'] };
+    case 'read': return { ...draft(input), payload: { text: fs.readFileSync('data/read.txt', 'utf8') } };
+  }
+  return draft(input);
+} }];`
+
+func TestABadPluginHarmsNoOtherCook(t *testing.T) {
+	faults := map[string]string{
+		"crash": "exit status 3): last words", "hang": "a time-out", "stray": `"hello"`, "throw": "no good", "lie": "in place of its input's", "empty": "no payload",
+	}
+	files := Files{"p.mjs": moodyPlugin}
+	for i, mood := range strings.Fields("crash hang stray throw lie empty chat calm") {
+		files["assets/"+mood+".pack.json"] = cookedRow(i, "prop", Object{"mood": mood})
+	}
+	g := newGame(t, files).open(standard.Options{Plugins: []string{"p.mjs"}, ScriptTimeout: 3 * time.Second})
+	for _, d := range g.fails("") {
+		mood := strings.TrimSuffix(strings.TrimPrefix(d.File, "assets/"), ".pack.json")
+		if want, fails := faults[mood]; fails != (d.Severity == pack.Blocking) || !strings.Contains(d.Message, want) {
+			t.Errorf("got %+v", d)
+		} else if fails {
+			delete(faults, mood)
+			Check(os.Remove(g.path(d.File)))
+		}
+	}
+	if g.cooks(0); len(faults) > 0 {
+		t.Errorf("not reported: %v", faults)
+	}
+}
+
+func TestAPluginsOwnFilesAreInTheKey(t *testing.T) {
+	for mood, file := range map[string]string{"report": "data/reported.txt", "read": "data/read.txt"} {
+		g := newGame(t, Files{"p.mjs": moodyPlugin, file: "one", "assets/a.pack.json": cookedRow(1, "prop", Object{"mood": mood})}).withPlugin("p.mjs")
+		g.cooks(1)
+		g.cooks(0)
+		g.edit(Files{file: "two"})
+		g.cooks(1)
+		g.matchesCold()
+	}
+}
+
+func TestAPluginsImporter(t *testing.T) {
+	g := newGame(t, Files{
+		"p.mjs": `export const importers = [{ key: 'page', async import(context) {
+			const [html, css] = [await context.readSource(), await context.readSibling('hud.css')];
+			if (!css.ok) return css;
+			const payload = { html: Buffer.from(html.value).toString(), title: context.importSettings.title };
+			return { ok: true, value: { assets: [{ guid: context.subAssets[0].guid, kind: 'page', payload, refs: [], artifacts: { css: { mediaType: 'text/css', bytes: css.value } } }] } };
+		} }];`,
+		"assets/hud.html": "<p>", "assets/hud.html.meta.json": Sidecar(1, "page", "page", Object{"importSettings": Object{"title": "HUD"}}),
+	}).withPlugin("p.mjs")
+	g.fails("assets/hud.css")
+	for _, css := range []string{"p {}", "b {}"} {
+		g.write(Files{"assets/hud.css": css})
+		g.cooks(1)
+		if got := Load(t, g.Out)[GUID(1)]; string(got.Artifacts["css"]) != css || !Near(got.Entry["payload"], Object{"html": "<p>", "title": "HUD"}, 0) {
+			t.Errorf("got %v", got)
+		}
+	}
+}
+
+func TestAPluginInAnotherLanguage(t *testing.T) {
+	g := newGame(t, Files{
+		"assets/a.pack.json": cookedRow(1, "prop", Object{}),
+		"p.sh": fmt.Sprintf(`#!/bin/sh
+while read -r request; do case $request in
+*'"describe"'*) echo '{"blobs":[],"op":"result","cookers":["prop"],"identity":"1"}' ;;
+*) printf '%%s\nabc' '{"blobs":[3],"op":"result","draft":{"guid":"%s","payload":{},"refs":[],"inputFingerprint":"f","artifacts":{"a":{"mediaType":"text/plain","bytes":{"$binary":0,"class":"Uint8Array"}}}}}' ;;
+esac; done`, GUID(1)),
+	})
+	Check(os.Chmod(g.path("p.sh"), 0o755))
+	g.withPlugin("p.sh").cooks(1)
+	if got := Load(t, g.Out)[GUID(1)].Artifacts["a"]; string(got) != "abc" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// marker is a Go host's material cooker.
+type marker struct{}
+
+func (marker) Kind() string     { return "material" }
+func (marker) Identity() string { return "1" }
+
+func (marker) Cook(_ context.Context, _ *cook.Job, input *authored.Object) (*cook.Draft, error) {
+	return &cook.Draft{Payload: input.Object("source"), Artifacts: []pack.Artifact{{Key: "program", MediaType: "text/wgsl", Data: []byte(input.Text("sourceKey"))}}}, nil
+}
+
+func TestOnlyACustomMaterialOfAScriptIsCooked(t *testing.T) {
+	material := func(n int, module string) string {
+		return strings.Replace(script(n, "", "undefined, passes: [{ name: 'Forward', program: { module: '"+module+"' } }]"), "'prop'", "'material'", 1)
+	}
+	g := newGame(t, Files{"assets/a.pack.ts": material(1, "game::toon"), "assets/b.pack.ts": material(2, "forgeax::default-unlit"), "assets/toon.wgsl": "#define_import_path game::toon"})
+	g.fails("assets/a.pack.ts", "game::toon")
+	g.Cookers, g.Target = []cook.Cooker{marker{}}, pack.Studio
+	g.cooks(2)
+	if loaded := Load(t, g.Out); string(loaded[outputOf(1)].Artifacts["program"]) != "out" || loaded[outputOf(2)].Artifacts["program"] != nil {
+		t.Errorf("got %v", loaded)
+	}
+	g.edit(Files{"assets/toon.wgsl": "#define_import_path game::toon\n// edited"})
+	g.cooks(1)
+}

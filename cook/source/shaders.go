@@ -1,0 +1,65 @@
+package source
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/packcook/packcook/pack"
+)
+
+var (
+	shaderID     = regexp.MustCompile(`(?m)^[ \t]*#define_import_path[ \t]+([\w.:-]+)`)
+	shaderImport = regexp.MustCompile(`(?m)^[ \t]*#import[ \t]+([\w.:-]+)(\{[^}]*\})?`)
+	shaderName   = regexp.MustCompile(`[\w.-]+(::[\w.-]+)*`)
+)
+
+func isShader(name string) bool { return strings.EqualFold(path.Ext(name), ".wgsl") }
+
+// Shader returns the path of the WGSL module with this id or file name, or fs.ErrNotExist.
+func (t *Tree) Shader(name string) (string, error) {
+	byName, err := memo(&t.modules, "shaders", func() (map[string][]string, error) {
+		byName := map[string][]string{}
+		for _, at := range t.shaderFiles() {
+			file, err := t.Load(at)
+			if err != nil {
+				return nil, err
+			}
+			byName[path.Base(at)] = append(byName[path.Base(at)], at)
+			if id := shaderID.FindSubmatch(file.Data); id != nil {
+				byName[string(id[1])] = append(byName[string(id[1])], at)
+			}
+		}
+		return byName, nil
+	})
+	switch paths := byName[name]; {
+	case err != nil:
+		return "", err
+	case len(paths) == 0:
+		return "", fs.ErrNotExist
+	case len(paths) > 1:
+		return "", pack.Fault(pack.CodeShaderTwice, "the shader "+name, "one file", strings.Join(paths, " and "), "give each its own name")
+	default:
+		return paths[0], nil
+	}
+}
+
+// ShaderImports returns every id that a module's imports could name, whatever
+// its conditionals say. An import may end in an item, so each of its prefixes counts.
+func ShaderImports(text []byte) (ids []string) {
+	for _, match := range shaderImport.FindAllSubmatch(text, -1) {
+		names := []string{strings.TrimRight(string(match[1]), ":")}
+		for _, item := range shaderName.FindAll(match[2], -1) {
+			names = append(names, names[0]+"::"+string(item))
+		}
+		for _, name := range names {
+			for end := len(name); end > 0; end = strings.LastIndex(name[:end], "::") {
+				ids = append(ids, name[:end])
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}

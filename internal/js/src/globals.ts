@@ -1,0 +1,84 @@
+// What a script finds around it, the same under either executor: no clock, time zone, locale or chance.
+import { portableMath } from './math';
+
+const scope = globalThis as unknown as Record<string, unknown>;
+
+/** It is always the start of 1970, in UTC. */
+function freezeTime(): void {
+  const methods = Date.prototype as unknown as Record<string, unknown>;
+  for (const unit of ['FullYear', 'Month', 'Date', 'Day', 'Hours', 'Minutes', 'Seconds']) {
+    methods[`get${unit}`] = methods[`getUTC${unit}`];
+    methods[`set${unit}`] = methods[`setUTC${unit}`];
+  }
+  methods.getTimezoneOffset = () => 0;
+  for (const name of ['toString', 'toDateString', 'toTimeString', 'toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']) {
+    methods[name] = methods.toUTCString;
+  }
+  const { parse } = Date;
+  Date.now = () => 0;
+  Date.parse = (text) => parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
+  scope.Date = new Proxy(Date, {
+    apply: () => new Date(0).toString(),
+    construct(target, args, subclass) {
+      const time = args.length > 1 ? target.UTC(...(args as [number])) : typeof args[0] === 'string' ? target.parse(args[0]) : (args[0] ?? 0);
+      return Reflect.construct(target, [time], subclass);
+    },
+  });
+  scope.performance = { now: () => 0 };
+}
+
+/** Letters sort without regard to case first, and then small before capital, as in most locales. */
+function fixLocale(): void {
+  const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
+  String.prototype.localeCompare = function (this: string, other: string) {
+    return compare(this.toLowerCase(), String(other).toLowerCase()) || compare(String(other), String(this));
+  };
+  Number.prototype.toLocaleString = function (this: number) {
+    return String(this);
+  };
+  delete scope.Intl;
+}
+
+class Encoder {
+  readonly encoding = 'utf-8';
+  encode(text = ''): Uint8Array {
+    const bytes = unescape(encodeURIComponent(text.toWellFormed()));
+    return Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
+  }
+}
+
+class Decoder {
+  readonly encoding = 'utf-8';
+  decode(data: ArrayBuffer | ArrayBufferView = new ArrayBuffer(0)): string {
+    const bytes = ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+    let text = '';
+    for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
+    return decodeURIComponent(escape(text)).replace(/^\uFEFF/, '');
+  }
+}
+
+function clone(value: unknown, seen: Map<unknown, unknown>): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (seen.has(value)) return seen.get(value);
+  if (value instanceof ArrayBuffer || ArrayBuffer.isView(value)) return (value as Uint8Array).slice();
+  if (value instanceof Map) return new Map(clone([...value], seen) as [unknown, unknown][]);
+  if (value instanceof Set) return new Set(clone([...value], seen) as unknown[]);
+  if (value instanceof Date) return new Date(value.getTime());
+  const copy = (Array.isArray(value) ? [] : {}) as Record<string, unknown>;
+  seen.set(value, copy);
+  for (const [name, member] of Object.entries(value)) copy[name] = clone(member, seen);
+  return copy;
+}
+
+export function installGlobals(print: (...values: unknown[]) => void): void {
+  Object.assign(Math, portableMath);
+  freezeTime();
+  fixLocale();
+  Object.assign(scope, {
+    TextEncoder: Encoder,
+    TextDecoder: Decoder,
+    structuredClone: (value: unknown) => clone(value, new Map()),
+    queueMicrotask: (task: () => void) => void Promise.resolve().then(task),
+    console: { log: print, info: print, debug: print, warn: print, error: print, trace: print },
+  });
+}

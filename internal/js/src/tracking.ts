@@ -1,0 +1,68 @@
+// Finds out which files a plugin's results depend on: its code, and whatever it reads for itself.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { Session } from 'node:inspector';
+import { createRequire, syncBuiltinESMExports } from 'node:module';
+import { relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const { readFileSync } = fs;
+const project = process.cwd();
+let opened = new Set<string>();
+
+export function inProject(file: string): string {
+  return relative(project, resolve(project, file)).split(sep).join('/');
+}
+
+export function trackReads(): void {
+  const note = (owner: object, name: string) => {
+    const functions = owner as Record<string, (...args: unknown[]) => unknown>;
+    const original = functions[name];
+    functions[name] = (...args) => {
+      const [file] = args;
+      if (typeof file === 'string' || file instanceof URL) opened.add(inProject(file instanceof URL ? fileURLToPath(file) : file));
+      return original?.(...args);
+    };
+  };
+  for (const name of ['readFileSync', 'readFile', 'createReadStream']) note(fs, name);
+  note(fs.promises, 'readFile');
+  syncBuiltinESMExports();
+}
+
+/** The files that were read since the last call. */
+export function takeReads(): string[] {
+  const files = [...opened];
+  opened = new Set();
+  return files;
+}
+
+/** The modules that are loaded, with the digest that the engine took of each as it compiled it. */
+export function loadedModules(): Map<string, string> {
+  const modules = new Map<string, string>();
+  for (const file of Object.keys(createRequire(`${project}/`).cache)) modules.set(inProject(file), '');
+  const session = new Session();
+  session.connect();
+  session.on('Debugger.scriptParsed', ({ params }) => {
+    if (params.url.startsWith('file:')) modules.set(inProject(fileURLToPath(params.url)), params.hash);
+  });
+  session.post('Debugger.enable'); // lists every script, at once
+  session.disconnect();
+  return modules;
+}
+
+/** A digest of files that does not depend on where the project lies. */
+export function identify(files: Map<string, string>): string {
+  const digests = [...files].map(([file, digest]) => {
+    try {
+      return (
+        digest ||
+        createHash('sha256')
+          .update(readFileSync(resolve(project, file)))
+          .digest('hex')
+      );
+    } catch {
+      return `no ${file}`;
+    }
+  });
+  return createHash('sha256').update(digests.sort().join()).digest('hex');
+}

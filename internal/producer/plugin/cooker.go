@@ -1,0 +1,34 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/pack/authored"
+)
+
+type cooker struct{ part }
+
+// Kind implements cook.Cooker.
+func (c cooker) Kind() string { return c.key }
+
+// Cook implements cook.Cooker.
+func (c cooker) Cook(ctx context.Context, job *cook.Job, input *authored.Object) (*cook.Draft, error) {
+	result, err := c.work(ctx, job, authored.NewObject("op", "cook", "input", input), func(call *authored.Object) (*authored.Object, error) {
+		return serve(job, "", call)
+	})
+	if err != nil {
+		return nil, err
+	}
+	fields := result.Object("draft")
+	if guid, _ := authored.GUID(fields.Get("guid")); guid.String() != input.Text("guid") {
+		return nil, errors.New("the guid " + authored.Describe(fields.Get("guid")) + " in place of its input's")
+	} else if fields.Text("inputFingerprint") == "" {
+		return nil, errors.New("no inputFingerprint")
+	}
+	job.Summarise(fields.Text("inputFingerprint"))
+	refs, refsErr := refsOf(fields)
+	artifacts, err := artifactsOf(fields)
+	return &cook.Draft{Payload: fields.Object("payload"), Refs: refs, Artifacts: artifacts}, errors.Join(refsErr, err)
+}

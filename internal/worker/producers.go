@@ -1,0 +1,77 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/producer/plugin"
+)
+
+// shared is what the actions of one worker have in common.
+type shared struct {
+	producers *cook.Producers // for their memory budget
+	// descriptions remembers what each version of a plugin offers, so that only the cooks which need one start it.
+	descriptions sync.Map
+}
+
+// openProducers returns the action's producers. A plugin reads files for itself,
+// so it runs in a folder with a copy of the action's files and nothing else.
+func (a *action) openProducers(ctx context.Context, files map[string]func() ([]byte, error)) (producers *cook.Producers, end func(), err error) {
+	settings, err := a.config()
+	if err != nil {
+		return nil, nil, err
+	}
+	options := settings.Runtime
+	options.UseNode, options.Plugins = a.js == "node", a.plugins
+	if options.Node, err = filepath.Abs(filepath.Join(a.sandbox, a.node)); err != nil {
+		return nil, nil, err
+	}
+	var temporary, project string
+	if len(a.plugins) > 0 {
+		if temporary, err = os.MkdirTemp("", "packcook-plugin"); err != nil {
+			return nil, nil, err
+		}
+		project = filepath.Join(temporary, "repository", a.project)
+		options.Host = &standard.PluginHost{Prepare: sync.OnceValue(func() error { return layOut(project, files) }), Describe: a.describe}
+	}
+	registry, err := standard.Open(ctx, project, options)
+	if err != nil {
+		return nil, nil, errors.Join(err, os.RemoveAll(temporary))
+	}
+	return a.producers.With(registry.Producers, registry.Cookers), func() {
+		registry.Close()
+		_ = os.RemoveAll(temporary) // it holds only copies
+	}, nil
+}
+
+func layOut(project string, files map[string]func() ([]byte, error)) error {
+	for name, read := range files {
+		data, err := read()
+		file := filepath.Join(project, name)
+		if err := errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, data, 0o777)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *action) describe(name string, ask func() (plugin.Description, error)) (plugin.Description, error) {
+	key := []string{name, a.declared[a.node]}
+	for _, file := range a.pluginFiles {
+		key = append(key, file, a.declared[file])
+	}
+	if known, ok := a.descriptions.Load(strings.Join(key, "\n")); ok {
+		return known.(plugin.Description), nil
+	}
+	description, err := ask()
+	if err == nil {
+		a.descriptions.Store(strings.Join(key, "\n"), description)
+	}
+	return description, err
+}
