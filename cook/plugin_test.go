@@ -44,7 +44,9 @@ func TestAShaderEditRecooksItsUsers(t *testing.T) {
 	if !strings.Contains(string(got.Artifacts["Glow.wgsl"]), "vec3f(0.25,") || !Near(got.Row, Object{"subject": "internal-asset", "execution": "cooked", "lifecycle": "current"}, 0) {
 		t.Errorf("got %v", got)
 	}
+	g.edit(Files{"assets/shaders/glow.wgsl": "\uFEFF" + strings.ReplaceAll(files["assets/shaders/glow.wgsl"], "\n", "\r\n")})
 	g.withPlugin(plugin).cooks(0)
+	g.matchesCold()
 	g.edit(Files{"tools/compose.mjs": files["tools/compose.mjs"] + "// edited"})
 	g.withPlugin(plugin).cooks(2)
 	g.matchesCold()

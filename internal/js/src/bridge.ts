@@ -103,7 +103,7 @@ async function main(entry: string): Promise<void> {
     if (request.op === 'describe') {
       const identities = await Promise.all(cookers.map((cooker) => cooker.cacheIdentity?.()));
       const keys = (list: { key: string }[]) => list.map(({ key }) => key);
-      return { importers: keys(importers), cookers: keys(cookers), identity: identify(code) + JSON.stringify(identities) };
+      return { importers: keys(importers), cookers: keys(cookers), identity: process.version + identify(code) + JSON.stringify(identities) };
     }
     usedLocation = false;
     const named = ({ key }: { key: string }) => key === request.key;

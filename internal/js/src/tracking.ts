@@ -14,6 +14,13 @@ export function inProject(file: string): string {
   return relative(project, resolve(project, file)).split(sep).join('/');
 }
 
+/** A shader counts in the key with no byte order mark and LF line ends, so that is how a plugin must see it. */
+function asInTheKey(content: unknown): unknown {
+  if (content instanceof Promise) return content.then(asInTheKey);
+  if (Buffer.isBuffer(content)) return Buffer.from(asInTheKey(content.toString()) as string);
+  return typeof content === 'string' ? content.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n') : content;
+}
+
 export function trackReads(): void {
   const note = (owner: object, name: string) => {
     const functions = owner as Record<string, (...args: unknown[]) => unknown>;
@@ -21,7 +28,8 @@ export function trackReads(): void {
     functions[name] = (...args) => {
       const [file] = args;
       if (typeof file === 'string' || file instanceof URL) opened.add(inProject(file instanceof URL ? fileURLToPath(file) : file));
-      return original?.(...args);
+      const content = original?.(...args);
+      return /\.wgsl$/i.test(String(file)) ? asInTheKey(content) : content;
     };
   };
   for (const name of ['readFileSync', 'readFile', 'createReadStream']) note(fs, name);
