@@ -15,7 +15,7 @@ linters:
     depguard:
       rules:
         codecs:
-          files: ["**/internal/codec/**", "**/internal/wire/**", "**/internal/parallel/**", "**/internal/bulk/**", "!$test"]
+          files: ["**/internal/codec/**", "**/internal/wire/**", "**/internal/parallel/**", "**/internal/bulk/**", "**/internal/disk/**", "**/internal/protofields/**", "!$test"]
           list-mode: lax
           deny: &ours
             - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
@@ -34,6 +34,11 @@ linters:
           deny: *ours
           allow:
             - github.com/packcook/packcook/pack$
+            - github.com/packcook/packcook/ddc$
+            - github.com/packcook/packcook/internal/bulk
+            - github.com/packcook/packcook/internal/disk
+            - github.com/packcook/packcook/internal/parallel
+            - github.com/packcook/packcook/internal/protofields
             - github.com/packcook/packcook/internal/stamp
             - github.com/packcook/packcook/internal/wire
         catalog:

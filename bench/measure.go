@@ -10,6 +10,7 @@ import (
 type sample struct {
 	wall, cpu time.Duration
 	peakBytes int64
+	output    string
 }
 
 func measure(command *exec.Cmd) (sample, error) {
@@ -19,5 +20,5 @@ func measure(command *exec.Cmd) (sample, error) {
 		return sample{}, fmt.Errorf("%s: %w\n%s", command, err, output)
 	}
 	state := command.ProcessState
-	return sample{time.Since(start), state.UserTime() + state.SystemTime(), peakBytes(state)}, nil
+	return sample{time.Since(start), state.UserTime() + state.SystemTime(), peakBytes(state), string(output)}, nil
 }

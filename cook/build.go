@@ -20,8 +20,8 @@ type Result struct {
 	catalog.Result
 	// Declarations counts all but the sidecars of the shader plugin.
 	Declarations int
-	// Cached counts those that needed no cook.
-	Cached int
+	// Cached counts those that this machine had already, and Remote those that the remote cache had.
+	Cached, Remote int
 	// Cooked says why each of the others was cooked, if its producer ran.
 	Cooked []Explanation
 }
@@ -34,7 +34,7 @@ func Build(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &build{Options: options}
+	b := &build{Options: options, cores: make(chan struct{}, options.Jobs)}
 	project, err := source.Open(b.Project, b.Roots, b.Aliases, &b.earlier.sources)
 	if err != nil {
 		return nil, err
@@ -42,9 +42,14 @@ func Build(ctx context.Context, options Options) (*Result, error) {
 	if err := b.checkOut(project); err != nil {
 		return nil, err
 	}
-	if b.cache, err = openCache(b.BuildCacheRoot); err != nil {
+	if b.cache, err = openCache(options); err != nil {
 		return nil, err
 	}
+	defer b.cache.close()
+	if b.remote, err = openRemote(ctx, options); err != nil {
+		return nil, err
+	}
+	defer b.remote.close()
 	if b.out, err = outdir.Open(ctx, b.Out); err != nil {
 		return nil, b.failure(ctx, err)
 	}
@@ -71,6 +76,8 @@ type build struct {
 	Options
 	pipeline *Pipeline
 	cache    *cache
+	remote   *remoteCache  // nil if there is none
+	cores    chan struct{} // one for each running cook
 	out      *outdir.Dir
 	earlier  state
 	// doomed is set once the build is sure to fail. It goes on, to report every fault, but writes no more output.
@@ -120,7 +127,7 @@ func (b *build) run(ctx context.Context, project *source.Project) (*Result, erro
 		}
 	}
 	b.cache.finish(stateKey, next, b.BuildCacheSize)
-	result.Result = catalog.NewResult(generation.Entries, slices.Concat(diagnostics, result.Diagnostics, generation.Diagnostics, b.cache.diagnostics()))
+	result.Result = catalog.NewResult(generation.Entries, slices.Concat(diagnostics, result.Diagnostics, generation.Diagnostics, b.cache.diagnostics(), b.remote.diagnostics()))
 	return result, nil
 }
 
@@ -132,9 +139,12 @@ func summarise(steps []step) (*Result, []catalog.Package) {
 		if s.Producer != "" || len(s.Diagnostics) > 0 {
 			result.Declarations++
 		}
-		if s.cause != "" {
+		switch {
+		case s.cause != "":
 			result.Cooked = append(result.Cooked, Explanation{s.Path, s.cause})
-		} else if s.record.manifest != nil {
+		case s.fetched:
+			result.Remote++
+		case s.record.manifest != nil:
 			result.Cached++
 		}
 	}

@@ -35,21 +35,24 @@ type cache struct {
 	pendingBytes int64
 }
 
-func openCache(root string) (*cache, error) {
-	c := &cache{root: root}
-	if root == "" {
+func openCache(options Options) (*cache, error) {
+	c := &cache{root: options.BuildCacheRoot}
+	if c.root == "" && options.RemoteCache == "" {
 		return c, nil
 	}
-	store, err := ddc.Open(root)
-	if err != nil {
-		return nil, err
-	}
-	if c.identity, err = version.Identity(); err != nil {
+	var err error
+	if c.identity, err = version.Identity(); err != nil || c.root == "" {
 		c.degrade(err)
 		return c, nil
 	}
-	c.store = store
-	return c, nil
+	c.store, err = ddc.Open(c.root)
+	return c, err
+}
+
+func (c *cache) close() {
+	if c.store != nil {
+		_ = c.store.Close() // the end of the process does as well
+	}
 }
 
 func (c *cache) degrade(err error) {
@@ -83,58 +86,86 @@ func (c *cache) inspect(key ddc.Key) *ddc.Stored {
 	return stored
 }
 
-// find returns the entry for the inputs known before a cook, or nil.
-func (c *cache) find(inputs pack.Inputs, files *reader) (*ddc.Stored, record) {
-	if c.store == nil {
-		return nil, record{}
-	}
+// lookUp follows the two levels. open returns the manifest under a key; after a hit, its last call was for the entry.
+func (c *cache) lookUp(inputs pack.Inputs, files *reader, open func(ddc.Key) ([]byte, bool)) record {
 	static := inputs.Identity()
 	key := c.key(entryKey, static)
-	stored := c.inspect(key)
-	if stored == nil {
-		list := c.inspect(c.key(readsKey, static))
-		if list == nil {
-			return nil, record{}
+	encoded, found := open(key)
+	if !found {
+		list, found := open(c.key(readsKey, static))
+		if !found {
+			return record{}
 		}
-		defer list.Close()
-		reads, err := pack.DecodeReads(list.Manifest)
+		reads, err := pack.DecodeReads(list)
 		var readable bool
 		if inputs.Reads, readable = files.present(reads); err != nil || !readable {
-			return nil, record{}
+			return record{}
 		}
 		key = c.key(entryKey, inputs.Identity())
-		if stored = c.inspect(key); stored == nil {
-			return nil, record{}
+		if encoded, found = open(key); !found {
+			return record{}
 		}
 	}
 	manifest := new(pack.Manifest)
-	if err := manifest.UnmarshalBinary(stored.Manifest); err != nil {
-		c.degrade(errors.Join(err, stored.Close()))
-		return nil, record{}
+	if err := manifest.UnmarshalBinary(encoded); err != nil {
+		c.degrade(err)
+		return record{}
 	}
-	return stored, record{key: key, encoded: stored.Manifest, manifest: manifest}
+	return record{key: key, encoded: encoded, manifest: manifest}
+}
+
+// find returns the entry for the inputs known before a cook, or nil.
+func (c *cache) find(inputs pack.Inputs, files *reader) (stored *ddc.Stored, hit record) {
+	if c.store == nil {
+		return nil, hit
+	}
+	drop := func() {
+		if stored != nil {
+			stored.Close()
+		}
+		stored = nil
+	}
+	hit = c.lookUp(inputs, files, func(key ddc.Key) ([]byte, bool) {
+		drop()
+		if stored = c.inspect(key); stored == nil {
+			return nil, false
+		}
+		return stored.Manifest, true
+	})
+	if hit.manifest == nil {
+		drop()
+	}
+	return stored, hit
+}
+
+// entriesOf returns a product's entry, and the list of its reads if it has any.
+func (c *cache) entriesOf(product *Product) (entry ddc.Entry, list *ddc.Entry) {
+	inputs := product.Inputs
+	entry = ddc.Entry{Key: c.key(entryKey, inputs.Identity()), Files: product.Files}
+	if entry.Manifest, _ = product.AppendBinary(make([]byte, 0, 512)); len(inputs.Reads) == 0 {
+		return entry, nil
+	}
+	reads := slices.Clone(inputs.Reads)
+	for i := range reads {
+		if !reads[i].Absent() {
+			reads[i].Digest = pack.Digest{0: 1} // so that the list outlasts an edit
+		}
+	}
+	inputs.Reads = nil
+	return entry, &ddc.Entry{Key: c.key(readsKey, inputs.Identity()), Manifest: pack.EncodeReads(reads)}
 }
 
 // add stores a product: a large one at once, so that its memory is freed, and small ones in batches.
 func (c *cache) add(product *Product) record {
-	r := record{key: c.key(entryKey, product.Inputs.Identity()), manifest: product.Manifest}
 	if c.store == nil {
-		return r
+		return record{key: c.key(entryKey, product.Inputs.Identity()), manifest: product.Manifest}
 	}
-	r.encoded, _ = product.AppendBinary(make([]byte, 0, 512))
-	if inputs := product.Inputs; len(inputs.Reads) > 0 {
-		reads := slices.Clone(inputs.Reads)
-		for i := range reads {
-			if !reads[i].Absent() {
-				reads[i].Digest = pack.Digest{0: 1} // so that the list outlasts an edit
-			}
-		}
-		list := pack.EncodeReads(reads)
-		inputs.Reads = nil
-		c.listReads(ddc.Entry{Key: c.key(readsKey, inputs.Identity()), Manifest: list})
+	entry, list := c.entriesOf(product)
+	if list != nil {
+		c.listReads(*list)
 	}
-	c.enqueue(ddc.Entry{Key: r.key, Manifest: r.encoded, Files: product.Files})
-	return r
+	c.enqueue(entry)
+	return record{key: entry.Key, encoded: entry.Manifest, manifest: product.Manifest}
 }
 
 // listReads stores a list of reads. Which files a cook reads can depend on their content, so the latest list replaces any other.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/pack"
@@ -40,6 +41,11 @@ type Options struct {
 	BuildCacheRoot string
 	// BuildCacheSize defaults to DefaultBuildCacheSize.
 	BuildCacheSize int64
+	// RemoteCache is the URL of a server that speaks Bazel's HTTP cache protocol. It is only read, unless RemoteUpload is set.
+	RemoteCache  string
+	RemoteUpload bool
+	// RemoteTimeout is how long a transfer may stall. The default is remote.DefaultTimeout.
+	RemoteTimeout time.Duration
 	// Jobs is how many declarations cook at once. The default is one for each core.
 	Jobs int
 	// MemoryBudget defaults to DefaultMemoryBudget.

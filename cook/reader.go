@@ -25,6 +25,11 @@ type reader struct {
 	waiting []pack.Read
 	// unidentified marks a cook that no key can describe, as after a failed read other than of something absent.
 	unidentified bool
+
+	// cores is set where many more readers than cores wait for the network. They then
+	// take turns to digest files, and do not keep the large ones.
+	cores        chan struct{}
+	droppedLarge bool
 }
 
 // An answer is what a read found. One that is not a file has a digest and a path, but no data.
@@ -152,10 +157,26 @@ func (r *reader) present(earlier []pack.Read) ([]pack.Read, bool) {
 				continue
 			}
 		}
-		found := r.fetch(read)
+		found := r.digest(read)
 		if now[i].Digest = found.Digest; found.err != nil && !errors.Is(found.err, fs.ErrNotExist) {
 			return nil, false
 		}
 	}
 	return now, true
+}
+
+// digest is fetch for a caller that needs no data.
+func (r *reader) digest(read pack.Read) *answer {
+	const largeBytes = 16 << 20
+	if r.cores == nil {
+		return r.fetch(read)
+	}
+	r.cores <- struct{}{}
+	defer func() { <-r.cores }()
+	found := r.fetch(read)
+	if read.Digest = (pack.Digest{}); len(found.Data) > largeBytes {
+		delete(r.answers, read)
+		r.droppedLarge = true
+	}
+	return found
 }

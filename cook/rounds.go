@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/packcook/packcook/ddc/remote"
 	"github.com/packcook/packcook/internal/parallel"
 	"github.com/packcook/packcook/pack"
 )
@@ -62,7 +63,11 @@ func split(steps []*step, first func(*step) bool) (those, rest []*step) {
 }
 
 func (b *build) round(ctx context.Context, steps []*step) error {
-	return parallel.Each(ctx, b.Jobs, len(steps), func(i int) error {
+	workers := b.Jobs
+	if b.remote != nil {
+		workers += remote.Transfers // these wait for the network, not for a core
+	}
+	return parallel.Each(ctx, workers, len(steps), func(i int) error {
 		s := steps[i]
 		*s = step{declaration: s.declaration, earlier: s.earlier}
 		err := b.update(ctx, s)

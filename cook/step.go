@@ -21,6 +21,7 @@ type step struct {
 	record  record // for the next; zero unless the result can be reused
 	changed bool   // whether record differs from earlier
 	cause   string // why it was cooked; "" if it was not
+	fetched bool   // whether it came from the remote cache
 	notices pack.Diagnostics
 
 	waits    []pack.Read // assets and parents that it asked for and did not get
@@ -29,13 +30,16 @@ type step struct {
 }
 
 // update brings one declaration's output up to date in the cheapest way: it
-// keeps the files that are there, restores them from the cache, or cooks.
+// keeps the files that are there, restores them from the local or the remote cache, or cooks.
 func (b *build) update(ctx context.Context, s *step) error {
 	d := s.declaration
 	if s.Package = d.Package; !d.Cookable() {
 		return nil
 	}
 	files, inputs := b.pipeline.newReader(d), d.Inputs
+	if b.remote != nil {
+		files.cores = b.cores
+	}
 	var readable bool
 	inputs.Closure, readable = files.present(inputs.Closure)
 	cause := b.earlier.changeSince(s.earlier.manifest, inputs, files)
@@ -49,13 +53,21 @@ func (b *build) update(ctx context.Context, s *step) error {
 			return err
 		}
 	}
+	shared := readable && len(files.waiting) == 0 && b.shares(d, files)
+	if shared {
+		if product := b.fetch(d, inputs, files); product != nil {
+			defer product.Release()
+			s.fetched, d.document = true, nil
+			return b.keep(s, product)
+		}
+	}
 	if s.waits = files.waiting; len(s.waits) > 0 {
 		return nil
 	}
 	if s.cause = cause; cause == "" {
 		s.cause = "its output changed, and the cache has no copy"
 	}
-	return b.cook(ctx, d, s, files)
+	return b.cook(ctx, d, s, files, shared)
 }
 
 func (b *build) intact(folder string, r record) bool {
@@ -88,8 +100,10 @@ func (b *build) restore(d *Declaration, s *step, inputs pack.Inputs, files *read
 	return true, err
 }
 
-func (b *build) cook(ctx context.Context, d *Declaration, s *step, files *reader) error {
+func (b *build) cook(ctx context.Context, d *Declaration, s *step, files *reader, shared bool) error {
+	b.cores <- struct{}{}
 	product, err := b.pipeline.cook(ctx, d, files, false)
+	<-b.cores
 	if s.waits = files.waiting; len(s.waits) > 0 {
 		if product != nil {
 			product.Release()
@@ -103,6 +117,16 @@ func (b *build) cook(ctx context.Context, d *Declaration, s *step, files *reader
 	if s.Package, s.notices = product.Package, product.Notices; s.Diagnostics.Blocked() {
 		return nil
 	}
+	if err = b.keep(s, product); shared && product.identified {
+		b.upload(product)
+	}
+	return err
+}
+
+// keep puts a good product into the cache and the output.
+func (b *build) keep(s *step, product *Product) (err error) {
+	d := s.declaration
+	s.Package = product.Package
 	var caching sync.WaitGroup
 	store := func() { s.record = b.cache.add(product) }
 	if product.identified && b.Jobs > 1 && slices.ContainsFunc(product.Files, isLarge) {

@@ -99,7 +99,7 @@ func TestWarmEqualsCold(t *testing.T) {
 func TestEveryOptionIsClassified(t *testing.T) {
 	known := strings.Fields(`Project Roots Aliases Target Producers Cookers` + // decide what is cooked
 		` Base ExternalGUIDs` + // decide only what finalize does
-		` Out BuildCacheRoot BuildCacheSize Jobs MemoryBudget Progress`) // change no byte
+		` Out BuildCacheRoot BuildCacheSize RemoteCache RemoteUpload RemoteTimeout Jobs MemoryBudget Progress`) // change no byte
 	for field := range reflect.TypeFor[cook.Options]().Fields() {
 		if !slices.Contains(known, field.Name) {
 			t.Errorf("Options.%s is not classified", field.Name)

@@ -16,6 +16,8 @@ type Entry struct {
 	Key      Key
 	Manifest []byte
 	Files    []pack.File
+	// GUID is the asset whose head may accept it. An entry of a build cache needs none.
+	GUID string
 }
 
 // Size returns the bytes of the entry's manifest and files.
@@ -27,15 +29,16 @@ func (e *Entry) Size() int64 {
 	return size
 }
 
-// A head opens each stored entry, and its files follow in order. Its digest is
+// A preamble opens each stored entry, and its files follow in order. Its digest is
 // the entry's integrity: it covers the key, the manifest and each file's digest.
-type head struct {
+type preamble struct {
 	key      Key
 	manifest []byte
 	files    []pack.FileInfo
+	guid     string
 }
 
-func describeHead(c *wire.Codec, h *head) {
+func describePreamble(c *wire.Codec, h *preamble) {
 	wire.Fixed(c, h.key[:])
 	wire.Bytes(c, &h.manifest)
 	wire.Slice(c, &h.files, func(c *wire.Codec, file *pack.FileInfo) {
@@ -43,14 +46,15 @@ func describeHead(c *wire.Codec, h *head) {
 		wire.Int(c, &file.Size)
 		wire.Fixed(c, file.Digest[:])
 	})
+	wire.String(c, &h.guid)
 }
 
-func (e *Entry) head() []byte {
-	h := head{key: e.Key, manifest: e.Manifest}
+func (e *Entry) preamble() []byte {
+	h := preamble{key: e.Key, manifest: e.Manifest, guid: e.GUID}
 	for _, file := range e.Files {
 		h.files = append(h.files, file.FileInfo)
 	}
-	return wire.Append(make([]byte, 0, len(e.Manifest)+256), &h, describeHead)
+	return wire.Append(make([]byte, 0, len(e.Manifest)+256), &h, describePreamble)
 }
 
 // A Stored entry has a verified manifest; each file is verified as it is
@@ -58,6 +62,7 @@ func (e *Entry) head() []byte {
 type Stored struct {
 	Manifest []byte
 	Files    []pack.FileInfo
+	GUID     string
 
 	segment *os.File
 	offsets []int64
@@ -68,15 +73,22 @@ func openStored(name string, at record) (*Stored, error) {
 	if err != nil {
 		return nil, err
 	}
-	var h head
-	encoded := make([]byte, at.headSize)
-	if _, err := segment.ReadAt(encoded, at.offset); err != nil || pack.DigestOf(encoded) != at.integrity ||
-		wire.Decode(encoded, &h, describeHead) != nil || h.key != at.key {
+	stored, err := storedIn(segment, at)
+	if err != nil {
 		segment.Close()
+	}
+	return stored, err
+}
+
+func storedIn(segment *os.File, at record) (*Stored, error) {
+	var h preamble
+	encoded := make([]byte, at.preambleSize)
+	if _, err := segment.ReadAt(encoded, at.offset); err != nil || pack.DigestOf(encoded) != at.integrity ||
+		wire.Decode(encoded, &h, describePreamble) != nil || h.key != at.key {
 		return nil, fmt.Errorf("%w: the manifest of %s", ErrInvalid, at.key)
 	}
-	stored := &Stored{Manifest: h.manifest, Files: h.files, segment: segment}
-	offset := at.offset + int64(at.headSize)
+	stored := &Stored{Manifest: h.manifest, Files: h.files, GUID: h.guid, segment: segment}
+	offset := at.offset + int64(at.preambleSize)
 	for _, file := range h.files {
 		stored.offsets = append(stored.offsets, offset)
 		offset += file.Size

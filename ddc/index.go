@@ -1,28 +1,12 @@
 package ddc
 
 import (
-	"bytes"
-	"crypto/rand"
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"hash/crc32"
-	"io"
-	"io/fs"
-	"os"
 
 	"github.com/packcook/packcook/pack"
 )
-
-// An id names a segment, or one lifetime of the index file.
-type id [8]byte
-
-func newID() (fresh id) {
-	rand.Read(fresh[:])
-	return fresh
-}
-
-func (i id) String() string { return hex.EncodeToString(i[:]) }
 
 // A record says where an entry lies.
 type record struct {
@@ -30,7 +14,7 @@ type record struct {
 	integrity    pack.Digest
 	segment      id
 	offset, size int64
-	headSize     uint32
+	preambleSize uint32
 }
 
 // recordSize is fixed, and each record has a checksum, so damage costs only the records that it hits.
@@ -56,25 +40,21 @@ func (r *record) append(dst []byte) []byte {
 	dst = append(append(append(dst, r.key[:]...), r.integrity[:]...), r.segment[:]...)
 	dst = binary.LittleEndian.AppendUint64(dst, uint64(r.offset))
 	dst = binary.LittleEndian.AppendUint64(dst, uint64(r.size))
-	return appendChecksum(binary.LittleEndian.AppendUint32(dst, r.headSize), start)
+	return appendChecksum(binary.LittleEndian.AppendUint32(dst, r.preambleSize), start)
 }
 
 func parseRecord(data []byte) record {
 	return record{
 		key: Key(data), integrity: pack.Digest(data[32:]), segment: id(data[64:]),
-		offset:   int64(binary.LittleEndian.Uint64(data[72:])),
-		size:     int64(binary.LittleEndian.Uint64(data[80:])),
-		headSize: binary.LittleEndian.Uint32(data[88:]),
+		offset:       int64(binary.LittleEndian.Uint64(data[72:])),
+		size:         int64(binary.LittleEndian.Uint64(data[80:])),
+		preambleSize: binary.LittleEndian.Uint32(data[88:]),
 	}
 }
 
-// An index mirrors the index file: an id, then records, of which the last for
-// a key holds. The file only grows until it is replaced under a new id, so a
-// reader needs no lock and reads each record once.
+// An index mirrors the index file, whose last record for a key holds.
 type index struct {
-	name    string
-	id      id
-	end     int64 // how much of the file has been read; 0 if it has no id yet
+	log
 	records map[Key]record
 	bytes   int64 // of all records read, superseded ones included
 	damaged bool
@@ -82,38 +62,17 @@ type index struct {
 
 // refresh reads what others have added.
 func (x *index) refresh() error {
-	var current id
-	file, err := os.Open(x.name)
-	if errors.Is(err, fs.ErrNotExist) {
-		*x = index{name: x.name, records: map[Key]record{}}
-		return nil
-	} else if err != nil {
-		return err
+	fresh, restarted, err := x.read()
+	if restarted {
+		*x = index{log: x.log, records: make(map[Key]record, len(fresh)/recordSize)}
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if _, err := file.ReadAt(current[:], 0); errors.Is(err, io.EOF) {
-		*x = index{name: x.name, records: map[Key]record{}}
-		return nil
-	} else if err != nil {
-		return err
-	}
-	if current != x.id || x.end == 0 || info.Size() < x.end {
-		*x = index{name: x.name, id: current, end: int64(len(current)), records: make(map[Key]record, info.Size()/recordSize)}
-	}
-	fresh := make([]byte, (info.Size()-x.end)/recordSize*recordSize) // a torn last record is overwritten by the next
-	if _, err := file.ReadAt(fresh, x.end); err != nil {
-		return err
-	}
+	fresh = fresh[:len(fresh)/recordSize*recordSize] // a torn last record is overwritten by the next
+	x.end += int64(len(fresh))
 	x.absorb(fresh)
-	return nil
+	return err
 }
 
 func (x *index) absorb(encoded []byte) {
-	x.end += int64(len(encoded))
 	for ; len(encoded) > 0; encoded = encoded[recordSize:] {
 		fields, ok := cutChecksum(encoded[:recordSize])
 		if !ok {
@@ -128,16 +87,9 @@ func (x *index) absorb(encoded []byte) {
 
 // add appends records. The caller holds the store's lock and has refreshed.
 func (x *index) add(records []record) error {
-	if x.end == 0 {
-		return x.replace(records)
-	}
-	encoded := encodeRecords(nil, records)
-	file, err := os.OpenFile(x.name, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteAt(encoded, x.end)
-	if err = errors.Join(err, file.Close()); err == nil {
+	encoded := encodeRecords(records)
+	err := x.append(encoded)
+	if err == nil {
 		x.absorb(encoded)
 	}
 	return err
@@ -145,27 +97,25 @@ func (x *index) add(records []record) error {
 
 // replace makes records the whole index. The caller holds the store's lock.
 func (x *index) replace(records []record) error {
-	fresh := newID()
-	if err := replaceFile(x.name, x.name+".new", encodeRecords(bytes.Clone(fresh[:]), records)); err != nil {
-		return err
-	}
-	return x.refresh()
+	return errors.Join(x.log.replace(encodeRecords(records)), x.refresh())
 }
 
-func encodeRecords(dst []byte, records []record) []byte {
+func encodeRecords(records []record) []byte {
+	encoded := make([]byte, 0, len(records)*recordSize)
 	for i := range records {
-		dst = records[i].append(dst)
+		encoded = records[i].append(encoded)
 	}
-	return dst
+	return encoded
 }
 
-func replaceFile(name, temporary string, data []byte) error {
-	err := os.WriteFile(temporary, data, 0o666)
-	if err == nil {
-		err = os.Rename(temporary, name)
+// countBySegment returns how many entries each segment has, by its file's name.
+func (x *index) countBySegment() map[string]int {
+	byID, byName := map[id]int{}, map[string]int{}
+	for _, r := range x.records {
+		byID[r.segment]++
 	}
-	if err != nil {
-		os.Remove(temporary)
+	for segment, count := range byID {
+		byName[segment.String()] = count
 	}
-	return err
+	return byName
 }

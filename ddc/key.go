@@ -18,3 +18,15 @@ func NewKey(ingredients ...string) Key {
 }
 
 func (k Key) String() string { return hex.EncodeToString(k[:]) }
+
+// MarshalText gives the key in hexadecimal.
+func (k Key) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, k[:]), nil }
+
+// UnmarshalText reads 64 hexadecimal digits.
+func (k *Key) UnmarshalText(text []byte) error {
+	if len(text) != hex.EncodedLen(len(k)) {
+		return hex.ErrLength
+	}
+	_, err := hex.Decode(k[:], text)
+	return err
+}

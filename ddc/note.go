@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/packcook/packcook/internal/disk"
 )
 
 // ReadNote returns what WriteNote last stored, or ErrNotFound or ErrInvalid.
@@ -26,10 +28,11 @@ func (s *Store) ReadNote(key Key) ([]byte, error) {
 // WriteNote replaces a host's mutable record, such as a stat index. A note is
 // as disposable as an entry. WriteNote may append to note.
 func (s *Store) WriteNote(key Key, note []byte) error {
-	if err := s.createFolders(); err != nil {
+	temporary, err := s.stagingName(newID())
+	if err != nil {
 		return err
 	}
 	name := filepath.Join(s.dir, "notes", key.String())
-	os.Remove(name) // renaming over a file makes ext4 write the new one out at once
-	return replaceFile(name, filepath.Join(s.dir, "staging", newID().String()), appendChecksum(note, 0))
+	_ = disk.Remove(name) // renaming over a file makes ext4 write the new one out at once
+	return disk.Replace(name, temporary, appendChecksum(note, 0), false)
 }

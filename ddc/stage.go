@@ -2,12 +2,14 @@ package ddc
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"sync"
 
+	"github.com/packcook/packcook/internal/disk"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -26,47 +28,57 @@ const (
 // Staged entries are on disk, in one segment, but visible to no one.
 type Staged struct {
 	store   *Store
+	name    string
 	segment id
 	size    int64
 	records []record
+
+	out    *bufio.Writer // keeps its first error
+	finish func() error  // ends the writing
 }
 
 // Stage writes entries. Follow it with Publish or Discard.
-func (s *Store) Stage(entries ...Entry) (*Staged, error) {
-	staged := &Staged{store: s, segment: newID()}
-	file, err := os.Create(staged.name())
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = s.createFolders(); err == nil {
-			file, err = os.Create(staged.name())
-		}
-	}
-	if err != nil {
+func (s *Store) Stage(entries ...Entry) (staged *Staged, err error) {
+	staged = &Staged{store: s, segment: newID()}
+	if staged.name, err = s.stagingName(staged.segment); err != nil {
 		return nil, err
 	}
-	out := bufio.NewWriterSize(file, 64<<10) // keeps the first error for Flush
-	for i := range entries {
-		head := entries[i].head()
-		size := int64(len(head))
-		_, _ = out.Write(head)
-		for _, file := range entries[i].Files {
-			_, _ = out.Write(file.Data)
-			size += int64(len(file.Data))
-		}
-		staged.records = append(staged.records, record{entries[i].Key, pack.DigestOf(head), staged.segment, staged.size, size, uint32(len(head))})
-		staged.size += size
+	file, err := disk.Open(staged.name, os.O_EXCL)
+	if errors.Is(err, fs.ErrNotExist) && s.Close() == nil { // someone has deleted the cache
+		return s.Stage(entries...)
+	} else if err != nil {
+		return nil, err
 	}
-	if err := errors.Join(out.Flush(), file.Close()); err != nil {
+	staged.out = bufio.NewWriterSize(file, 64<<10)
+	staged.finish = sync.OnceValue(func() error { return errors.Join(staged.out.Flush(), file.Close()) })
+	if err := cmp.Or(staged.Add(entries...), staged.out.Flush()); err != nil {
 		staged.Discard()
 		return nil, err
 	}
 	return staged, nil
 }
 
-func (st *Staged) name() string { return filepath.Join(st.store.dir, "staging", st.segment.String()) }
+// Add writes more entries. After an error, none of the staged ones can be published.
+func (st *Staged) Add(entries ...Entry) (err error) {
+	for i := range entries {
+		preamble := entries[i].preamble()
+		size := int64(len(preamble))
+		_, err = st.out.Write(preamble)
+		for _, file := range entries[i].Files {
+			_, err = st.out.Write(file.Data)
+			size += int64(len(file.Data))
+		}
+		st.records = append(st.records, record{entries[i].Key, pack.DigestOf(preamble), st.segment, st.size, size, uint32(len(preamble))})
+		st.size += size
+	}
+	return err
+}
 
 func (st *Staged) complete() error {
-	if info, err := os.Stat(st.name()); err != nil || info.Size() != st.size {
-		return fmt.Errorf("%w: %s", ErrIncomplete, st.name())
+	if err := st.finish(); err != nil {
+		return err
+	} else if info, err := os.Stat(st.name); err != nil || info.Size() != st.size {
+		return fmt.Errorf("%w: %s", ErrIncomplete, st.name)
 	}
 	return nil
 }
@@ -75,7 +87,7 @@ func (st *Staged) complete() error {
 func (st *Staged) Validate() error {
 	err := st.complete()
 	for i := 0; i < len(st.records) && err == nil; i++ {
-		err = validate(st.name(), st.records[i])
+		err = validate(st.name, st.records[i])
 	}
 	return err
 }
@@ -110,7 +122,7 @@ func (st *Staged) Publish() ([]Outcome, error) {
 		if len(fresh) == 0 {
 			return nil
 		}
-		err := errors.Join(os.MkdirAll(filepath.Dir(s.object(st.segment)), 0o777), os.Rename(st.name(), s.object(st.segment)))
+		err := errors.Join(disk.MkdirAll(storeLayout(s.dir).Objects), disk.Rename(st.name, s.object(st.segment)))
 		if err != nil {
 			return err
 		}
@@ -124,7 +136,10 @@ func (st *Staged) Publish() ([]Outcome, error) {
 }
 
 // Discard deletes the staged bytes. It does nothing after Publish.
-func (st *Staged) Discard() { os.Remove(st.name()) }
+func (st *Staged) Discard() {
+	_ = st.finish()
+	_ = disk.Remove(st.name) // or else a collector does
+}
 
 // Write stages and publishes entries.
 func (s *Store) Write(entries ...Entry) ([]Outcome, error) {

@@ -2,6 +2,7 @@ package ddc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,10 +15,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-)
 
-// formatDir keeps this format apart from other releases' and from the engine's own files.
-const formatDir = "packcook-v1"
+	"github.com/packcook/packcook/internal/disk"
+)
 
 // lockWait bounds the wait for another process, which may be stopped or stuck.
 const lockWait = 5 * time.Second
@@ -34,24 +34,31 @@ type Store struct {
 	mu      sync.RWMutex
 	index   index
 	touched sync.Map // segments already marked as used
+
+	userMu sync.Mutex
+	user   *flock.Flock
 }
 
-// Open returns the store under an absolute root. It creates nothing until something is written.
+// Open returns the store under an absolute root. It creates nothing until something is written. Close it after use.
 func Open(root string) (*Store, error) {
-	if !filepath.IsAbs(root) {
-		return nil, fmt.Errorf("%w: %q", ErrRootNotAbsolute, root)
+	layout, err := ResolveBuildLayout(root)
+	if err != nil {
+		return nil, err
 	}
-	dir := filepath.Join(root, formatDir)
-	return &Store{dir: dir, now: time.Now, index: index{name: filepath.Join(dir, "index")}}, nil
+	return newStore(layout.Build.Root), nil
+}
+
+func newStore(dir string) *Store {
+	return &Store{dir: dir, now: time.Now, index: index{log: log{name: filepath.Join(dir, "index")}}}
 }
 
 func (s *Store) object(segment id) string { return filepath.Join(s.dir, "objects", segment.String()) }
 
-func (s *Store) createFolders() error {
-	return errors.Join(
-		os.MkdirAll(filepath.Join(s.dir, "staging"), 0o777),
-		os.MkdirAll(filepath.Join(s.dir, "objects"), 0o777),
-		os.MkdirAll(filepath.Join(s.dir, "notes"), 0o777))
+func (s *Store) createFolders() (err error) {
+	for _, folder := range []string{"staging", "objects", "notes", "users"} {
+		err = cmp.Or(err, disk.MkdirAll(filepath.Join(s.dir, folder)))
+	}
+	return err
 }
 
 // Refresh makes Inspect see what other processes have published.
@@ -81,32 +88,31 @@ func (s *Store) locate(key Key) (record, error) {
 // Inspect opens an entry and marks it as used. The error is ErrNotFound for a
 // miss, and ErrInvalid for a damaged entry, which the next Publish replaces.
 func (s *Store) Inspect(key Key) (*Stored, error) {
+	if at, err := s.locate(key); err == nil {
+		if _, done := s.touched.Load(at.segment); !done {
+			_, _ = s.join() // a read-only store is never collected either
+			s.touch(at.segment)
+		}
+	}
+	return s.Peek(key)
+}
+
+// Peek is Inspect for a tool: it leaves no trace.
+func (s *Store) Peek(key Key) (*Stored, error) {
 	at, err := s.locate(key)
 	if err != nil {
 		return nil, err
 	}
 	stored, err := openStored(s.object(at.segment), at)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, ErrNotFound // trimmed since the index was read
-	}
-	if err == nil {
-		s.touch(at.segment)
+		return nil, ErrNotFound // collected since the index was read
 	}
 	return stored, err
 }
 
-// Touch marks entries as used, so that Trim takes others first.
-func (s *Store) Touch(keys ...Key) {
-	for _, key := range keys {
-		if at, err := s.locate(key); err == nil {
-			s.touch(at.segment)
-		}
-	}
-}
-
 func (s *Store) touch(segment id) {
 	if _, done := s.touched.LoadOrStore(segment, true); !done {
-		_ = os.Chtimes(s.object(segment), time.Time{}, s.now()) // a read-only store is never trimmed either
+		_ = os.Chtimes(s.object(segment), time.Time{}, s.now())
 	}
 }
 
@@ -126,27 +132,31 @@ func (s *Store) Remove(key Key) error {
 		if _, found := s.index.records[key]; !found {
 			return ErrNotFound
 		}
-		return s.retain(func(r record) bool { return r.key != key })
+		return s.removeWhere(new(Garbage), func(r record) bool { return r.key == key }, false)
 	})
 }
 
-// locked runs change on a fresh index that no one else can change. The lock is
-// the operating system's, so a dead process holds none.
-func (s *Store) locked(change func() error) error {
+// locked runs change on a fresh index that no one else can change.
+func (s *Store) locked(change func() error) error { return s.lockedUnless(false, change) }
+
+// lockedUnless is locked, but work that only looks needs neither the lock nor the right to write.
+func (s *Store) lockedUnless(onlyLook bool, work func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	if err := os.MkdirAll(s.dir, 0o777); err != nil {
-		return err
+	if !onlyLook {
+		ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+		defer cancel()
+		if err := disk.MkdirAll(s.dir); err != nil {
+			return err
+		}
+		lock := flock.New(filepath.Join(s.dir, "lock"), flock.SetPermissions(0o666))
+		if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
+			return fmt.Errorf("locking %s: %w", lock.Path(), err)
+		}
+		defer lock.Close()
 	}
-	lock := flock.New(filepath.Join(s.dir, "lock"), flock.SetPermissions(0o666))
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return fmt.Errorf("locking %s: %w", lock.Path(), err)
-	}
-	defer lock.Close()
 	if err := s.index.refresh(); err != nil {
 		return err
 	}
-	return change()
+	return work()
 }

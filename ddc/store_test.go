@@ -17,7 +17,7 @@ import (
 )
 
 func entry(name, content string) Entry {
-	return Entry{NewKey(name), []byte("manifest of " + name), []pack.File{pack.NewFile([]byte(content), ".bin")}}
+	return Entry{NewKey(name), []byte("manifest of " + name), []pack.File{pack.NewFile([]byte(content), ".bin")}, "a"}
 }
 
 func read(s *Store, name string) (string, error) {
@@ -95,12 +95,12 @@ func TestLifeOfAnEntry(t *testing.T) {
 func TestDamagedStagingIsNotPublished(t *testing.T) {
 	s := fixture.Must(Open(t.TempDir()))
 	staged := fixture.Must(s.Stage(entry("a", "content")))
-	data := fixture.Must(os.ReadFile(staged.name()))
-	fixture.Check(os.WriteFile(staged.name(), bytes.Replace(data, []byte("content"), []byte("CONTENT"), 1), 0o666))
+	data := fixture.Must(os.ReadFile(staged.name))
+	fixture.Check(os.WriteFile(staged.name, bytes.Replace(data, []byte("content"), []byte("CONTENT"), 1), 0o666))
 	if err := staged.Validate(); !errors.Is(err, ErrInvalid) {
 		t.Errorf("an edited segment: %v", err)
 	}
-	fixture.Check(os.Truncate(staged.name(), 5))
+	fixture.Check(os.Truncate(staged.name, 5))
 	if _, err := staged.Publish(); !errors.Is(err, ErrIncomplete) {
 		t.Errorf("a short segment: %v", err)
 	}
@@ -173,17 +173,22 @@ func TestTrimTakesTheLeastRecentlyUsed(t *testing.T) {
 		return s
 	}
 	for _, name := range []string{"read", "relied on", "oldest", "older", "newest"} {
-		fixture.Must(later().Write(entry(name, large)))
+		s := later()
+		fixture.Must(s.Write(entry(name, large)))
+		fixture.Check(s.Close())
 	}
-	fixture.Must(later().Stage(entry("abandoned", large)))
-	wantContent(t, later(), "read", large)
-
 	s := later()
+	fixture.Must(s.Stage(entry("abandoned", large)))
+	wantContent(t, s, "read", large)
+	fixture.Check(s.Close())
+
+	s = later()
 	fixture.Check(s.Trim(60_000))
 	if len(fixture.Must(s.List())) != 5 || len(s.files("staging")) != 0 {
 		t.Fatal("within the limit, only abandoned staging should go")
 	}
 	fixture.Check(s.Trim(40_000, NewKey("relied on")))
+	defer s.Close()
 	for _, name := range []string{"read", "relied on", "newest"} {
 		wantContent(t, s, name, large)
 	}

@@ -17,7 +17,9 @@ func matches(name, pattern string) (found []string) {
 }
 
 func TestEveryErrorCodeIsDocumented(t *testing.T) {
-	defined, documented := matches("../pack/codes.go", `Code = "(.+)"`), matches("../docs/errors.md", "(?m)^\\| `([a-z-]+)` \\|")
+	defined := slices.Concat(matches("../pack/codes.go", `Code = "(.+)"`), matches("../ddc/errors.go", `Code = "(.+)"`))
+	slices.Sort(defined)
+	documented := matches("../docs/errors.md", "(?m)^\\| `([a-z-]+)` \\|")
 	if len(defined) == 0 || !slices.Equal(defined, documented) {
 		t.Errorf("the code has\n%v\nand docs/errors.md has\n%v", defined, documented)
 	}

@@ -93,4 +93,5 @@ const (
 	CodeConsole        Code = "console"
 	CodeSymlinkIgnored Code = "symlink-ignored"
 	CodeCacheDegraded  Code = "build-cache-degraded"
+	CodeRemoteDegraded Code = "remote-cache-degraded"
 )

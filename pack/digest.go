@@ -18,6 +18,8 @@ func (d Digest) AppendJSON(dst []byte) []byte {
 	return append(hex.AppendEncode(append(dst, `"blake3:`...), d[:]), '"')
 }
 
+func (d Digest) String() string { return "blake3:" + hex.EncodeToString(d[:]) }
+
 // A SHA256 identifies shipped bytes, because the engine's loaders check that hash.
 type SHA256 [sha256.Size]byte
 

@@ -87,7 +87,7 @@ func (config *Config) parsePackage(c *pack.Checker, root jsondoc.Value) {
 
 func (config *Config) parse(c *pack.Checker, root jsondoc.Value) {
 	c.Closed(root, "roots", "out", "target", "base", "externalGuids", "jobs", "memoryBudget", "buildCacheRoot", "buildCacheSize", "noCache",
-		"js", "scriptTimeout", "scriptMemory", "plugins")
+		"js", "scriptTimeout", "scriptMemory", "plugins", "remoteCache", "remoteUpload", "remoteTimeout")
 	for name, v := range root.Members() {
 		switch name {
 		case "roots":
@@ -116,9 +116,13 @@ func (config *Config) parse(c *pack.Checker, root jsondoc.Value) {
 		case "js":
 			config.Runtime.UseNode = c.OneOf(v, "quickjs", "node") == "node"
 		case "scriptTimeout":
-			var err error
-			config.Runtime.ScriptTimeout, err = ParseDuration(v.Text())
-			c.Need(err == nil, v, `a time such as "30s" or "5m"`)
+			config.Runtime.ScriptTimeout = duration(c, v)
+		case "remoteCache":
+			config.RemoteCache = c.Text(v)
+		case "remoteUpload":
+			config.RemoteUpload = c.Bool(v) && v.True()
+		case "remoteTimeout":
+			config.RemoteTimeout = duration(c, v)
 		case "scriptMemory":
 			config.Runtime.ScriptMemory = size(c, v)
 		case "plugins":
@@ -144,6 +148,12 @@ func size(c *pack.Checker, v jsondoc.Value) int64 {
 	bytes, err := ParseSize(strings.Trim(v.JSON(), `"`))
 	c.Need(err == nil, v, `a size such as "10GB" or "512MiB"`)
 	return bytes
+}
+
+func duration(c *pack.Checker, v jsondoc.Value) time.Duration {
+	parsed, err := ParseDuration(v.Text())
+	c.Need(err == nil, v, `a time such as "30s" or "5m"`)
+	return parsed
 }
 
 // ParseSize reads a positive number of bytes, with an optional unit such as MB or GiB.

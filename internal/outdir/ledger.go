@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/packcook/packcook/internal/disk"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -25,7 +26,7 @@ type ledger struct {
 	earlier map[string]bool // its lines
 
 	mu       sync.Mutex
-	appended *os.File
+	appended *disk.File
 	claimed  map[string]bool // new names; true for those that a failed build takes back
 }
 
@@ -56,9 +57,11 @@ func (l *ledger) claim(folder string, files []pack.FileInfo) (err error) {
 		return nil
 	}
 	if l.appended == nil {
-		if l.appended, err = os.OpenFile(l.name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666); err != nil {
+		file, err := disk.Open(l.name, os.O_APPEND)
+		if err != nil {
 			return err
 		}
+		l.appended = &file
 	}
 	_, err = l.appended.Write(lines)
 	return err
@@ -115,15 +118,7 @@ func (l *ledger) rewrite(text string) error {
 	if l.appended == nil && text == l.text {
 		return nil
 	}
-	next := l.name + ".new"
-	err := errors.Join(l.stopAppending(), os.WriteFile(next, []byte(text), 0o666))
-	if err == nil {
-		err = os.Rename(next, l.name)
-	}
-	if err != nil {
-		os.Remove(next)
-	}
-	return err
+	return errors.Join(l.stopAppending(), disk.Replace(l.name, l.name+".new", []byte(text), false))
 }
 
 // remove deletes files, and their folders once empty, and returns those that it could not.
@@ -141,10 +136,10 @@ func remove(assets string, names []string) (stuck []string) {
 		if !filepath.IsLocal(name) || strings.Count(name, "/") != 1 {
 			continue
 		}
-		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := disk.RemoveIn(root, name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			stuck = append(stuck, name)
 		}
-		_ = root.Remove(path.Dir(name)) // fails while the folder holds anything
+		_ = disk.RemoveIn(root, path.Dir(name)) // fails while the folder holds anything
 	}
 	return stuck
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/packcook/packcook/internal/disk"
 	"github.com/packcook/packcook/internal/stamp"
 	"github.com/packcook/packcook/pack"
 )
@@ -36,12 +37,12 @@ type Dir struct {
 
 // Open locks the directory, waiting for any other build of it.
 func Open(ctx context.Context, root string) (*Dir, error) {
-	if err := os.MkdirAll(root, 0o777); err != nil {
+	if err := disk.MkdirAll(root); err != nil {
 		return nil, err
 	}
 	d := &Dir{root: root, assets: filepath.Join(root, pack.AssetsDir)}
 	d.lock = flock.New(filepath.Join(root, lockFile), flock.SetPermissions(0o666))
-	d.createAssets = sync.OnceValue(func() error { return os.MkdirAll(d.assets, 0o777) })
+	d.createAssets = sync.OnceValue(func() error { return disk.MkdirAll(d.assets) })
 	_, err := d.lock.TryLockContext(ctx, 10*time.Millisecond)
 	if err != nil {
 		return nil, err
@@ -72,7 +73,7 @@ func (d *Dir) Place(folder string, files []pack.FileInfo, known map[string]stamp
 	if err := errors.Join(d.createAssets(), d.ledger.claim(folder, files)); err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(filepath.Join(d.assets, folder), 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := disk.Mkdir(filepath.Join(d.assets, folder)); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 	stamps := make([]stamp.Stamp, len(files))
@@ -96,16 +97,16 @@ func (d *Dir) Place(folder string, files []pack.FileInfo, known map[string]stamp
 // create needs no temporary name: no index names the file yet, and a partial
 // one left by a kill has no stamp, so the next build checks it.
 func create(name string, write func(io.Writer) error) (stamp.Stamp, error) {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := disk.Open(name, os.O_EXCL)
 	if err != nil {
 		return stamp.Stamp{}, err
 	}
 	var written stamp.Stamp
 	if err = write(file); err == nil {
-		written, err = stamp.OfFile(file)
+		written, err = stamp.OfFile(file.OS)
 	}
 	if err = errors.Join(err, file.Close()); err != nil {
-		os.Remove(name)
+		_ = disk.Remove(name)
 	}
 	return written, err
 }
@@ -115,7 +116,7 @@ func repair(name string, want pack.FileInfo, write func(io.Writer) error) (stamp
 	if found, err := stamp.Of(name); err == nil && found.Size == want.Size && digestOf(name) == want.Digest {
 		return found, nil
 	}
-	if err := os.Remove(name); err != nil {
+	if err := disk.Remove(name); err != nil {
 		return stamp.Stamp{}, err
 	}
 	return create(name, write)
@@ -142,13 +143,13 @@ func (d *Dir) IndexIntact(written stamp.Stamp) bool {
 // ReplaceIndex is the step that makes a generation live.
 func (d *Dir) ReplaceIndex(write func(io.Writer) error) (stamp.Stamp, error) {
 	next, index := filepath.Join(d.root, nextIndexFile), filepath.Join(d.root, pack.IndexFile)
-	os.Remove(next) // left by a killed build
+	_ = disk.Remove(next) // left by a killed build
 	_, err := create(next, write)
 	if err == nil {
-		err = os.Rename(next, index)
+		err = disk.Rename(next, index)
 	}
 	if err != nil {
-		os.Remove(next)
+		_ = disk.Remove(next)
 		return stamp.Stamp{}, err
 	}
 	d.ledger.commit()

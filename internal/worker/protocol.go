@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/packcook/packcook/internal/protofields"
 )
 
 // Field numbers of Bazel's worker_protocol.proto.
@@ -46,7 +48,7 @@ func readRequest(stream *bufio.Reader) (*request, error) {
 		return nil, fmt.Errorf("a work request that is cut short: %v", err) //nolint:errorlint // io.EOF would mean a clean end
 	}
 	r := &request{inputs: map[string]string{}}
-	return r, eachField(message, func(field protowire.Number, number uint64, content []byte) error {
+	return r, protofields.Each(message, func(field protowire.Number, number uint64, content []byte) error {
 		switch field {
 		case requestArguments:
 			r.arguments = append(r.arguments, string(content))
@@ -56,7 +58,7 @@ func readRequest(stream *bufio.Reader) (*request, error) {
 			r.sandboxDir = string(content)
 		case requestInputs:
 			input := map[protowire.Number]string{}
-			err := eachField(content, func(field protowire.Number, _ uint64, content []byte) error {
+			err := protofields.Each(content, func(field protowire.Number, _ uint64, content []byte) error {
 				input[field] = string(content)
 				return nil
 			})
@@ -67,34 +69,10 @@ func readRequest(stream *bufio.Reader) (*request, error) {
 	})
 }
 
-// eachField visits the fields of a message, with the number of a varint or the content of a string.
-func eachField(message []byte, visit func(field protowire.Number, number uint64, content []byte) error) error {
-	for len(message) > 0 {
-		field, kind, size := protowire.ConsumeField(message)
-		if size < 0 {
-			return fmt.Errorf("a malformed work request: %w", protowire.ParseError(size))
-		}
-		_, _, tagSize := protowire.ConsumeTag(message)
-		var number uint64
-		var content []byte
-		switch kind {
-		case protowire.VarintType:
-			number, _ = protowire.ConsumeVarint(message[tagSize:])
-		case protowire.BytesType:
-			content, _ = protowire.ConsumeBytes(message[tagSize:])
-		}
-		if err := visit(field, number, content); err != nil {
-			return err
-		}
-		message = message[size:]
-	}
-	return nil
-}
-
 // encodeResponse returns one length-prefixed WorkResponse.
 func encodeResponse(id uint64, exitCode int, output string) []byte {
-	message := protowire.AppendVarint(protowire.AppendTag(nil, responseExitCode, protowire.VarintType), uint64(exitCode))
-	message = protowire.AppendString(protowire.AppendTag(message, responseOutput, protowire.BytesType), strings.ToValidUTF8(output, "\uFFFD"))
-	message = protowire.AppendVarint(protowire.AppendTag(message, responseID, protowire.VarintType), id)
+	message := protofields.AppendNumber(nil, responseExitCode, uint64(exitCode))
+	message = protofields.AppendBytes(message, responseOutput, []byte(strings.ToValidUTF8(output, "\uFFFD")))
+	message = protofields.AppendNumber(message, responseID, id)
 	return protowire.AppendBytes(nil, message)
 }

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/protofields"
 )
 
 func encodeRequest(id uint64, sandbox, arguments string, inputs ...string) []byte {
@@ -42,7 +43,7 @@ func exchange(t *testing.T, requests ...[]byte) map[uint64]response {
 	for rest := stream.Bytes(); len(rest) > 0; {
 		message, size := protowire.ConsumeBytes(rest)
 		numbers, output := map[protowire.Number]uint64{}, ""
-		fixture.Check(eachField(message, func(field protowire.Number, number uint64, content []byte) error {
+		fixture.Check(protofields.Each(message, func(field protowire.Number, number uint64, content []byte) error {
 			numbers[field], output = number, output+string(content)
 			return nil
 		}))

@@ -61,7 +61,7 @@ func build(ctx context.Context, out *printer, options cook.Options, explain bool
 	}
 	report := buildReport{
 		outcome: outcomeOf(result.Diagnostics), Target: options.Target, Authority: result.Authority,
-		Declarations: result.Declarations, Assets: len(result.Entries), Cooked: len(result.Cooked), Cached: result.Cached,
+		Declarations: result.Declarations, Assets: len(result.Entries), Cooked: len(result.Cooked), Cached: result.Cached, Remote: result.Remote,
 	}
 	if explain {
 		report.Explanations = append([]cook.Explanation{}, result.Cooked...)
@@ -83,6 +83,10 @@ func (r buildReport) summary(elapsed time.Duration) string {
 		}
 		return text.String() + fmt.Sprintf("Build for %s failed with %s; the output is unchanged.", r.Target, plural(faults, "error"))
 	}
-	return text.String() + fmt.Sprintf("Built %s from %s for %s in %s (%d cooked, %d cached).",
-		plural(r.Assets, "asset"), plural(r.Declarations, "declaration"), r.Target, elapsed.Round(time.Millisecond), r.Cooked, r.Cached)
+	counts := fmt.Sprintf("%d cooked, %d cached", r.Cooked, r.Cached)
+	if r.Remote > 0 {
+		counts += fmt.Sprintf(", %d remote", r.Remote)
+	}
+	return text.String() + fmt.Sprintf("Built %s from %s for %s in %s (%s).",
+		plural(r.Assets, "asset"), plural(r.Declarations, "declaration"), r.Target, elapsed.Round(time.Millisecond), counts)
 }

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -35,7 +36,7 @@ type command struct {
 	define          func(flags *pflag.FlagSet) func(ctx context.Context, out *printer, args []string) int
 }
 
-var commands = []command{buildCommand, importCommand}
+var commands = []command{buildCommand, importCommand, statusCommand, inspectCommand, repairCommand, gcCommand}
 
 // The ballast is never touched, so it takes no memory, but it puts off the first
 // collections, which would otherwise be a quarter of a small build.
@@ -57,7 +58,12 @@ func run(ctx context.Context, args []string) int {
 	}
 	name, args := args[0], args[1:]
 	if name == "help" && len(args) > 0 {
-		name, args = args[0], []string{"--help"}
+		name, args = args[0], append(args[1:], "--help")
+	}
+	if name == "ddc" && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		name, args = name+" "+args[0], args[1:]
+	} else if name == "ddc" && (slices.Contains(args, "--help") || slices.Contains(args, "-h")) {
+		name = "help"
 	}
 	switch name {
 	case "help", "--help", "-h":
@@ -72,7 +78,9 @@ func run(ctx context.Context, args []string) int {
 	}
 	out := &printer{stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json")}
 	i := slices.IndexFunc(commands, func(c command) bool { return c.name == name })
-	if i < 0 {
+	if name == "ddc" {
+		return out.usage("packcook", errors.New("ddc needs one of status, inspect, repair and gc"))
+	} else if i < 0 {
 		return out.usage("packcook", fmt.Errorf("unknown command %q", name))
 	}
 	return commands[i].run(ctx, out, args)
@@ -97,7 +105,7 @@ func (c command) run(ctx context.Context, out *printer, args []string) int {
 func overview(w io.Writer) {
 	fmt.Fprint(w, "packcook cooks a ForgeaX game's assets into pack-index.json and Pack v2 files.\n\nUsage: packcook COMMAND [flags]\n\nCommands:\n")
 	for _, c := range commands {
-		fmt.Fprintf(w, "  %-8s %s\n", c.name, c.summary)
+		fmt.Fprintf(w, "  %-12s %s\n", c.name, c.summary)
 	}
 	fmt.Fprint(w, `
 Examples:

@@ -39,6 +39,10 @@ func defineProjectFlag(flags *pflag.FlagSet) *buildFlags {
 	return f
 }
 
+func defineCacheRootFlag(f *buildFlags, flags *pflag.FlagSet) {
+	option(f, flags, "build-cache-root", "the build cache's `DIR` (default: packcook in the user's cache folder)", parsePath, func(c *config.Config) *string { return &c.BuildCacheRoot })
+}
+
 func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
 	f := defineProjectFlag(flags)
 	option(f, flags, "out", "the output `DIR` (default: dist in the project)", parsePath, func(c *config.Config) *string { return &c.Out })
@@ -47,13 +51,17 @@ func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
 		func(base string) (string, error) { return base, config.CheckBase(base) }, func(c *config.Config) *string { return &c.Base })
 	option(f, flags, "jobs", "cook `N` declarations at once (default: one for each core)", parseCount, func(c *config.Config) *int { return &c.Jobs })
 	option(f, flags, "memory-budget", "the `SIZE` that concurrent cooks may hold together (default 1GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.MemoryBudget })
-	option(f, flags, "build-cache-root", "the build cache's `DIR` (default: packcook in the user's cache folder)", parsePath, func(c *config.Config) *string { return &c.BuildCacheRoot })
+	defineCacheRootFlag(f, flags)
 	option(f, flags, "build-cache-size", "trim the build cache to this `SIZE` (default 10GB)", config.ParseSize, func(c *config.Config) *int64 { return &c.BuildCacheSize })
+	// The URL is checked later, since an error here would repeat it, with any password.
+	option(f, flags, "remote-cache", "share cooks through the Bazel HTTP cache at `URL`", func(url string) (string, error) { return url, nil }, func(c *config.Config) *string { return &c.RemoteCache })
+	option(f, flags, "remote-upload", "also write to the remote cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.RemoteUpload })
+	option(f, flags, "remote-timeout", "do without the remote cache once it stalls for this `TIME` (default 5s)", config.ParseDuration, func(c *config.Config) *time.Duration { return &c.RemoteTimeout })
 	option(f, flags, "js", "the `EXECUTOR` of scripts: quickjs (default, embedded) or node", parseExecutor, func(c *config.Config) *bool { return &c.Runtime.UseNode })
 	option(f, flags, "script-timeout", "stop a script or a plugin after this `TIME` (default 2m)", config.ParseDuration, func(c *config.Config) *time.Duration { return &c.Runtime.ScriptTimeout })
 	option(f, flags, "script-memory", "stop a script at this `SIZE` (default 2GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.Runtime.ScriptMemory })
-	option(f, flags, "no-cache", "cook everything, and neither read nor write the build cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.NoCache })
-	flags.Lookup("no-cache").NoOptDefVal = "true"
+	option(f, flags, "no-cache", "cook everything, and neither read nor write any cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.NoCache })
+	flags.Lookup("no-cache").NoOptDefVal, flags.Lookup("remote-upload").NoOptDefVal = "true", "true"
 	return f
 }
 
@@ -89,7 +97,7 @@ func (f *buildFlags) options(roots []string) (config.Config, pack.Diagnostics) {
 		settings.Roots = roots
 	}
 	if settings.NoCache {
-		settings.BuildCacheRoot = ""
+		settings.BuildCacheRoot, settings.RemoteCache = "", ""
 	} else if dir, err := os.UserCacheDir(); err == nil && filepath.IsAbs(dir) {
 		settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, filepath.Join(dir, "packcook"))
 	}

@@ -66,3 +66,6 @@ func (Producer) Produce(_ context.Context, job *cook.Job) ([]pack.Asset, error) 
 	}
 	return assets, nil
 }
+
+// Quick implements cook.Quick. A sound is only copied.
+func (Producer) Quick(int) bool { return true }

@@ -70,3 +70,6 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 	}
 	return assets, nil
 }
+
+// Quick implements cook.Quick. Such an image decodes in about a millisecond.
+func (Producer) Quick(sourceBytes int) bool { return sourceBytes < 32<<10 }

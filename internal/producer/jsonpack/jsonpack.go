@@ -81,3 +81,6 @@ func produceByKey(ctx context.Context, job *cook.Job, rows jsondoc.Value) (asset
 	}
 	return assets, interruption
 }
+
+// Quick implements cook.Quick.
+func (Producer) Quick(int) bool { return true }

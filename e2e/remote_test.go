@@ -1,0 +1,28 @@
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/nginx"
+)
+
+func TestASecondCheckoutCooksNoTexture(t *testing.T) {
+	url, stop, err := nginx.Start(filepath.Join(Installed(t, "nginx"), "nginx"), t.TempDir())
+	Check(err)
+	defer stop()
+	first, second := t.TempDir(), t.TempDir()
+	run(t, checkout, "go", "run", "./bench/gen", "-case", "textures", "-n", "6", first)
+	Read(first, true).Write(second)
+	build := func(dir, want string, flags ...string) Files {
+		output := run(t, dir, packcook, append([]string{"build", "--build-cache-root", "cache", "--remote-cache", url}, flags...)...)
+		if !strings.Contains(output, want) || strings.Contains(output, "warning") {
+			t.Fatalf("want %q, got %s", want, output)
+		}
+		return Read(filepath.Join(dir, "dist"), true)
+	}
+	cooked := build(first, "(6 cooked, 0 cached)", "--remote-upload")
+	Same(t, "the two checkouts", build(second, "(0 cooked, 0 cached, 6 remote)"), cooked)
+}

@@ -1,0 +1,145 @@
+// Package disk is every change that the caches and the output make to files.
+// One way in lets a test fail, or lose, each of those changes in turn.
+package disk
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"sync/atomic"
+)
+
+// An Op is a change that is about to be made.
+type Op struct {
+	Kind string // "open", "write", "truncate", "sync", "rename", "remove" or "mkdir"
+	Name string
+	To   string   // of a rename
+	File *os.File // of a write
+	Data []byte
+}
+
+var interceptor atomic.Pointer[func(Op) error]
+
+// Intercept lets before see every Op of the process, and prevent it with an error, until stop.
+func Intercept(before func(Op) error) (stop func()) {
+	interceptor.Store(&before)
+	return func() { interceptor.Store(nil) }
+}
+
+func do(op Op, change func() error) error {
+	if before := interceptor.Load(); before != nil {
+		if err := (*before)(op); err != nil {
+			return &fs.PathError{Op: op.Kind, Path: op.Name, Err: err}
+		}
+	}
+	return change()
+}
+
+// A File is open for writing.
+type File struct{ OS *os.File }
+
+// Open opens a file for writing, and creates it if need be. flags are further ones of os.OpenFile.
+func Open(name string, flags int) (file File, err error) {
+	err = do(Op{Kind: "open", Name: name}, func() error {
+		file.OS, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|flags, 0o666)
+		return err
+	})
+	return file, err
+}
+
+func (f File) Write(data []byte) (n int, err error) {
+	err = do(Op{Kind: "write", Name: f.OS.Name(), File: f.OS, Data: data}, func() error {
+		n, err = f.OS.Write(data)
+		return err
+	})
+	return n, err
+}
+
+// Close closes the file.
+func (f File) Close() error { return f.OS.Close() }
+
+// WriteFrom makes data all that a file has from an offset on.
+func WriteFrom(name string, offset int64, data []byte) error {
+	file, err := Open(name, 0)
+	if err != nil {
+		return err
+	}
+	size, err := file.OS.Seek(0, io.SeekEnd)
+	if err == nil && size != offset {
+		err = do(Op{Kind: "truncate", Name: name}, func() error { return file.OS.Truncate(offset) })
+		_, seekErr := file.OS.Seek(offset, io.SeekStart)
+		err = errors.Join(err, seekErr)
+	}
+	if err == nil {
+		_, err = file.Write(data)
+	}
+	return errors.Join(err, file.Close())
+}
+
+// Replace gives a file new content in one step, by way of a temporary name. With
+// durable, a loss of power leaves the old or the new content, never a part.
+func Replace(name, temporary string, data []byte, durable bool) error {
+	err := WriteFrom(temporary, 0, data)
+	if err == nil && durable {
+		err = Sync(temporary)
+	}
+	if err == nil {
+		err = Rename(temporary, name)
+	}
+	if err != nil {
+		_ = Remove(temporary)
+	}
+	return err
+}
+
+// Sync makes the content of files, and the names in folders, outlast a loss of power.
+func Sync(names ...string) error {
+	for _, name := range names {
+		if err := do(Op{Kind: "sync", Name: name}, func() error { return sync(name) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sync(name string) error {
+	flags := os.O_RDONLY
+	if runtime.GOOS == "windows" { // it syncs only files, and only those open for writing
+		if info, err := os.Stat(name); err != nil || info.IsDir() {
+			return err
+		}
+		flags = os.O_RDWR
+	}
+	file, err := os.OpenFile(name, flags, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+// Rename is os.Rename.
+func Rename(name, to string) error {
+	return do(Op{Kind: "rename", Name: name, To: to}, func() error { return os.Rename(name, to) })
+}
+
+// Remove is os.Remove.
+func Remove(name string) error {
+	return do(Op{Kind: "remove", Name: name}, func() error { return os.Remove(name) })
+}
+
+// RemoveIn is Remove for a name that must not lead out of a root.
+func RemoveIn(root *os.Root, name string) error {
+	return do(Op{Kind: "remove", Name: root.Name() + "/" + name}, func() error { return root.Remove(name) })
+}
+
+// Mkdir is os.Mkdir.
+func Mkdir(name string) error {
+	return do(Op{Kind: "mkdir", Name: name}, func() error { return os.Mkdir(name, 0o777) })
+}
+
+// MkdirAll is os.MkdirAll.
+func MkdirAll(name string) error {
+	return do(Op{Kind: "mkdir", Name: name}, func() error { return os.MkdirAll(name, 0o777) })
+}
