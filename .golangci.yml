@@ -56,6 +56,7 @@ linters:
             - { pkg: github.com/packcook/packcook/internal/codec, desc: cook knows no file format }
             - { pkg: github.com/packcook/packcook/internal/texture, desc: cook knows no file format }
             - { pkg: github.com/packcook/packcook/internal/worker, desc: cook knows no driver }
+            - { pkg: github.com/packcook/packcook/internal/release, desc: cook knows no driver }
         producers:
           files: ["**/internal/producer/**", "**/internal/texture/**", "!**/producer/script/*.go", "!**/producer/plugin/*.go", "!$test"]
           list-mode: lax

@@ -45,6 +45,7 @@ func (e *Entry) AppendJSON(row []byte) []byte {
 		row = jsondoc.AppendMember(row, `,"cookReceiptUrl":`, e.url(e.Output.Receipt))
 	}
 	row = p.Fingerprint.AppendJSON(append(row, `,"inputFingerprint":`...))
+	row = p.AppendInputDigests(append(row, `,"inputDigests":`...))
 	if e.target == pack.Current {
 		row = e.appendPublication(append(row, `,"publication":`...), url)
 	}

@@ -29,7 +29,12 @@ type Result struct {
 // Build cooks a project into its output directory. Faults of the content are in
 // the result. An error means that the build could not run or finish; the
 // previous generation then still loads.
-func Build(ctx context.Context, options Options) (*Result, error) {
+func Build(ctx context.Context, options Options) (*Result, error) { return run(ctx, options, true) }
+
+// Survey returns what Build would, but leaves the output alone. It cooks only what no cache has.
+func Survey(ctx context.Context, options Options) (*Result, error) { return run(ctx, options, false) }
+
+func run(ctx context.Context, options Options, writes bool) (*Result, error) {
 	options, err := options.withDefaults()
 	if err != nil {
 		return nil, err
@@ -39,7 +44,7 @@ func Build(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.checkOut(project); err != nil {
+	if err := b.checkOut(project); err != nil && writes {
 		return nil, err
 	}
 	if b.cache, err = openCache(options); err != nil {
@@ -50,13 +55,18 @@ func Build(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 	defer b.remote.close()
-	if b.out, err = outdir.Open(ctx, b.Out); err != nil {
-		return nil, b.failure(ctx, err)
+	if writes {
+		if b.out, err = outdir.Open(ctx, b.Out); err != nil {
+			return nil, b.failure(ctx, err)
+		}
 	}
 	b.pipeline = NewPipeline(project.Tree, b.Target, NewProducers(b.Options))
 	b.pipeline.Base = b.Base
 	result, err := b.run(ctx, project)
-	if err = errors.Join(err, b.out.Close()); err != nil {
+	if writes {
+		err = errors.Join(err, b.out.Close())
+	}
+	if err != nil {
 		return nil, b.failure(ctx, err)
 	}
 	return result, nil
@@ -78,9 +88,9 @@ type build struct {
 	cache    *cache
 	remote   *remoteCache  // nil if there is none
 	cores    chan struct{} // one for each running cook
-	out      *outdir.Dir
+	out      *outdir.Dir   // nil in a survey
 	earlier  state
-	// doomed is set once the build is sure to fail. It goes on, to report every fault, but writes no more output.
+	// doomed is set once the build is sure to fail, and in a survey. It goes on, to report every fault, but writes no more output.
 	doomed atomic.Bool
 	done   atomic.Int64
 	total  int
@@ -104,7 +114,7 @@ func (b *build) run(ctx context.Context, project *source.Project) (*Result, erro
 	if err != nil {
 		return nil, err
 	}
-	b.doomed.Store(diagnostics.Blocked() || inventory.Collisions.Blocked() ||
+	b.doomed.Store(b.out == nil || diagnostics.Blocked() || inventory.Collisions.Blocked() ||
 		slices.ContainsFunc(inventory.Declarations, func(d *Declaration) bool { return d.Diagnostics.Blocked() }))
 
 	all := make([]*step, len(steps))
@@ -126,7 +136,9 @@ func (b *build) run(ctx context.Context, project *source.Project) (*Result, erro
 			return nil, err
 		}
 	}
-	b.cache.finish(stateKey, next, b.BuildCacheSize)
+	if b.out != nil {
+		b.cache.finish(stateKey, next, b.BuildCacheSize)
+	}
 	result.Result = catalog.NewResult(generation.Entries, slices.Concat(diagnostics, result.Diagnostics, generation.Diagnostics, b.cache.diagnostics(), b.remote.diagnostics()))
 	return result, nil
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -144,7 +146,7 @@ func (b *build) opener(ctx context.Context, s *step) func(name string) ([]byte, 
 	})
 	return func(name string) ([]byte, error) {
 		want := s.Files[slices.IndexFunc(s.Files, func(file pack.FileInfo) bool { return file.Name == name })]
-		if data, err := b.out.Read(s.Folder, name); err == nil && sha256.Sum256(data) == want.Digest {
+		if data, err := os.ReadFile(filepath.Join(b.Out, pack.AssetsDir, s.Folder, name)); err == nil && sha256.Sum256(data) == want.Digest {
 			return data, nil
 		}
 		files, err := again()

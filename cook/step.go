@@ -43,7 +43,7 @@ func (b *build) update(ctx context.Context, s *step) error {
 	var readable bool
 	inputs.Closure, readable = files.present(inputs.Closure)
 	cause := b.earlier.changeSince(s.earlier.manifest, inputs, files)
-	if cause == "" && b.intact(d.Folder, s.earlier) {
+	if cause == "" && (b.out == nil || b.intact(d.Folder, s.earlier)) {
 		s.Manifest, s.record = s.earlier.manifest, s.earlier
 		return nil
 	}

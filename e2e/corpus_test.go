@@ -13,4 +13,5 @@ func TestCorpus(t *testing.T) {
 		t.Skip("the corpus is not beside this checkout")
 	}
 	t.Log(run(t, checkout, "python3", checker, packcook, "pack-*", "image-*", "audio", "bad-*", "gltf-*"))
+	run(t, checkout, packcook, "verify", "--catalog", "../shared/corpus/gltf-box/upstream")
 }

@@ -95,3 +95,18 @@ const (
 	CodeCacheDegraded  Code = "build-cache-degraded"
 	CodeRemoteDegraded Code = "remote-cache-degraded"
 )
+
+// Codes about a release.
+const (
+	CodeCatalogInvalid  Code = "catalog-invalid"
+	CodeBodyInvalid     Code = "asset-package-invalid"
+	CodeArtifactMissing Code = "asset-artifact-missing"
+	CodeArtifactDamaged Code = "asset-artifact-integrity-mismatch"
+	CodeReceiptInvalid  Code = "asset-evidence-receipt-conflict"
+	CodeStale           Code = "asset-stale"
+	CodeNotCooked       Code = "asset-not-cooked"
+	CodeSourceUnknown   Code = "asset-source-unknown"
+	CodeRecookDiffers   Code = "asset-recook-differs"
+	CodeOverBudget      Code = "release-over-budget"
+	CodeGUIDLost        Code = "release-guid-lost"
+)

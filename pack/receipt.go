@@ -2,14 +2,18 @@ package pack
 
 import "github.com/packcook/packcook/pack/jsondoc"
 
+// Origin is the engine's word for where a declaration's assets come from.
+func (d *Declaration) Origin() string {
+	if d.Imported() || d.Scripted() {
+		return "sourceMeta"
+	}
+	return "authoredPack"
+}
+
 // receipt returns the engine's CookReceipt for one cooked asset.
 func (m *Manifest) receipt(guid GUID, body SHA256) []byte {
-	origin := "authoredPack"
-	if m.Imported() || m.Scripted() {
-		origin = "sourceMeta"
-	}
 	text := guid.AppendJSON([]byte(`{"guid":`))
-	text = jsondoc.AppendMember(text, `,"origin":`, origin)
+	text = jsondoc.AppendMember(text, `,"origin":`, m.Origin())
 	text = m.Fingerprint.AppendJSON(append(text, `,"status":"succeeded","inputFingerprint":`...))
 	return append(body.AppendJSON(append(text, `,"outputDigest":`...)), '}')
 }

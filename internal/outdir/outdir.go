@@ -163,6 +163,3 @@ func (d *Dir) Prune(live []string) error { return d.ledger.prune(d.assets, live)
 // Close unlocks the directory. Unless the generation went live, it first takes
 // back the files that Place added.
 func (d *Dir) Close() error { return errors.Join(d.ledger.close(d.assets), d.lock.Close()) }
-
-// Read returns a placed file.
-func (d *Dir) Read(folder, file string) ([]byte, error) { return os.ReadFile(d.name(folder, file)) }

@@ -36,7 +36,10 @@ type command struct {
 	define          func(flags *pflag.FlagSet) func(ctx context.Context, out *printer, args []string) int
 }
 
-var commands = []command{buildCommand, importCommand, statusCommand, inspectCommand, repairCommand, gcCommand}
+var commands = []command{
+	buildCommand, importCommand, lookupCommand, verifyCommand, diffCommand, gateCommand, reportCommand, archiveCommand,
+	statusCommand, inspectCommand, repairCommand, gcCommand,
+}
 
 // The ballast is never touched, so it takes no memory, but it puts off the first
 // collections, which would otherwise be a quarter of a small build.

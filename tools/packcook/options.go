@@ -21,6 +21,7 @@ import (
 // given becomes an override of the project's own settings.
 type buildFlags struct {
 	project   string
+	roots     []string
 	overrides []func(*config.Config)
 }
 
@@ -46,6 +47,15 @@ func defineCacheRootFlag(f *buildFlags, flags *pflag.FlagSet) {
 func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
 	f := defineProjectFlag(flags)
 	option(f, flags, "out", "the output `DIR` (default: dist in the project)", parsePath, func(c *config.Config) *string { return &c.Out })
+	defineCookFlags(f, flags)
+	return f
+}
+
+func defineCookFlags(f *buildFlags, flags *pflag.FlagSet) {
+	flags.Func("root", "a `FOLDER` or file to scan, relative to the project; may be repeated (default: assets)", func(root string) error {
+		f.roots = append(f.roots, root)
+		return nil
+	})
 	option(f, flags, "target", "the engine `ERA`: current (default) or studio-0.3", pack.ParseTarget, func(c *config.Config) *pack.Target { return &c.Target })
 	option(f, flags, "base", "start every `URL` in the index with this (default: relative URLs)",
 		func(base string) (string, error) { return base, config.CheckBase(base) }, func(c *config.Config) *string { return &c.Base })
@@ -62,7 +72,6 @@ func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
 	option(f, flags, "script-memory", "stop a script at this `SIZE` (default 2GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.Runtime.ScriptMemory })
 	option(f, flags, "no-cache", "cook everything, and neither read nor write any cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.NoCache })
 	flags.Lookup("no-cache").NoOptDefVal, flags.Lookup("remote-upload").NoOptDefVal = "true", "true"
-	return f
 }
 
 func parsePath(name string) (string, error) {
@@ -87,13 +96,20 @@ func parseCount(text string) (int, error) {
 	return count, nil
 }
 
-// options joins the flags, the project's settings and the command's own defaults.
+// options is settings with a target and the built-in producers.
 func (f *buildFlags) options(roots []string) (config.Config, pack.Diagnostics) {
+	settings, diagnostics := f.settings(roots)
+	settings.Target, settings.Producers = cmp.Or(settings.Target, pack.Current), standard.Producers()
+	return settings, diagnostics
+}
+
+// settings joins the flags, the project's settings and the command's own defaults.
+func (f *buildFlags) settings(roots []string) (config.Config, pack.Diagnostics) {
 	settings, diagnostics := config.Load(f.project)
 	for _, override := range f.overrides {
 		override(&settings)
 	}
-	if len(roots) > 0 {
+	if roots = append(roots, f.roots...); len(roots) > 0 {
 		settings.Roots = roots
 	}
 	if settings.NoCache {
@@ -101,7 +117,6 @@ func (f *buildFlags) options(roots []string) (config.Config, pack.Diagnostics) {
 	} else if dir, err := os.UserCacheDir(); err == nil && filepath.IsAbs(dir) {
 		settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, filepath.Join(dir, "packcook"))
 	}
-	settings.Target, settings.Producers = cmp.Or(settings.Target, pack.Current), standard.Producers()
 	return settings, diagnostics
 }
 

@@ -1,0 +1,58 @@
+package e2e
+
+import (
+	"path/filepath"
+	"testing"
+
+	. "github.com/packcook/packcook/internal/fixture"
+)
+
+const browse = `
+const args = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+const browser = await require('playwright-core').chromium.launch({ executablePath: input.chromium, args });
+const page = await browser.newPage();
+const seen = { problems: [] };
+page.on('pageerror', (error) => seen.problems.push(error.message));
+page.on('console', (message) => seen.problems.push(message.text()));
+page.on('request', (request) => /^(file|data):/.test(request.url()) || seen.problems.push(request.url()));
+await page.goto('file://' + input.page);
+const names = () => page.locator('#rows .link').allTextContents();
+seen.rows = (await names()).length;
+seen.views = await page.locator('#views button').evaluateAll((all) => all.map((button) => button.lastChild.textContent));
+await page.fill('#search', 'A.PNG texture');
+await page.click('#rows .link');
+seen.thumbnail = await page.locator('#details img').evaluate((image) => image.naturalWidth);
+await page.click('#details .link');
+seen.user = await page.textContent('#details h2');
+await page.fill('#search', '');
+await page.click('#map button[title^="copies"]');
+seen.folder = await names();
+await page.click('text=changed since the baseline');
+seen.changes = await page.locator('#rows td:last-child').allTextContents();
+await browser.close();
+return seen;`
+
+func TestReportInChromium(t *testing.T) {
+	const hostile = `</script><img src=x onerror="console.log(1)"><!--`
+	chromium, files := filepath.Join(Installed(t, "chromium"), "chromium"), releasable()
+	material, many := Material(3, Object{"baseColorTexture": Object{"texture": 0}}, GUID(1)), []Object{}
+	for n := range 20_000 {
+		many = append(many, Asset(100+n, "prop", Object{}))
+	}
+	material["name"] = hostile
+	files["assets/m.pack.json"], files["assets/many.pack.json"] = Pack(material, Asset(6, "scene", Object{"entities": []any{}}, GUID(3))), Pack(many...)
+	files["assets/copies/c.png"], files["assets/copies/c.png.meta.json"] = PNG(8, 2), Sidecar(7, "image", "texture", nil)
+	files["assets/copies/d.png"], files["assets/copies/d.png.meta.json"] = PNG(100, 2), Sidecar(8, "image", "texture", nil)
+	s := newStudio(t, files, "--target", "studio-0.3")
+	s.passes("gate", "--write-baseline", "baseline.json")
+	s.edit(Files{"assets/a.png": PNG(8, 7)})
+	s.passes("build", "--target", "studio-0.3")
+	s.passes("report", "--baseline", "baseline.json")
+	want := Object{
+		"problems": []any{}, "rows": 200, "thumbnail": 8, "user": hostile, "folder": []string{"d.png", "c.png"}, "changes": []string{"changed: source"},
+		"views": []string{"20008 assets", "20005 that no scene reaches", "1 with duplicated bytes", "1 changed since the baseline"},
+	}
+	if got := Node[Object](t, browse, Object{"chromium": chromium, "page": s.path("pack-report.html")}); !Near(got, want, 0) {
+		t.Errorf("got %s", JSON(got))
+	}
+}
