@@ -55,9 +55,13 @@ func (v Value) Exists() bool { return v.Type() != Absent }
 
 // Get returns the member with a non-empty name.
 func (v Value) Get(name string) Value {
-	for key, member := range v.Members() {
-		if key == name {
-			return member
+	if v.Type() == Object {
+		nodes := v.doc.nodes
+		for at := v.at + 1; at < nodes[v.at].next; at = nodes[at+1].next {
+			// Most keys differ in their first byte, and need no unquoting.
+			if first := v.doc.text[nodes[at].start+1]; (name == "" || first == name[0] || first == '\\') && v.doc.unquote(at) == name {
+				return Value{doc: v.doc, at: at + 1}
+			}
 		}
 	}
 	if v.missing == "" {
