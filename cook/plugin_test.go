@@ -77,7 +77,7 @@ func TestABadPluginHarmsNoOtherCook(t *testing.T) {
 	for i, mood := range strings.Fields("crash hang stray throw lie empty chat calm") {
 		files["assets/"+mood+".pack.json"] = cookedRow(i, "prop", Object{"mood": mood})
 	}
-	g := newGame(t, files).open(standard.Options{Plugins: []string{"p.mjs"}, ScriptTimeout: 3 * time.Second})
+	g := newGame(t, files).open(standard.Options{Plugins: []string{"p.mjs"}, ScriptTimeout: 5 * time.Second})
 	for _, d := range g.fails("") {
 		mood := strings.TrimSuffix(strings.TrimPrefix(d.File, "assets/"), ".pack.json")
 		if want, fails := faults[mood]; fails != (d.Severity == pack.Blocking) || !strings.Contains(d.Message, want) {

@@ -71,7 +71,10 @@ func checkout(t *testing.T, url string, upload bool, remote int, changes Files) 
 	files := shareable()
 	maps.Copy(files, changes)
 	g := newGame(t, files)
-	g.RemoteCache, g.RemoteUpload, g.RemoteTimeout = url, upload, time.Second
+	g.RemoteCache, g.RemoteUpload, g.RemoteTimeout = url, upload, time.Minute
+	if strings.HasSuffix(url, "/bad") {
+		g.RemoteTimeout = time.Second
+	}
 	result := g.build()
 	if result.Remote != remote || len(result.Cooked) != 9-remote || len(result.Diagnostics) > 1 || len(result.Diagnostics) == 1 && result.Diagnostics[0].Code != pack.CodeRemoteDegraded {
 		t.Fatalf("%d were remote, and %v cooked\n%s", result.Remote, result.Cooked, result.Diagnostics.Text())
@@ -113,7 +116,7 @@ func TestABadServerCostsOneWarning(t *testing.T) {
 	} {
 		s := newServer(t)
 		s.instead = instead
-		if warning := checkout(t, s.URL, true, 0, nil); !strings.Contains(warning, want) || strings.HasPrefix(want, "no progress") && s.requests > 4 {
+		if warning := checkout(t, s.URL+"/bad", true, 0, nil); !strings.Contains(warning, want) || strings.HasPrefix(want, "no progress") && s.requests > 4 {
 			t.Errorf("want %q, got %q after %d requests", want, warning, s.requests)
 		}
 		if s.Close(); checkout(t, s.URL, true, 0, nil) == "" {

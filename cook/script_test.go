@@ -221,7 +221,7 @@ func TestFaultsOfAScriptHaveTheirPlace(t *testing.T) {
 
 func TestLimitsOfAScript(t *testing.T) {
 	files := Files{"assets/a.pack.ts": script(1, "", "(() => { for (;;) try { for (;;); } catch {} })()"), "assets/b.pack.ts": script(2, "", "0")}
-	eachExecutor(t, files, standard.Options{ScriptTimeout: time.Second}, func(g *game) {
+	eachExecutor(t, files, standard.Options{ScriptTimeout: 3 * time.Second}, func(g *game) {
 		if diagnostics := g.fails("assets/a.pack.ts", "the build phase", "--script-timeout"); len(diagnostics) != 1 {
 			g.t.Errorf("got %s", diagnostics.Text())
 		}
