@@ -178,6 +178,7 @@ func TestEvidence(t *testing.T) {
 		}
 		s.fails("verify --guid "+GUID(n), GUID(n))
 	}
+	s.passes("lookup", s.path("assets/n.wav.meta.json"))
 	s.fails("lookup assets/nothing.png", "asset-not-found")
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -92,6 +93,12 @@ func (q *inquiry) showEvidence(name string, noSource, strict bool) (int, error) 
 		return 0, err
 	}
 	matches := q.Match(sources, name)
+	if len(matches) == 0 { // it may be a path as the shell completed it
+		file, _ := filepath.Abs(name)
+		project, _ := filepath.Abs(q.settings.Project)
+		relative, _ := filepath.Rel(project, file)
+		matches = q.Match(sources, relative)
+	}
 	if len(matches) == 0 {
 		return 0, pack.Fault(pack.CodeAssetNotFound, name, "the GUID of an asset, or the path of a source in the project", "neither", "correct it, or give the right --catalog and --project")
 	}

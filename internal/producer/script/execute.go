@@ -48,7 +48,7 @@ func (p *Producer) execute(ctx context.Context, r *run) (*authored.Object, error
 	case errors.Is(err, errTimeout):
 		hint := "look for an endless loop, or raise --script-timeout"
 		if !p.options.UseNode {
-			hint += "; heavy arithmetic is many times faster if you " + useNode
+			hint += "; heavy arithmetic is several times faster if you " + useNode
 		}
 		return nil, exceeded("an end within "+p.options.Timeout.String(), "a time-out", hint)
 	case errors.Is(err, errMemory):
@@ -64,7 +64,7 @@ func (p *Producer) execute(ctx context.Context, r *run) (*authored.Object, error
 		return nil, nil
 	}
 	if taken := time.Since(start); taken > slowAfter && !p.options.UseNode {
-		r.Notice(pack.Fault(pack.CodeScriptSlow, "the script", "a quick build", fmt.Sprintf("%.0f seconds in the embedded executor", taken.Seconds()), "heavy arithmetic is many times faster if you "+useNode).AsWarning())
+		r.Notice(pack.Fault(pack.CodeScriptSlow, "the script", "a quick build", fmt.Sprintf("%.0f seconds in the embedded executor", taken.Seconds()), "heavy arithmetic is several times faster if you "+useNode).AsWarning())
 	}
 	if outputs := last.Get("outputs"); r.definition != nil && authored.As[*authored.Object](outputs) == nil {
 		return nil, pack.Fault(pack.CodeOutputInvalid, "the result of build", "an object of assets by source key", authored.Describe(outputs), "return ok({ key: asset })")
