@@ -78,7 +78,7 @@ func TestABadPluginHarmsNoOtherCook(t *testing.T) {
 		files["assets/"+mood+".pack.json"] = cookedRow(i, "prop", Object{"mood": mood})
 	}
 	g := newGame(t, files).open(standard.Options{Plugins: []string{"p.mjs"}, ScriptTimeout: 5 * time.Second})
-	for _, d := range g.fails("") {
+	for _, d := range g.fails("assets/chat.pack.json: info: p.mjs: hello") {
 		mood := strings.TrimSuffix(strings.TrimPrefix(d.File, "assets/"), ".pack.json")
 		if want, fails := faults[mood]; fails != (d.Severity == pack.Blocking) || !strings.Contains(d.Message, want) {
 			t.Errorf("got %+v", d)

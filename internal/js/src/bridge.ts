@@ -1,5 +1,6 @@
 // Lets a module that exports the engine's `importers` and `cookers` speak the protocol of docs/plugins.md.
 import { createHash } from 'node:crypto';
+import { writeSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { receive, send } from './stdio';
 import { identify, inProject, loadedModules, takeReads, trackReads } from './tracking';
@@ -86,8 +87,26 @@ async function runCooker(cooker: Cooker, request: Frame): Promise<Frame> {
   return { draft: { ...draft, sourceDependencies: undefined }, dependencies: reported.map(inProject) };
 }
 
+/** What the plugin prints travels in the answer, so that it harms no frame and is shown with the right cook. */
+function capturePrinting(): () => string {
+  let printed = '';
+  const write = (text: string | Uint8Array, ...rest: unknown[]) => {
+    printed = (printed + Buffer.from(text).toString()).slice(-2000);
+    const done = rest.at(-1);
+    if (typeof done === 'function') process.nextTick(done);
+    return true;
+  };
+  process.stdout.write = process.stderr.write = write;
+  process.on('exit', () => writeSync(2, printed));
+  return () => {
+    const text = printed;
+    printed = '';
+    return text;
+  };
+}
+
 async function main(entry: string): Promise<void> {
-  process.stdout.write = process.stderr.write.bind(process.stderr); // so that console.log does no harm
+  const takePrinted = capturePrinting();
   trackReads();
   const exported = await import(pathToFileURL(entry).href);
   const { importers = [], cookers = [] }: Plugin = exported.importers || exported.cookers ? exported : (exported.default ?? {});
@@ -117,8 +136,8 @@ async function main(entry: string): Promise<void> {
     return { ...result, usedLocation, dependencies: [...((result.dependencies as string[]) ?? []), ...lasting] };
   };
   for (;;) {
-    const answer = handle(decode(receive())).then((result) => encode({ op: 'result', ...result }));
-    send(await answer.catch((error) => encode({ op: 'error', error: describeError(error) })));
+    const answer = handle(decode(receive())).then((result) => encode({ op: 'result', ...result, printed: takePrinted() }));
+    send(await answer.catch((error) => encode({ op: 'error', error: describeError(error), printed: takePrinted() })));
   }
 }
 

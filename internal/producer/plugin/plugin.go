@@ -151,7 +151,7 @@ func (p part) work(ctx context.Context, job *cook.Job, request *authored.Object,
 	if err != nil {
 		return nil, err
 	}
-	if printed != "" {
+	if printed = strings.Join(strings.Fields(last.Text("printed")+" "+printed), " "); printed != "" {
 		job.Notice(&pack.Diagnostic{Code: pack.CodeConsole, Severity: pack.Info, Message: p.plugin.name + ": " + printed})
 	}
 	if last.Text("op") != "result" {
