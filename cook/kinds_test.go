@@ -5,12 +5,15 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/pack/kind"
 )
 
 func TestOneScriptCooksEveryKind(t *testing.T) {
@@ -23,6 +26,10 @@ func TestOneScriptCooksEveryKind(t *testing.T) {
 	}
 	if len(byKind) != 17 || guid["mesh"] != "64492df7-0189-5aba-b153-c5e1eba2f13a" || guid["scene"] != "d9e7ba09-1faf-5597-9b37-eaf52a751c34" {
 		t.Fatalf("got %v", guid)
+	}
+	offered := kind.CapabilityManifest().AssetKinds
+	if !slices.Equal(slices.Sorted(slices.Values(offered)), slices.Sorted(maps.Keys(byKind))) {
+		t.Errorf("the capability manifest offers %v", offered)
 	}
 	program := byKind["particle-effect"].Artifacts["particle-effect/program.json"]
 	for kind, want := range map[string]struct {

@@ -41,11 +41,7 @@ type preamble struct {
 func describePreamble(c *wire.Codec, h *preamble) {
 	wire.Fixed(c, h.key[:])
 	wire.Bytes(c, &h.manifest)
-	wire.Slice(c, &h.files, func(c *wire.Codec, file *pack.FileInfo) {
-		wire.String(c, &file.Name)
-		wire.Int(c, &file.Size)
-		wire.Fixed(c, file.Digest[:])
-	})
+	wire.Slice(c, &h.files, pack.DescribeFile)
 	wire.String(c, &h.guid)
 }
 

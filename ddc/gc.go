@@ -127,12 +127,12 @@ func (s *Store) Trim(limit int64, inUse ...Key) error {
 		return err
 	}
 	notes := s.files("notes")
-	fresh := slices.DeleteFunc(slices.Clone(notes), func(note storedFile) bool { return s.now().Sub(note.ModTime()) > noteAge })
+	expired := slices.ContainsFunc(notes, func(note storedFile) bool { return s.now().Sub(note.ModTime()) > noteAge })
 	if err := s.Refresh(); err != nil {
 		return err
 	}
 	s.mu.RLock()
-	fits := s.index.bytes+sizeOf(notes) <= limit && !s.index.damaged && len(fresh) == len(notes)
+	fits := s.index.bytes+sizeOf(notes) <= limit && !s.index.damaged && !expired
 	s.mu.RUnlock()
 	if fits {
 		new(Garbage).remove(s.abandoned(true), false)

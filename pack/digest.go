@@ -2,9 +2,13 @@ package pack
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
+	"strings"
 
 	"github.com/zeebo/blake3"
+
+	"github.com/packcook/packcook/internal/wire"
 )
 
 // A Digest is a BLAKE3 hash. It identifies inputs.
@@ -28,11 +32,23 @@ func (s SHA256) AppendJSON(dst []byte) []byte {
 	return append(hex.AppendEncode(append(dst, `"sha256:`...), s[:]), '"')
 }
 
+// SpelledAs reports whether a descriptor's text is this digest: in base64, or in hex with or without "sha256:".
+func (s SHA256) SpelledAs(text string) bool {
+	return text == base64.StdEncoding.EncodeToString(s[:]) || strings.EqualFold(strings.TrimPrefix(text, "sha256:"), hex.EncodeToString(s[:]))
+}
+
 // A FileInfo describes a shipped file, which is named by its content.
 type FileInfo struct {
 	Name   string
 	Size   int64
 	Digest SHA256
+}
+
+// DescribeFile is a FileInfo's stored form.
+func DescribeFile(c *wire.Codec, file *FileInfo) {
+	wire.String(c, &file.Name)
+	wire.Int(c, &file.Size)
+	wire.Fixed(c, file.Digest[:])
 }
 
 // A File is a shipped file with its content.

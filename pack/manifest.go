@@ -74,11 +74,7 @@ func describeManifest(c *wire.Codec, m *Manifest) {
 		wire.Fixed(c, body.Digest[:])
 		wire.Fixed(c, body.OutputSetDigest[:])
 	})
-	wire.Slice(c, &m.Files, func(c *wire.Codec, file *FileInfo) {
-		wire.String(c, &file.Name)
-		wire.Int(c, &file.Size)
-		wire.Fixed(c, file.Digest[:])
-	})
+	wire.Slice(c, &m.Files, DescribeFile)
 	wire.Slice(c, (*[]*Diagnostic)(&m.Diagnostics), describeDiagnostic)
 }
 

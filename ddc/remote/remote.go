@@ -94,9 +94,7 @@ func describeListing(c *wire.Codec, e *ddc.Entry) {
 	wire.Fixed(c, e.Key[:])
 	wire.Bytes(c, &e.Manifest)
 	wire.Slice(c, &e.Files, func(c *wire.Codec, file *pack.File) {
-		wire.String(c, &file.Name)
-		wire.Int(c, &file.Size)
-		wire.Fixed(c, file.Digest[:])
+		pack.DescribeFile(c, &file.FileInfo)
 		wire.Bytes(c, &file.Data)
 	})
 }

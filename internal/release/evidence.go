@@ -140,7 +140,7 @@ func (r *Release) evidence(sources *Sources, guid pack.GUID) (e Evidence, failur
 		e.Recovery = "there is " + why + ": give the --project that it is of, or build that with packcook"
 	}
 	if e.Cook.Freshness == Stale {
-		failures = append(failures, a.fault(pack.CodeStale, e.Source.SourcePath, "a cook of its source as it is now", why))
+		failures = append(failures, sources.stale(a, why))
 	}
 	return e, failures
 }

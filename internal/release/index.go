@@ -55,9 +55,6 @@ type File struct {
 	Bytes        int64
 }
 
-// Find returns the asset with a GUID, or nil.
-func (r *Release) Find(guid pack.GUID) *Asset { return r.byGUID[guid] }
-
 func (r *Release) parse() error {
 	c := &pack.Checker{Code: pack.CodeCatalogInvalid, Hint: rebuild}
 	root, err := jsondoc.Generated(r.index) // as strict as a browser

@@ -82,7 +82,7 @@ func (s *Sources) Compare(r *Release, strict bool) (diagnostics pack.Diagnostics
 	for _, a := range r.Assets {
 		switch freshness, why := s.freshness(a); {
 		case freshness == Stale:
-			diagnostics = append(diagnostics, a.fault(pack.CodeStale, s.byGUID[a.GUID].Package.SourcePath, "a cook of its source as it is now", why))
+			diagnostics = append(diagnostics, s.stale(a, why))
 		case freshness == Unknown && strict:
 			diagnostics = append(diagnostics, a.fault(pack.CodeSourceUnknown, a.SourcePath, "a source that it is known to be of", why))
 		}
@@ -101,6 +101,10 @@ func (s *Sources) Compare(r *Release, strict bool) (diagnostics pack.Diagnostics
 		}
 	}
 	return diagnostics
+}
+
+func (s *Sources) stale(a *Asset, why string) *pack.Diagnostic {
+	return a.fault(pack.CodeStale, s.byGUID[a.GUID].Package.SourcePath, "a cook of its source as it is now", why)
 }
 
 func notCooked(entry *catalog.Entry) *pack.Diagnostic {

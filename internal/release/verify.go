@@ -3,7 +3,6 @@ package release
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
 	"slices"
 	"strings"
@@ -205,7 +204,7 @@ func (r *Release) checkArtifact(c *pack.Checker, a *Asset, key string, descripto
 	digest, sum := descriptor.Get("integrity").Get("digest"), sha256.Sum256(artifact.Data)
 	if size, declared := descriptor.Get("byteLength").Int(); declared && size != len(artifact.Data) {
 		return artifact, a.fault(pack.CodeArtifactDamaged, name, fmt.Sprintf("%d bytes in %s", size, what), fmt.Sprint(len(artifact.Data)))
-	} else if digest.Exists() && digest.Text() != base64.StdEncoding.EncodeToString(sum[:]) && !strings.EqualFold(strings.TrimPrefix(digest.Text(), "sha256:"), fmt.Sprintf("%x", sum)) {
+	} else if digest.Exists() && !pack.SHA256(sum).SpelledAs(digest.Text()) {
 		return artifact, a.fault(pack.CodeArtifactDamaged, name, "the digest "+digest.Text()+" of "+what, "other bytes")
 	}
 	c.Need(strings.HasPrefix(digest.Text(), "sha256:") == (r.Target == pack.Current), digest, "a digest in the spelling of "+string(r.Target))

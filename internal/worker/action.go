@@ -25,6 +25,8 @@ type action struct {
 	// unread is a failed read. It is no fault of the content, so it must fail the action and not be cached.
 	unread atomic.Pointer[error]
 
+	settings config.Config // from configs
+
 	// The arguments. rules/private/actions.bzl writes them.
 	target, base             string
 	declarations, closures   []string // paths in the project, and the closure file of each
@@ -65,6 +67,9 @@ func (a *action) run(ctx context.Context, args []string) error {
 	}
 	target, err := pack.ParseTarget(a.target)
 	if err != nil {
+		return err
+	}
+	if a.settings, err = a.config(); err != nil {
 		return err
 	}
 	switch step := flags.Arg(0); step {

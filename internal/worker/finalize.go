@@ -18,10 +18,7 @@ import (
 
 // finalize is PackFinalize. It reads manifests only, so a remote build downloads no blob for it.
 func (a *action) finalize(target pack.Target, manifests []string) error {
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
+	settings := a.settings
 	if settings.Target != "" && settings.Target != target {
 		return fmt.Errorf("%s asks for the target %s, but the cooks ran for %s: add target = %q to the pack rule", config.File, settings.Target, target, settings.Target)
 	}
@@ -74,6 +71,5 @@ func (a *action) effectiveBase() (string, error) {
 	if err := config.CheckBase(a.base); err != nil {
 		return "", fmt.Errorf("the base attribute: %w", err)
 	}
-	settings, err := a.config()
-	return cmp.Or(a.base, settings.Base), err
+	return cmp.Or(a.base, a.settings.Base), nil
 }

@@ -19,12 +19,8 @@ func (a *action) inventory(ctx context.Context, target pack.Target) error {
 	if len(a.declarations) != len(a.closures) {
 		return errors.New("each --declaration needs a --closure")
 	}
-	settings, err := a.config()
-	if err != nil {
-		return err
-	}
 	aliases := map[string]string{}
-	for alias, folder := range settings.Aliases {
+	for alias, folder := range a.settings.Aliases {
 		aliases[alias] = path.Clean(folder)
 	}
 	inputs := a.inputs()

@@ -23,11 +23,7 @@ type shared struct {
 // openProducers returns the action's producers. A plugin reads files for itself,
 // so it runs in a folder with a copy of the action's files and nothing else.
 func (a *action) openProducers(ctx context.Context, files map[string]func() ([]byte, error)) (producers *cook.Producers, end func(), err error) {
-	settings, err := a.config()
-	if err != nil {
-		return nil, nil, err
-	}
-	options := settings.Runtime
+	options := a.settings.Runtime
 	options.UseNode, options.Plugins = a.js == "node", a.plugins
 	if options.Node, err = filepath.Abs(filepath.Join(a.sandbox, a.node)); err != nil {
 		return nil, nil, err

@@ -33,7 +33,13 @@ Examples:
 			if diagnostics.Blocked() {
 				return out.reject(diagnostics)
 			}
-			return withPlugins(ctx, out, settings, func(options cook.Options) int { return build(ctx, out, options, *explain) })
+			status, err := withPlugins(ctx, settings, func(ctx context.Context, options cook.Options) (int, error) {
+				return build(ctx, out, options, *explain), nil
+			})
+			if err != nil {
+				return out.fail(err)
+			}
+			return status
 		}
 	},
 }

@@ -121,12 +121,12 @@ func (f *buildFlags) settings(roots []string) (config.Config, pack.Diagnostics) 
 }
 
 // withPlugins runs work with the project's producers, whose processes last until it returns.
-func withPlugins(ctx context.Context, out *printer, settings config.Config, work func(cook.Options) int) int {
+func withPlugins[T any](ctx context.Context, settings config.Config, work func(context.Context, cook.Options) (T, error)) (result T, err error) {
 	registry, err := standard.Open(ctx, settings.Project, settings.Runtime)
 	if err != nil {
-		return out.fail(err)
+		return result, err
 	}
 	defer registry.Close()
 	settings.Producers, settings.Cookers = registry.Producers, registry.Cookers
-	return work(settings.Options)
+	return work(ctx, settings.Options)
 }

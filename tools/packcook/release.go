@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -12,9 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
-	"github.com/packcook/packcook/cook/standard"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/pack"
 )
@@ -96,24 +93,12 @@ func (q *inquiry) open(catalog, baseline string, run func(*inquiry) (int, error)
 	return run(q)
 }
 
-// cooking runs work with the project's producers.
-func cooking[T any](q *inquiry, work func(context.Context, cook.Options) (T, error)) (result T, err error) {
-	registry, err := standard.Open(q.ctx, q.settings.Project, q.settings.Runtime)
-	if err != nil {
-		return result, err
-	}
-	defer registry.Close()
-	options := q.settings.Options
-	options.Producers, options.Cookers = registry.Producers, registry.Cookers
-	return work(q.ctx, options)
-}
-
 // sources returns nil unless they are wanted.
 func (q *inquiry) sources(wanted bool) (*release.Sources, error) {
 	if !wanted {
 		return nil, nil
 	}
-	return cooking(q, q.Survey)
+	return withPlugins(q.ctx, q.settings, q.Survey)
 }
 
 func (q *inquiry) usage(problem string) (int, error) {
@@ -148,7 +133,7 @@ func writeBytes(name string, data func() []byte) error {
 		return nil
 	}
 	return writeFile(name, func(w io.Writer) error {
-		_, err := io.Copy(w, bytes.NewReader(data()))
+		_, err := w.Write(data())
 		return err
 	})
 }

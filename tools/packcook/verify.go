@@ -66,7 +66,7 @@ Examples:
 		}
 		if err == nil && *recook {
 			var differences pack.Diagnostics
-			differences, err = cooking(q, q.Recook)
+			differences, err = withPlugins(q.ctx, q.settings, q.Recook)
 			diagnostics = append(diagnostics, differences...)
 		}
 		if err != nil {

@@ -2,12 +2,10 @@ package jsonpack
 
 import (
 	"crypto/sha256"
-	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/pack"
@@ -54,7 +52,5 @@ func matches(c *pack.Checker, descriptor jsondoc.Value, data []byte) bool {
 		return true
 	}
 	sum := sha256.Sum256(data)
-	digits := hex.EncodeToString(sum[:])
-	return written.Text() == base64.StdEncoding.EncodeToString(sum[:]) || strings.EqualFold(strings.TrimPrefix(written.Text(), "sha256:"), digits) ||
-		c.Fail(written, `"sha256:`+digits+`", the digest of the file`, hint)
+	return pack.SHA256(sum).SpelledAs(written.Text()) || c.Fail(written, `"sha256:`+hex.EncodeToString(sum[:])+`", the digest of the file`, hint)
 }
