@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	cases   = pflag.StringSlice("case", []string{"packs", "textures", "models", "scripts", "remote", "ddc", "release"}, "what to time")
+	cases   = pflag.StringSlice("case", []string{"packs", "textures", "models", "scripts", "remote", "ddc", "release", "bazel"}, "what to time")
 	targets = pflag.StringSlice("target", []string{"current", "studio-0.3"}, "the targets to build for")
 	count   = pflag.Int("count", 0, "how many declarations (default: the case's own)")
 	seed    = pflag.Int("seed", 0, "varies the content")
@@ -55,12 +55,12 @@ func run() (err error) {
 	}
 	w := workspace(dir)
 	const module = "github.com/packcook/packcook/"
-	if _, err := measure(exec.Command("go", "build", "-o", w.path("bin")+"/", module+"tools/packcook", module+"bench/gen", module+"bench/yardstick")); err != nil {
+	if _, err := measure(exec.Command("go", "build", "-o", w.path("bin")+"/", module+"tools/packcook", module+"bench/gen", module+"bench/yardstick", module+"bench/copier")); err != nil {
 		return err
 	}
 	fmt.Printf("%s/%s, %d cores, %s; median wall time of %d runs\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), *runs)
 	for _, name := range *cases {
-		benchmark := map[string]func() error{"remote": w.benchmarkRemote, "ddc": w.benchmarkDDC, "release": w.benchmarkRelease}[name]
+		benchmark := map[string]func() error{"remote": w.benchmarkRemote, "ddc": w.benchmarkDDC, "release": w.benchmarkRelease, "bazel": w.benchmarkBazel}[name]
 		if benchmark == nil {
 			benchmark = func() error { return w.benchmark(name) }
 		}

@@ -31,6 +31,7 @@ func (g *game) edit(files Files) {
 
 func TestAShaderEditRecooksItsUsers(t *testing.T) {
 	const plugin, glow = "tools/cookers.mjs", "019b7a40-5c00-7000-8000-000000000501"
+	Installed(t, "programs") // where that skips, the example may be out of reach too
 	files := Read("../e2e/glow", false)
 	files["assets/shaders/flat.wgsl"] = "#define_import_path game::flat\nfn flat() {}\n"
 	files["assets/flat.pack.json"] = cookedRow(1, "screen-effect", Object{"passes": []Object{{"name": "Flat", "program": Object{"module": "game::flat"}}}})

@@ -1,2 +1,2 @@
-// Package e2e tests the product through real tools: Bazel, and an independent checker of cooked output.
+// Package e2e tests the command through real tools: nginx, Chromium, and an independent checker of cooked output.
 package e2e

@@ -26,7 +26,7 @@ func releasable() Files {
 		"assets/b.png": PNG(8, 2), "assets/b.png.meta.json": Sidecar(2, "image", "texture", nil),
 		"assets/m.pack.json": Pack(Material(3, Object{"baseColorTexture": Object{"texture": 0}}, GUID(1))),
 		"assets/p.pack.json": Pack(Asset(4, "prop", Object{"n": 1})),
-		"assets/s.pack.ts":   reader(5, "import { n } from './help';", GUID(4)), "assets/help.ts": "export const n = 1",
+		"assets/s.pack.ts":   Reader(5, "import { n } from './help';", GUID(4)), "assets/help.ts": "export const n = 1",
 	}
 }
 
@@ -43,12 +43,12 @@ func (s studio) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s studio) passes(args ...string) string {
 	s.t.Helper()
-	return run(s.t, s.dir, packcook, args...)
+	return Run(s.t, s.dir, packcook, args...)
 }
 
 func (s studio) fails(args string, texts ...string) {
 	s.t.Helper()
-	output, err := attempt(s.dir, packcook, strings.Fields(args)...)
+	output, err := Attempt(s.dir, packcook, strings.Fields(args)...)
 	for _, text := range texts {
 		if err == nil || err.Error() != "exit status 1" || !strings.Contains(output, text) {
 			s.t.Fatalf("%s: want exit status 1 and %q, got %v\n%s", args, text, err, output)
@@ -58,7 +58,7 @@ func (s studio) fails(args string, texts ...string) {
 
 func (s studio) gives(args string, want Object) (got Object) {
 	s.t.Helper()
-	output, _ := attempt(s.dir, packcook, strings.Fields(args+" --json")...)
+	output, _ := Attempt(s.dir, packcook, strings.Fields(args+" --json")...)
 	if json.Unmarshal([]byte(output), &got) != nil || !Near(got, want, 0) {
 		s.t.Fatalf("%s: got %s\nwant %s", args, output, JSON(want))
 	}
@@ -261,7 +261,7 @@ func TestArchive(t *testing.T) {
 		Must(os.Readlink(s.path("pack.tar.zst"))) // written through, not replaced
 		s.passes("gate", "--catalog", "pack.tar.zst")
 		t.Setenv("PATH", Installed(t, "programs")+string(os.PathListSeparator)+os.Getenv("PATH"))
-		run(t, s.dir, "tar", "-xf", "pack.tar.zst", "-C", "extracted")
+		Run(t, s.dir, "tar", "-xf", "pack.tar.zst", "-C", "extracted")
 		Same(t, "the archive", Read(s.path("extracted"), false), want)
 		archive := string(Must(os.ReadFile(s.path("pack.tar.zst"))))
 		archives = append(archives, archive)
@@ -278,5 +278,5 @@ func TestTheRecipeIsAValidWorkflow(t *testing.T) {
 	recipe, _, _ = strings.Cut(recipe, "```")
 	dir := t.TempDir()
 	Files{"assets.yml": recipe}.Write(dir)
-	run(t, dir, filepath.Join(Installed(t, "actionlint"), "actionlint"), "assets.yml")
+	Run(t, dir, filepath.Join(Installed(t, "actionlint"), "actionlint"), "assets.yml")
 }

@@ -14,10 +14,10 @@ func TestASecondCheckoutCooksNoTexture(t *testing.T) {
 	Check(err)
 	defer stop()
 	first, second := t.TempDir(), t.TempDir()
-	run(t, checkout, "go", "run", "./bench/gen", "-case", "textures", "-n", "6", first)
+	Run(t, Checkout(), "go", "run", "./bench/gen", "-case", "textures", "-n", "6", first)
 	Read(first, true).Write(second)
 	build := func(dir, want string, flags ...string) Files {
-		output := run(t, dir, packcook, append([]string{"build", "--build-cache-root", "cache", "--remote-cache", url}, flags...)...)
+		output := Run(t, dir, packcook, append([]string{"build", "--build-cache-root", "cache", "--remote-cache", url}, flags...)...)
 		if !strings.Contains(output, want) || strings.Contains(output, "warning") {
 			t.Fatalf("want %q, got %s", want, output)
 		}

@@ -17,3 +17,13 @@ func (m *Manifest) receipt(guid GUID, body SHA256) []byte {
 	text = m.Fingerprint.AppendJSON(append(text, `,"status":"succeeded","inputFingerprint":`...))
 	return append(body.AppendJSON(append(text, `,"outputDigest":`...)), '}')
 }
+
+// Receipts returns the JSON text of a receipt for each asset, also for one that ships as authored and so has none in the output.
+func (m *Manifest) Receipts() (texts []string) {
+	for _, body := range m.Bodies {
+		for _, asset := range m.Assets[len(texts):][:body.Count] {
+			texts = append(texts, string(m.receipt(asset.GUID, body.Digest)))
+		}
+	}
+	return texts
+}

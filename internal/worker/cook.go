@@ -1,34 +1,21 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path"
 
-	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/internal/wire"
 	"github.com/packcook/packcook/pack"
 )
 
-// A manifestFile is what PackCook hands to PackFinalize.
-type manifestFile struct {
-	catalog.Package
-	encoded []byte
-}
-
-func describeManifestFile(c *wire.Codec, m *manifestFile) {
-	wire.String(c, &m.Path)
-	wire.String(c, &m.SourcePath)
-	wire.String(c, &m.Folder)
-	wire.Bytes(c, &m.encoded)
-}
-
 // cook is PackCook. A fault of the content travels in the manifest, so that one run reports them all.
 func (a *action) cook(ctx context.Context, target pack.Target) error {
-	if len(a.declarations) != 1 || len(a.readManifests) != len(a.readTrees) {
+	if len(a.declarations) != 1 || len(a.otherManifests) != len(a.otherTrees) {
 		return errors.New("a cook takes one --declaration, and a --read-tree for each --read-manifest")
 	}
 	copied, err := a.readClosure()
@@ -48,10 +35,8 @@ func (a *action) cook(ctx context.Context, target pack.Target) error {
 	}
 	defer end()
 	pipeline := cook.NewPipeline(source.Declared(files, aliases, a.undeclaredHint), target, producers)
-	if pipeline.Base, err = a.effectiveBase(); err != nil {
-		return err
-	}
-	if err := a.fill(&pipeline.Library, copied); err != nil {
+	pipeline.Base = cmp.Or(a.base, a.settings.Base)
+	if err := a.fill(ctx, &pipeline.Library, copied); err != nil {
 		return err
 	}
 	product, err := pipeline.Cook(ctx, pipeline.Declare(a.declarations[0], nil))
@@ -66,7 +51,7 @@ func (a *action) cook(ctx context.Context, target pack.Target) error {
 	if err := a.writeTree(product.Files); err != nil {
 		return err
 	}
-	manifest := manifestFile{Package: product.Package}
+	manifest := manifestFile{Package: product.Package, rule: a.rule, label: a.label, base: pipeline.Base}
 	if manifest.encoded, err = product.AppendBinary(nil); err != nil {
 		return err
 	}
@@ -74,16 +59,16 @@ func (a *action) cook(ctx context.Context, target pack.Target) error {
 }
 
 // fill gives a library the other declarations that the cook may read.
-func (a *action) fill(library *cook.Library, copied closure) error {
+func (a *action) fill(ctx context.Context, library *cook.Library, copied closure) error {
 	for _, parent := range copied.parents {
 		library.AddPackage(parent.name, string(parent.data))
 	}
-	for i, file := range a.readManifests {
-		other, err := a.readManifest(file)
-		if err != nil {
-			return err
-		}
-		library.AddAssets(other.Manifest, func(name string) ([]byte, error) { return a.read(path.Join(a.readTrees[i], name)) })
+	others, err := a.readManifests(ctx, a.otherManifests)
+	if err != nil {
+		return err
+	}
+	for i, other := range others {
+		library.AddAssets(other.Manifest, func(name string) ([]byte, error) { return a.read(path.Join(a.otherTrees[i], name)) })
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/source"
@@ -66,7 +67,21 @@ func (a *action) inventory(ctx context.Context, target pack.Target) error {
 			pipeline.Library.AddPackage(id, a.declarations[i])
 		}
 	}
-	return nil
+	return a.writeUnused()
+}
+
+// writeUnused lists the source files that were not read. A generated file's path has its configuration in it, which no output may.
+func (a *action) writeUnused() error {
+	if a.unused == "" {
+		return nil
+	}
+	var list []byte
+	for _, file := range a.files {
+		if _, used := a.used.Load(file); !used && !strings.HasPrefix(file, outputFolder) {
+			list = append(append(list, file...), '\n')
+		}
+	}
+	return a.write(a.unused, list)
 }
 
 func sortedPairs(texts map[string]string) (pairs []namedBytes) {

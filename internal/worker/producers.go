@@ -58,9 +58,9 @@ func layOut(project string, files map[string]func() ([]byte, error)) error {
 }
 
 func (a *action) describe(name string, ask func() (plugin.Description, error)) (plugin.Description, error) {
-	key := []string{name, a.declared[a.node]}
+	key := []string{name, a.declared[unconfigured(a.node)]}
 	for _, file := range a.pluginFiles {
-		key = append(key, file, a.declared[file])
+		key = append(key, file, a.declared[unconfigured(file)])
 	}
 	if known, ok := a.descriptions.Load(strings.Join(key, "\n")); ok {
 		return known.(plugin.Description), nil

@@ -3,17 +3,15 @@
 package worker
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/worker/persistent"
 )
 
 // Main runs `action @FILE`, or serves requests after --persistent_worker. It returns the exit status.
@@ -22,7 +20,13 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	var err error
 	if slices.Contains(args, "--persistent_worker") {
 		context.AfterFunc(ctx, func() { os.Exit(1) }) // a read of stdin cannot be interrupted
-		err = serve(ctx, common, bufio.NewReader(stdin), stdout)
+		err = persistent.Serve(stdin, stdout, func(request *persistent.Request, log io.Writer) error {
+			a := &action{shared: common, sandbox: request.SandboxDir, declared: make(map[string]string, len(request.Inputs)), log: log}
+			for file, digest := range request.Inputs {
+				a.declared[unconfigured(file)] = digest
+			}
+			return a.run(ctx, request.Arguments)
+		})
 	} else {
 		err = runOnce(ctx, common, args[len(args)-1], stderr)
 	}
@@ -40,31 +44,4 @@ func runOnce(ctx context.Context, common *shared, flagFile string, stderr io.Wri
 	}
 	a := &action{shared: common, log: stderr}
 	return a.run(ctx, strings.Split(strings.TrimSuffix(string(text), "\n"), "\n"))
-}
-
-// serve answers requests, each on its own goroutine, until Bazel closes the input.
-func serve(ctx context.Context, common *shared, requests *bufio.Reader, responses io.Writer) error {
-	var running sync.WaitGroup
-	defer running.Wait()
-	var writing sync.Mutex
-	for {
-		request, err := readRequest(requests)
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		running.Go(func() {
-			var log strings.Builder
-			status := 0
-			a := &action{shared: common, sandbox: request.sandboxDir, declared: request.inputs, log: &log}
-			if err := a.run(ctx, request.arguments); err != nil {
-				log.WriteString(err.Error())
-				status = 1
-			}
-			writing.Lock()
-			defer writing.Unlock()
-			_, _ = responses.Write(encodeResponse(request.id, status, log.String())) // if Bazel is gone, the next read ends the loop
-		})
-	}
 }

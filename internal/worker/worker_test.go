@@ -15,6 +15,12 @@ import (
 	"github.com/packcook/packcook/internal/protofields"
 )
 
+// Field numbers of Bazel's worker_protocol.proto.
+const (
+	requestArguments, requestInputs, requestID, requestSandboxDir = 1, 2, 3, 6
+	inputPath, responseExitCode, responseID                       = 1, 1, 3
+)
+
 func encodeRequest(id uint64, sandbox, arguments string, inputs ...string) []byte {
 	text := func(message []byte, field protowire.Number, value string) []byte {
 		return protowire.AppendString(protowire.AppendTag(message, field, protowire.BytesType), value)

@@ -1,13 +1,18 @@
-"""The three steps of a build, as actions. internal/worker reads their arguments."""
+"""The steps of a build, as actions. internal/worker reads their arguments.
 
+`ctx` is that of a rule or an aspect with a `target`, and `sources` is the PackLibraryInfo that is being built.
+"""
+
+load(":sources.bzl", "settings_files")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 _WORKER = {
     "requires-worker-protocol": "proto",
     "supports-multiplex-sandboxing": "1",
     "supports-multiplex-workers": "1",
+    "supports-path-mapping": "1",
     "supports-workers": "1",
-    # All three steps share one worker process, and so one memory budget.
+    # All the steps share one worker process, and so one memory budget.
     "worker-key-mnemonic": "Pack",
 }
 
@@ -19,19 +24,15 @@ def _args(ctx, step):
     args.add("--target", ctx.attr.target)
     return args
 
-def _add_sources(args, sources):
-    args.add_all(sources.keys(), format_each = "--path=%s")
-    args.add_all(sources.values(), format_each = "--file=%s")
+def _add_files(args, files):
+    args.add_all(files.keys(), format_each = "--path=%s")
+    args.add_all(files.values(), format_each = "--file=%s")
 
-def _add_location(ctx, args):
-    args.add(ctx.attr.project, format = "--project=%s")
-    args.add(ctx.label.package, format = "--package=%s")
-
-def _add_executor(ctx, args):
+def _add_executor(args, sources):
     """Returns the inputs that say how JavaScript runs."""
-    args.add("--js", ctx.attr.js)
-    args.add_all(ctx.files.node, format_each = "--node=%s")
-    return ctx.files.node
+    args.add("--js", sources.js)
+    args.add_all(sources.node, format_each = "--node=%s")
+    return sources.node
 
 def _run(ctx, args, **kwargs):
     ctx.actions.run(
@@ -42,78 +43,98 @@ def _run(ctx, args, **kwargs):
         **kwargs
     )
 
-def inventory(ctx, closures, sources, shaders, runs_scripts):
+def pool(files):
+    """Returns Files, given by path in the project, in a form that many inventories can share."""
+    return struct(paths = depset(files.keys()), files = depset(files.values()))
+
+def inventory(ctx, sources, closures, candidates, shaders = [], runs_scripts = False, unused = None):
     """Copies the files that each of some declarations needs out of a wider set.
 
     Args:
-      ctx: The rule's context.
+      ctx: See above.
+      sources: See above.
       closures: The File to write for each, by its path in the project.
-      sources: The Files that they may need, by path in the project.
+      candidates: The pool of the files that they may need.
       shaders: The paths of those that every script gets.
       runs_scripts: Whether any of them may be a script.
+      unused: A File that tells Bazel which edits need not run this again, or None.
     """
     args = _args(ctx, "inventory")
-    _add_sources(args, sources)
-    args.add_all(ctx.files.config, format_each = "--config=%s")
+    args.add_all(candidates.paths, format_each = "--path=%s")
+    args.add_all(candidates.files, format_each = "--file=%s")
+    args.add_all(sources.config, format_each = "--config=%s")
     args.add_all(closures.keys(), format_each = "--declaration=%s")
     args.add_all(closures.values(), format_each = "--closure=%s")
     args.add_all(shaders, format_each = "--shader=%s")
+    if unused:
+        args.add("--unused", unused)
     _run(
         ctx,
         args,
-        inputs = sources.values() + ctx.files.config + (_add_executor(ctx, args) if runs_scripts else []),
-        outputs = closures.values(),
+        inputs = depset(sources.config + (_add_executor(args, sources) if runs_scripts else []), transitive = [candidates.files]),
+        outputs = closures.values() + ([unused] if unused else []),
+        unused_inputs_list = unused,
         mnemonic = "PackInventory",
-        progress_message = "Finding the files of " + (closures.keys()[0] if len(closures) == 1 else "the Packs of %{label}"),
+        progress_message = "Finding the files of %{label}",
     )
 
-def cook(ctx, outputs, sources, closure, reads, plugins, runs_javascript):
+def readable(cooks):
+    """Returns the outputs of some cooks, in a form that many readers can share."""
+    return struct(manifests = depset([cooked.manifest for cooked in cooks]), trees = depset([cooked.tree for cooked in cooks]))
+
+def cook(ctx, sources, cooked, files, closure, reads, runs_javascript):
     """Cooks one declaration.
 
     Args:
-      ctx: The rule's context.
-      outputs: Its `path` in the project, the `tree` for its shipped files, and the `manifest` that tells finalize about them.
-      sources: The Files that it may read, by path in the project.
+      ctx: See above.
+      sources: See above.
+      cooked: Its struct in PackCooksInfo.
+      files: The Files that it may read, by path in the project.
       closure: A File from inventory with more of them, or None.
-      reads: The outputs of the cooks whose assets it may read.
-      plugins: The paths of their `entries`, and all their `files` by path.
+      reads: A list of what is readable to it.
       runs_javascript: Whether it may run a script or a plugin.
     """
     args = _args(ctx, "cook")
-    args.add(outputs.path, format = "--declaration=%s")
-    sources = sources | plugins.files
-    _add_sources(args, sources)
-    _add_location(ctx, args)
-    inputs = sources.values() + [file for other in reads for file in (other.manifest, other.tree)]
+    args.add(cooked.path, format = "--declaration=%s")
+    args.add(cooked.label, format = "--label=%s")
+    args.add(str(ctx.label), format = "--rule=%s")
+    args.add(sources.project, format = "--project=%s")
+    if sources.plugins:
+        code = sources.plugins | sources.plugin_data
+        files = files | code
+        args.add(sources.base, format = "--base=%s")  # an importer may write URLs
+        args.add_all(sources.plugins.keys(), format_each = "--plugin=%s")
+        args.add_all(code.values(), format_each = "--plugin-file=%s")
+    _add_files(args, files)
+    inputs = files.values()
     if closure:
         args.add("--closure", closure)
         inputs.append(closure)
     if runs_javascript:
-        limits = [file for file in ctx.files.config if file.basename != "package.json"]
+        limits = settings_files(sources)
         args.add_all(limits, format_each = "--config=%s")
-        inputs += limits + _add_executor(ctx, args)
-    if plugins.entries:
-        args.add(ctx.attr.base, format = "--base=%s")  # an importer may write URLs
-        args.add_all(plugins.entries, format_each = "--plugin=%s")
-        args.add_all(plugins.files.values(), format_each = "--plugin-file=%s")
-    args.add_all([other.manifest for other in reads], format_each = "--read-manifest=%s")
-    args.add_all([other.tree for other in reads], format_each = "--read-tree=%s", expand_directories = False)
-    args.add_all("--out", [outputs.tree], expand_directories = False)
-    args.add("--manifest", outputs.manifest)
+        inputs += limits + _add_executor(args, sources)
+    for others in reads:
+        args.add_all(others.manifests, format_each = "--read-manifest=%s")
+        args.add_all(others.trees, format_each = "--read-tree=%s", expand_directories = False)
+    args.add_all("--out", [cooked.tree], expand_directories = False)
+    args.add("--manifest", cooked.manifest)
     _run(
         ctx,
         args,
-        inputs = inputs,
-        outputs = [outputs.manifest, outputs.tree],
+        inputs = depset(inputs, transitive = [outputs for others in reads for outputs in (others.manifests, others.trees)]),
+        outputs = [cooked.manifest, cooked.tree],
         mnemonic = "PackCook",
-        progress_message = "Cooking " + outputs.path,
+        progress_message = "Cooking " + cooked.path,
     )
 
-def finalize(ctx, manifests, index, builtins, warnings):
+def finalize(ctx, sources, cooks, manifests, index, builtins, warnings):
     """Checks the manifests as a whole and writes the index.
 
     Args:
-      ctx: The rule's context.
+      ctx: See above.
+      sources: See above.
+      cooks: The PackCooksInfo.
       manifests: The Files from cook.
       index: The File pack-index.json.
       builtins: The directory for the engine's own meshes.
@@ -121,11 +142,10 @@ def finalize(ctx, manifests, index, builtins, warnings):
         action's parameter file beside that one, and so it must lie outside the shipped folder.
     """
     args = _args(ctx, "finalize")
-    _add_location(ctx, args)
-    args.add("--js", ctx.attr.js)
-    args.add_all([file.basename for file in ctx.files.plugins], format_each = "--plugin=%s")
-    args.add(ctx.attr.base, format = "--base=%s")
-    args.add_all(ctx.files.config, format_each = "--config=%s")
+    args.add("--js", "node" if cooks.uses_node else "quickjs")
+    args.add_all(cooks.plugins, format_each = "--plugin=%s")
+    args.add(sources.base, format = "--base=%s")
+    args.add_all(sources.config, format_each = "--config=%s")
     args.add_all("--out", [builtins], expand_directories = False)
     args.add("--index", index)
     args.add("--warnings", warnings)
@@ -133,8 +153,36 @@ def finalize(ctx, manifests, index, builtins, warnings):
     _run(
         ctx,
         args,
-        inputs = manifests + ctx.files.config,
+        inputs = manifests + sources.config,
         outputs = [warnings, index, builtins],
         mnemonic = "PackFinalize",
         progress_message = "Finalizing %{label}",
     )
+
+def export(ctx, sources, step, name, operands, inputs):
+    """Makes one file that describes or holds a release.
+
+    Args:
+      ctx: See above.
+      sources: See above.
+      step: "archive" or "report", whose operand is the index, or "receipts", whose operands are the manifests.
+      name: The name of the file.
+      operands: A list of Files.
+      inputs: A depset of all that it reads.
+
+    Returns:
+      The File.
+    """
+    out, settings, args = ctx.actions.declare_file(name), settings_files(sources), _args(ctx, step)
+    args.add_all(settings, format_each = "--config=%s")
+    args.add("--out", out)
+    args.add_all(operands)
+    _run(
+        ctx,
+        args,
+        inputs = depset(settings, transitive = [inputs]),
+        outputs = [out],
+        mnemonic = "Pack" + step.title(),
+        progress_message = "Writing %{output}",
+    )
+    return out

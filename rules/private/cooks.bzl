@@ -1,95 +1,113 @@
 """Gives each declaration's cook the fewest inputs that its name allows."""
 
-load(":actions.bzl", "cook", "inventory")
-load(":layout.bzl", "SCRIPT", "SIDECAR", "folder_name", "is_declaration", "project_path")
+load(":actions.bzl", "cook", "inventory", "pool", "readable")
+load(":layout.bzl", "SCRIPT", "SIDECAR", "file_label", "folder_name", "is_declaration")
+load(":providers.bzl", "PackCooksInfo")
 
 _NAME_OTHER_FILES = (".gltf", ".glb")
 
-def _by_path(ctx, attribute):
-    files = {}
-    for file in getattr(ctx.files, attribute):
-        path = project_path(file, ctx.attr.project)
-        if file.is_directory:
-            fail("{} is a directory, whose files Starlark cannot list; give the files themselves".format(path), attr = attribute)
-        if files.setdefault(path, file) != file:
-            fail("both {} and {} would be {} in the project; rename one".format(files[path].path, file.path, path), attr = attribute)
-    return files
+def _by_label(cooks):
+    found = {}
+    for cooked in cooks:
+        found.setdefault(cooked.label, []).append(cooked)
+    return found
 
-def _plugins(ctx):
-    entries = _by_path(ctx, "plugins")
-    if not ctx.attr.node and [path for path in entries if path.endswith((".mjs", ".js", ".cjs", ".ts", ".mts"))]:
-        fail("a JavaScript plugin needs the Node.js program as a label", attr = "node")
-    return struct(entries = entries.keys(), files = entries | _by_path(ctx, "plugin_data"))
+def _reads(ctx, sources, own, inherited):
+    """Returns what is readable to each cook that may read others, by its path."""
+    everything = [readable(inherited)] if inherited else []
+    reads = {cooked.path: everything for cooked in own if cooked.path.lower().endswith(SCRIPT)}
+    if not sources.reads:
+        return reads
+    near, far = _by_label(own), _by_label(inherited)
 
-def _reads(ctx, srcs, outputs):
-    """Returns, by a reader's path, the outputs of the cooks that it reads."""
-    by_label = {srcs[path].owner: cooked for path, cooked in outputs.items()} if ctx.attr.reads else {}
+    def find(name, places, where):
+        label = name[name.index("//"):] if name.startswith(("//", "@")) and "//" in name else "//{}:{}".format(ctx.label.package, name.removeprefix(":"))
+        return [cooked for place in places for cooked in place.get(label, [])] or fail("{} is not a declaration among {}; correct the name".format(name, where), attr = "reads")
 
-    def find(name):
-        return by_label.get(ctx.label.relative(name)) or fail("{} is not a declaration among srcs".format(name), attr = "reads")
-
-    return {find(reader).path: [find(name) for name in names] for reader, names in ctx.attr.reads.items()}
-
-def _closure(ctx, path):
-    return ctx.actions.declare_file("{}.closures/{}".format(ctx.label.name, folder_name(path)))
+    for reader, names in sources.reads.items():
+        path = find(reader, [near], "srcs")[0].path
+        named = [cooked for name in names for cooked in find(name, [near, far], "srcs or deps")]
+        reads[path] = [readable(named)] + ([] if [cooked for cooked in named if cooked.label in far] else reads.get(path, []))
+    return reads
 
 def _stem(path):
     folder, slash, name = path.rpartition("/")
     return folder + slash + name.partition(".")[0]
 
-def _cook_sidecars(ctx, outputs, srcs, data, plugins):
-    by_stem = {}
-    if plugins.entries:  # an importer of theirs may read more than its source
+def _folder(path):
+    return path[:path.rfind("/") + 1]
+
+def _pools(sources, folders):
+    """Returns, for each of some folders, the files under it and `data`."""
+    found = {folder: dict(sources.data) for folder in folders}
+    for path, file in sources.srcs.items() if found else []:
+        folder = ""
+        for part in path.split("/"):
+            if folder in found:
+                found[folder][path] = file
+            folder += part + "/"
+    return {folder: pool(files) for folder, files in found.items()}
+
+def _cook_sidecars(ctx, name, sources, cooks):
+    srcs, by_stem = sources.srcs, {}
+    if sources.plugins:  # an importer of theirs may read more than its source
         for path, file in srcs.items():
             by_stem.setdefault(_stem(path), {})[path] = file
-    for path, cooked in outputs.items():
-        sources, closure = {path: srcs[path]}, None
-        namesake = path[:-len(SIDECAR)]
-        if namesake in srcs:
-            sources[namesake] = srcs[namesake]
-        if plugins.entries:
-            sources |= by_stem[_stem(path)] | data
-        if namesake not in srcs or namesake.lower().endswith(_NAME_OTHER_FILES):
-            closure = _closure(ctx, path)
-            beside = path[:path.rfind("/") + 1]
-            inventory(ctx, {path: closure}, data | {other: file for other, file in srcs.items() if other.startswith(beside)}, [], runs_scripts = False)
-        cook(ctx, cooked, sources, closure, [], plugins, runs_javascript = bool(plugins.entries))
+    namesakes = {cooked.path: cooked.path[:-len(SIDECAR)] for cooked in cooks}
+    explored = {path: _folder(path) for path, namesake in namesakes.items() if namesake not in srcs or namesake.lower().endswith(_NAME_OTHER_FILES)}
+    pools = _pools(sources, explored.values())
+    for cooked in cooks:
+        path, closure = cooked.path, None
+        files = {known: srcs[known] for known in (path, namesakes[path]) if known in srcs}
+        if sources.plugins:
+            files |= by_stem[_stem(path)] | sources.data
+        if path in explored:
+            closure = ctx.actions.declare_file("{}.closures/{}".format(name, cooked.folder))
+            inventory(ctx, sources, {path: closure}, pools[explored[path]], unused = ctx.actions.declare_file(cooked.folder + ".unused", sibling = closure))
+        cook(ctx, sources, cooked, files, closure, [], runs_javascript = bool(sources.plugins))
 
-def _cook_packs(ctx, outputs, srcs, data, plugins, reads, others):
-    """Any JSON Pack may be an instance or name a shader, so with scripts or plugins they all share one inventory."""
-    explored = bool(plugins.entries or [path for path in outputs if path.lower().endswith(SCRIPT)])
-    closures, shaders = {}, {}
-    if explored and outputs:
-        closures = {path: _closure(ctx, path) for path in outputs}
+def _cook_packs(ctx, name, sources, cooks, reads):
+    """Any JSON Pack may be an instance, or name a shader or a file of `data`, so where those exist they all share one inventory."""
+    srcs, closures = sources.srcs, {}
+    runs_javascript = bool(sources.plugins or [cooked for cooked in cooks if cooked.path.lower().endswith(SCRIPT)])
+    if cooks and (runs_javascript or sources.data):
+        closures = {cooked.path: ctx.actions.declare_file("{}.closures/{}".format(name, cooked.folder)) for cooked in cooks}
         loose = {path: file for path, file in srcs.items() if not path.lower().endswith(SIDECAR) and path + SIDECAR not in srcs}
-        if plugins.entries:
-            shaders = {path: file for path, file in (srcs | data).items() if path.lower().endswith(".wgsl")}
-        inventory(ctx, closures, data | loose | shaders, shaders.keys(), runs_scripts = True)
-    for path, cooked in outputs.items():
-        sources = {path: srcs[path]} | ({} if explored else data)
-        cook(ctx, cooked, sources, closures.get(path), reads.get(path, []) + others, plugins, runs_javascript = explored)
+        shaders = {path: file for path, file in (srcs | sources.data).items() if path.lower().endswith(".wgsl")} if sources.plugins else {}
+        inventory(ctx, sources, closures, pool(sources.data | loose | shaders), shaders.keys(), runs_javascript)
+    for cooked in cooks:
+        cook(ctx, sources, cooked, {cooked.path: srcs[cooked.path]}, closures.get(cooked.path), reads.get(cooked.path, []), runs_javascript)
 
-def declare_cooks(ctx, others):
-    """Registers the cooks of a pack rule.
+def declare_cooks(ctx, name, sources, deps):
+    """Registers the cooks of a pack or a library.
 
     Args:
-      ctx: The rule's context.
-      others: The outputs of its dependencies' cooks.
+      ctx: The context of a rule or an aspect with a `target`.
+      name: What the names of the outputs start with.
+      sources: Its PackLibraryInfo.
+      deps: Targets that have PackCooksInfo.
 
     Returns:
-      The outputs of each: its `path`, `tree` and `manifest`.
+      Lists of its `own` cooks and those `inherited` from deps, and the PackCooksInfo of both as `info`.
     """
-    srcs, data, plugins = _by_path(ctx, "srcs"), _by_path(ctx, "data"), _plugins(ctx)
-    sidecars, packs = {}, {}
-    for path in sorted(srcs):
-        if is_declaration(srcs[path], ctx.attr.target):
+    sidecars, packs = [], []
+    for path in sorted(sources.srcs):
+        if is_declaration(sources.srcs[path], ctx.attr.target):
             folder = folder_name(path)
-            (sidecars if path.lower().endswith(SIDECAR) else packs)[path] = struct(
+            (sidecars if path.lower().endswith(SIDECAR) else packs).append(struct(
+                folder = folder,
+                label = file_label(sources.srcs[path]),
+                manifest = ctx.actions.declare_file("{}.manifests/{}".format(name, folder)),
                 path = path,
-                tree = ctx.actions.declare_directory("{}/assets/{}".format(ctx.label.name, folder)),
-                manifest = ctx.actions.declare_file("{}.manifests/{}".format(ctx.label.name, folder)),
-            )
-    outputs = sidecars | packs
-    _cook_sidecars(ctx, sidecars, srcs, data, plugins)
-    _cook_packs(ctx, packs, srcs, data, plugins, _reads(ctx, srcs, outputs), others)
-    return outputs.values()
+                tree = ctx.actions.declare_directory("{}/assets/{}".format(name, folder)),
+            ))
+    others = [dep[PackCooksInfo] for dep in deps]
+    own, inherited = sidecars + packs, depset(transitive = [other.cooks for other in others]).to_list()
+    _cook_sidecars(ctx, name, sources, sidecars)
+    _cook_packs(ctx, name, sources, packs, _reads(ctx, sources, own, inherited))
+    return struct(own = own, inherited = inherited, info = PackCooksInfo(
+        cooks = depset(own, transitive = [other.cooks for other in others]),
+        plugins = depset(sources.plugins.values(), transitive = [other.plugins for other in others]),
+        target = ctx.attr.target,
+        uses_node = sources.js == "node" or any([other.uses_node for other in others]),
+    ))

@@ -33,6 +33,11 @@ def project_path(file, project):
         up += "../"
     return up + path
 
+def file_label(file):
+    """Returns a file's label, less its repository."""
+    package = file.owner.package
+    return "//{}:{}".format(package, repository_path(file).removeprefix(package + "/"))
+
 def is_declaration(file, target):
     """Reports whether the command's scan of the file's package would cook it.
 

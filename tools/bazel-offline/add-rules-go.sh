@@ -13,6 +13,8 @@ gomod github.com/bazel-contrib/bazel-gazelle/v2@v2.0.0-3 gazelle/v2 # nested mod
 (cd m/gazelle && go run internal/list_repository_tools_srcs.go -dir "$PWD" -generate internal/go_repository_tools_srcs.bzl)
 
 find m/rules_go m/gazelle -name '*.sh' -exec chmod +x {} + # module zips drop the executable bit
+# There is no C toolchain. A flag could say so only in a module that names rules_go itself.
+sed -i '/name = "pure"/{n;s/False/True/}' m/rules_go/go/config/BUILD.bazel
 
 cp -rL "$skylib" m/bazel_skylib
 put bazel_skylib/MODULE.bazel <<<'module(name = "bazel_skylib")'
@@ -57,5 +59,4 @@ done
 {
   for n in rules_go gazelle bazel_skylib bazel_features package_metadata rules_proto; do echo "common --override_module=$n=$dir/m/$n"; done
   echo "common --repo_env=GO_REPOSITORY_USE_HOST_CACHE=1"
-  echo "build --@rules_go//go/config:pure"
 } >>bazelrc

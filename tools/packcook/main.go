@@ -55,7 +55,12 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) int {
-	if len(args) == 0 {
+	preset, err := bazelArguments()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "packcook:", err)
+		return exitUsage
+	}
+	if args = append(preset, args...); len(args) == 0 {
 		overview(os.Stderr)
 		return exitUsage
 	}

@@ -1,11 +1,14 @@
-package worker
+// Package persistent speaks the protocol of Bazel's multiplex workers.
+package persistent
 
 import (
 	"bufio"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -27,15 +30,43 @@ const (
 
 const maxRequestBytes = 1 << 30
 
-type request struct {
-	arguments  []string
-	inputs     map[string]string // digests by path
+// A Request is one action.
+type Request struct {
+	Arguments []string
+	Inputs    map[string]string // digests by path
+	// SandboxDir is what its paths are relative to.
+	SandboxDir string
 	id         uint64
-	sandboxDir string
+}
+
+// Serve answers requests, each on its own goroutine, until Bazel closes the input. Bazel shows the log and the error.
+func Serve(input io.Reader, responses io.Writer, run func(request *Request, log io.Writer) error) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	var writing sync.Mutex
+	for requests := bufio.NewReader(input); ; {
+		request, err := readRequest(requests)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		running.Go(func() {
+			var log strings.Builder
+			status := 0
+			if err := run(request, &log); err != nil {
+				fmt.Fprintln(&log, strings.TrimSpace(err.Error()))
+				status = 1
+			}
+			writing.Lock()
+			defer writing.Unlock()
+			_, _ = responses.Write(encodeResponse(request.id, status, log.String())) // if Bazel is gone, the next read ends the loop
+		})
+	}
 }
 
 // readRequest reads one length-prefixed WorkRequest.
-func readRequest(stream *bufio.Reader) (*request, error) {
+func readRequest(stream *bufio.Reader) (*Request, error) {
 	size, err := binary.ReadUvarint(stream)
 	if err != nil {
 		return nil, err
@@ -47,22 +78,22 @@ func readRequest(stream *bufio.Reader) (*request, error) {
 	if _, err := io.ReadFull(stream, message); err != nil {
 		return nil, fmt.Errorf("a work request that is cut short: %v", err) //nolint:errorlint // io.EOF would mean a clean end
 	}
-	r := &request{inputs: map[string]string{}}
+	r := &Request{Inputs: map[string]string{}}
 	return r, protofields.Each(message, func(field protowire.Number, number uint64, content []byte) error {
 		switch field {
 		case requestArguments:
-			r.arguments = append(r.arguments, string(content))
+			r.Arguments = append(r.Arguments, string(content))
 		case requestID:
 			r.id = number
 		case requestSandboxDir:
-			r.sandboxDir = string(content)
+			r.SandboxDir = string(content)
 		case requestInputs:
 			input := map[protowire.Number]string{}
 			err := protofields.Each(content, func(field protowire.Number, _ uint64, content []byte) error {
 				input[field] = string(content)
 				return nil
 			})
-			r.inputs[input[inputPath]] = input[inputDigest]
+			r.Inputs[input[inputPath]] = input[inputDigest]
 			return err
 		}
 		return nil

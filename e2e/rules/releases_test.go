@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/packcook/packcook/internal/fixture"
+)
+
+// Bazel would repair a damaged output of its own, so this rule makes a damaged release from the public provider.
+const damageRule = `load("@rules_pack//rules:defs.bzl", "PackInfo")
+def _impl(ctx):
+    whole = ctx.attr.pack[PackInfo]
+    index, assets = ctx.actions.declare_file(ctx.label.name + "/pack-index.json"), ctx.actions.declare_directory(ctx.label.name + "/assets")
+    command = "cp -RL {}/* {} && chmod -R u+w {} && for file in {}/*/*.bin; do echo damage >$file; done".format(whole.index.dirname, index.dirname, assets.path, assets.path)
+    ctx.actions.run_shell(inputs = whole.files, outputs = [index, assets], command = command, use_default_shell_env = True)
+    return [PackInfo(index = index, files = depset([index, assets]), archive = None, settings = None)]
+damaged = rule(_impl, attrs = {"pack": attr.label()})
+`
+
+func (w *workspace) testReleases(t *testing.T) {
+	build := func(gate ...string) Files {
+		return Files{"ship/BUILD.bazel": `load(":damage.bzl", "damaged")` + "\n" + loadRules + rule("pack", "pack", `srcs = glob(["**"])`) + rule("damaged", "damaged", `pack = ":pack"`) +
+			rule("pack_verify_test", "verify", `pack = ":pack"`) + rule("pack_gate_test", "gate", append(gate, `pack = ":pack"`, `baseline = "v1.json"`)...) +
+			rule("pack_verify_test", "verify_damaged", `pack = ":damaged"`) + rule("pack_gate_test", "gate_damaged", `pack = ":damaged"`)}
+	}
+	w.write(oddGame())
+	w.write(build())
+	w.write(Files{"ship/damage.bzl": damageRule, "ship/a.png": PNG(32, 1), "ship/a.png.meta.json": Sidecar(1, "image", "texture", nil), "ship/gone.pack.json": Pack(Material(2, Object{}))})
+	wantJUnit := func(test string, texts ...string) {
+		t.Helper()
+		for _, text := range texts {
+			if xml := w.text("bazel-testlogs/ship/" + test + "/test.xml"); !strings.Contains(xml, text) {
+				t.Errorf("no %q in the JUnit of %s:\n%s", text, test, xml)
+			}
+		}
+	}
+	w.must(t, "run", "//ship:gate.update")
+	w.must(t, "test", "//ship:verify", "//ship:gate", "//game:verify") // the last has an external GUID
+	wantJUnit("gate", `failures="0"`, `name="lost GUIDs"`)
+
+	w.fails(t, "test //ship:verify_damaged //ship:gate_damaged", "2 fail locally")
+	wantJUnit("verify_damaged", `failures="1"`, GUID(1))
+	wantJUnit("gate_damaged", `failures="1"`, GUID(1))
+
+	w.write(build(`max_kind_bytes = {"texture": "4 kB"}`, `max_total_bytes = "1.5MB"`))
+	w.fails(t, "test //ship:gate --test_summary=detailed", "FAILED  packcook.gate.texture size")
+	w.fails(t, "run //ship:gate.update", "budget")
+
+	groups := "--output_groups=archive,report,receipts,ddc_entries"
+	w.write(build())
+	w.build(t, "//ship:pack", groups)
+	var receipts []struct{ GUID, Status string }
+	if Check(json.Unmarshal([]byte(w.text("bazel-bin/ship/pack.receipts.json")), &receipts)); len(receipts) != 2 || receipts[1].GUID != GUID(2) || receipts[0].Status != "succeeded" {
+		t.Errorf("the receipts are %v", receipts)
+	}
+	if !strings.Contains(w.text("bazel-bin/ship/pack.report.html"), GUID(2)) {
+		t.Error("the report lacks an asset")
+	}
+
+	Check(os.Remove(w.path("ship/gone.pack.json")))
+	w.fails(t, "test //ship:gate --test_output=errors", GUID(2))
+	wantJUnit("gate", `failures="1"`, "ship/gone.pack.json")
+	w.build(t, "//ship:pack", groups)
+	unpacked := t.TempDir()
+	Run(t, unpacked, "tar", "--use-compress-program", Program(t, "zstd"), "-xf", w.path("bazel-bin/ship/pack.tar.zst"))
+	Same(t, "the archive after a deletion", Read(unpacked, true), w.commandOutput(t, "ship"))
+	if left, _ := filepath.Glob(w.path("bazel-bin/ship/pack/assets/gone-*/*")); len(left) == 0 {
+		t.Error("Bazel should have left the deleted asset's file behind, or this proves nothing")
+	}
+
+	w.write(build(`allow_lost = ["` + GUID(2) + `"]`))
+	w.must(t, "test", "//ship:gate")
+	w.write(build())
+	w.must(t, "run", "//ship:gate.update")
+	w.must(t, "test", "//ship:gate")
+}

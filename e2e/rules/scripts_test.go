@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"os"
+	"testing"
+
+	. "github.com/packcook/packcook/internal/fixture"
+)
+
+func (w *workspace) testScripts(t *testing.T) {
+	build := func(attributes ...string) Files {
+		return Files{"scripts/BUILD.bazel": loadRules + rule("pack", "base", `srcs = glob(["base/**"])`, `project = "scripts"`) +
+			rule("pack", "pack", append([]string{`srcs = glob(["assets/**"])`, `data = glob(["node_modules/**"])`, `project = "scripts"`, `deps = [":base"]`}, attributes...)...)}
+	}
+	w.write(Files{
+		"scripts/base/b.pack.json":              Pack(Asset(1, "prop", Object{"from": "base"})),
+		"scripts/base/c.pack.json":              Pack(Asset(5, "prop", Object{})),
+		"scripts/assets/m.pack.json":            Pack(Asset(2, "prop", Object{"from": "srcs"}, GUID(1))),
+		"scripts/assets/a.pack.ts":              Reader(3, "import { n } from './help';", GUID(1)),
+		"scripts/assets/b.pack.ts":              Reader(4, "import n from 'one';", GUID(2)),
+		"scripts/assets/help.ts":                "export const n = 1;",
+		"scripts/node_modules/one/index.js":     "module.exports = 1;",
+		"scripts/node_modules/one/package.json": "{}",
+	})
+	w.write(build())
+	const line = `reads = {"assets/b.pack.ts": ["assets/m.pack.json"]}`
+	w.fails(t, "build //scripts:pack", line)
+	w.write(build(line))
+	w.build(t, "//scripts:pack")
+	w.matchesCommand(t, "scripts/pack", "--project", "scripts", "assets", "base")
+	for _, edit := range []Files{{"scripts/assets/help.ts": "export const n = 2;"}, {"scripts/node_modules/one/index.js": "module.exports = 2;"}} {
+		w.write(edit)
+		wantRan(t, w.build(t, "//scripts:pack"), 1, 1)
+	}
+
+	// Scripts that name what they read of deps do not follow the rest of it.
+	const narrow = `reads = {"assets/a.pack.ts": ["//scripts:base/b.pack.json"], "assets/b.pack.ts": ["assets/m.pack.json", "base/b.pack.json"]}`
+	Check(os.Symlink(Program(t, "node"), w.path("scripts/node")))
+	w.write(build(narrow, `js = "node"`, `node = "node"`))
+	w.build(t, "//scripts:pack")
+	w.matchesCommand(t, "scripts/pack", "--project", "scripts", "assets", "base")
+	w.write(Files{"scripts/base/c.pack.json": Pack(Asset(5, "prop", Object{"edited": true}))})
+	wantRan(t, w.build(t, "//scripts:pack"), 1, 1)
+}
+
+func (w *workspace) testPlugins(t *testing.T) {
+	w.addEveryKind(t)
+	w.write(Files{"e2e/glow/assets/s.wav": "sound", "e2e/glow/assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)})
+	w.build(t, "//e2e/glow:pack")
+	w.write(Files{"e2e/glow/assets/shaders/unused.wgsl": "#define_import_path game::unused"})
+	wantRan(t, w.build(t, "//e2e/glow:pack"), 0, 0)
+	w.write(Files{"e2e/glow/assets/shaders/light.wgsl": "#define_import_path game::light\nfn luminance(c: vec3f) -> f32 { return c.g; }"})
+	wantRan(t, w.build(t, "//e2e/glow:pack"), 1, 1)
+	w.matchesCommand(t, "e2e/glow/pack", "--project", "e2e/glow")
+}

@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/packcook/packcook/internal/fixture"
+)
+
+// TestGame shares one server among the tests that need no other.
+func TestGame(t *testing.T) {
+	w := newGame(t)
+	t.Run("strategies", w.testStrategies)
+	t.Run("scripts", w.testScripts)
+	t.Run("plugins", w.testPlugins)
+	t.Run("generated sources", w.testGeneratedSources)
+	t.Run("libraries", w.testLibraries)
+	t.Run("misuse", w.testMisuse)
+	t.Run("releases", w.testReleases)
+}
+
+func oddGame() Files {
+	prop := Asset(1, "prop", Object{}, GUID(99))
+	prop["artifacts"] = Object{"body": Object{"path": "../raw/table.bin", "mediaType": "application/octet-stream"}}
+	return Files{
+		"game/BUILD.bazel": loadRules + rule("pack", "pack", `srcs = glob(["content/**"])`, `base = "/orbit"`, `config = ["package.json", "packcook.json"]`,
+			`data = glob(["raw/**"])`, `project = "game"`, `target = "studio-0.3"`) + rule("pack_verify_test", "verify", `pack = ":pack"`),
+		"game/package.json":                     `{"forgeax": {"assets": {"roots": ["content"], "paths": {"raw": "raw"}}}}`,
+		"game/packcook.json":                    JSON(Object{"externalGuids": []string{GUID(99)}}),
+		"game/raw/table.bin":                    "table",
+		"game/raw/far.wav":                      "far",
+		"game/content/Prop #1 100% é.pack.json": Pack(prop),
+		"game/content/木箱 é%#.png":               PNG(4, 1),
+		"game/content/木箱 é%#.png.meta.json":     Sidecar(2, "image", "texture", Object{"importSettings": Object{"compression": "zstd"}}),
+		"game/content/sounds/take 1é.wav":       "near",
+		"game/content/sounds/take 2.wav":        "unused",
+		"game/content/sounds/near.meta.json":    Sidecar(3, "audio", "audio", Object{"source": "take 1é.wav"}),
+		"game/content/sounds/far.meta.json":     Sidecar(4, "audio", "audio", Object{"source": "@raw/far.wav"}),
+		"game/content/glow.wgsl.meta.json":      Sidecar(5, "shader", "shader", nil),
+		"game/content/node_modules/x.pack.json": "not scanned",
+	}
+}
+
+// addEveryKind writes the sample, which has each built-in kind of declaration, the plugins' example, and oddGame.
+func (w *workspace) addEveryKind(t *testing.T) {
+	files := oddGame()
+	maps.Copy(files, under("assets", "assets"))
+	maps.Copy(files, under("e2e/glow", "e2e/glow"))
+	w.write(files)
+	t.Setenv("PATH", Installed(t, "programs")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	_ = os.Symlink(Program(t, "node"), w.path("e2e/glow/node"))
+}
+
+func (w *workspace) testStrategies(t *testing.T) {
+	for _, strategy := range []struct{ flags, runner string }{
+		{"--spawn_strategy=worker,local", "worker"},
+		{"--worker_sandboxing --experimental_worker_multiplex_sandboxing --experimental_output_paths=strip", "worker"},
+		{"--worker_sandboxing --noworker_multiplex", "worker"},
+		{"--spawn_strategy=" + sandbox(t, w), sandbox(t, w)},
+	} {
+		t.Run(strategy.flags, func(t *testing.T) {
+			w.addEveryKind(t)
+			w.clean()
+			flags := strings.Fields(strategy.flags)
+			run := w.build(t, append(flags, "//assets:pack", "//game:pack", "//e2e/glow:pack", "--output_groups=+archive,+report,+receipts")...)
+			w.matchesCommand(t, "assets/pack")
+			w.matchesCommand(t, "e2e/glow/pack", "--project", "e2e/glow")
+			w.matchesCommand(t, "game/pack", "--project", "game", "--target", "studio-0.3", "--base", "/orbit")
+			for _, spawn := range run.Spawns {
+				arguments := spawn.CommandArgs
+				for _, input := range spawn.Inputs {
+					arguments = append(arguments, input.Path)
+				}
+				text := " " + strings.Join(arguments, " ")
+				if spawn.Runner != strategy.runner || len(spawn.EnvironmentVariables) > 0 || strings.Contains(text, " /") || strings.Contains(text, filepath.Dir(w.Dir)) {
+					t.Fatalf("an action should run in a %s, with no environment and no absolute path: %+v", strategy.runner, spawn)
+				}
+			}
+
+			w.write(Files{"game/content/sounds/take 2.wav": "edited", "game/raw/far.wav": "further"})
+			wantRan(t, w.build(t, append(flags, "//game:pack")...), 1, 1)
+
+			w.write(Files{
+				"game/elsewhere.wav":                    "undeclared",
+				"game/content/sounds/near.meta.json":    Sidecar(3, "audio", "audio", Object{"source": "../../elsewhere.wav"}),
+				"game/content/Prop #1 100% é.pack.json": "{x",
+			})
+			w.fails(t, "build //game:pack "+strategy.flags, "content/sounds/near.meta.json:", `data = ["elsewhere.wav"] to //game:pack`, ".pack.json:1:2")
+		})
+	}
+}
+
+// sandbox returns linux-sandbox, unless this machine allows no namespaces.
+func sandbox(t *testing.T, w *workspace) string {
+	if run, err := w.Run("build", "--spawn_strategy=linux-sandbox"); err != nil && strings.Contains(run.Output, "no strategy with that identifier") {
+		t.Log("this machine has no linux-sandbox")
+		return "processwrapper-sandbox"
+	}
+	return "linux-sandbox"
+}
+
+func (w *workspace) testGeneratedSources(t *testing.T) {
+	cooked := Files{"a b.png": PNG(4, 1), "a b.png.meta.json": Sidecar(1, "image", "texture", nil), "m.pack.json": Pack(Material(2, Object{}))}
+	w.write(Files{
+		"made/BUILD.bazel": loadRules + rule("pack", "pack", `srcs = [":copies", "a b.png.meta.json"]`, `archive = True`) +
+			rule("genrule", "copies", `srcs = ["image", "text"]`, `outs = ["a b.png", "m.pack.json"]`, `cmd = "cp $(location image) '$(RULEDIR)/a b.png'; cp $(location text) $(RULEDIR)/m.pack.json"`) +
+			rule("pack", "empty", `srcs = glob(["none/**"], allow_empty = True)`, `archive = True`) + rule("pack_verify_test", "verify", `pack = ":empty"`),
+		"made/image": cooked["a b.png"], "made/text": cooked["m.pack.json"], "made/a b.png.meta.json": cooked["a b.png.meta.json"],
+	})
+	w.must(t, "test", "//made:all")
+	if index := w.text("bazel-bin/made/empty/pack-index.json"); strings.TrimSpace(index) != "[]" {
+		t.Errorf("the index of no sources is %s", index)
+	}
+	cooked.Write(w.path("made"))
+	w.matchesCommand(t, "made/pack", "made")
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/packcook/packcook/internal/bazel"
+	. "github.com/packcook/packcook/internal/fixture"
+)
+
+// Compiled Go is kept between runs, to save minutes. Our own actions and the tests always run.
+func compiled() []string {
+	return []string{"--disk_cache", filepath.Join(Must(os.UserCacheDir()), "packcook-toolbox", "bazel-disk-cache"), "--modify_execution_info=Pack.*=+no-cache", "--nocache_test_results", "--test_output=errors"}
+}
+
+func copyOfCheckout(t *testing.T) *workspace {
+	w := newWorkspace(t, nil)
+	for name := range strings.SplitSeq(Run(t, Checkout(), "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
+		if info, err := os.Stat(filepath.Join(Checkout(), name)); err == nil && !info.IsDir() {
+			w.write(Files{name: string(Must(os.ReadFile(filepath.Join(Checkout(), name))))})
+			Check(os.Chmod(w.path(name), info.Mode()))
+		}
+	}
+	return w
+}
+
+func TestFromSource(t *testing.T) {
+	w := copyOfCheckout(t)
+	t.Run("everything passes", func(t *testing.T) {
+		w.must(t, "test", append(compiled(), "//...")...)
+		w.matchesCommand(t, "assets/pack")
+		Run(t, w.Dir, packcook, "verify", "--catalog", "bazel-bin/assets/pack.tar.zst", "--project", ".")
+	})
+	t.Run("the reference is current", w.testReference)
+	t.Run("BUILD files are current", func(t *testing.T) {
+		w.build(t, append(compiled(), "//:gazelle")...)
+		Run(t, w.Dir, "bazel-bin/gazelle_/gazelle", "-mode=diff")
+	})
+	t.Run("from another module", func(t *testing.T) {
+		smoke := newWorkspace(t, nil)
+		smoke.Dir = w.path("e2e/smoke")
+		smoke.passesSmoke(t, compiled()...)
+	})
+}
+
+func (w *workspace) passesSmoke(t *testing.T, flags ...string) {
+	t.Helper()
+	if run := w.must(t, "test", append(flags, "//...")...); !strings.Contains(run.Output, "2 tests pass") {
+		t.Errorf("both tests should run:\n%s", run.Output)
+	}
+	w.matchesCommand(t, "assets/pack", "assets", "props")
+}
+
+func integrity(name string) string {
+	digest := sha256.Sum256(Must(os.ReadFile(name)))
+	return "sha256-" + base64.StdEncoding.EncodeToString(digest[:])
+}
+
+func TestPrebuilt(t *testing.T) {
+	smoke := func(t *testing.T, version string, files Files) *workspace {
+		w := newWorkspace(t, under("", "e2e/smoke"))
+		w.Version = version
+		w.write(files)
+		return w
+	}
+	download := func(name string) string {
+		return fmt.Sprintf("url = %q, integrity = %q", "file://"+name, integrity(name))
+	}
+
+	t.Run("Bazel 9", func(t *testing.T) {
+		archive := filepath.Join(t.TempDir(), "packcook.tar.gz")
+		Run(t, filepath.Dir(packcook), "tar", "-I", "gzip -1", "-cf", archive, "packcook")
+		// The binary of another platform is never fetched.
+		const other = `use_extension("@rules_pack//rules:extensions.bzl", "packcook").prebuilt(platform = "windows_arm64", url = "file:///absent", integrity = "x")`
+		w := smoke(t, "", Files{"MODULE.bazel": bazel.Module(Checkout(), download(archive)) + other})
+		w.passesSmoke(t)
+		for prebuilt, message := range map[string]string{
+			fmt.Sprintf("url = %q, integrity = %q", "file://"+archive, integrity(filepath.Join(Checkout(), "LICENSE"))): "Checksum was",
+			`url = "file:///absent"`: "integrity: a download must be pinned",
+			`path = "tools/absent"`:  "tools/absent; build or download packcook to there",
+		} {
+			w.write(Files{"MODULE.bazel": bazel.Module(Checkout(), prebuilt)})
+			w.fails(t, "build //assets:pack", message)
+		}
+	})
+	t.Run("Bazel 7", func(t *testing.T) {
+		w := smoke(t, "7.7.1", Files{"MODULE.bazel": bazel.Module(Checkout(), `path = "bin/packcook"`), "bin/note": ""})
+		Check(os.Symlink(packcook, w.path("bin/packcook")))
+		w.passesSmoke(t)
+		w.write(oddGame())
+		w.must(t, "test", "//game:verify")
+		w.matchesCommand(t, "game/pack", "--project", "game", "--target", "studio-0.3", "--base", "/orbit")
+	})
+	t.Run("Bazel 7 with WORKSPACE", func(t *testing.T) {
+		smoke(t, "7.7.1", Files{"MODULE.bazel": "", "WORKSPACE": fmt.Sprintf(`local_repository(name = "rules_pack", path = %q)
+load("@rules_pack//rules:repositories.bzl", "packcook_prebuilt")
+packcook_prebuilt(name = "packcook", %s)
+`, Checkout(), download(packcook))}).passesSmoke(t, "--config=workspace")
+	})
+}
+
+func TestTheREADMEShowsTheSmokeModule(t *testing.T) {
+	example := regexp.MustCompile("(?s)```python\n(.*?)```").FindSubmatch(Must(os.ReadFile("../../README.md")))[1]
+	if build := Must(os.ReadFile("../smoke/assets/BUILD.bazel")); string(example) != string(build) {
+		t.Errorf("the README has\n%s\nand the module has\n%s", example, build)
+	}
+}

@@ -1,0 +1,109 @@
+"""Tests of a release. Each is the packcook binary itself, which tools/packcook/bazel.go tells what to do."""
+
+load(":providers.bzl", "PackInfo")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+
+_UNITS = [prefix + suffix for prefix in "kmgt".elems() for suffix in ("", "b", "i", "ib")] + ["", "b"]
+
+def _size(text, attribute):
+    unit = text.lstrip("0123456789.")
+    number = text.removesuffix(unit)
+    if not number.strip("0.") or number.count(".") > 1 or unit.strip().lower() not in _UNITS:
+        fail("\"{}\" is no size; write one such as \"200MB\" or \"512KiB\"".format(text), attr = attribute)
+    return text
+
+def _budgets(ctx):
+    flags = ["--max-kind-bytes={}={}".format(kind, _size(size, "max_kind_bytes")) for kind, size in ctx.attr.max_kind_bytes.items()]
+    for attribute in ("max_total_bytes", "max_asset_bytes"):
+        if getattr(ctx.attr, attribute):
+            flags.append("--{}={}".format(attribute.replace("_", "-"), _size(getattr(ctx.attr, attribute), attribute)))
+    return flags
+
+def _gate(ctx, flags, files = [], environment = {}):
+    """Returns the providers of a program that runs `packcook gate`. Bazel keeps a release fresh, so it needs no source."""
+    release, packcook = ctx.attr.pack[PackInfo], ctx.toolchains[TOOLCHAIN_TYPE].packcook.executable
+    program = ctx.actions.declare_file(ctx.label.name + (".exe" if packcook.extension == "exe" else ""))
+    ctx.actions.symlink(output = program, target_file = packcook, is_executable = True)
+    arguments = ctx.actions.declare_file(ctx.label.name + ".project/arguments")
+    lines = ["gate", "--no-source", "--catalog=" + release.index.short_path, "--project=" + arguments.short_path.rpartition("/")[0]] + flags
+    ctx.actions.write(arguments, "\n".join(lines))
+    files = files + [arguments]
+    if release.settings:
+        files.append(ctx.actions.declare_file("packcook.json", sibling = arguments))
+        ctx.actions.symlink(output = files[-1], target_file = release.settings)
+    return [
+        DefaultInfo(executable = program, runfiles = ctx.runfiles(files, transitive_files = release.files)),
+        RunEnvironmentInfo(environment = environment | {"PACKCOOK_BAZEL_ARGUMENTS": arguments.short_path}),
+    ]
+
+_PACK = {"pack": attr.label(doc = "The release to check.", mandatory = True, providers = [PackInfo])}
+
+_BUDGETS = {
+    "baseline": attr.label(allow_single_file = [".json", ".zst"]),
+    "max_asset_bytes": attr.string(),
+    "max_kind_bytes": attr.string_dict(),
+    "max_total_bytes": attr.string(),
+}
+
+def _verify_impl(ctx):
+    return _gate(ctx, [])
+
+pack_verify_test = rule(
+    implementation = _verify_impl,
+    doc = "Checks that a release is whole and loads: its index, bodies, artifacts, receipts and refs.",
+    attrs = _PACK,
+    test = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)
+
+def _gate_impl(ctx):
+    flags = _budgets(ctx) + ["--baseline=" + file.short_path for file in ctx.files.baseline]
+    for attribute in ("max_patch_bytes", "allow_lost"):
+        if getattr(ctx.attr, attribute) and not ctx.attr.baseline:
+            fail("it is measured against an earlier release, so give a baseline too", attr = attribute)
+    if ctx.attr.max_patch_bytes:
+        flags.append("--max-patch-bytes=" + _size(ctx.attr.max_patch_bytes, "max_patch_bytes"))
+    for guid in ctx.attr.allow_lost:
+        if guid != "all" and ([len(part) for part in guid.split("-")] != [8, 4, 4, 4, 12] or guid.lower().strip("0123456789abcdef-")):
+            fail("\"{}\" is neither a GUID nor \"all\"; copy the GUID from the test's log".format(guid), attr = "allow_lost")
+        flags.append("--allow-lost=" + guid)
+    return _gate(ctx, flags, ctx.files.baseline)
+
+_pack_gate_test = rule(
+    implementation = _gate_impl,
+    attrs = _PACK | _BUDGETS | {"allow_lost": attr.string_list(), "max_patch_bytes": attr.string()},
+    test = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)
+
+def _update_impl(ctx):
+    baseline = ctx.file.baseline
+    if not baseline.is_source or baseline.owner.workspace_name or baseline.extension != "json":
+        fail("only a .json file that is checked into this repository can be updated; name one", attr = "baseline")
+
+    # The file is no input, so that this can make the first one.
+    return _gate(ctx, _budgets(ctx), environment = {"PACKCOOK_BAZEL_BASELINE": baseline.short_path})
+
+_pack_baseline_update = rule(implementation = _update_impl, attrs = _PACK | _BUDGETS, executable = True, toolchains = [TOOLCHAIN_TYPE])
+
+def pack_gate_test(name, pack, baseline = None, max_total_bytes = "", max_kind_bytes = {}, max_asset_bytes = "", max_patch_bytes = "", allow_lost = [], **kwargs):
+    """Verifies a release, and holds it to budgets and to the GUIDs of a baseline. Each check is a JUnit case.
+
+    With a baseline, `bazel run <name>.update` writes that file from the present release, if it is whole and within
+    its size budgets. That also makes the first one.
+
+    Args:
+      name: The name of the test.
+      pack: The release to check.
+      baseline: An earlier release: a checked-in `.json` file, or an archive. No GUID of it may be removed or retyped.
+      max_total_bytes: The largest size of the index and all its files, such as `"200MB"`.
+      max_kind_bytes: The same for the assets of a kind, such as `{"texture": "120MB"}`.
+      max_asset_bytes: The same for any one asset.
+      max_patch_bytes: The same for what a player who has the baseline downloads.
+      allow_lost: GUIDs of the baseline that may go, or `["all"]`.
+      **kwargs: The attributes of every test, such as `size` and `tags`.
+    """
+    shared = dict(pack = pack, baseline = baseline, max_total_bytes = max_total_bytes, max_kind_bytes = max_kind_bytes, max_asset_bytes = max_asset_bytes)
+    _pack_gate_test(name = name, max_patch_bytes = max_patch_bytes, allow_lost = allow_lost, **(shared | kwargs))
+    if baseline:
+        _pack_baseline_update(name = name + ".update", tags = ["manual"], testonly = True, **shared)
