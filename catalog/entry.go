@@ -36,13 +36,13 @@ func AppendEntries(entries []Entry, p *Package, target pack.Target, base string)
 	lifecycle := Current
 	if len(p.Bodies) == 0 {
 		lifecycle = Missing
-		if p.Diagnostics.Blocked() {
+		if p.Diagnostics.Blocked() || p.Live != nil && len(p.Live.Failure) > 0 {
 			lifecycle = Failed
 		}
 	}
 	body, first := 0, 0
 	for i := range p.Assets {
-		entry := Entry{Declared: &p.Assets[i], Package: p, Lifecycle: lifecycle, target: target, base: base}
+		entry := Entry{Declared: &p.Assets[i], Package: p, Lifecycle: lifecycle, first: i - i%pack.MaxBodyAssets, target: target, base: base}
 		if lifecycle == Current {
 			if i == first+p.Bodies[body].Count {
 				body, first = body+1, i
@@ -62,8 +62,11 @@ func (e *Entry) DisplayName() string {
 	return e.Name
 }
 
-// PackageURL locates the row's Pack v2 body. It is "" until there is one.
+// PackageURL locates the row's Pack v2 body. In a static build it is "" until there is one.
 func (e *Entry) PackageURL() string {
+	if e.Package.Live != nil {
+		return e.url(e.Package.bodyName(e.first / pack.MaxBodyAssets))
+	}
 	if e.body == nil {
 		return ""
 	}

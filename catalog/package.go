@@ -11,6 +11,8 @@ type Package struct {
 	Folder     string // under pack.AssetsDir
 	// Manifest holds only the Declaration until the package is cooked.
 	*pack.Manifest
+	// Live is nil in a static build.
+	Live *Live
 }
 
 // An Authority says whether a catalog may be published.

@@ -22,12 +22,18 @@ func (e *Entry) AppendJSON(row []byte) []byte {
 	row = jsondoc.AppendMember(row, `,"name":`, e.DisplayName())
 	row = appendText(row, `,"packageId":`, facts.PackageID)
 	row = appendRecord(row, `,"provenance":`, facts.Provenance)
-	row = appendRecord(row, `,"revision":`, facts.Revision)
-	row = appendRecord(row, `,"diagnostics":`, facts.Diagnostics)
+	if p.Live != nil {
+		row = p.appendLiveFacts(row)
+	} else {
+		row = appendRecord(appendRecord(row, `,"revision":`, facts.Revision), `,"diagnostics":`, facts.Diagnostics)
+	}
 	row = appendText(row, `,"sourceKey":`, e.SourceKey)
 	row = strconv.AppendInt(append(row, `,"sourceIndex":`...), int64(e.SourceIndex), 10)
 	row = append(row, projections[projectionKey{p.Imported(), e.Cooked, e.Lifecycle}]...)
-	if e.target == pack.Current {
+	if e.Lifecycle == Failed && p.Live != nil {
+		row = e.appendLastKnownGood(row)
+	}
+	if row = append(row, '}'); e.target == pack.Current {
 		row = appendRecord(row, `,"sourceOverrides":`, facts.SourceOverrides)
 		row = appendRecord(row, `,"sourceOverrideDescriptors":`, facts.SourceOverrideDescriptors)
 	}
@@ -35,10 +41,10 @@ func (e *Entry) AppendJSON(row []byte) []byte {
 		return append(row, '}')
 	}
 	row = pack.AppendRefs(append(row, `,"refs":`...), e.Output.Refs)
-	if p.Scripted() { // a build ships no time stamp
+	if p.Scripted() && p.Live == nil { // a build ships no time stamp
 		row = p.Fingerprint.AppendJSON(append(row, `,"revision":{"observedAt":0,"digest":`...))
 		row = append(jsondoc.AppendMember(row, `,"rootId":`, p.SourcePath), '}')
-	} else if !p.Imported() && len(e.Output.Refs) > 0 {
+	} else if !p.Scripted() && !p.Imported() && len(e.Output.Refs) > 0 {
 		row = jsondoc.AppendList(append(row, `,"relations":`...), e.Output.Refs, e.appendRelation)
 	}
 	if e.Output.Receipt != "" {
@@ -87,7 +93,7 @@ func (e *Entry) appendPublication(row []byte, url string) []byte {
 	row = body.OutputSetDigest.AppendJSON(append(row, `,"outputSetDigest":`...))
 	source, outputSet := row[start:], row[sharedWithReceipt:]
 	start = len(row)
-	row = strconv.AppendInt(append(row, `,"generation":`...), pack.Generation, 10)
+	row = strconv.AppendInt(append(row, `,"generation":`...), int64(p.Generation()), 10)
 	row = append(row, `,"digest":`...)
 	digest := extend(&row, body.Digest.AppendJSON)
 	identity := row[start:]
@@ -128,7 +134,7 @@ type projectionKey struct {
 	lifecycle        Lifecycle
 }
 
-// projections holds the members that say what an editor may do with a row.
+// projections holds the members that say what an editor may do with a row. The last is left open.
 var projections = func() map[projectionKey]string {
 	all := map[projectionKey]string{}
 	for _, lifecycle := range []Lifecycle{Current, Missing, Failed} {
@@ -154,5 +160,5 @@ func (k projectionKey) members() string {
 	return "," + axes + `,"projection":{` + axes + `,"operations":{` +
 		operation("preview", k.cooked && ready) + "," + operation("save", !k.cooked && ready) + "," +
 		operation("rebuild", k.cooked) + "," + operation("sourceOverride", k.imported && ready) + "," +
-		operation("instanceOverride", k.imported && ready) + "," + operation("promote", k.imported && ready) + "}}"
+		operation("instanceOverride", k.imported && ready) + "," + operation("promote", k.imported && ready) + "}"
 }

@@ -39,15 +39,14 @@ func run(ctx context.Context, options Options, writes bool) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &build{Options: options, cores: make(chan struct{}, options.Jobs)}
-	project, err := source.Open(b.Project, b.Roots, b.Aliases, &b.earlier.sources)
+	b, project, err := newBuild(options, new(state))
 	if err != nil {
 		return nil, err
 	}
 	if err := b.checkOut(project); err != nil && writes {
 		return nil, err
 	}
-	if b.cache, err = openCache(options); err != nil {
+	if b.cache, err = openCache(options, options.RemoteCache != ""); err != nil {
 		return nil, err
 	}
 	defer b.cache.close()
@@ -55,16 +54,15 @@ func run(ctx context.Context, options Options, writes bool) (*Result, error) {
 		return nil, err
 	}
 	defer b.remote.close()
+	var dir *outdir.Dir
 	if writes {
-		if b.out, err = outdir.Open(ctx, b.Out); err != nil {
+		if dir, err = outdir.Open(ctx, b.Out); err != nil {
 			return nil, b.failure(ctx, err)
 		}
 	}
-	b.pipeline = NewPipeline(project.Tree, b.Target, NewProducers(b.Options))
-	b.pipeline.Base = b.Base
-	result, err := b.run(ctx, project)
+	result, err := b.run(ctx, project, dir)
 	if writes {
-		err = errors.Join(err, b.out.Close())
+		err = errors.Join(err, dir.Close())
 	}
 	if err != nil {
 		return nil, b.failure(ctx, err)
@@ -88,25 +86,31 @@ type build struct {
 	cache    *cache
 	remote   *remoteCache  // nil if there is none
 	cores    chan struct{} // one for each running cook
-	out      *outdir.Dir   // nil in a survey
-	earlier  state
+	out      output
+	earlier  *state
+	// deferred are the declarations that are cooked only if another reads them, by the GUIDs of their assets.
+	deferred map[string]*step
+	// remembersFailures keeps a failed import from being tried again until its files change.
+	remembersFailures bool
 	// doomed is set once the build is sure to fail, and in a survey. It goes on, to report every fault, but writes no more output.
 	doomed atomic.Bool
 	done   atomic.Int64
 	total  int
 }
 
-func (b *build) run(ctx context.Context, project *source.Project) (*Result, error) {
-	stateKey := ddc.NewKey("build state", b.Project, b.Out)
-	recalled := make(chan struct{})
-	go func() {
-		b.cache.readState(stateKey, &b.earlier)
-		close(recalled)
-	}()
-	paths, diagnostics := project.Scan(b.Target)
-	<-recalled
+func newBuild(options Options, earlier *state) (*build, *source.Project, error) {
+	project, err := source.Open(options.Project, options.Roots, options.Aliases, &earlier.sources)
+	if err != nil {
+		return nil, nil, err
+	}
+	b := &build{Options: options, cores: make(chan struct{}, options.Jobs), earlier: earlier, pipeline: NewPipeline(project.Tree, options.Target, NewProducers(options))}
+	b.pipeline.Base = b.Base
+	return b, project, nil
+}
 
-	steps := make([]step, len(paths))
+// declare is the inventory step.
+func (b *build) declare(ctx context.Context, paths []string) ([]*step, error) {
+	steps, pointers := make([]step, len(paths)), make([]*step, len(paths))
 	inventory, err := b.pipeline.Inventory(ctx, paths, b.Jobs, func(i int) *pack.Manifest {
 		steps[i].earlier = b.earlier.recall(paths[i])
 		return steps[i].earlier.manifest
@@ -114,15 +118,33 @@ func (b *build) run(ctx context.Context, project *source.Project) (*Result, erro
 	if err != nil {
 		return nil, err
 	}
-	b.doomed.Store(b.out == nil || diagnostics.Blocked() || inventory.Collisions.Blocked() ||
-		slices.ContainsFunc(inventory.Declarations, func(d *Declaration) bool { return d.Diagnostics.Blocked() }))
-
-	all := make([]*step, len(steps))
-	for i := range steps {
-		steps[i].declaration, steps[i].Package, all[i] = inventory.Declarations[i], inventory.Declarations[i].Package, &steps[i]
+	if inventory.Collisions.Blocked() || slices.ContainsFunc(inventory.Declarations, func(d *Declaration) bool { return d.Diagnostics.Blocked() }) {
+		b.doomed.Store(true)
+	}
+	for i, d := range inventory.Declarations {
+		steps[i].declaration, steps[i].Package, pointers[i] = d, d.Package, &steps[i]
 	}
 	b.total = len(steps)
-	err = b.updateAll(ctx, all)
+	return pointers, nil
+}
+
+// run builds into dir, which is nil in a survey.
+func (b *build) run(ctx context.Context, project *source.Project, dir *outdir.Dir) (*Result, error) {
+	b.out = directory{dir, b.Out, &b.doomed}
+	stateKey := ddc.NewKey("build state", b.Project, b.Out)
+	recalled := make(chan struct{})
+	go func() {
+		b.cache.readState(stateKey, b.earlier)
+		close(recalled)
+	}()
+	paths, diagnostics := project.Scan(b.Target)
+	<-recalled
+
+	b.doomed.Store(dir == nil || diagnostics.Blocked())
+	steps, err := b.declare(ctx, paths)
+	if err == nil {
+		err = b.updateAll(ctx, steps)
+	}
 	b.cache.flush() // even after an interrupt, finished cooks are worth keeping
 	if err != nil {
 		return nil, err
@@ -132,21 +154,20 @@ func (b *build) run(ctx context.Context, project *source.Project) (*Result, erro
 	generation := Finalize(packages, b.Options, catalog.ContentCycles)
 	next := b.earlier.next(steps)
 	if generation.Authority == catalog.Authoritative && !b.doomed.Load() {
-		if next.index, err = b.publish(ctx, generation, steps); err != nil {
+		if next.index, err = b.publish(ctx, dir, generation, steps); err != nil {
 			return nil, err
 		}
 	}
-	if b.out != nil {
+	if dir != nil {
 		b.cache.finish(stateKey, next, b.BuildCacheSize)
 	}
 	result.Result = catalog.NewResult(generation.Entries, slices.Concat(diagnostics, result.Diagnostics, generation.Diagnostics, b.cache.diagnostics(), b.remote.diagnostics()))
 	return result, nil
 }
 
-func summarise(steps []step) (*Result, []catalog.Package) {
+func summarise(steps []*step) (*Result, []catalog.Package) {
 	result, packages := new(Result), make([]catalog.Package, len(steps))
-	for i := range steps {
-		s := &steps[i]
+	for i, s := range steps {
 		packages[i], result.Diagnostics = s.Package, append(result.Diagnostics, s.notices.In(s.Path)...)
 		if s.Producer != "" || len(s.Diagnostics) > 0 {
 			result.Declarations++
@@ -164,8 +185,12 @@ func summarise(steps []step) (*Result, []catalog.Package) {
 }
 
 // publish makes a generation live: its files are in place, so the index goes last.
-func (b *build) publish(ctx context.Context, generation Generation, steps []step) (indexRecord, error) {
-	if _, err := b.place(BuiltinsFolder, generation.Builtins, nil); err != nil {
+func (b *build) publish(ctx context.Context, dir *outdir.Dir, generation Generation, steps []*step) (indexRecord, error) {
+	builtins := make([]pack.FileInfo, len(generation.Builtins))
+	for i, file := range generation.Builtins {
+		builtins[i] = file.FileInfo
+	}
+	if _, err := dir.Place(BuiltinsFolder, builtins, nil, writerOf(generation.Builtins)); err != nil {
 		return indexRecord{}, err
 	}
 	live, ingredients := make([]string, 0, len(steps)), append(make([]string, 0, 1+3*len(steps)), b.Base)
@@ -173,8 +198,7 @@ func (b *build) publish(ctx context.Context, generation Generation, steps []step
 		live = append(live, BuiltinsFolder+"/"+file.Name)
 	}
 	identified := true
-	for i := range steps {
-		s := &steps[i]
+	for _, s := range steps {
 		for _, file := range s.Files {
 			live = append(live, s.Folder+"/"+file.Name)
 		}
@@ -188,11 +212,11 @@ func (b *build) publish(ctx context.Context, generation Generation, steps []step
 	if err := context.Cause(ctx); err != nil {
 		return index, err
 	}
-	if !identified || index.key != b.earlier.index.key || !b.out.IndexIntact(index.stamp) {
+	if !identified || index.key != b.earlier.index.key || !dir.IndexIntact(index.stamp) {
 		var err error
-		if index.stamp, err = b.out.ReplaceIndex(func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) }); err != nil {
+		if index.stamp, err = dir.ReplaceIndex(func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) }); err != nil {
 			return index, err
 		}
 	}
-	return index, b.out.Prune(live)
+	return index, dir.Prune(live)
 }

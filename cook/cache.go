@@ -35,9 +35,10 @@ type cache struct {
 	pendingBytes int64
 }
 
-func openCache(options Options) (*cache, error) {
+// openCache needs no identity if there is no root, unless something else needs keys.
+func openCache(options Options, needsKeys bool) (*cache, error) {
 	c := &cache{root: options.BuildCacheRoot}
-	if c.root == "" && options.RemoteCache == "" {
+	if c.root == "" && !needsKeys {
 		return c, nil
 	}
 	var err error
@@ -157,7 +158,7 @@ func (c *cache) entriesOf(product *Product) (entry ddc.Entry, list *ddc.Entry) {
 
 // add stores a product: a large one at once, so that its memory is freed, and small ones in batches.
 func (c *cache) add(product *Product) record {
-	if c.store == nil {
+	if c.store == nil || product.private {
 		return record{key: c.key(entryKey, product.Inputs.Identity()), manifest: product.Manifest}
 	}
 	entry, list := c.entriesOf(product)

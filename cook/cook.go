@@ -20,6 +20,7 @@ type Product struct {
 	Notices pack.Diagnostics
 
 	identified bool // whether its inputs are fully known, so that it may be cached
+	private    bool // whether its key means nothing to another process
 	memory     *reservation
 }
 
@@ -75,8 +76,9 @@ func (p *Pipeline) cook(ctx context.Context, d *Declaration, files *reader, expl
 	assets = p.lower(checker, &manifest, assets)
 	manifest.Inputs.Reads, product.Notices = files.reads(), job.notices
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
+	product.identified, product.private = !files.unidentified, files.private
 	if manifest.Diagnostics = checker.Diagnostics; !manifest.Diagnostics.Blocked() {
-		product.Files, product.identified = manifest.Write(assets, p.producers.Jobs), !files.unidentified
+		product.Files = manifest.Write(assets, p.producers.Jobs)
 	}
 	return product, nil
 }

@@ -102,6 +102,13 @@ func (j *Job) DoNotCache() {
 	j.reader.unidentified = true
 }
 
+// DoNotShare marks a result of code whose identity holds only within this process. No cache gets it.
+func (j *Job) DoNotShare() {
+	j.reader.mu.Lock()
+	defer j.reader.mu.Unlock()
+	j.reader.private = true
+}
+
 // Summarise adds to the inputFingerprint something that follows from reads which
 // are not in it, such as the content of npm packages. Order counts.
 func (j *Job) Summarise(text string) {

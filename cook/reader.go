@@ -25,6 +25,7 @@ type reader struct {
 	waiting []pack.Read
 	// unidentified marks a cook that no key can describe, as after a failed read other than of something absent.
 	unidentified bool
+	private      bool // as in Product
 
 	// cores is set where many more readers than cores wait for the network. They then
 	// take turns to digest files, and do not keep the large ones.

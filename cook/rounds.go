@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -37,7 +35,7 @@ func (b *build) updateAll(ctx context.Context, steps []*step) error {
 		b.shelve(ctx, finished, waiting)
 		library.incomplete = true
 		ready, waiting = split(waiting, func(s *step) bool { return len(s.waits) == 0 || slices.ContainsFunc(s.waits, library.answers) })
-		if len(ready) > 0 {
+		if ready = append(ready, b.promote(waiting)...); len(ready) > 0 {
 			continue
 		}
 		// Those that did without the same things last time go first, so that a build with no change runs nothing.
@@ -51,6 +49,21 @@ func (b *build) updateAll(ctx context.Context, steps []*step) error {
 			return nil
 		}
 	}
+}
+
+// promote returns the deferred declarations whose assets some cooks wait for.
+func (b *build) promote(waiting []*step) (promoted []*step) {
+	for _, s := range waiting {
+		for _, read := range s.waits {
+			if owner := b.deferred[read.Ref]; owner != nil {
+				for _, asset := range owner.declaration.Assets {
+					delete(b.deferred, asset.GUID.String())
+				}
+				promoted = append(promoted, owner)
+			}
+		}
+	}
+	return promoted
 }
 
 func split(steps []*step, first func(*step) bool) (those, rest []*step) {
@@ -71,7 +84,7 @@ func (b *build) round(ctx context.Context, steps []*step) error {
 	}
 	return parallel.Each(ctx, workers, len(steps), func(i int) error {
 		s := steps[i]
-		*s = step{declaration: s.declaration, earlier: s.earlier}
+		*s = step{declaration: s.declaration, earlier: s.earlier, forced: s.forced}
 		err := b.update(ctx, s)
 		if s.answered = !b.pipeline.Library.incomplete; s.answered {
 			s.waits = slices.DeleteFunc(slices.Clone(s.Inputs.Reads), func(read pack.Read) bool {
@@ -146,7 +159,7 @@ func (b *build) opener(ctx context.Context, s *step) func(name string) ([]byte, 
 	})
 	return func(name string) ([]byte, error) {
 		want := s.Files[slices.IndexFunc(s.Files, func(file pack.FileInfo) bool { return file.Name == name })]
-		if data, err := os.ReadFile(filepath.Join(b.Out, pack.AssetsDir, s.Folder, name)); err == nil && sha256.Sum256(data) == want.Digest {
+		if data, err := b.out.read(s, name); err == nil && sha256.Sum256(data) == want.Digest {
 			return data, nil
 		}
 		files, err := again()

@@ -24,8 +24,8 @@ type state struct {
 type record struct {
 	path    string
 	key     ddc.Key
-	encoded []byte        // the manifest
-	stamps  []stamp.Stamp // of its files in the output; nil if they were not placed
+	encoded []byte // the manifest
+	placement
 
 	manifest *pack.Manifest
 }
@@ -54,6 +54,9 @@ func (s *state) recall(path string) record {
 		return record{}
 	}
 	r := s.records[i]
+	if r.manifest != nil {
+		return r
+	}
 	if r.manifest = new(pack.Manifest); r.manifest.UnmarshalBinary(r.encoded) != nil {
 		return record{}
 	}
@@ -68,10 +71,10 @@ type nextState struct {
 	changed bool // whether any record did
 }
 
-func (s *state) next(steps []step) *nextState {
+func (s *state) next(steps []*step) *nextState {
 	next := &nextState{earlier: s, index: s.index, records: make([]record, 0, len(steps))}
-	for i := range steps {
-		if step := &steps[i]; step.record.manifest != nil {
+	for _, step := range steps {
+		if step.record.manifest != nil {
 			next.records, next.changed = append(next.records, step.record), next.changed || step.changed
 		} else if step.earlier.manifest != nil {
 			next.records = append(next.records, step.earlier) // a repair often restores it
@@ -100,11 +103,16 @@ func (s *state) decode(data []byte) error {
 	if err := wire.Decode(data, &decoded, describeState); err != nil {
 		return err
 	}
-	s.records, s.index, s.byPath = decoded.records, decoded.index, make(map[string]int, len(decoded.records))
-	for i := range s.records {
-		s.byPath[s.records[i].path] = i
-	}
+	s.index = decoded.index
+	s.setRecords(decoded.records)
 	return s.sources.UnmarshalBinary(decoded.sources)
+}
+
+func (s *state) setRecords(records []record) {
+	s.records, s.byPath = records, make(map[string]int, len(records))
+	for i := range records {
+		s.byPath[records[i].path] = i
+	}
 }
 
 func describeState(c *wire.Codec, s *encodedState) {

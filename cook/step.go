@@ -3,13 +3,11 @@ package cook
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"sync"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/stamp"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -23,6 +21,7 @@ type step struct {
 	cause   string // why it was cooked; "" if it was not
 	fetched bool   // whether it came from the remote cache
 	notices pack.Diagnostics
+	forced  bool // whether it must be cooked, whatever a cache has
 
 	waits    []pack.Read // assets and parents that it asked for and did not get
 	answered bool        // whether it was told that they are absent, and so has a result
@@ -42,8 +41,14 @@ func (b *build) update(ctx context.Context, s *step) error {
 	}
 	var readable bool
 	inputs.Closure, readable = files.present(inputs.Closure)
+	if s.earlier.manifest == nil {
+		s.earlier = b.out.recall(d, inputs)
+	}
 	cause := b.earlier.changeSince(s.earlier.manifest, inputs, files)
-	if cause == "" && (b.out == nil || b.intact(d.Folder, s.earlier)) {
+	if s.forced {
+		cause, readable = "a rebuild was asked for", false
+	}
+	if cause == "" && b.out.holds(d.Folder, &s.earlier) {
 		s.Manifest, s.record = s.earlier.manifest, s.earlier
 		return nil
 	}
@@ -70,27 +75,13 @@ func (b *build) update(ctx context.Context, s *step) error {
 	return b.cook(ctx, d, s, files, shared)
 }
 
-func (b *build) intact(folder string, r record) bool {
-	if len(r.stamps) != len(r.manifest.Files) {
-		return false
-	}
-	for i, file := range r.manifest.Files {
-		if !b.out.Intact(folder, file.Name, r.stamps[i]) {
-			return false
-		}
-	}
-	return true
-}
-
 func (b *build) restore(d *Declaration, s *step, inputs pack.Inputs, files *reader) (restored bool, err error) {
 	stored, r := b.cache.find(inputs, files)
 	if stored == nil {
 		return false, nil
 	}
 	defer stored.Close()
-	if !b.doomed.Load() {
-		r.stamps, err = b.out.Place(d.Folder, stored.Files, s.earlier.stampsByName(), stored.CopyFile)
-	}
+	r.placement, err = b.out.place(s, r.manifest, true, stored.CopyFile)
 	if errors.Is(err, ddc.ErrInvalid) {
 		b.cache.degrade(err)
 		return false, nil
@@ -115,16 +106,20 @@ func (b *build) cook(ctx context.Context, d *Declaration, s *step, files *reader
 	}
 	defer product.Release()
 	if s.Package, s.notices = product.Package, product.Notices; s.Diagnostics.Blocked() {
+		// A plugin that fails does not say what it read.
+		if b.remembersFailures && product.identified && d.Imported() && d.Inputs.ProducerIdentity == "" {
+			s.record = record{path: d.stored, manifest: product.Manifest}
+		}
 		return nil
 	}
-	if err = b.keep(s, product); shared && product.identified {
+	if err = b.keep(s, product); shared && product.identified && !product.private {
 		b.upload(product)
 	}
 	return err
 }
 
 // keep puts a good product into the cache and the output.
-func (b *build) keep(s *step, product *Product) (err error) {
+func (b *build) keep(s *step, product *Product) error {
 	d := s.declaration
 	s.Package = product.Package
 	var caching sync.WaitGroup
@@ -134,24 +129,10 @@ func (b *build) keep(s *step, product *Product) (err error) {
 	} else if product.identified {
 		store()
 	}
-	var stamps []stamp.Stamp
-	if !b.doomed.Load() {
-		stamps, err = b.place(d.Folder, product.Files, s.earlier.stampsByName())
-	}
+	placed, err := b.out.place(s, product.Manifest, product.identified, writerOf(product.Files))
 	caching.Wait()
-	s.record.path, s.record.stamps = d.stored, stamps
+	s.record.path, s.record.placement = d.stored, placed
 	return err
 }
 
 func isLarge(file pack.File) bool { return file.Size > segmentBytes }
-
-func (b *build) place(folder string, files []pack.File, known map[string]stamp.Stamp) ([]stamp.Stamp, error) {
-	infos := make([]pack.FileInfo, len(files))
-	for i := range files {
-		infos[i] = files[i].FileInfo
-	}
-	return b.out.Place(folder, infos, known, func(i int, w io.Writer) error {
-		_, err := w.Write(files[i].Data)
-		return err
-	})
-}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/packcook/packcook/internal/stamp"
 	"github.com/packcook/packcook/internal/wire"
 	"github.com/packcook/packcook/pack"
 )
@@ -18,6 +19,8 @@ type Entry struct {
 	Files    []pack.File
 	// GUID is the asset whose head may accept it. An entry of a build cache needs none.
 	GUID string
+	// Copy, if set, writes Files[i], which then needs no Data.
+	Copy func(i int, w io.Writer) error
 }
 
 // Size returns the bytes of the entry's manifest and files.
@@ -115,6 +118,14 @@ func (s *Stored) CopyFile(i int, w io.Writer) error {
 	}
 	return nil
 }
+
+// Reader returns the bytes of Files[i] as they are on the disk, not verified.
+func (s *Stored) Reader(i int) *io.SectionReader {
+	return io.NewSectionReader(s.segment, s.offsets[i], s.Files[i].Size)
+}
+
+// Stamp changes if anything writes to the entry.
+func (s *Stored) Stamp() (stamp.Stamp, error) { return stamp.OfFile(s.segment) }
 
 // Validate reads and verifies every file.
 func (s *Stored) Validate() error {

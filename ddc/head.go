@@ -152,6 +152,31 @@ func (sc *Scope) ReadCurrent(guid string) (Head, *Stored, error) {
 	return view, stored, err
 }
 
+// Currents returns, by GUID, the keys of the heads that are Current for their own desired key. It reads no entry.
+func (sc *Scope) Currents() (keys map[string]Key, err error) {
+	keys = map[string]Key{}
+	return keys, sc.withHeads(false, func() error {
+		if sc.journal.damaged {
+			return sc.damagedHeads()
+		}
+		for guid, h := range sc.journal.heads {
+			if h.towards(h.DesiredKey, true).State == Current {
+				keys[guid] = h.Current.Key
+			}
+		}
+		return nil
+	})
+}
+
+// Open returns the entry of a key that the caller has from a head or a session, as Store.Inspect does.
+func (sc *Scope) Open(key Key) (*Stored, error) {
+	stored, err := sc.store.Peek(key)
+	if errors.Is(err, ErrNotFound) && sc.store.Refresh() == nil { // a collector may have moved it
+		return sc.store.Peek(key)
+	}
+	return stored, err
+}
+
 // ReadLastKnownGood returns the entry that was current before, or ErrNotFound.
 func (sc *Scope) ReadLastKnownGood(guid string) (*Stored, error) {
 	_, stored, err := sc.read(guid, func(h Head) Version { return h.LastKnownGood })

@@ -16,27 +16,36 @@ type Snapshot struct{ before headRecord }
 
 // Begin takes the lease on an asset from whoever has it, under a new generation.
 // In the same step it takes the snapshot that Restore can go back to.
-func (sc *Scope) Begin(guid string, key Key) (lease Lease, snapshot Snapshot, err error) {
-	if guid == "" || !utf8.ValidString(guid) || key == (Key{}) {
-		return lease, snapshot, errors.New("a lease needs a GUID and a key")
+func (sc *Scope) Begin(guid string, key Key) (Lease, Snapshot, error) {
+	attempt := &Rollback{Lease: Lease{GUID: guid, DesiredKey: key}}
+	err := sc.begin(attempt)
+	return attempt.Lease, attempt.Snapshot, err
+}
+
+// begin completes attempts that have only a GUID, each another, and a key. It takes their leases in one write.
+func (sc *Scope) begin(attempts ...*Rollback) error {
+	if slices.ContainsFunc(attempts, func(a *Rollback) bool { return a.GUID == "" || !utf8.ValidString(a.GUID) || a.DesiredKey == Key{} }) {
+		return errors.New("a lease needs a GUID and a key")
 	}
-	err = sc.withHeads(false, func() error {
-		h, err := sc.head(guid)
-		if err != nil {
-			return err
+	return sc.withHeads(false, func() error {
+		heads, next := make([]headRecord, len(attempts)), sc.journal.next
+		for i, a := range attempts {
+			h, err := sc.head(a.GUID)
+			if err != nil {
+				return err
+			}
+			a.before, a.Lease = h, Lease{a.GUID, a.DesiredKey, rand.Text(), next, h.Revision, sc.instance, sc.store.now().Add(sc.LeaseTTL).Round(0)}
+			if h.ActiveLease != nil {
+				h.Superseded = slices.Concat(h.Superseded[max(0, len(h.Superseded)+1-rememberedAttempts):], []string{h.ActiveLease.Attempt})
+			}
+			if h.Current != (Version{}) && h.Current.Key != a.DesiredKey {
+				h.LastKnownGood = h.Current
+			}
+			h.DesiredKey, h.Generation, h.ActiveLease, h.Failure, h.Stale, h.Ended = a.DesiredKey, next, new(a.Lease), nil, false, ""
+			heads[i], next = h, next+1
 		}
-		snapshot.before = h
-		lease = Lease{guid, key, rand.Text(), sc.journal.next, h.Revision, sc.instance, sc.store.now().Add(sc.LeaseTTL).Round(0)}
-		if h.ActiveLease != nil {
-			h.Superseded = slices.Concat(h.Superseded[max(0, len(h.Superseded)+1-rememberedAttempts):], []string{h.ActiveLease.Attempt})
-		}
-		if h.Current != (Version{}) && h.Current.Key != key {
-			h.LastKnownGood = h.Current
-		}
-		h.DesiredKey, h.Generation, h.ActiveLease, h.Failure, h.Stale, h.Ended = key, lease.Generation, new(lease), nil, false, ""
-		return sc.journal.write(lease.Generation+1, h)
+		return sc.journal.write(next, heads...)
 	})
-	return lease, snapshot, err
 }
 
 func (h *headRecord) heldBy(lease Lease) bool {

@@ -49,6 +49,14 @@ func (l Layout) Repair() error {
 	return errors.Join(err, l.eachScope((*Scope).repair))
 }
 
+// Repair is Layout.Repair for one open scope, whose folder may even have been deleted.
+func (sc *Scope) Repair() error {
+	if err := sc.create(); err != nil {
+		return err
+	}
+	return sc.repair()
+}
+
 func (sc *Scope) repair() error {
 	if err := sc.check(); err != nil {
 		return err

@@ -52,11 +52,18 @@ func OpenScope(projectDDCRoot, id string) (*Scope, error) {
 		return nil, err
 	}
 	sc := newScope(layout, id)
-	err = sc.store.locked(func() error {
+	if err := sc.create(); err != nil {
+		return nil, err
+	}
+	return sc, nil
+}
+
+func (sc *Scope) create() error {
+	return sc.store.locked(func() error {
 		if _, err := sc.readFile(); err == nil {
 			return sc.check()
 		}
-		text, err := json.Marshal(scopeFile{scopeSchema, id, sc.Hash})
+		text, err := json.Marshal(scopeFile{scopeSchema, sc.ID, sc.Hash})
 		if err != nil {
 			return sc.fault(ErrScopeMismatch, "a scope id in UTF-8", "other bytes")
 		}
@@ -64,12 +71,8 @@ func OpenScope(projectDDCRoot, id string) (*Scope, error) {
 			return err
 		}
 		scopes := filepath.Dir(sc.Root)
-		return disk.Sync(sc.Root, scopes, filepath.Dir(scopes), projectDDCRoot)
+		return disk.Sync(sc.Root, scopes, filepath.Dir(scopes), filepath.Dir(filepath.Dir(scopes)))
 	})
-	if err != nil {
-		return nil, err
-	}
-	return sc, nil
 }
 
 // Scopes returns those that exist under a root, and changes nothing. One whose

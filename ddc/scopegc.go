@@ -21,6 +21,19 @@ func (sc *Scope) protected() map[Key]bool {
 	return keys
 }
 
+// Retire empties the heads of assets that no longer exist, so that a collection can delete their entries.
+func (sc *Scope) Retire(exists func(guid string) bool) error {
+	return sc.withHeads(false, func() error {
+		var emptied []headRecord
+		for guid, h := range sc.journal.heads {
+			if h.DesiredKey != (Key{}) && (h.ActiveLease == nil || sc.expired(h.ActiveLease)) && !exists(guid) {
+				emptied = append(emptied, headRecord{Head: Head{GUID: guid, Revision: h.Revision + 1, Generation: h.Generation}})
+			}
+		}
+		return sc.record(emptied, false)
+	})
+}
+
 // Collect deletes abandoned staging, and the entries that are neither current,
 // last known good nor leased. It is safe beside other processes. It refuses a
 // scope whose id disagrees, or whose heads are damaged.

@@ -2,6 +2,7 @@ package ddc
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -21,6 +22,7 @@ type Session struct {
 	staging  sync.Mutex // held before mu
 	staged   *Staged
 	inStaged []*Candidate
+	unleased map[string]*Candidate // those of Add, by GUID
 
 	mu      sync.Mutex
 	pending map[string]*Candidate // by GUID
@@ -46,13 +48,15 @@ func (sc *Scope) NewSession(generation uint64) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, done := &Session{Generation: generation, scope: sc, pending: map[string]*Candidate{}}, make(chan struct{})
+	s, done := &Session{Generation: generation, scope: sc, pending: map[string]*Candidate{}, unleased: map[string]*Candidate{}}, make(chan struct{})
 	var beating sync.WaitGroup
 	beating.Go(func() {
 		for ticks := time.Tick(max(sc.LeaseTTL/3, time.Millisecond)); ; {
 			select {
 			case <-ticks:
-				_ = sc.Heartbeat(leasesOf(s.candidates())...) // a lost lease shows at the commit
+				if leases := leasesOf(s.candidates()); len(leases) > 0 {
+					_ = sc.Heartbeat(leases...) // a lost lease shows at the commit
+				}
 			case <-done:
 				return
 			}
@@ -138,18 +142,33 @@ func (s *Session) Begin(guid string, key Key) (*Candidate, error) {
 }
 
 // Stage writes a candidate's entry, whose memory is then free. It sets the entry's Key and GUID.
-func (s *Session) Stage(c *Candidate, entry Entry) (err error) {
+func (s *Session) Stage(c *Candidate, entry Entry) error {
+	entry.Key, entry.GUID = c.DesiredKey, c.GUID
+	return s.stage(c, entry)
+}
+
+// Add is Begin and Stage for many assets: their leases are taken together, just before their entries become visible.
+func (s *Session) Add(entry Entry) error {
+	return s.stage(&Candidate{Rollback: Rollback{Lease: Lease{GUID: entry.GUID, DesiredKey: entry.Key}}, Generation: s.Generation}, entry)
+}
+
+func (s *Session) stage(c *Candidate, entry Entry) (err error) {
 	s.staging.Lock()
 	defer s.staging.Unlock()
 	if err := s.update(func() {}); err != nil {
 		return err
 	}
-	entry.Key, entry.GUID, s.inStaged = c.DesiredKey, c.GUID, append(s.inStaged, c)
 	if s.staged == nil {
 		s.staged, err = s.scope.store.Stage()
 	}
 	if err == nil {
 		err = s.staged.Add(entry)
+	}
+	if errors.Is(err, ErrInvalid) {
+		return err
+	}
+	if s.inStaged = append(s.inStaged, c); c.Attempt == "" {
+		s.unleased[c.GUID] = c
 	}
 	if err != nil {
 		return s.failStaged("ddc-entry-stage-failed", err)
@@ -157,6 +176,41 @@ func (s *Session) Stage(c *Candidate, entry Entry) (err error) {
 		return s.publish()
 	}
 	return nil
+}
+
+func (s *Session) lease() error {
+	if len(s.unleased) == 0 {
+		return nil
+	}
+	attempts := make([]*Rollback, 0, len(s.unleased))
+	for _, c := range s.unleased {
+		attempts = append(attempts, &c.Rollback)
+	}
+	if err := s.scope.begin(attempts...); err != nil {
+		return err
+	}
+	defer clear(s.unleased)
+	return s.update(func() {
+		maps.Copy(s.pending, s.unleased)
+		s.metrics.Misses += len(attempts)
+	})
+}
+
+// Flush makes the staged entries readable by their keys. None becomes current.
+func (s *Session) Flush() error {
+	s.staging.Lock()
+	defer s.staging.Unlock()
+	return s.publish()
+}
+
+// Abandon discards every candidate. Their entries stay until a collection, so a later Begin may need no Stage.
+func (s *Session) Abandon() error {
+	err := s.Flush()
+	clear(s.unleased)
+	if candidates := s.candidates(); len(candidates) > 0 {
+		return errors.Join(err, s.Discard(candidates...))
+	}
+	return err
 }
 
 // failStaged ends the candidates whose entries are lost. They stay in the generation, so that it cannot commit without them.
@@ -177,8 +231,8 @@ func (s *Session) dropStaged() {
 }
 
 func (s *Session) publish() error {
-	if s.staged == nil {
-		return nil
+	if err := s.lease(); err != nil || s.staged == nil {
+		return err
 	}
 	outcomes, err := s.staged.Publish()
 	if err == nil {

@@ -58,20 +58,30 @@ func (s *Store) Stage(entries ...Entry) (staged *Staged, err error) {
 	return staged, nil
 }
 
-// Add writes more entries. After an error, none of the staged ones can be published.
-func (st *Staged) Add(entries ...Entry) (err error) {
-	for i := range entries {
-		preamble := entries[i].preamble()
-		size := int64(len(preamble))
-		_, err = st.out.Write(preamble)
-		for _, file := range entries[i].Files {
-			_, err = st.out.Write(file.Data)
-			size += int64(len(file.Data))
+// Add writes more entries. If one's Copy fails with ErrInvalid, the earlier ones stand. After any other error, none can be published.
+func (st *Staged) Add(entries ...Entry) error {
+	for _, entry := range entries {
+		preamble, start := entry.preamble(), st.size
+		_, err := st.Write(preamble)
+		for i := 0; i < len(entry.Files) && err == nil; i++ {
+			if entry.Copy != nil {
+				err = entry.Copy(i, st)
+			} else {
+				_, err = st.Write(entry.Files[i].Data)
+			}
 		}
-		st.records = append(st.records, record{entries[i].Key, pack.DigestOf(preamble), st.segment, st.size, size, uint32(len(preamble))})
-		st.size += size
+		if err != nil {
+			return err
+		}
+		st.records = append(st.records, record{entry.Key, pack.DigestOf(preamble), st.segment, start, st.size - start, uint32(len(preamble))})
 	}
-	return err
+	return nil
+}
+
+// Write is for an Entry's Copy.
+func (st *Staged) Write(data []byte) (int, error) {
+	st.size += int64(len(data))
+	return st.out.Write(data)
 }
 
 func (st *Staged) complete() error {

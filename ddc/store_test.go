@@ -17,7 +17,7 @@ import (
 )
 
 func entry(name, content string) Entry {
-	return Entry{NewKey(name), []byte("manifest of " + name), []pack.File{pack.NewFile([]byte(content), ".bin")}, "a"}
+	return Entry{NewKey(name), []byte("manifest of " + name), []pack.File{pack.NewFile([]byte(content), ".bin")}, "a", nil}
 }
 
 func read(s *Store, name string) (string, error) {

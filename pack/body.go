@@ -20,6 +20,18 @@ const MaxBodyAssets = 32
 // Generation is the publication generation of every static build.
 const Generation = 1
 
+var staticScope = appendScope(nil, "asset-runtime", Generation)
+
+func appendScope(text []byte, scopeID string, generation int) []byte {
+	return strconv.AppendInt(append(jsondoc.AppendMember(text, `,"scopeId":`, scopeID), `,"generation":`...), int64(generation), 10)
+}
+
+// Rebind returns a body of the current target as a dev server publishes it.
+func Rebind(body []byte, scopeID string, generation int) []byte {
+	at := bytes.LastIndex(body, staticScope)
+	return slices.Concat(body[:at], appendScope(nil, scopeID, generation), body[at+len(staticScope):])
+}
+
 // Write turns the assets, which match m.Assets by position, into their shipped
 // files: artifacts, Pack v2 bodies and receipts. It fills in m.Bodies, m.Files,
 // and the digest and receipt of each of m.Outputs.
@@ -42,8 +54,12 @@ func (m *Manifest) Write(assets []Asset, jobs int) []File {
 	}
 	slices.SortFunc(w.files, func(a, b File) int { return bytes.Compare(a.Digest[:], b.Digest[:]) })
 	w.files = slices.CompactFunc(w.files, func(a, b File) bool { return a.Name == b.Name })
+	mediaTypes := make(map[string]string, len(artifacts))
+	for _, artifact := range artifacts {
+		mediaTypes[artifact.file.Name] = artifact.MediaType
+	}
 	for _, file := range w.files {
-		m.Files = append(m.Files, file.FileInfo)
+		m.Files, m.MediaTypes = append(m.Files, file.FileInfo), append(m.MediaTypes, mediaTypes[file.Name])
 	}
 	return w.files
 }
@@ -80,7 +96,7 @@ func (w *writer) body(first int, assets []Asset) {
 	body := Body{Count: len(assets), Digest: sha256.Sum256(text)}
 	if w.Inputs.Target == Current { // the 0.3 verify command refuses these fields
 		body.OutputSetDigest = sha256.Sum256(AppendOutputs(make([]byte, 0, 384), declared, outputs))
-		text = strconv.AppendInt(append(text, `,"scopeId":"asset-runtime","generation":`...), Generation, 10)
+		text = append(text, staticScope...)
 		text = body.Digest.AppendJSON(append(text, `,"digest":`...))
 		text = body.OutputSetDigest.AppendJSON(append(text, `,"outputSetDigest":`...))
 	}

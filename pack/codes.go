@@ -79,6 +79,10 @@ const (
 	CodeOutputInRoot  Code = "output-inside-root"
 	CodeOutputFailed  Code = "output-write-failed"
 	CodeInterrupted   Code = "build-interrupted"
+
+	CodeCommitFailed    Code = "commit-failed"
+	CodeStaleGeneration Code = "stale-generation"
+	CodeReadiness       Code = "producer-readiness-invalid"
 )
 
 // Warnings.

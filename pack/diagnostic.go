@@ -68,26 +68,37 @@ func (d *Diagnostic) AsWarning() *Diagnostic {
 	return d
 }
 
+// Place returns what goes before the message: the file, line and column, as far as they are known.
+func (d *Diagnostic) Place() string {
+	if d.Line > 0 {
+		return fmt.Sprintf("%s:%d:%d: ", d.File, d.Line, d.Column)
+	} else if d.File != "" {
+		return d.File + ": "
+	}
+	return ""
+}
+
 // Error formats the diagnostic as compilers do.
 func (d *Diagnostic) Error() string {
-	where, level := "", "error"
-	if d.Line > 0 {
-		where = fmt.Sprintf("%s:%d:%d: ", d.File, d.Line, d.Column)
-	} else if d.File != "" {
-		where = d.File + ": "
-	}
+	level := "error"
 	if d.Severity != Blocking {
 		level = string(d.Severity)
 	}
-	return fmt.Sprintf("%s%s: %s [%s]", where, level, d.Message, d.Code)
+	return fmt.Sprintf("%s%s: %s [%s]", d.Place(), level, d.Message, d.Code)
 }
 
 // Diagnostics is a list of faults and warnings.
 type Diagnostics []*Diagnostic
 
 // Blocked reports whether any diagnostic stops the build.
-func (list Diagnostics) Blocked() bool {
-	return slices.ContainsFunc(list, func(d *Diagnostic) bool { return d.Severity == Blocking })
+func (list Diagnostics) Blocked() bool { return list.FirstBlocking() != nil }
+
+// FirstBlocking returns nil if none does.
+func (list Diagnostics) FirstBlocking() *Diagnostic {
+	if i := slices.IndexFunc(list, func(d *Diagnostic) bool { return d.Severity == Blocking }); i >= 0 {
+		return list[i]
+	}
+	return nil
 }
 
 // In returns copies of the diagnostics, placed in or relative to file.

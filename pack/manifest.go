@@ -18,6 +18,7 @@ type Manifest struct {
 	Outputs     []Output
 	Bodies      []Body
 	Files       []FileInfo // every shipped file, each once
+	MediaTypes  []string   // of the Files, by position; "" for a body or a receipt
 	Diagnostics Diagnostics
 }
 
@@ -75,6 +76,7 @@ func describeManifest(c *wire.Codec, m *Manifest) {
 		wire.Fixed(c, body.OutputSetDigest[:])
 	})
 	wire.Slice(c, &m.Files, DescribeFile)
+	wire.Slice(c, &m.MediaTypes, wire.String)
 	wire.Slice(c, (*[]*Diagnostic)(&m.Diagnostics), describeDiagnostic)
 }
 

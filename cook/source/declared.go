@@ -42,6 +42,8 @@ type declared struct {
 	folders map[string][]entry
 }
 
+func (*declared) observe(string) {}
+
 func (d *declared) list(folder string) ([]entry, error) { return d.folders[folder], nil }
 func (d *declared) known(string) (pack.Digest, bool)    { return pack.Digest{}, false }
 func (d *declared) relative(string) (string, bool)      { return "", false }

@@ -38,6 +38,7 @@ type disk struct {
 	areas       []string // real names
 	index       *Index
 	opened      time.Time
+	observer    func(name string)
 }
 
 // Open returns the project in dir. Roots and the folders of aliases are
@@ -104,6 +105,15 @@ func inside(folder, name string) (relative string, ok bool) {
 // name returns the operating system's name for a path.
 func (d *disk) name(path string) string { return filepath.Join(d.real, path) }
 
+// Observe has the project tell a watcher the name of each file, present or not, before it depends on it. Calls may be concurrent.
+func (p *Project) Observe(observer func(name string)) { p.disk.observer = observer }
+
+func (d *disk) observe(path string) {
+	if d.observer != nil {
+		d.observer(d.name(path))
+	}
+}
+
 func (d *disk) pathOf(name string) string {
 	if relative, ok := d.relative(name); ok {
 		return relative
@@ -135,6 +145,7 @@ func (d *disk) parent(folder string) (string, bool) {
 }
 
 func (d *disk) packageAt(folder string) (string, bool) {
+	d.observe(path.Join(folder, "package.json"))
 	if _, err := stamp.Of(filepath.Join(d.name(folder), "package.json")); err != nil {
 		return "", false
 	}
@@ -154,9 +165,13 @@ func (d *disk) list(folder string) ([]entry, error) {
 	return entries, err
 }
 
-func (d *disk) known(path string) (pack.Digest, bool) { return d.index.lookup(path, d.name(path)) }
+func (d *disk) known(path string) (pack.Digest, bool) {
+	d.observe(path)
+	return d.index.lookup(path, d.name(path))
+}
 
 func (d *disk) load(path string) (File, error) {
+	d.observe(path)
 	data, before, err := readStamped(d.name(path))
 	if err != nil {
 		return File{}, err

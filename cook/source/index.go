@@ -1,6 +1,8 @@
 package source
 
 import (
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -58,18 +60,30 @@ func (x *Index) record(path string, before stamp.Stamp, digest pack.Digest) {
 // Grown reports whether the index has learnt something since it was decoded.
 func (x *Index) Grown() bool { return len(x.added) > 0 }
 
-// AppendBinary encodes the files that were looked up or read since the index was decoded.
-func (x *Index) AppendBinary(dst []byte) ([]byte, error) {
+// current returns the files that were looked up or read since the index was decoded or renewed.
+func (x *Index) current() []indexed {
 	files := make([]indexed, 0, len(x.earlier)+len(x.added))
 	for i, file := range x.earlier {
 		if x.used[i].Load() {
 			files = append(files, file)
 		}
 	}
-	for _, file := range x.added {
-		files = append(files, file)
+	return slices.AppendSeq(files, maps.Values(x.added))
+}
+
+func (x *Index) reset(files []indexed) {
+	x.earlier, x.used, x.byPath, x.added = files, make([]atomic.Bool, len(files)), make(map[string]int, len(files)), nil
+	for i := range files {
+		x.byPath[files[i].path] = i
 	}
-	return wire.Append(dst, &files, describeIndexed), nil
+}
+
+// Renew readies the index for another build in this process.
+func (x *Index) Renew() { x.reset(x.current()) }
+
+// AppendBinary encodes the files that are in use.
+func (x *Index) AppendBinary(dst []byte) ([]byte, error) {
+	return wire.Append(dst, new(x.current()), describeIndexed), nil
 }
 
 // UnmarshalBinary reads what AppendBinary wrote.
@@ -78,10 +92,7 @@ func (x *Index) UnmarshalBinary(data []byte) error {
 	if err := wire.Decode(data, &files, describeIndexed); err != nil {
 		return err
 	}
-	x.earlier, x.used, x.byPath = files, make([]atomic.Bool, len(files)), make(map[string]int, len(files))
-	for i := range files {
-		x.byPath[files[i].path] = i
-	}
+	x.reset(files)
 	return nil
 }
 

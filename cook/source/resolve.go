@@ -55,6 +55,7 @@ func (t *Tree) Resolve(from, ref string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	t.files.observe(located)
 	resolved, linked, isFolder := ".", false, true
 	for name := range strings.SplitSeq(located, "/") {
 		if name != ".." {

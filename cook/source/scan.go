@@ -10,9 +10,9 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// skipped reports whether the scan leaves out a folder that is not itself a
+// Skipped reports whether the scan leaves out a folder that is not itself a
 // root. rules/private/layout.bzl has the same list.
-func skipped(name string, target pack.Target) bool {
+func Skipped(name string, target pack.Target) bool {
 	switch name {
 	case "node_modules", ".git", "dist", "coverage", ".forgeax", ".forgeax-harness", ".forgeax-asset-cache", "forgeax-engine-assets":
 		return true
@@ -34,7 +34,10 @@ func (p *Project) Scan(target pack.Target) ([]string, pack.Diagnostics) {
 	for _, root := range p.FileRoots() {
 		if isDeclaration(root) {
 			paths = append(paths, root)
-		} else if _, err := os.Stat(p.Name(root + pack.SuffixSidecar)); err == nil {
+			continue
+		}
+		p.disk.observe(root + pack.SuffixSidecar)
+		if _, err := os.Stat(p.Name(root + pack.SuffixSidecar)); err == nil {
 			paths = append(paths, root+pack.SuffixSidecar)
 		}
 	}
@@ -83,9 +86,9 @@ func (s *scan) folder(folder string) {
 	seen := map[string]string{}
 	for _, e := range listing.entries {
 		switch {
-		case e.mode.IsDir() && !skipped(e.name, s.target):
+		case e.mode.IsDir() && !Skipped(e.name, s.target):
 			s.folder(path.Join(folder, e.name))
-		case e.mode&fs.ModeSymlink != 0 && !skipped(e.name, s.target):
+		case e.mode&fs.ModeSymlink != 0 && !Skipped(e.name, s.target):
 			s.link(path.Join(folder, e.name))
 		case e.mode.IsRegular() && s.wanted(e.name):
 			at, folded := path.Join(folder, e.name), fold(e.name)
@@ -121,7 +124,7 @@ func (p *Project) Overlaps(name string, target pack.Target) (string, bool) {
 			return root.path, true
 		}
 		below, ok := inside(rootName, name)
-		if ok && !slices.ContainsFunc(strings.Split(below, "/"), func(folder string) bool { return skipped(folder, target) }) {
+		if ok && !slices.ContainsFunc(strings.Split(below, "/"), func(folder string) bool { return Skipped(folder, target) }) {
 			return root.path, true
 		}
 	}

@@ -37,6 +37,8 @@ type Tree struct {
 // storage is where a Tree's files are: on disk, or among an action's inputs.
 type storage interface {
 	list(folder string) ([]entry, error)
+	// observe notes that a result will depend on whether a file exists.
+	observe(path string)
 	// known returns a file's digest if that takes no reading.
 	known(path string) (pack.Digest, bool)
 	load(path string) (File, error)

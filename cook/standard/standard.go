@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/internal/producer/audio"
 	"github.com/packcook/packcook/internal/producer/gltf"
 	"github.com/packcook/packcook/internal/producer/image"
@@ -43,6 +44,8 @@ type Options struct {
 
 	// Host, if set, adapts plugins to a driver that has no project on disk.
 	Host *PluginHost
+	// Inline, if set, is a program that has importers and cookers of its own. They replace any others of the same name.
+	Inline *js.Host
 }
 
 // A PluginHost lets a driver lay a project out only when a plugin has to run, and remember what plugins offer.
@@ -55,18 +58,25 @@ type PluginHost struct {
 type Registry struct {
 	Producers []cook.Producer
 	Cookers   []cook.Cooker
-	closers   []func()
+	scripts   *script.Producer
+	plugins   []*plugin.Plugin
 }
 
 // Open returns the registry of the project in dir. It starts each plugin, to ask what it offers.
 func Open(ctx context.Context, dir string, options Options) (*Registry, error) {
 	timeout, host := cmp.Or(options.ScriptTimeout, script.DefaultTimeout), cmp.Or(options.Host, new(PluginHost))
 	scripts := script.New(script.Options{UseNode: options.UseNode, Node: options.Node, Timeout: timeout, Memory: options.ScriptMemory})
-	registry := &Registry{Producers: builtIn(scripts), closers: []func(){scripts.Close}}
+	registry := &Registry{Producers: builtIn(scripts), scripts: scripts}
 	dir, err := filepath.Abs(dir)
-	for i := 0; i < len(options.Plugins) && err == nil; i++ {
-		p := plugin.New(options.Plugins[i], plugin.Options{Dir: dir, Node: options.Node, Timeout: timeout, Prepare: host.Prepare})
-		registry.closers = append(registry.closers, p.Close)
+	running := plugin.Options{Dir: dir, Node: options.Node, Timeout: timeout, Prepare: host.Prepare}
+	for _, name := range options.Plugins {
+		registry.plugins = append(registry.plugins, plugin.New(name, running))
+	}
+	if options.Inline != nil {
+		registry.plugins = append(registry.plugins, plugin.Hosted(options.Inline, running))
+	}
+	for i := 0; i < len(registry.plugins) && err == nil; i++ {
+		p := registry.plugins[i]
 		ask := func() (plugin.Description, error) { return p.Describe(ctx) }
 		var description plugin.Description
 		if host.Describe != nil {
@@ -86,7 +96,16 @@ func Open(ctx context.Context, dir string, options Options) (*Registry, error) {
 
 // Close ends the processes.
 func (r *Registry) Close() {
-	for _, end := range r.closers {
-		end()
+	r.scripts.Close()
+	for _, p := range r.plugins {
+		p.Close()
 	}
+}
+
+// Code returns the files that the plugins' processes may hold in memory. After one changes, open the registry again.
+func (r *Registry) Code() (files []string) {
+	for _, p := range r.plugins {
+		files = append(files, p.Code()...)
+	}
+	return files
 }

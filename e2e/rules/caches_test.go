@@ -78,7 +78,8 @@ func TestOnlyAChangedClosureIsCooked(t *testing.T) {
 		"game/m.pack.json": Pack(Material(1, Object{})), "game/other.ts": "export const n = 1;", "game/help.ts": "export const n = 1;",
 		"game/s.pack.ts": strings.Replace(Reader(2, "import { n } from './help';", "none"), `(await readByGuid("none")).value`, "0", 1),
 	}
-	w, cache := newGame(t), "--disk_cache="+t.TempDir()
+	w := newGame(t)
+	cache, _ := startNginx(t)
 	w.write(files)
 	Run(t, w.Dir, packcook, "import", "game/a.gltf", "game/b.gltf", "game/c.glb")
 	wantRan(t, w.build(t, cache, "//game:pack"), 5, 1)

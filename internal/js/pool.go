@@ -46,7 +46,7 @@ func (pool *Pool) Ask(ctx context.Context, request *authored.Object, answer Answ
 		return nil, "", Failure{err}
 	}
 	watching := context.AfterFunc(ctx, p.stop)
-	last, err = p.converse(request, answer)
+	last, err = converse(p.exchange, request, answer)
 	if watching() && err == nil {
 		printed = p.log.take()
 		pool.mu.Lock()
@@ -67,21 +67,11 @@ func isHangUp(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.EPIPE)
 }
 
-func (p *process) converse(frame *authored.Object, answer Answerer) (*authored.Object, error) {
-	for {
-		err := p.send(frame)
-		if err == nil {
-			frame, err = p.receive()
-		}
-		if err != nil {
-			return nil, Failure{err}
-		} else if IsLast(frame) {
-			return frame, nil
-		}
-		if frame, err = answer(frame); err != nil {
-			return nil, err
-		}
+func (p *process) exchange(frame *authored.Object) (*authored.Object, error) {
+	if err := p.send(frame); err != nil {
+		return nil, err
 	}
+	return p.receive()
 }
 
 func (pool *Pool) take() (*process, error) {

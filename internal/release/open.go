@@ -71,6 +71,27 @@ func Open(ctx context.Context, location string) (*Release, error) {
 	return r, nil
 }
 
+// A Shelf has the files of a release that is in no folder, by their paths under the index's.
+type Shelf interface {
+	// Read appends a file to buffer.
+	Read(name string, buffer []byte) ([]byte, error)
+	Size(name string) (int64, bool)
+}
+
+type shelf struct {
+	folder
+	Shelf
+}
+
+func (s shelf) read(name string, buffer []byte) ([]byte, error) { return s.Read(name, buffer) }
+func (s shelf) size(name string) (int64, bool)                  { return s.Size(name) }
+
+// From is Open for an index in memory.
+func From(index []byte, files Shelf) (*Release, error) {
+	r := &Release{files: shelf{Shelf: files}, index: index}
+	return r, r.parse()
+}
+
 // Close deletes what an archive was unpacked to.
 func (r *Release) Close() { _ = os.RemoveAll(r.temporary) }
 

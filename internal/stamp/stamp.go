@@ -42,6 +42,11 @@ func (s Stamp) Settle() bool {
 	return true
 }
 
+// Ambiguous reports whether the file system's clock is so coarse that an edit now might leave the stamp as it is.
+func (s Stamp) Ambiguous() bool {
+	return s.Changed%int64(time.Second) == 0 && time.Since(time.Unix(0, s.Changed)).Abs() <= coarseTick
+}
+
 // Matches reports whether the file at path still has this stamp.
 func (s Stamp) Matches(path string) bool {
 	if s == (Stamp{}) {

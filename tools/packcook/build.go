@@ -11,6 +11,7 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
 )
 
 var buildCommand = command{
@@ -28,20 +29,57 @@ Examples:
 	define: func(flags *pflag.FlagSet) func(context.Context, *printer, []string) int {
 		shared := defineBuildFlags(flags)
 		explain := flags.Bool("explain", false, "name the input that caused each cook")
-		return func(ctx context.Context, out *printer, roots []string) int {
-			settings, diagnostics := shared.options(roots)
-			if diagnostics.Blocked() {
-				return out.reject(diagnostics)
-			}
-			status, err := withPlugins(ctx, settings, func(ctx context.Context, options cook.Options) (int, error) {
-				return build(ctx, out, options, *explain), nil
-			})
+		return cooking(shared, flags, func(ctx context.Context, out *printer, options cook.Options) int {
+			return build(ctx, out, options, *explain)
+		})
+	},
+}
+
+var catalogCommand = command{
+	name: "catalog", arguments: "[ROOT...]",
+	summary: "list the rows that a build would publish, and write no output",
+	help: `Lists each asset of the project. It cooks only what no cache has.
+With --json it prints the engine's catalog result: entries, authority and diagnostics.
+
+Example:
+  packcook catalog --json`,
+	define: func(flags *pflag.FlagSet) func(context.Context, *printer, []string) int {
+		shared := defineProjectFlag(flags)
+		defineCookFlags(shared, flags)
+		return cooking(shared, flags, func(ctx context.Context, out *printer, options cook.Options) int {
+			result, err := cook.Survey(ctx, options)
 			if err != nil {
 				return out.fail(err)
 			}
-			return status
-		}
+			rows := make([][]string, len(result.Entries))
+			for i, e := range result.Entries {
+				rows[i] = []string{e.GUID.String(), e.Kind, e.DisplayName(), e.Package.SourcePath}
+			}
+			report := struct {
+				outcome
+				Authority catalog.Authority `json:"authority"`
+				Entries   []catalog.Entry   `json:"entries"`
+			}{outcomeOf(result.Diagnostics), result.Authority, result.Entries}
+			return out.finish(report.outcome, report, table(rows))
+		})
 	},
+}
+
+// cooking runs work with the project's settings and plugins.
+func cooking(shared *buildFlags, flags *pflag.FlagSet, work func(context.Context, *printer, cook.Options) int) func(context.Context, *printer, []string) int {
+	defineStdioFlag(shared, flags)
+	return func(ctx context.Context, out *printer, roots []string) int {
+		ctx, _ = shared.connect(ctx, out, func(*authored.Object) {})
+		settings, diagnostics := shared.options(roots)
+		if diagnostics.Blocked() {
+			return out.reject(diagnostics)
+		}
+		status, err := withPlugins(ctx, settings, func(ctx context.Context, options cook.Options) (int, error) { return work(ctx, out, options), nil })
+		if err != nil {
+			return out.fail(err)
+		}
+		return status
+	}
 }
 
 type buildReport struct {

@@ -37,7 +37,7 @@ type command struct {
 }
 
 var commands = []command{
-	buildCommand, importCommand, lookupCommand, verifyCommand, diffCommand, gateCommand, reportCommand, archiveCommand,
+	buildCommand, serveCommand, importCommand, catalogCommand, lookupCommand, verifyCommand, diffCommand, gateCommand, reportCommand, archiveCommand,
 	statusCommand, inspectCommand, repairCommand, gcCommand,
 }
 

@@ -14,7 +14,9 @@ import (
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
 )
 
 // buildFlags are the options of every command that cooks. Each one that is
@@ -23,6 +25,7 @@ type buildFlags struct {
 	project   string
 	roots     []string
 	overrides []func(*config.Config)
+	stdio     bool
 }
 
 // option defines a flag whose parsed value is stored in the field of a Config.
@@ -72,6 +75,25 @@ func defineCookFlags(f *buildFlags, flags *pflag.FlagSet) {
 	option(f, flags, "script-memory", "stop a script at this `SIZE` (default 2GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.Runtime.ScriptMemory })
 	option(f, flags, "no-cache", "cook everything, and neither read nor write any cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.NoCache })
 	flags.Lookup("no-cache").NoOptDefVal, flags.Lookup("remote-upload").NoOptDefVal = "true", "true"
+}
+
+func defineStdioFlag(f *buildFlags, flags *pflag.FlagSet) {
+	flags.BoolVar(&f.stdio, "stdio", false, "talk to the program that started this one, such as the Vite plugin; implies --json")
+}
+
+// connect lets any host offer importers and cookers. The context ends when it hangs up.
+func (f *buildFlags) connect(ctx context.Context, out *printer, obey func(*authored.Object)) (context.Context, *js.Host) {
+	if !f.stdio {
+		return ctx, nil
+	}
+	host := js.NewHost(os.Stdin, out.stdout)
+	out.json, f.overrides = true, append(f.overrides, func(c *config.Config) { c.Runtime.Inline = host })
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		_ = host.Listen(obey) // whatever the cause, nobody is left to tell
+	}()
+	return ctx, host
 }
 
 func parsePath(name string) (string, error) {

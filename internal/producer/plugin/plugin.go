@@ -5,11 +5,13 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/packcook/packcook/cook"
@@ -34,15 +36,39 @@ type Description struct {
 	Importers, Cookers []string
 	// Identity changes with the plugin's code. Without one, its results are not cached.
 	Identity string
+	// Parts has the identities that a host's importers and cookers give themselves, by "import KEY" and "cook KEY".
+	Parts map[string]string
+}
+
+// A runner is where a plugin's code runs.
+type runner interface {
+	Ask(ctx context.Context, request *authored.Object, answer js.Answerer) (last *authored.Object, printed string, err error)
+	Close()
 }
 
 // A Plugin is one entry of `plugins`.
 type Plugin struct {
 	name    string
 	options Options
-	pool    js.Pool
+	runner  runner
 	missing error // of Node
 	node    string
+	// session stands in for the identity of a host's code, which cannot change while it runs.
+	session string
+	code    sync.Map // for Code
+}
+
+// Hosted returns the importers and cookers that run inside a host.
+func Hosted(host *js.Host, options Options) *Plugin {
+	return &Plugin{name: "given to pluginPack", options: options, runner: host, session: rand.Text()}
+}
+
+// Code returns the files that its processes may hold in memory, relative to the project. After one changes, open it again.
+func (p *Plugin) Code() (files []string) {
+	for file := range p.code.Range {
+		files = append(files, file.(string))
+	}
+	return files
 }
 
 // New returns the plugin in a file of the project. No process starts yet. Close it after the last cook.
@@ -55,19 +81,20 @@ func New(name string, options Options) *Plugin {
 	if isModule {
 		node, p.node, p.missing = js.FindNode(options.Node)
 	}
-	p.pool.Command = func() *exec.Cmd {
+	p.code.Store(name, true)
+	p.runner = &js.Pool{Command: func() *exec.Cmd {
 		command := exec.Command(file)
 		if isModule {
 			command = js.Node(node, js.Bridge(), nil, file)
 		}
 		command.Dir = options.Dir
 		return command
-	}
+	}}
 	return p
 }
 
 // Close ends the plugin's processes.
-func (p *Plugin) Close() { p.pool.Close() }
+func (p *Plugin) Close() { p.runner.Close() }
 
 // Describe asks the plugin what it offers.
 func (p *Plugin) Describe(ctx context.Context) (Description, error) {
@@ -85,8 +112,14 @@ func (p *Plugin) Describe(ctx context.Context) (Description, error) {
 		}
 		return keys
 	}
-	d := Description{keys("importers"), keys("cookers"), result.Text("identity")}
-	if all := slices.Concat(d.Importers, d.Cookers); len(all) == 0 || slices.Contains(all, "") {
+	d := Description{keys("importers"), keys("cookers"), result.Text("identity"), map[string]string{}}
+	for part, identity := range result.Object("parts").All() {
+		d.Parts[part] = authored.As[string](identity)
+	}
+	for _, file := range keys("files") {
+		p.code.Store(file, true)
+	}
+	if all := slices.Concat(d.Importers, d.Cookers); len(all) == 0 && p.session == "" || slices.Contains(all, "") {
 		return d, p.fault("exports named importers or cookers, each an array of objects with a key", authored.Describe(result))
 	}
 	if d.Identity != "" {
@@ -98,10 +131,10 @@ func (p *Plugin) Describe(ctx context.Context) (Description, error) {
 // Producers returns the importers and cookers that a description names.
 func (p *Plugin) Producers(d Description) (importers []cook.Producer, cookers []cook.Cooker) {
 	for _, key := range d.Importers {
-		importers = append(importers, importer{part{p, key, d.Identity}})
+		importers = append(importers, importer{part{p, key, cmp.Or(d.Identity, d.Parts["import "+key], p.session)}})
 	}
 	for _, key := range d.Cookers {
-		cookers = append(cookers, cooker{part{p, key, d.Identity}})
+		cookers = append(cookers, cooker{part{p, key, cmp.Or(d.Identity, d.Parts["cook "+key], p.session)}})
 	}
 	return importers, cookers
 }
@@ -121,7 +154,7 @@ func (p *Plugin) ask(ctx context.Context, request *authored.Object, answer js.An
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, p.options.Timeout, errTimeout)
 	defer cancel()
-	last, printed, err = p.pool.Ask(ctx, request, answer)
+	last, printed, err = p.runner.Ask(ctx, request, answer)
 	if failure, crashed := errors.AsType[js.Failure](err); crashed {
 		err = cook.Transiently(p.fault("an answer", failure.Error()))
 	} else if errors.Is(err, errTimeout) {
@@ -161,10 +194,16 @@ func (p part) work(ctx context.Context, job *cook.Job, request *authored.Object,
 		job.UseLocation()
 	}
 	for _, file := range last.List("dependencies") {
-		job.Depend(authored.As[string](file))
+		name := authored.As[string](file)
+		if job.Depend(name); p.plugin.session == "" && !strings.HasSuffix(name, ".wgsl") {
+			p.plugin.code.Store(name, true)
+		}
 	}
-	if p.identity == "" {
+	switch p.identity {
+	case "":
 		job.DoNotCache()
+	case p.plugin.session:
+		job.DoNotShare()
 	}
 	return last, nil
 }

@@ -16,6 +16,21 @@ interface Asset {
   thumbnail?: string;
   change?: string;
   causes?: string[];
+  lifecycle?: string;
+}
+
+interface Server {
+  binding: { scopeId: string; generation: number; status: string };
+  diagnostics: { severity: string; code: string; message: string; hint?: string }[];
+  ddc: { layers: { kind: string; health: string; entries: number; bytes: number }[] };
+}
+
+interface Data {
+  target: string;
+  totalBytes: number;
+  diff?: string;
+  assets: Asset[];
+  server?: Server;
 }
 
 interface Tile {
@@ -32,8 +47,11 @@ interface Placed {
 }
 
 const byId = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
-const data: { target: string; totalBytes: number; diff?: string; assets: Asset[] } = JSON.parse(byId('data').textContent ?? '');
-const shipped = data.assets.filter((asset) => asset.change !== 'removed');
+/** The dev server's routes, or '' in the report of a release. */
+const scope = byId('server').dataset.scope ?? '';
+let data: Data;
+let views: { label: string; assets: Asset[]; bytes: number }[];
+let searchText: Map<Asset, string>;
 const at = (positions: number[] = []) => positions.map((position) => data.assets[position] as Asset);
 const sum = (assets: Asset[], of = (asset: Asset) => asset.bytes) => assets.reduce((total, asset) => total + of(asset), 0);
 
@@ -53,7 +71,7 @@ function kindsOf(assets: Asset[]): [string, number][] {
   return [...Map.groupBy(assets, (asset) => asset.kind)].map(([kind, group]): [string, number] => [kind, sum(group)]).sort((a, b) => b[1] - a[1]);
 }
 
-const hues = new Map(kindsOf(data.assets).map(([kind], rank) => [kind, 250 + rank * 137.5]));
+const hues = new Map<string, number>();
 
 function swatch(kind: string, className: string): HTMLElement {
   const element = make('i', { className: `kind ${className}` });
@@ -61,16 +79,60 @@ function swatch(kind: string, className: string): HTMLElement {
   return element;
 }
 
-const views = [
-  { label: 'assets', assets: shipped, bytes: sum(shipped) },
-  ...[shipped.filter((asset) => asset.unreached)].map((assets) => ({ label: 'that no scene reaches', assets, bytes: sum(assets) })),
-  ...[shipped.filter((asset) => asset.duplicated)].map((assets) => ({ label: 'with duplicated bytes', assets, bytes: sum(assets, (a) => a.duplicated ?? 0) })),
-  ...(data.diff ? [data.assets.filter((asset) => asset.change)] : []).map((assets) => ({ label: 'changed since the baseline', assets, bytes: sum(assets) })),
-];
-
 const PAGE = 200;
-const state = { view: 0, trail: [] as string[], order: 'bytes' as 'name' | 'kind' | 'path' | 'bytes', shown: PAGE };
-const searchText = new Map(data.assets.map((asset) => [asset, `${asset.name} ${asset.kind} ${asset.path} ${asset.guid}`.toLowerCase()]));
+const state = { view: 0, trail: [] as string[], order: 'bytes' as 'name' | 'kind' | 'path' | 'bytes', shown: PAGE, chosen: '' };
+
+function show(next: Data): void {
+  data = next;
+  for (const [kind] of kindsOf(data.assets)) hues.set(kind, hues.get(kind) ?? 250 + hues.size * 137.5);
+  const shipped = data.assets.filter((asset) => asset.change !== 'removed');
+  const view = (label: string, assets: Asset[], of?: (asset: Asset) => number) => ({ label, assets, bytes: sum(assets, of) });
+  const having = (field: keyof Asset) => data.assets.filter((asset) => asset[field]);
+  views = [
+    view('assets', shipped),
+    view('that no scene reaches', having('unreached')),
+    view('with duplicated bytes', having('duplicated'), (asset) => asset.duplicated ?? 0),
+    ...(data.diff ? [view('changed since the baseline', having('change'))] : []),
+    ...(scope ? [view('failed or not cooked yet', having('lifecycle'))] : []),
+  ];
+  searchText = new Map(data.assets.map((asset) => [asset, `${asset.name} ${asset.kind} ${asset.path} ${asset.guid}`.toLowerCase()]));
+  const changes = data.diff ? `Since the baseline: ${data.diff}.` : '';
+  byId('summary').textContent = data.target ? `${size(data.totalBytes)} for ${data.target}, with the index and receipts. ${changes}` : 'Cooking…';
+  if (data.server) showServer(data.server);
+  update({ shown: state.shown });
+  const chosen = data.assets.find((asset) => asset.guid === state.chosen);
+  if (chosen) showDetails(chosen);
+}
+
+function showServer({ binding, diagnostics, ddc }: Server): void {
+  const layers = ddc.layers.map((layer) => `${layer.kind} DDC: ${layer.health}, ${layer.entries} entries, ${size(layer.bytes)}`);
+  byId('server').hidden = false;
+  byId('server').replaceChildren(
+    make('h2', {}, `${binding.scopeId}, generation ${binding.generation}: ${binding.status}`),
+    make('p', {}, layers.join('; ')),
+    ...diagnostics.map((d) => make('div', { className: d.severity }, `${d.message} [${d.code}]`, make('p', {}, d.hint ?? ''))),
+  );
+}
+
+/** Reads the data again after each event, one request at a time. A binding that has expired needs a new page. */
+function follow(): void {
+  const events = new EventSource(`${scope}events`);
+  let [reading, outdated] = [false, false];
+  const read = async () => {
+    outdated = true;
+    while (outdated && !reading) {
+      [reading, outdated] = [true, false];
+      const next = await fetch(`${scope}inspector/data.json`).then((response) => (response.ok ? response.json() : undefined), console.warn);
+      reading = false;
+      if (next) show(next as Data);
+    }
+  };
+  for (const name of ['open', 'delta', 'change']) events.addEventListener(name, read);
+  events.onerror = () => {
+    byId('summary').textContent = 'Waiting for the server…';
+    if (events.readyState === EventSource.CLOSED) setTimeout(() => location.reload(), 500);
+  };
+}
 
 function update(change: Partial<typeof state>): void {
   Object.assign(state, { shown: PAGE }, change);
@@ -146,11 +208,11 @@ function split(tiles: Tile[], box: Box, place: (tile: Tile, box: Box) => void): 
 }
 
 const link = (asset: Asset) => make('button', { className: 'link', onclick: () => showDetails(asset) }, asset.name);
-const thumbnail = (asset: Asset) => (asset.thumbnail ? make('img', { src: asset.thumbnail, alt: '' }) : '');
+const thumbnail = (asset: Asset) => (asset.thumbnail ? make('img', { loading: scope ? 'lazy' : 'eager', src: scope + asset.thumbnail, alt: '' }) : '');
 
 function notes(asset: Asset): string {
   const change = asset.change && [asset.change, asset.causes?.join(', ')].filter(Boolean).join(': ');
-  return [change, asset.duplicated && 'duplicate', asset.unreached && 'unreached'].filter(Boolean).join('; ');
+  return [asset.lifecycle, change, asset.duplicated && 'duplicate', asset.unreached && 'unreached'].filter(Boolean).join('; ');
 }
 
 function showTable(assets: Asset[]): void {
@@ -169,6 +231,7 @@ function showTable(assets: Asset[]): void {
 }
 
 function showDetails(asset: Asset): void {
+  state.chosen = asset.guid;
   const position = data.assets.indexOf(asset);
   const list = (title: string, assets: Asset[]) =>
     assets.length > 0 ? [make('h3', {}, `${title} (${assets.length})`), ...assets.slice(0, 500).map(link)] : [];
@@ -180,7 +243,7 @@ function showDetails(asset: Asset): void {
     asset.guid,
     notes(asset),
   ];
-  const users = shipped.filter((other) => other.uses?.includes(position));
+  const users = data.assets.filter((other) => other.uses?.includes(position));
   byId('details').replaceChildren(
     make('h2', {}, asset.name),
     ...facts.map((fact) => make('p', {}, fact ?? '')),
@@ -191,10 +254,9 @@ function showDetails(asset: Asset): void {
   );
 }
 
-byId('summary').textContent =
-  `${size(data.totalBytes)} for ${data.target}, with the index and receipts. ${data.diff ? `Since the baseline: ${data.diff}.` : ''}`;
 byId('search').oninput = () => update({});
 byId('byKind').onchange = () => update({ trail: [] });
 byId('more').onclick = () => update({ shown: state.shown + 5 * PAGE });
 window.onresize = () => update({ shown: state.shown });
-update({});
+show(JSON.parse(byId('data').textContent ?? ''));
+if (scope) follow();

@@ -2,21 +2,15 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
-	"encoding/base64"
 	"html/template"
-	"image"
-	"image/png"
 	"io"
-	"runtime"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/packcook/packcook/internal/parallel"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/kind"
@@ -29,11 +23,17 @@ var (
 	script string
 )
 
-// The largest textures get thumbnails. The bound keeps the page small.
-const maxThumbnails, thumbnailSide = 2000, 48
+// Data is page.ts's Data.
+type Data struct {
+	Target     pack.Target `json:"target"`
+	TotalBytes int64       `json:"totalBytes"`
+	Diff       string      `json:"diff,omitzero"`
+	Assets     []Asset     `json:"assets"`
+	Server     any         `json:"server,omitzero"`
+}
 
-// An asset is page.ts's Asset.
-type asset struct {
+// An Asset is page.ts's Asset.
+type Asset struct {
 	GUID       string           `json:"guid"`
 	Kind       string           `json:"kind"`
 	Name       string           `json:"name"`
@@ -47,6 +47,26 @@ type asset struct {
 	Thumbnail  string           `json:"thumbnail,omitzero"`
 	Change     string           `json:"change,omitzero"`
 	Causes     []string         `json:"causes,omitzero"`
+	Lifecycle  string           `json:"lifecycle,omitzero"` // unless it is current
+}
+
+// Describe returns what the page shows of a loaded release, with its assets in their order and no thumbnails.
+func Describe(r *release.Release) Data {
+	assets, positions := make([]Asset, len(r.Assets)), make(map[pack.GUID]int, len(r.Assets))
+	for i, a := range r.Assets {
+		assets[i] = Asset{GUID: a.GUID.String(), Kind: a.Kind, Name: cmp.Or(a.Name, a.GUID.String()), Path: a.SourcePath, Bytes: a.Bytes, Texture: a.Texture(), Unreached: true}
+		positions[a.GUID] = i
+	}
+	for i, a := range r.Assets {
+		for _, ref := range slices.Compact(slices.SortedFunc(slices.Values(a.Refs), pack.GUID.Compare)) {
+			if to, ok := positions[ref]; ok {
+				assets[i].Uses = append(assets[i].Uses, to)
+			}
+		}
+	}
+	markReached(assets)
+	markDuplicates(r, assets)
+	return Data{Target: r.Target, TotalBytes: r.TotalBytes(), Assets: assets}
 }
 
 // Write writes the page. diff may be nil.
@@ -54,39 +74,39 @@ func Write(ctx context.Context, w io.Writer, r *release.Release, diff *release.D
 	if err := r.Load(ctx); err != nil {
 		return err
 	}
-	assets, positions := make([]asset, len(r.Assets)), map[string]int{}
-	for i, a := range r.Assets {
-		assets[i] = asset{GUID: a.GUID.String(), Kind: a.Kind, Name: cmp.Or(a.Name, a.GUID.String()), Path: a.SourcePath, Bytes: a.Bytes, Texture: a.Texture(), Unreached: true}
-		positions[assets[i].GUID] = i
-	}
-	for i, a := range r.Assets {
-		for _, ref := range slices.Compact(slices.SortedFunc(slices.Values(a.Refs), pack.GUID.Compare)) {
-			if to, ok := positions[ref.String()]; ok {
-				assets[i].Uses = append(assets[i].Uses, to)
-			}
-		}
-	}
-	markReached(assets)
-	markDuplicates(r, assets)
-	if err := addThumbnails(ctx, r, assets); err != nil {
+	data := Describe(r)
+	if err := addThumbnails(ctx, r, data.Assets); err != nil {
 		return err
 	}
-	data := map[string]any{"target": r.Target, "totalBytes": r.TotalBytes()}
 	if diff != nil {
-		data["diff"] = diff.Summary()
-		for _, line := range diff.Lines() {
-			if _, present := positions[line.GUID]; !present {
-				positions[line.GUID], assets = len(assets), append(assets, asset{GUID: line.GUID, Kind: line.Kind, Name: line.Name, Path: line.SourcePath, Bytes: line.Bytes})
-			}
-			assets[positions[line.GUID]].Change, assets[positions[line.GUID]].Causes = line.Sort, line.Causes
-		}
+		data.addChanges(diff)
 	}
-	data["assets"] = assets
-	compiled := api.Transform(script, api.TransformOptions{Loader: api.LoaderTS, Format: api.FormatIIFE})
-	return template.Must(template.New("page").Parse(page)).Execute(w, map[string]any{"Data": data, "Script": template.JS(compiled.Code)})
+	return writePage(w, data, "")
 }
 
-func markReached(assets []asset) {
+// WriteLive writes a page that follows the dev server's routes under a URL.
+func WriteLive(w io.Writer, scope string) error { return writePage(w, Data{Assets: []Asset{}}, scope) }
+
+func writePage(w io.Writer, data Data, scope string) error {
+	compiled := api.Transform(script, api.TransformOptions{Loader: api.LoaderTS, Format: api.FormatIIFE})
+	return template.Must(template.New("page").Parse(page)).Execute(w, map[string]any{"Data": data, "Scope": scope, "Script": template.JS(compiled.Code)})
+}
+
+func (d *Data) addChanges(diff *release.Diff) {
+	d.Diff = diff.Summary()
+	positions := make(map[string]int, len(d.Assets))
+	for i := range d.Assets {
+		positions[d.Assets[i].GUID] = i
+	}
+	for _, line := range diff.Lines() {
+		if _, present := positions[line.GUID]; !present {
+			positions[line.GUID], d.Assets = len(d.Assets), append(d.Assets, Asset{GUID: line.GUID, Kind: line.Kind, Name: line.Name, Path: line.SourcePath, Bytes: line.Bytes})
+		}
+		d.Assets[positions[line.GUID]].Change, d.Assets[positions[line.GUID]].Causes = line.Sort, line.Causes
+	}
+}
+
+func markReached(assets []Asset) {
 	var pending []int
 	for i := range assets {
 		if assets[i].Kind == kind.Scene {
@@ -102,7 +122,7 @@ func markReached(assets []asset) {
 }
 
 // markDuplicates charges each copy of a file but the first to one asset.
-func markDuplicates(r *release.Release, assets []asset) {
+func markDuplicates(r *release.Release, assets []Asset) {
 	first, seen := map[string]int{}, map[string]bool{}
 	for i, a := range r.Assets {
 		for _, file := range a.Artifacts {
@@ -114,41 +134,4 @@ func markDuplicates(r *release.Release, assets []asset) {
 			seen[file.Name] = true
 		}
 	}
-}
-
-func addThumbnails(ctx context.Context, r *release.Release, assets []asset) error {
-	var textures []int
-	for i := range assets {
-		if assets[i].Kind == kind.Texture {
-			textures = append(textures, i)
-		}
-	}
-	slices.SortStableFunc(textures, func(a, b int) int { return cmp.Compare(assets[b].Bytes, assets[a].Bytes) })
-	return parallel.Each(ctx, runtime.GOMAXPROCS(0), min(len(textures), maxThumbnails), func(i int) error {
-		width, height, pixels := r.Texels(r.Assets[textures[i]])
-		if pixels == nil {
-			return nil
-		}
-		var file bytes.Buffer
-		err := png.Encode(&file, shrink(width, height, pixels))
-		assets[textures[i]].Thumbnail = "data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes())
-		return err
-	})
-}
-
-// shrink averages a few texels for each pixel, so that its time does not follow the texture's size.
-func shrink(width, height int, pixels []byte) *image.NRGBA {
-	const samples = 4
-	longest := max(width, height, thumbnailSide)
-	small := image.NewNRGBA(image.Rect(0, 0, max(1, width*thumbnailSide/longest), max(1, height*thumbnailSide/longest)))
-	across, down := small.Rect.Dx(), small.Rect.Dy()
-	for i := range small.Pix {
-		x, y, sum := i/4%across, i/4/across, 0
-		for sample := range samples * samples {
-			column, row := (x*samples+sample%samples)*width/(across*samples), (y*samples+sample/samples)*height/(down*samples)
-			sum += int(pixels[(row*width+column)*4+i%4])
-		}
-		small.Pix[i] = byte(sum / (samples * samples))
-	}
-	return small
 }

@@ -1,0 +1,130 @@
+// Package server is the dev transport: it keeps a project cooked, and serves its Catalog and Packs to the engine's runtime.
+//
+// A session is one binding. Its one goroutine watches, cooks and commits, and then
+// replaces a state that never changes, which is all that a request sees.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/pack"
+)
+
+// The limits on clients.
+const (
+	maxConnections  = 1024
+	maxHeaderBytes  = 64 << 10
+	maxBodyBytes    = 4 << 10
+	defaultPatience = 30 * time.Second
+)
+
+// Options describe a Server.
+type Options struct {
+	// Settings returns the project's, with the roots replaced unless those are nil. It is called again when they may have changed.
+	Settings func(roots []string) (config.Config, pack.Diagnostics)
+	// OnDemand leaves each import until it is first asked for.
+	OnDemand bool
+	// Base is a path that requests may start with.
+	Base string
+	// Hosts and Origins are allowed besides this machine's own.
+	Hosts, Origins []string
+	// Patience is how long a client may stall, and how long Close waits for work in flight.
+	Patience time.Duration
+	// Log gets each new diagnostic, with its host paths.
+	Log func(pack.Diagnostics)
+	// Events gets what the pages get, and each change of the binding's status. It may be nil.
+	Events func(name string, data []byte)
+}
+
+// A Server answers for at most one binding at a time.
+type Server struct {
+	Options
+	http *http.Server
+
+	binding sync.Mutex // held for a whole Bind or Close
+	session atomic.Pointer[session]
+	closed  atomic.Bool
+}
+
+// Start serves on a listener until Close. Until the first Bind there is no Catalog.
+func Start(listener net.Listener, options Options) *Server {
+	options.Patience = cmp.Or(options.Patience, defaultPatience)
+	s := &Server{Options: options}
+	s.http = &http.Server{
+		Handler: s.guard(s.route), ErrorLog: log.New(io.Discard, "", 0),
+		ReadTimeout: options.Patience, IdleTimeout: 2 * options.Patience, MaxHeaderBytes: maxHeaderBytes,
+	}
+	go func() { _ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) }() // it ends with Close
+	return s
+}
+
+// Bind expires any earlier binding, and starts to cook for this one. Requests wait for that, as Drain does.
+// Roots of nil are the project's own, and a root of "" is the earlier binding's. After an error the earlier binding stands.
+func (s *Server) Bind(binding Binding, roots []string, projectDDCRoot string) error {
+	s.binding.Lock()
+	defer s.binding.Unlock()
+	earlier := s.session.Load()
+	if s.closed.Load() {
+		return errClosed
+	} else if earlier != nil {
+		projectDDCRoot = cmp.Or(projectDDCRoot, earlier.ddcRoot)
+	}
+	next, err := newSession(&s.Options, binding, roots, projectDDCRoot)
+	if err != nil {
+		return err
+	}
+	if s.session.Store(next); earlier != nil {
+		earlier.close(0)
+	}
+	go next.run()
+	return nil
+}
+
+var errClosed = errors.New("the server or the binding has closed")
+
+// Drain waits until every write before the call is published or has failed, and returns the binding with its status.
+func (s *Server) Drain(ctx context.Context) (Binding, error) { return s.session.Load().drain(ctx) }
+
+func (s *session) drain(ctx context.Context) (Binding, error) {
+	if s == nil {
+		return Binding{}, pack.Fault(pack.CodeConfigInvalid, "the server", "a runtime binding", "none", "give pluginPack a runtimeBinding, or call rebind")
+	}
+	st, err := s.ask(ctx, demand{})
+	if err != nil {
+		return Binding{}, err
+	}
+	return s.bindingIn(st), nil
+}
+
+// Close awaits the requests and the cook in flight, and releases the leases.
+func (s *Server) Close() {
+	s.binding.Lock()
+	defer s.binding.Unlock()
+	if s.closed.Swap(true) {
+		return
+	}
+	current, deadline := s.session.Load(), time.Now().Add(s.Patience)
+	if current != nil {
+		current.feed.close()
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
+	defer cancel()
+	if s.http.Shutdown(ctx) != nil {
+		_ = s.http.Close() // it only cuts connections
+	}
+	if current != nil {
+		current.close(time.Until(deadline))
+	}
+}
