@@ -1,0 +1,220 @@
+package etc1s
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A vector is a palette's colors or a block's shades, for clustering.
+type vector [16]int16
+
+func (v *vector) dot(w *vector) int32 {
+	quarter := func(v, w *[4]int16) int32 {
+		return int32(v[0])*int32(w[0]) + int32(v[1])*int32(w[1]) + int32(v[2])*int32(w[2]) + int32(v[3])*int32(w[3])
+	}
+	return quarter((*[4]int16)(v[:]), (*[4]int16)(w[:])) + quarter((*[4]int16)(v[4:]), (*[4]int16)(w[4:])) +
+		quarter((*[4]int16)(v[8:]), (*[4]int16)(w[8:])) + quarter((*[4]int16)(v[12:]), (*[4]int16)(w[12:]))
+}
+
+func (v *vector) minus(w *vector) (difference vector) {
+	for i := range v {
+		difference[i] = v[i] - w[i]
+	}
+	return difference
+}
+
+func (v *vector) distance(w *vector) int64 {
+	difference := v.minus(w)
+	return int64(difference.dot(&difference))
+}
+
+// A sample is a vector to be clustered. Its elements are below 2048.
+type sample struct {
+	vector
+	weight int64 // the error of a squared distance of one
+	blocks int32 // how many it stands for
+	key    int32
+}
+
+type centroid struct {
+	sums           [len(vector{})]int64
+	weight, blocks int64
+}
+
+func (c *centroid) add(s *sample) {
+	weight := s.weight
+	for i := 0; i < len(c.sums); i += 4 {
+		sums, v := (*[4]int64)(c.sums[i:]), (*[4]int16)(s.vector[i:])
+		sums[0] += weight * int64(v[0])
+		sums[1] += weight * int64(v[1])
+		sums[2] += weight * int64(v[2])
+		sums[3] += weight * int64(v[3])
+	}
+	c.weight += weight
+	c.blocks += int64(s.blocks)
+}
+
+func (c *centroid) without(part *centroid) centroid {
+	rest := centroid{weight: c.weight - part.weight, blocks: c.blocks - part.blocks}
+	for i := range rest.sums {
+		rest.sums[i] = c.sums[i] - part.sums[i]
+	}
+	return rest
+}
+
+func (c *centroid) mean() (mean vector) {
+	for i, sum := range &c.sums {
+		mean[i] = int16((sum + c.weight/2) / c.weight)
+	}
+	return mean
+}
+
+// A plane divides vectors by which of two points they are nearer to.
+type plane struct {
+	normal vector
+	offset int32
+}
+
+func planeBetween(first, second *vector) plane {
+	return plane{second.minus(first), (second.dot(second) - first.dot(first)) / 2}
+}
+
+func (p *plane) side(v *vector) int {
+	if p.normal.dot(v) > p.offset {
+		return 1
+	}
+	return 0
+}
+
+// A node is a cluster. Its split is planned before it is known to be taken.
+type node struct {
+	plane
+	halves  *[2]node
+	leaf    int // its place among the leaves, or -1 once it is split
+	center  vector
+	samples []sample
+	gain    int64 // the error that the split removes
+	centroid
+}
+
+// A tree clusters samples by halving. Leaves that are near in its order are mostly alike.
+type tree struct {
+	root   node
+	leaves []*node
+}
+
+// splitPrice is the error that a split must remove to pay for its bits.
+type splitPrice struct{ perEntry, perBlock int64 }
+
+// growTree takes the best splits that are worth their price, up to a number of
+// leaves. It reorders the samples, of which there must be at least one.
+func (w *workers) growTree(samples []sample, mostLeaves int, price splitPrice) *tree {
+	t := &tree{root: node{samples: samples}}
+	for i := range samples {
+		t.root.add(&samples[i])
+	}
+	t.root.center = t.root.mean()
+	var open []*node
+	for fresh, leaves := []*node{&t.root}, 1; len(fresh) > 0 && leaves < mostLeaves; {
+		w.each(len(fresh), func(i int) { fresh[i].planSplit() })
+		for _, n := range fresh {
+			if n.gain -= price.perBlock * n.blocks; n.gain > price.perEntry {
+				open = append(open, n)
+			}
+		}
+		slices.SortStableFunc(open, func(a, b *node) int { return cmp.Compare(b.gain, a.gain) })
+		// Taking all that are near the best gives the jobs enough to share.
+		taken := 0
+		for fresh = nil; taken < len(open) && leaves < mostLeaves && open[taken].gain >= open[0].gain/2; taken, leaves = taken+1, leaves+1 {
+			n := open[taken]
+			n.leaf, fresh = -1, append(fresh, &n.halves[0], &n.halves[1])
+		}
+		open = open[taken:]
+	}
+	t.collect(&t.root, &vector{}, nil)
+	return t
+}
+
+// planSplit runs two-means from the sample that is worst served.
+func (n *node) planSplit() {
+	if len(n.samples) < 2 {
+		return
+	}
+	stride := 1 + len(n.samples)/int(128)
+	worst, outlier := int64(0), &n.center
+	for _, step := range [...]int{stride, 1} {
+		for i := 0; i < len(n.samples); i += step {
+			if cost := n.samples[i].weight * n.samples[i].distance(&n.center); cost > worst {
+				worst, outlier = cost, &n.samples[i].vector
+			}
+		}
+		if worst > 0 {
+			break
+		}
+	}
+	n.plane.normal = outlier.minus(&n.center)
+	n.offset = n.normal.dot(&n.center)
+	for range min(int(2), len(n.samples)/3) {
+		var sides [2]centroid
+		for i := 0; i < len(n.samples); i += stride {
+			sides[n.side(&n.samples[i].vector)].add(&n.samples[i])
+		}
+		if sides[0].weight == 0 || sides[1].weight == 0 {
+			break
+		}
+		first, second := sides[0].mean(), sides[1].mean()
+		n.plane = planeBetween(&first, &second)
+	}
+	n.divide()
+}
+
+func (n *node) divide() {
+	var first centroid
+	count := 0
+	for i := range n.samples {
+		if s := &n.samples[i]; n.side(&s.vector) == 0 {
+			first.add(s)
+			n.samples[count], *s = *s, n.samples[count]
+			count++
+		}
+	}
+	if count == 0 || count == len(n.samples) {
+		return
+	}
+	second := n.without(&first)
+	n.halves = &[2]node{
+		{samples: n.samples[:count], centroid: first, center: first.mean()},
+		{samples: n.samples[count:], centroid: second, center: second.mean()},
+	}
+	// The product of the two weights could overflow.
+	lighter, heavier := min(first.weight, second.weight), max(first.weight, second.weight)
+	n.gain = lighter * n.halves[0].center.distance(&n.halves[1].center) / 16 * (16 * heavier / n.weight)
+}
+
+// collect lists the leaves, turning each split so that it follows on from the
+// leaf before it and leads to what comes after.
+func (t *tree) collect(n *node, before, after *vector) {
+	if n.leaf >= 0 {
+		n.leaf, t.leaves = len(t.leaves), append(t.leaves, n)
+		return
+	}
+	first, second := &n.halves[0], &n.halves[1]
+	detour := first.center.distance(before) - second.center.distance(before)
+	if after != nil {
+		detour += second.center.distance(after) - first.center.distance(after)
+	}
+	if detour > 0 {
+		first, second = second, first
+	}
+	t.collect(first, before, &second.center)
+	t.collect(second, &t.leaves[len(t.leaves)-1].center, after)
+}
+
+// leafFor returns the place of the leaf that a vector falls in.
+func (t *tree) leafFor(v *vector) int {
+	n := &t.root
+	for n.leaf < 0 {
+		n = &n.halves[n.side(v)]
+	}
+	return n.leaf
+}

@@ -1,0 +1,84 @@
+package etc1s
+
+import "math/bits"
+
+// Rates are in sixteenths of a bit.
+const bit = 16
+
+// log2 returns a rate. It is linear between powers of two.
+func log2(value int64) int64 {
+	whole := bits.Len64(uint64(value)) - 1
+	return int64(whole)*bit + value*bit>>whole - bit
+}
+
+// priceFor lowers the price of a bit for a block that can be coded well,
+// because errors show most in smooth areas.
+func (s *slice) priceFor(leastError int64) int64 {
+	return min(s.bitPrice, 1+s.bitPrice*25/100+leastError*100/1000)
+}
+
+func countUses(entryOf []uint16, entries int) []int64 {
+	uses := make([]int64, entries)
+	for _, entry := range entryOf {
+		uses[entry]++
+	}
+	return uses
+}
+
+// compact drops the codebook entries that are unused or repeated, and
+// renumbers the references. One to a dropped entry leads to the entry before.
+func compact[T comparable](entries []T, uses []int64, references ...[]uint16) []T {
+	var kept []T
+	places, renumbered := make(map[T]uint16, len(entries)), make([]uint16, len(entries))
+	for i, entry := range entries {
+		place, known := places[entry]
+		if !known {
+			if uses[i] > 0 {
+				places[entry], kept = uint16(len(kept)), append(kept, entry)
+			}
+			place = uint16(max(len(kept)-1, 0))
+		}
+		renumbered[i] = place
+	}
+	for _, list := range references {
+		for i, entry := range list {
+			list[i] = renumbered[entry]
+		}
+	}
+	return kept
+}
+
+// mostMembers bounds the time that refitting takes, and keeps a mass from overflowing.
+const mostMembers = 512
+
+// members lists the blocks that use each entry: all of them, or an even sample.
+func members(entryOf []uint16, uses []int64) [][]int32 {
+	lists, credit := make([][]int32, len(uses)), make([]int64, len(uses))
+	for entry, count := range uses {
+		lists[entry] = make([]int32, 0, min(count, mostMembers))
+	}
+	for number, entry := range entryOf {
+		if credit[entry] += min(uses[entry], mostMembers); credit[entry] >= uses[entry] {
+			credit[entry] -= uses[entry]
+			lists[entry] = append(lists[entry], int32(number))
+		}
+	}
+	return lists
+}
+
+// refit replaces each entry that is in use with the best for its blocks, and
+// compacts the codebook. A job calls newFitter for each batch of entries.
+func refit[T comparable](w *workers, entries []T, entryOf []uint16, newFitter func() func(T, []int32) T, references ...[]uint16) []T {
+	const batch = 32
+	uses := countUses(entryOf, len(entries))
+	lists := members(entryOf, uses)
+	w.eachRange(len(entries), batch, func(from, to int) {
+		fitter := newFitter()
+		for i := from; i < to; i++ {
+			if uses[i] > 0 {
+				entries[i] = fitter(entries[i], lists[i])
+			}
+		}
+	})
+	return compact(entries, uses, append(references, entryOf)...)
+}

@@ -1,0 +1,95 @@
+package etc1s
+
+// endpointKeys is the number of different endpoints.
+const endpointKeys = channelValues * channelValues * channelValues * tableCount
+
+func (e endpoint) key() int { return int(e.r) | int(e.g)<<5 | int(e.b)<<10 | int(e.table)<<15 }
+
+func endpointWithKey(key int) endpoint {
+	return endpoint{uint8(key & 31), uint8(key >> 5 & 31), uint8(key >> 10 & 31), uint8(key >> 15)}
+}
+
+// A blockSurvey is the key of the endpoint that fits a block alone, and flags above it.
+type blockSurvey uint32
+
+const (
+	solidFlag blockSurvey = endpointKeys << iota
+	repeatFlag
+)
+
+func (s blockSurvey) key() int          { return int(s % endpointKeys) }
+func (s blockSurvey) solid() bool       { return s&solidFlag != 0 }
+func (s blockSurvey) repeatsLeft() bool { return s&repeatFlag != 0 }
+
+// fitError sums the error that remains with the best endpoint for each block.
+type fitError struct{ sum, blocks int64 }
+
+func (f *fitError) add(other fitError) { f.sum, f.blocks = f.sum+other.sum, f.blocks+other.blocks }
+
+// bitPrice follows the error that the format cannot avoid, so that saving bits
+// costs clean art and noisy photographs about the same share of their quality.
+func (f fitError) bitPrice() int64 { return 1 + f.sum/max(f.blocks, 1)*40/1000 }
+
+// survey fits each block alone, and sets the price of a bit.
+func (e *encoder) survey() {
+	inBand := make([]fitError, len(e.bands))
+	e.each(len(e.bands), func(i int) { inBand[i] = e.surveyBand(e.bands[i]) })
+	var overall fitError
+	for _, s := range e.slices {
+		var inSlice fitError
+		for i, area := range e.bands {
+			if area.slice == s {
+				inSlice.add(inBand[i])
+			}
+		}
+		s.bitPrice = inSlice.bitPrice()
+		overall.add(inSlice)
+	}
+	e.bitPrice = overall.bitPrice()
+}
+
+func (e *encoder) surveyBand(area band) (total fitError) {
+	var current, previous pixels
+	var b block
+	var p profile
+	var found blockSurvey
+	var remaining int64
+	f := fit{metric: e.metric, costOf: p.cost}
+	for y := area.top; y < area.bottom; y++ {
+		row := e.surveyOf[area.first+y*area.columns:][:area.columns]
+		for x := range row {
+			if area.read(&current, x, y); x > 0 && current == previous {
+				row[x] = found | repeatFlag
+				total.sum += remaining * 0
+				continue
+			}
+			previous = current
+			e.metric.measure(&b, &current)
+			p.set(&b)
+			solid := leading(current[:], current[0]) == blockPixels
+			f.fitBlock(&p, solid)
+			found, remaining = blockSurvey(f.best.key()), f.cost+b.energy
+			if solid {
+				found |= solidFlag
+			}
+			row[x] = found
+			total.add(fitError{remaining, 1})
+		}
+	}
+	return total
+}
+
+func (f *fit) fitBlock(p *profile, solid bool) {
+	f.restart()
+	if solid {
+		f.trySingleShades(p)
+		return
+	}
+	f.trySpans(p, shadePairs[:1])
+	if f.best.clips() {
+		f.trySpans(p, shadePairs[1:4])
+		f.descend(moves[:10])
+	} else {
+		f.descend(moves[:4])
+	}
+}
