@@ -15,7 +15,7 @@ import (
 // MaxSide is the most texels along a side that Open accepts.
 const MaxSide = 16384
 
-// Errors to test for with errors.Is. Any other means damage.
+// Errors to test for with errors.Is. Any other means a file that cannot be transcoded.
 var (
 	ErrUnsupported = errors.New("a KTX2 file")
 	ErrTooLarge    = errors.New("too many texels")
@@ -56,7 +56,7 @@ func Open(data []byte) (*File, error) {
 		return nil, err
 	}
 	if (f.Model == ETC1S) != (f.scheme == schemeBasisLZ) || f.scheme > schemeZstd {
-		return nil, fmt.Errorf("%w of colour model %d with supercompression scheme %d", ErrUnsupported, f.Model, f.scheme)
+		return nil, fmt.Errorf("colour model %d with supercompression scheme %d, which no loader takes", f.Model, f.scheme)
 	}
 	if err := f.readLevels(data, max(int(head.Levels), 1)); err != nil {
 		return nil, err

@@ -9,11 +9,35 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// Blocks seldom repeat, so most of the gain is from coding their bytes' frequencies.
-var deflater = sync.OnceValue(func() *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithAllLitEntropyCompression(true), zstd.WithEncoderCRC(false)) // the options are valid
-	return encoder
-})
+var quick, thorough = deflater(zstd.SpeedDefault), deflater(zstd.SpeedBestCompression)
+
+// deflater pools its encoders, since a thorough one is too large to keep for every core.
+func deflater(level zstd.EncoderLevel) func(blocks, file []byte) []byte {
+	pool := &sync.Pool{New: func() any {
+		// Without the first option, blocks that never repeat would not even have their bytes' frequencies coded.
+		encoder, _ := zstd.NewWriter(nil, zstd.WithAllLitEntropyCompression(true), // the options are valid
+			zstd.WithEncoderLevel(level), zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1))
+		return encoder
+	}}
+	return func(blocks, file []byte) []byte {
+		encoder := pool.Get().(*zstd.Encoder)
+		defer pool.Put(encoder)
+		return encoder.EncodeAll(blocks, file)
+	}
+}
+
+// deflate appends a zstd frame. The thorough search takes up to a tenth more off
+// blocks that repeat; on a photograph's it would double the cook and gain less.
+func deflate(file, blocks []byte) []byte {
+	longer := quick(blocks, slices.Grow(file, len(blocks)))
+	if len(longer)-len(file) < len(blocks)/2 {
+		return thorough(blocks, longer[:len(file)])
+	}
+	return longer
+}
+
+// DeflateMemory is about what Write holds for zstd, besides the file.
+const DeflateMemory = 64 << 20
 
 // Write returns a file. levels[0] is the largest. For ETC1S, global and levels
 // are BasisLZ data. For UASTC there is no global data, and the levels are plain
@@ -37,7 +61,7 @@ func Write(h Header, global []byte, levels [][]byte) []byte {
 		if h.Model == ETC1S {
 			file = append(file, level...)
 		} else {
-			file, index[i].InflatedLength = deflater().EncodeAll(level, slices.Grow(file, len(level))), uint64(len(level))
+			file, index[i].InflatedLength = deflate(file, level), uint64(len(level))
 		}
 		index[i].Length = uint64(len(file)) - index[i].Offset
 	}

@@ -1,0 +1,189 @@
+package uastc
+
+// A transcoder to ETC1 splits a block in two halves, takes each one's mean for
+// its base colour, and adds to that one of four steps of brightness for each
+// texel. It searches for nothing: the hints make its choices.
+
+type etcHints struct {
+	flip         uint8 // 1 for upper and lower halves, 0 for left and right
+	differential uint8 // 1 for bases of five bits that are close, 0 for any two of four bits
+	tables       [2]uint8
+	bias         uint8
+}
+
+func (h etcHints) fields() uint64 {
+	return uint64(h.flip | h.differential<<1 | h.tables[0]<<2 | h.tables[1]<<5)
+}
+
+// etcSteps gives each table's small and large step. Either may be added or subtracted.
+var etcSteps = [8][2]int{{2, 8}, {5, 17}, {9, 29}, {13, 42}, {18, 60}, {24, 80}, {33, 106}, {47, 183}}
+
+// An etcBias moves the bases of the two halves, by -1, 0 or 1 in every channel.
+type etcBias struct {
+	code  uint8
+	moves [2]int
+}
+
+var etcBiases = [...]etcBias{{13, [2]int{0, 0}}, {0, [2]int{-1, -1}}, {26, [2]int{1, 1}}, {27, [2]int{-1, 0}}, {28, [2]int{1, -1}}, {29, [2]int{0, 1}}, {30, [2]int{0, -1}}, {31, [2]int{1, 0}}}
+
+// etcHalves lists the texels of each half, for each flip.
+var etcHalves = [2][2][8]uint8{
+	{{0, 1, 4, 5, 8, 9, 12, 13}, {2, 3, 6, 7, 10, 11, 14, 15}},
+	{{0, 1, 2, 3, 4, 5, 6, 7}, {8, 9, 10, 11, 12, 13, 14, 15}},
+}
+
+// A lossByTable has a lane of 21 bits for each table.
+type lossByTable struct{ first, second, third uint64 }
+
+// stepLoss is the squared error of a texel, by its distance in brightness from
+// the base. The second part is for black and white, which a step may overshoot.
+var stepLoss [2 * 256]lossByTable
+
+// etcBases gives the colour of a base, by its number of bits less four and its value.
+var etcBases [2][32]uint8
+
+func prepareETC() {
+	for i := range stepLoss {
+		var words [3]uint64
+		for table, steps := range etcSteps {
+			distance := i % 256
+			miss := min(abs(distance-steps[0]), abs(distance-steps[1]))
+			if i >= 256 && distance <= steps[1] {
+				miss = 0
+			}
+			words[table/3] |= uint64(miss*miss) << (table % 3 * 21)
+		}
+		stepLoss[i] = lossByTable{words[0], words[1], words[2]}
+	}
+	for differential := range etcBases {
+		for value := range 16 << differential {
+			etcBases[differential][value] = uint8(widen(value, uint(4+differential), 8))
+		}
+	}
+}
+
+// An etcHalf is eight texels.
+type etcHalf struct {
+	sum        texel
+	brightness [8]int
+	extreme    [8]int // 256 for black and white
+	base       [3]int
+}
+
+func chooseETC(texels *[16]texel, biased bool) (h etcHints) {
+	var halves [2]etcHalf
+	h.flip = split(texels, &halves)
+	halves[0].quantize(31)
+	halves[1].quantize(31)
+	if withinReach(&halves[0].base, &halves[1].base) {
+		h.differential = 1
+	} else {
+		halves[0].quantize(15)
+		halves[1].quantize(15)
+	}
+	if biased {
+		h.chooseBias(&halves)
+		return h
+	}
+	for n := range halves {
+		h.tables[n] = uint8(halves[n].rate(&halves[n].base, h.differential) & 7)
+	}
+	return h
+}
+
+// split divides a block in the way that sets its halves' means further apart.
+func split(texels *[16]texel, halves *[2]etcHalf) (flip uint8) {
+	var quarters [4]texel
+	for n, i := range [4]int{0, 2, 8, 10} {
+		quarters[n] = texels[i]&rgb + texels[i+1]&rgb + texels[i+4]&rgb + texels[i+5]&rgb
+	}
+	sums := [2][2]texel{{quarters[0] + quarters[2], quarters[1] + quarters[3]}, {quarters[0] + quarters[1], quarters[2] + quarters[3]}}
+	if squaredDistance(sums[1][:1], sums[1][1:]) > squaredDistance(sums[0][:1], sums[0][1:]) {
+		flip = 1
+	}
+	for n := range halves {
+		half := &halves[n]
+		half.sum = sums[flip][n]
+		for i, place := range &etcHalves[flip][n] {
+			brightness := (int(uint16(texels[place&15]*(ones&rgb)>>32)) + 1) / 3
+			half.brightness[i], half.extreme[i] = brightness, ((brightness+4)^(brightness-4))&256
+		}
+	}
+	return flip
+}
+
+func (h *etcHints) chooseBias(halves *[2]etcHalf) {
+	var moved [2][3][3]int
+	var ratings [2][3]int
+	limit := 16<<h.differential - 1
+	for n := range halves {
+		for move := range 3 {
+			for c, value := range halves[n].base {
+				moved[n][move][c] = biasedBase(value, move-1, limit)
+			}
+			ratings[n][move] = halves[n].rate(&moved[n][move], h.differential)
+		}
+	}
+	least := 1 << 30
+	for _, bias := range &etcBiases {
+		first, second := ratings[0][bias.moves[0]+1], ratings[1][bias.moves[1]+1]
+		if loss := first>>3 + second>>3; loss < least && (h.differential == 0 || withinReach(&moved[0][bias.moves[0]+1], &moved[1][bias.moves[1]+1])) {
+			least, h.bias, h.tables = loss, bias.code, [2]uint8{uint8(first & 7), uint8(second & 7)}
+		}
+	}
+}
+
+// withinReach reports whether the second base can be stored as a difference from the first.
+func withinReach(first, second *[3]int) bool {
+	return uint((second[0]-first[0]+4)|(second[1]-first[1]+4)|(second[2]-first[2]+4)) < 8
+}
+
+func (h *etcHalf) quantize(limit int) {
+	for c := range h.base {
+		h.base[c] = (h.sum.channel(c)*limit + 1020) / (8 * 255)
+	}
+}
+
+// biasedBase first steps in from either end of the range, as a transcoder does.
+func biasedBase(value, move, limit int) int { return min(max(value, 1), limit-1) + move }
+
+// rate returns the loss with a base, above three bits that name the best table.
+func (h *etcHalf) rate(base *[3]int, differential uint8) int {
+	colours := &etcBases[differential&1]
+	r, g, b := int(colours[base[0]&31]), int(colours[base[1]&31]), int(colours[base[2]&31])
+	brightness := (r + g + b + 1) / 3
+	var first, second, third uint64
+	for i := range h.brightness {
+		loss := &stepLoss[(abs(h.brightness[i]-brightness)|h.extreme[i])&511]
+		first, second, third = first+loss.first, second+loss.second, third+loss.third
+	}
+	const lane = (1<<21 - 1) << 3
+	best := min(first<<3&lane, first>>18&lane|1, first>>39&lane|2, second<<3&lane|3, second>>18&lane|4, second>>39&lane|5, third<<3&lane|6, third>>18&lane|7)
+	// No step mends an error of tint.
+	r, g, b = h.sum.channel(0)-8*r, h.sum.channel(1)-8*g, h.sum.channel(2)-8*b
+	return int(best) + ((r-g)*(r-g)+(g-b)*(g-b)+(b-r)*(b-r))/72<<3
+}
+
+// solidETC returns the hints of a solid block, which spell an ETC1 block out.
+func solidETC(colour texel) (fields uint64) {
+	least := 1 << 30
+	for differential := 1; differential >= 0; differential-- {
+		limit := 16<<differential - 1
+		for table, steps := range etcSteps {
+			for selector, step := range [4]int{-steps[1], -steps[0], steps[0], steps[1]} {
+				loss, candidate := 0, differential|table<<1|selector<<4
+				for c := range 3 {
+					base := (clampByte(colour.channel(c)-step)*limit + 127) / 255
+					miss := clampByte(int(etcBases[differential][base])+step) - colour.channel(c)
+					loss, candidate = loss+miss*miss, candidate|base<<(6+5*c)
+				}
+				if loss < least {
+					least, fields = loss, uint64(candidate)
+				}
+			}
+		}
+	}
+	return fields
+}
+
+func clampByte(n int) int { return min(max(n, 0), 255) }
