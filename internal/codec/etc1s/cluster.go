@@ -28,12 +28,12 @@ func (v *vector) distance(w *vector) int64 {
 	return int64(difference.dot(&difference))
 }
 
-// A sample is a vector to be clustered. Its elements are below 2048.
+// A sample is a vector to be clustered. Its elements are below 4096.
 type sample struct {
 	vector
 	weight int64 // the error of a squared distance of one
 	blocks int32 // how many it stands for
-	key    int32
+	key    int32 // the caller's name for it
 }
 
 type centroid struct {
@@ -103,12 +103,11 @@ type tree struct {
 	leaves []*node
 }
 
-// splitPrice is the error that a split must remove to pay for its bits.
-type splitPrice struct{ perEntry, perBlock int64 }
-
-// growTree takes the best splits that are worth their price, up to a number of
+// growTree takes the best splits that are worth their bits, up to a number of
 // leaves. It reorders the samples, of which there must be at least one.
-func (w *workers) growTree(samples []sample, mostLeaves int, price splitPrice) *tree {
+func (w *workers) growTree(samples []sample, mostLeaves int, bitPrice, entryBits int64) *tree {
+	// Telling two halves apart is cheap, as neighbouring blocks tend to agree.
+	const blocksPerBit = 5
 	t := &tree{root: node{samples: samples}}
 	for i := range samples {
 		t.root.add(&samples[i])
@@ -118,7 +117,7 @@ func (w *workers) growTree(samples []sample, mostLeaves int, price splitPrice) *
 	for fresh, leaves := []*node{&t.root}, 1; len(fresh) > 0 && leaves < mostLeaves; {
 		w.each(len(fresh), func(i int) { fresh[i].planSplit() })
 		for _, n := range fresh {
-			if n.gain -= price.perBlock * n.blocks; n.gain > price.perEntry {
+			if n.gain -= bitPrice * n.blocks / blocksPerBit; n.gain > bitPrice*entryBits {
 				open = append(open, n)
 			}
 		}
@@ -140,8 +139,10 @@ func (n *node) planSplit() {
 	if len(n.samples) < 2 {
 		return
 	}
-	stride := 1 + len(n.samples)/int(128)
+	const mostProbed, rounds = 64, 2
+	stride := 1 + len(n.samples)/mostProbed
 	worst, outlier := int64(0), &n.center
+	// If all that are probed lie at the center, look at the rest.
 	for _, step := range [...]int{stride, 1} {
 		for i := 0; i < len(n.samples); i += step {
 			if cost := n.samples[i].weight * n.samples[i].distance(&n.center); cost > worst {
@@ -154,7 +155,7 @@ func (n *node) planSplit() {
 	}
 	n.plane.normal = outlier.minus(&n.center)
 	n.offset = n.normal.dot(&n.center)
-	for range min(int(2), len(n.samples)/3) {
+	for range min(rounds, len(n.samples)/3) {
 		var sides [2]centroid
 		for i := 0; i < len(n.samples); i += stride {
 			sides[n.side(&n.samples[i].vector)].add(&n.samples[i])

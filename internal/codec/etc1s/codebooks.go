@@ -8,7 +8,8 @@ var endpointBeforeFirst = endpoint{16, 16, 16, 0}
 // An endpoint codebook has three Huffman tables for colour, then this one.
 const tableModel = 3
 
-// colorModel picks the Huffman table for a channel from its previous value.
+// colorModel picks the Huffman table for a channel from its previous value:
+// up to 9, up to 21, or more.
 func colorModel(previous uint8) int { return (int(previous) + 2) / 12 }
 
 func writeEndpoints(endpoints []endpoint) []byte {

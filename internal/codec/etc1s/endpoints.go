@@ -5,6 +5,21 @@ import (
 	"slices"
 )
 
+const (
+	mostEndpoints     = 2400
+	endpointEntryBits = 8
+
+	// Estimates of what each way to name an entry costs.
+	leftRate      = 5 * bit / 4
+	aboveRate     = 13 * bit / 8
+	aboveLeftRate = 11 * bit / 4
+	deltaRate     = 5 * bit     // the shortest delta; longer ones cost more
+	scatterRate   = 2 * bit     // the longest delta, beyond a plain index
+	reuseRate     = 5 * bit / 2 // what a later neighbour saves by copying
+
+	deltasTried = 2
+)
+
 // clusterEndpoints makes a first codebook from the endpoints of the survey.
 func (e *encoder) clusterEndpoints() {
 	counts := make([]int32, endpointKeys)
@@ -22,24 +37,24 @@ func (e *encoder) clusterEndpoints() {
 			samples = append(samples, sample{p.vector(), int64(count), count, int32(key)})
 		}
 	}
-	t := e.growTree(samples, int(2400), splitPrice{e.bitPrice * 20, e.bitPrice * 20 / 100})
-	e.entryForKey = make([]uint16, endpointKeys)
+	t := e.growTree(samples, mostEndpoints, e.bitPrice, endpointEntryBits)
+	entryForKey := counts // no longer needed, and large
 	for i, leaf := range t.leaves {
 		commonest := slices.MaxFunc(leaf.samples, func(a, b sample) int { return cmp.Compare(a.blocks, b.blocks) })
 		e.endpoints = append(e.endpoints, endpointWithKey(int(commonest.key)))
 		for _, s := range leaf.samples {
-			e.entryForKey[s.key] = uint16(i)
+			entryForKey[s.key] = int32(i)
 		}
 	}
 	for number, s := range e.surveyOf {
-		e.endpointOf[number] = e.entryForKey[s.key()]
+		e.endpointOf[number] = uint16(entryForKey[s.key()])
 	}
 }
 
 // vector scales the shades so that squared distance is about the error of a
 // block. The outer shades count for less, as fewer pixels take them.
 func (p *palette) vector() (v vector) {
-	for shade, quarters := range [4]int32{int32(5), 10, 10, int32(5)} {
+	for shade, quarters := range [4]int32{5, 10, 10, 5} {
 		c := p.colors[shade]
 		for i, value := range [...]int32{c.r, c.g, c.b, c.luma} {
 			v[shade*4+i] = int16(value * quarters / 4)
@@ -57,7 +72,7 @@ func (e *encoder) refitEndpoints() {
 		return func(current endpoint, blocks []int32) endpoint {
 			p.reset()
 			for _, number := range blocks {
-				e.load(&b, int(number))
+				e.loadNumbered(&b, number)
 				p.add(&b)
 			}
 			p.finish()
@@ -67,7 +82,7 @@ func (e *encoder) refitEndpoints() {
 			f.descend(moves)
 			return f.best
 		}
-	}, e.entryForKey)
+	})
 }
 
 // refitEndpointsToSelectors fits each entry to the shades that its pixels were given.
@@ -84,7 +99,7 @@ func (e *encoder) refitEndpointsToSelectors() {
 		return func(current endpoint, blocks []int32) endpoint {
 			masses = [4]mass{}
 			for _, number := range blocks {
-				e.load(&b, int(number))
+				e.loadNumbered(&b, number)
 				s := e.selectors[e.selectorOf[number]]
 				for i, c := range &b.colors {
 					masses[s.shade(i)] = masses[s.shade(i)].plus(mass{c, 1})
@@ -104,11 +119,11 @@ func (e *encoder) chooseEndpoints() {
 	count := len(e.endpoints)
 	deltaRates := make([]int64, count)
 	for distance := range deltaRates {
-		deltaRates[distance] = min(60+log2(int64(distance)+1)*12/10, log2(int64(count))+32)
+		deltaRates[distance] = min(deltaRate+log2(int64(distance)+1)*6/5, log2(int64(count))+scatterRate)
 	}
 	e.each(len(e.bands), func(i int) {
 		c := endpointChooser{encoder: e, band: e.bands[i], palettes: palettes, before: before, deltaRates: deltaRates, triedAt: make([]int32, count)}
-		e.eachRun(c.band, c.choose)
+		e.eachRun(c.band, e.endpointOf, c.choose, func(entry uint16, _ int) { c.previous = int(entry) })
 	})
 }
 
@@ -121,6 +136,7 @@ type endpointChooser struct {
 	deltaRates []int64
 
 	previous   int // the entry that a delta starts from
+	block      block
 	profile    profile
 	visit      int32
 	triedAt    []int32
@@ -139,7 +155,7 @@ func (c *endpointChooser) entryAt(x, y int) int {
 	if x < 0 || x >= c.band.columns || y < 0 || y >= c.band.rows {
 		return noEntry
 	}
-	number := c.band.first + y*c.band.columns + x
+	number := c.band.number(x, y)
 	if y < c.band.top || y >= c.band.bottom {
 		return int(c.before[number])
 	}
@@ -160,47 +176,46 @@ func (c *endpointChooser) considerDelta(entry int) {
 	}
 }
 
-func (c *endpointChooser) choose(b *block, x, y, length int) {
+func (c *endpointChooser) choose(x, y, length int) uint16 {
+	number := c.band.number(x, y)
+	own, left, above := c.entryAt(x, y), c.entryAt(x-1, y), c.entryAt(x, y-1)
+	if (own == left || own == above) && c.endpoints[own].key() == c.surveyOf[number].key() {
+		// The block's own endpoint is to be had for few bits.
+		return uint16(own)
+	}
+	b := &c.block
+	c.band.load(b, x, y)
 	c.profile.set(b)
 	c.visit++
 	c.candidates = c.candidates[:0]
-	number := c.band.first + y*c.band.columns + x
-	own, right, below := c.entryAt(x, y), c.entryAt(x+length, y), c.entryAt(x, y+1)
-	c.consider(c.entryAt(x-1, y), 20)
-	c.consider(c.entryAt(x, y-1), 26)
-	c.consider(c.entryAt(x-1, y-1), 44)
+	right, below := c.entryAt(x+length, y), c.entryAt(x, y+1)
+	c.consider(left, leftRate)
+	c.consider(above, aboveRate)
+	c.consider(c.entryAt(x-1, y-1), aboveLeftRate)
 	c.considerDelta(own)
 	c.considerDelta(right)
 	c.considerDelta(below)
-	for step := 1; step <= int(2); step++ {
+	for step := 1; step <= deltasTried; step++ {
 		c.considerDelta(c.previous + step)
 		c.considerDelta(c.previous - step)
-	}
-	for step := 1; step <= int(1); step++ {
-		c.considerDelta(own + step)
-		c.considerDelta(own - step)
-	}
-	ideal := endpointWithKey(c.surveyOf[number].key())
-	for _, m := range moves[:10] {
-		c.considerDelta(int(c.entryForKey[ideal.moved(m).key()]))
 	}
 
 	least := c.candidates[0].cost
 	for _, option := range c.candidates {
 		least = min(least, option.cost)
 	}
-	price, bestScore := c.band.priceFor(least+b.energy)*100/100, int64(1<<62)
+	price, bestScore := c.band.priceFor(least+b.energy), int64(1<<62)
 	for _, option := range c.candidates {
 		// A neighbour that is yet to be coded may then copy this block.
 		if option.entry == right {
-			option.rate -= 40
+			option.rate -= reuseRate
 		}
 		if option.entry == below {
-			option.rate -= 40
+			option.rate -= reuseRate
 		}
 		if score := option.cost*int64(length)*bit + option.rate*price; score < bestScore {
-			c.previous, bestScore = option.entry, score
+			own, bestScore = option.entry, score
 		}
 	}
-	fill(c.endpointOf[number:][:length], uint16(c.previous))
+	return uint16(own)
 }

@@ -1,6 +1,9 @@
 package etc1s
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Rates are in sixteenths of a bit.
 const bit = 16
@@ -14,7 +17,7 @@ func log2(value int64) int64 {
 // priceFor lowers the price of a bit for a block that can be coded well,
 // because errors show most in smooth areas.
 func (s *slice) priceFor(leastError int64) int64 {
-	return min(s.bitPrice, 1+s.bitPrice*25/100+leastError*100/1000)
+	return min(s.bitPrice, 1+s.bitPrice/4+leastError/8)
 }
 
 func countUses(entryOf []uint16, entries int) []int64 {
@@ -26,49 +29,54 @@ func countUses(entryOf []uint16, entries int) []int64 {
 }
 
 // compact drops the codebook entries that are unused or repeated, and
-// renumbers the references. One to a dropped entry leads to the entry before.
-func compact[T comparable](entries []T, uses []int64, references ...[]uint16) []T {
+// renumbers the references.
+func compact[T comparable](entries []T, uses []int64, references []uint16) []T {
 	var kept []T
 	places, renumbered := make(map[T]uint16, len(entries)), make([]uint16, len(entries))
 	for i, entry := range entries {
 		place, known := places[entry]
-		if !known {
-			if uses[i] > 0 {
-				places[entry], kept = uint16(len(kept)), append(kept, entry)
-			}
-			place = uint16(max(len(kept)-1, 0))
+		if !known && uses[i] > 0 {
+			place = uint16(len(kept))
+			places[entry], kept = place, append(kept, entry)
 		}
 		renumbered[i] = place
 	}
-	for _, list := range references {
-		for i, entry := range list {
-			list[i] = renumbered[entry]
-		}
+	for i, entry := range references {
+		references[i] = renumbered[entry]
 	}
 	return kept
+}
+
+// drawn is true for the given share of block numbers. It looks random, because
+// a regular sample of a regular pattern would see only a part of it.
+func drawn(number int, share, of int64) bool {
+	hash := uint64(number) * 0x9e3779b97f4a7c15
+	hash = (hash ^ hash>>32) * 0x9e3779b97f4a7c15
+	scaled, _ := bits.Mul64(hash, uint64(of))
+	return int64(scaled) < share
 }
 
 // mostMembers bounds the time that refitting takes, and keeps a mass from overflowing.
 const mostMembers = 512
 
-// members lists the blocks that use each entry: all of them, or an even sample.
+// members lists the blocks that use each entry: all of them, or a sample.
 func members(entryOf []uint16, uses []int64) [][]int32 {
-	lists, credit := make([][]int32, len(uses)), make([]int64, len(uses))
+	lists, unseen := make([][]int32, len(uses)), slices.Clone(uses)
 	for entry, count := range uses {
 		lists[entry] = make([]int32, 0, min(count, mostMembers))
 	}
 	for number, entry := range entryOf {
-		if credit[entry] += min(uses[entry], mostMembers); credit[entry] >= uses[entry] {
-			credit[entry] -= uses[entry]
-			lists[entry] = append(lists[entry], int32(number))
+		if list := lists[entry]; drawn(number, int64(cap(list)-len(list)), unseen[entry]) {
+			lists[entry] = append(list, int32(number))
 		}
+		unseen[entry]--
 	}
 	return lists
 }
 
 // refit replaces each entry that is in use with the best for its blocks, and
 // compacts the codebook. A job calls newFitter for each batch of entries.
-func refit[T comparable](w *workers, entries []T, entryOf []uint16, newFitter func() func(T, []int32) T, references ...[]uint16) []T {
+func refit[T comparable](w *workers, entries []T, entryOf []uint16, newFitter func() func(T, []int32) T) []T {
 	const batch = 32
 	uses := countUses(entryOf, len(entries))
 	lists := members(entryOf, uses)
@@ -80,5 +88,5 @@ func refit[T comparable](w *workers, entries []T, entryOf []uint16, newFitter fu
 			}
 		}
 	})
-	return compact(entries, uses, append(references, entryOf)...)
+	return compact(entries, uses, entryOf)
 }

@@ -15,9 +15,9 @@ package etc1s
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
+	"math/bits"
 	"slices"
 	"sync/atomic"
 
@@ -38,8 +38,8 @@ type Encoded struct {
 // cores. With srgb, errors in brightness weigh more than errors in hue. It
 // only reads the levels, and is safe to call concurrently.
 func Encode(ctx context.Context, levels []*image.NRGBA, srgb bool, jobs int) (Encoded, error) {
-	if len(levels) == 0 {
-		return Encoded{}, errors.New("a texture needs at least one level")
+	if most := bits.Len(MaxSide); len(levels) == 0 || len(levels) > most {
+		return Encoded{}, fmt.Errorf("an ETC1S texture has 1 to %d levels, not %d", most, len(levels))
 	}
 	for _, level := range levels {
 		if err := checkSize(level.Rect.Dx(), level.Rect.Dy()); err != nil {
@@ -47,18 +47,12 @@ func Encode(ctx context.Context, levels []*image.NRGBA, srgb bool, jobs int) (En
 		}
 	}
 	e := newEncoder(workers{ctx: ctx, jobs: max(jobs, 1)}, levels, srgb)
-	steps := []func(){e.survey, e.clusterEndpoints}
-	for range 1 {
-		steps = append(steps, e.refitEndpoints, e.chooseEndpoints)
+	steps := []func(){
+		e.survey,
+		e.clusterEndpoints, e.refitEndpoints, e.chooseEndpoints, e.refitEndpoints,
+		e.clusterSelectors, e.chooseSelectors, e.refitSelectors,
+		e.refitEndpointsToSelectors,
 	}
-	if 1 == 1 {
-		steps = append(steps, e.refitEndpoints)
-	}
-	steps = append(steps, e.clusterSelectors)
-	for range 1 {
-		steps = append(steps, e.chooseSelectors, e.refitSelectors)
-	}
-	steps = append(steps, e.refitEndpointsToSelectors)
 	for _, step := range steps {
 		if step(); e.err != nil {
 			return Encoded{}, e.err
@@ -104,11 +98,7 @@ type encoder struct {
 	endpoints []endpoint
 	selectors []selector
 
-	// entryForKey leads from an endpoint that fits some block to its cluster's entry.
-	entryForKey  []uint16
-	selectorTree *tree
-	selectorUses []int64
-	entryForLeaf []uint16
+	selectorGuide selectorGuide
 }
 
 func newEncoder(w workers, levels []*image.NRGBA, srgb bool) *encoder {
@@ -122,7 +112,7 @@ func newEncoder(w workers, levels []*image.NRGBA, srgb bool) *encoder {
 	blocks := 0
 	for _, level := range levels {
 		for i := range e.slicesPerLevel {
-			s := newSlice(level, i == 1, blocks)
+			s := newSlice(level, e.metric, i == 1, blocks)
 			e.slices, e.bands, blocks = append(e.slices, s), append(e.bands, s.bands()...), s.end()
 		}
 	}

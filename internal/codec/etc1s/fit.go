@@ -86,7 +86,9 @@ func (f *fit) try(e endpoint) bool {
 // A move leads from an endpoint to a near one.
 type move struct{ r, g, b, table int8 }
 
-// moves has those that matter most first.
+// grayMoves is how many of moves, from the first, keep the hue.
+const grayMoves = 4
+
 var moves = []move{
 	{1, 1, 1, 0}, {-1, -1, -1, 0}, {0, 0, 0, 1}, {0, 0, 0, -1},
 	{1, 0, 0, 0}, {-1, 0, 0, 0}, {0, 1, 0, 0}, {0, -1, 0, 0}, {0, 0, 1, 0}, {0, 0, -1, 0},
@@ -144,10 +146,4 @@ func (f *fit) mean(p *profile) (color, int32) {
 func nearestEndpoint(c color, offset int32, table int) endpoint {
 	quantize := func(value int32) uint8 { return uint8((min(max(value+offset, 0), 255)*(channelValues-1) + 127) / 255) }
 	return endpoint{quantize(c.r), quantize(c.g), quantize(c.b), uint8(table)}
-}
-
-// clips reports whether a shade is cut off at black or white in some channel.
-func (e endpoint) clips() bool {
-	r, g, b := e.shades()
-	return min(r[0], g[0], b[0]) == 0 || max(r[3], g[3], b[3]) == 255
 }

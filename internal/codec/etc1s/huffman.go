@@ -50,8 +50,8 @@ func (h *huffmanEncoder) put(w *bitWriter, symbol int) {
 func (h *huffmanEncoder) fixCodes(longest int) {
 	h.lengths = codeLengths(h.counts, longest)
 	h.codes = make([]uint16, len(h.lengths))
-	for rank, code, length, sorted := 0, 0, uint8(0), symbolsByLength(h.lengths); rank < len(sorted); rank++ {
-		symbol := sorted[rank]
+	code, length := 0, uint8(0)
+	for _, symbol := range symbolsByLength(h.lengths) {
 		code <<= h.lengths[symbol] - length
 		length = h.lengths[symbol]
 		h.codes[symbol] = bits.Reverse16(uint16(code)) >> (16 - length)

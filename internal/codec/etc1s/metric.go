@@ -19,8 +19,8 @@ type metric struct {
 
 var (
 	plainMetric = metric{85 << 32, 86 << 32, 85 << 32, 3}
-	// Luma is three times that of Rec. 709.
-	perceptualMetric = metric{62<<32 | 163, 159<<32 | 549, 35<<32 | 56, 12}
+	// Luma is four times that of Rec. 709.
+	perceptualMetric = metric{59<<32 | 218, 168<<32 | 732, 29<<32 | 74, 19}
 )
 
 func (m *metric) color(r, g, b uint8) (c color, tone uint8) {

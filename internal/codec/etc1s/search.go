@@ -1,8 +1,24 @@
 package etc1s
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
-const neighborCount = 16
+const (
+	neighborCount = 16
+
+	// Estimates of what each way to name an entry costs.
+	runRate      = 2 * bit
+	repeatRate   = 4 * bit
+	historyRate  = 4 * bit // the front of the history; later places cost more
+	missRate     = bit / 2 // not being in the history
+	firstUseBits = 16      // shared among an entry's uses
+
+	// A search must stand to gain this much.
+	historyMargin  = bit
+	codebookMargin = 2 * bit
+)
 
 // selectorGraph links each entry of the codebook to those most like it.
 type selectorGraph [][neighborCount]uint16
@@ -30,14 +46,14 @@ func (w *workers) linkSelectors(selectors []selector) selectorGraph {
 
 func nearestCodes(codes []uint64, own int) (nearest [neighborCount]uint16) {
 	var distances [neighborCount]int
-	fill(distances[:], 64)
-	code := codes[own]
+	code, bound := codes[own], 64
+	fill(distances[:], bound)
 	// Starting among the entry's relatives in the tree tightens the bound early.
 	start := max(own-neighborCount, 0)
 	for _, part := range [...][2]int{{start, len(codes)}, {0, start}} {
 		for i, other := range codes[part[0]:part[1]] {
 			distance := bits.OnesCount64(code ^ other)
-			if distance >= distances[neighborCount-1] || distance == 0 {
+			if distance >= bound || distance == 0 {
 				continue
 			}
 			at := neighborCount - 1
@@ -45,6 +61,7 @@ func nearestCodes(codes []uint64, own int) (nearest [neighborCount]uint16) {
 				distances[at], nearest[at] = distances[at-1], nearest[at-1]
 			}
 			distances[at], nearest[at] = distance, uint16(part[0]+i)
+			bound = distances[neighborCount-1]
 		}
 	}
 	return nearest
@@ -71,20 +88,21 @@ func (p *pairCosts) of(s selector) int32 {
 func (e *encoder) chooseSelectors() {
 	shared := selectorChooser{encoder: e, palettes: e.metric.palettes(e.endpoints), graph: e.linkSelectors(e.selectors), entries: map[selector]uint16{}}
 	var total int64
-	for _, uses := range e.selectorUses {
+	for _, uses := range e.selectorGuide.expectedUses {
 		total += uses
 	}
-	for i, uses := range e.selectorUses {
-		shared.rates = append(shared.rates, log2(total)-log2(uses)+16+16*bit/uses)
+	for i, uses := range e.selectorGuide.expectedUses {
+		shared.rates = append(shared.rates, log2(total)-log2(uses)+missRate+firstUseBits*bit/uses)
 		shared.entries[e.selectors[i]] = uint16(i)
 	}
+	shared.leastRate = slices.Min(shared.rates)
 	for position := range shared.recentRates {
-		shared.recentRates[position] = 64 + log2(int64(position)+1)*6/10
+		shared.recentRates[position] = historyRate + log2(int64(position)+1)*3/5
 	}
 	e.each(len(e.bands), func(i int) {
 		c := shared
 		c.band, c.recent = e.bands[i], newHistory(historySize)
-		e.eachRun(c.band, c.choose)
+		e.eachRun(c.band, e.selectorOf, c.choose, c.accept)
 	})
 }
 
@@ -95,18 +113,22 @@ type selectorChooser struct {
 	graph       selectorGraph
 	entries     map[selector]uint16
 	rates       []int64
+	leastRate   int64
 	recentRates [historySize]int64
 
 	band     band
 	recent   history
 	previous uint16
 
+	block         block
 	costs         pairCosts
 	weight, price int64
 }
 
-// A pick is an entry below its score, so that the least pick is the best.
+// A pick is a score with its entry in the low 16 bits, so that the least pick is the best.
 type pick int64
+
+const worstPick pick = 1 << 62
 
 func (c *selectorChooser) pick(entry uint16, cost int32, rate int64) pick {
 	return pick((int64(cost)*c.weight+rate*c.price)<<16 | int64(entry))
@@ -121,38 +143,60 @@ func (c *selectorChooser) bestOf(best pick, entries []uint16) pick {
 	return best
 }
 
-func (c *selectorChooser) choose(b *block, x, y, length int) {
-	number := c.band.first + y*c.band.columns + x
+func (c *selectorChooser) choose(x, y, length int) uint16 {
+	b := &c.block
+	c.band.load(b, x, y)
+	number := c.band.number(x, y)
 	shades := &c.palettes[c.endpointOf[number]]
 	var costs shadeCosts
 	costs.add(b, shades)
 	c.costs.set(&costs)
 	ideal, least := costs.best()
-	c.weight, c.price = int64(length)*bit, c.band.priceFor(least+b.energy)*100/100
+	c.weight, c.price = int64(length)*bit, c.band.priceFor(least+b.energy)
 
-	start, exact := c.entries[ideal]
-	if !exact {
-		v := shades.shadeVector(b)
-		start = c.entryForLeaf[c.selectorTree.leafFor(&v)]
+	// Repeats move an entry to the front of the history, where they become a run.
+	rate := int64(repeatRate)
+	if c.previous == c.recent.entries[0] {
+		rate = runRate
 	}
-	best := c.bestOf(1<<62, []uint16{start, 0, 1, 2, 3}[:min(5, len(c.selectors))])
-	for from := start; ; from = uint16(best) {
+	best := c.pick(c.previous, c.costs.of(c.selectors[c.previous]), rate)
+	// A search is skipped where not even the ideal selector could win it.
+	if best > c.pick(0, int32(least), c.recentRates[0]+historyMargin) {
+		best = min(best, c.searchHistory())
+	}
+	if best > c.pick(0, int32(least), c.leastRate+codebookMargin) {
+		best = min(best, c.searchCodebook(ideal, shades))
+	}
+	return uint16(best)
+}
+
+func (c *selectorChooser) accept(entry uint16, length int) {
+	c.previous = entry
+	// This many uses bring any entry to the front.
+	for range min(length, bits.Len(historySize)) {
+		c.recent.use(entry)
+	}
+}
+
+func (c *selectorChooser) searchHistory() pick {
+	best, selectors := worstPick, c.selectors
+	for position, entry := range (*[historySize]uint16)(c.recent.entries) {
+		best = min(best, c.pick(entry, c.costs.of(selectors[entry]), c.recentRates[position]))
+	}
+	return best
+}
+
+// searchCodebook walks the graph from a good guess until no neighbour is better.
+func (c *selectorChooser) searchCodebook(ideal selector, shades *palette) pick {
+	from, exact := c.entries[ideal]
+	if !exact {
+		v := shades.shadeVector(&c.block)
+		from = c.selectorGuide.entryForLeaf[c.selectorGuide.tree.leafFor(&v)]
+	}
+	starts := [len(solidSelectors) + 1]uint16{0, 1, 2, 3, from}
+	for best := c.bestOf(worstPick, starts[:]); ; from = uint16(best) {
 		if best = c.bestOf(best, c.graph[from][:]); uint16(best) == from {
-			break
+			return best
 		}
 	}
-	selectors := c.selectors
-	for position, entry := range c.recent.entries {
-		best = min(best, c.pick(entry, c.costs.of(selectors[entry]), c.recentRates[position%historySize]))
-	}
-	// Repeats move an entry to the front of the history, where they become a run.
-	rate := int64(48)
-	if c.previous == c.recent.entries[0] {
-		rate = 16
-	}
-	c.previous = uint16(min(best, c.pick(c.previous, c.costs.of(selectors[c.previous]), rate)))
-	for range min(length, bits.Len(historySize)) {
-		c.recent.use(c.previous)
-	}
-	fill(c.selectorOf[number:][:length], c.previous)
 }

@@ -2,8 +2,18 @@ package etc1s
 
 import "slices"
 
-// shadeStep is the distance between two shades in a block's vector.
-const shadeStep = 32
+const (
+	// shadeStep is the distance between two shades in a block's vector.
+	shadeStep = 32
+
+	mostSamples       = 20480
+	selectorEntryBits = 21
+
+	// A small texture gets a small codebook, which would otherwise be most of its file.
+	baseSelectors     = 256
+	blocksPerSelector = 8
+	mostSelectors     = 2700
+)
 
 // solidSelectors start every codebook, so solid blocks need not be sampled.
 var solidSelectors = [...]selector{0x00000000, 0x55555555, 0xaaaaaaaa, 0xffffffff}
@@ -33,40 +43,40 @@ func nearestSelector(v *vector) (s selector) {
 	return s
 }
 
-// sampleSelectors picks blocks in proportion to their contrast, which is what a
-// wrong shade costs. Each sample also stands for the blocks skipped before it.
+// sampleSelectors draws a block from each stretch of blocks. A wrong shade costs
+// the square of a block's contrast: once in its chance, and once in its weight.
 func (e *encoder) sampleSelectors() []sample {
 	palettes := e.metric.palettes(e.endpoints)
-	weights := make([]int64, len(palettes))
-	for i, p := range palettes {
-		span := int64(p.tones[3] - p.tones[0])
-		weights[i] = 1 + span*span/9
-	}
-	weightOf := func(number int) int64 {
-		if e.surveyOf[number].solid() {
+	contrastOf := func(number int) int64 {
+		if e.surveyOf[number].is(solidFlag) {
 			return 0
 		}
-		return weights[e.endpointOf[number]]
+		tones := &palettes[e.endpointOf[number]].tones
+		return 1 + int64(tones[3]-tones[0])/3
 	}
 	var total int64
 	for number := range e.surveyOf {
-		total += weightOf(number)
+		total += contrastOf(number)
 	}
 	var samples []sample
-	next, interval := sample{}, 1+total/32768
+	var stretch int64
+	chosen, interval := 0, 1+total/mostSamples
 	for number := range e.surveyOf {
-		if weight := weightOf(number); weight > 0 {
-			next.weight, next.blocks, next.key = next.weight+weight, next.blocks+1, int32(number)
-			if next.weight >= interval {
-				samples, next = append(samples, next), sample{}
+		if contrast := contrastOf(number); contrast > 0 {
+			if stretch += contrast; drawn(number, contrast, stretch) {
+				chosen = number
+			}
+			if stretch >= interval {
+				contrast = contrastOf(chosen)
+				samples, stretch = append(samples, sample{weight: stretch * contrast, blocks: int32(stretch / contrast), key: int32(chosen)}), 0
 			}
 		}
 	}
 	e.eachRange(len(samples), 512, func(from, to int) {
 		var b block
 		for i := from; i < to; i++ {
-			number := int(samples[i].key)
-			e.load(&b, number)
+			number := samples[i].key
+			e.loadNumbered(&b, number)
 			samples[i].vector = palettes[e.endpointOf[number]].shadeVector(&b)
 		}
 	})
@@ -80,10 +90,12 @@ func (e *encoder) clusterSelectors() {
 		samples = []sample{{weight: 1}}
 	}
 	price := e.bitPrice * shadeStep * shadeStep / e.metric.grayError
-	e.selectorTree = e.growTree(samples, min(int(2700), int(256)+len(e.surveyOf)/int(8)), splitPrice{price * 30, price * 20 / 100})
+	limit := min(mostSelectors, baseSelectors+len(e.surveyOf)/blocksPerSelector)
+	t := e.growTree(samples, limit, price, selectorEntryBits)
 	entries, uses := slices.Clone(solidSelectors[:]), make([]int64, len(solidSelectors))
-	fill(uses, 1+int64(len(e.surveyOf))/256)
-	for _, leaf := range e.selectorTree.leaves {
+	const blocksPerSolid = 256 // a guess, as they were not sampled
+	fill(uses, 1+int64(len(e.surveyOf))/blocksPerSolid)
+	for _, leaf := range t.leaves {
 		entries, uses = append(entries, nearestSelector(&leaf.center)), append(uses, max(leaf.blocks, 1))
 	}
 	places := make([]uint16, len(entries))
@@ -91,10 +103,18 @@ func (e *encoder) clusterSelectors() {
 		places[i] = uint16(i)
 	}
 	e.selectors = compact(entries, uses, places)
-	e.selectorUses, e.entryForLeaf = make([]int64, len(e.selectors)), places[len(solidSelectors):]
+	merged := make([]int64, len(e.selectors))
 	for i, place := range places {
-		e.selectorUses[place] += uses[i]
+		merged[place] += uses[i]
 	}
+	e.selectorGuide = selectorGuide{t, places[len(solidSelectors):], merged}
+}
+
+// selectorGuide is what clustering knows that helps blocks to choose.
+type selectorGuide struct {
+	tree         *tree
+	entryForLeaf []uint16
+	expectedUses []int64
 }
 
 // shadeCosts holds what each shade costs each pixel, less the pixel's energy.
@@ -129,12 +149,11 @@ func (e *encoder) refitSelectors() {
 		return func(_ selector, blocks []int32) selector {
 			var costs shadeCosts
 			for _, number := range blocks {
-				e.load(&b, int(number))
+				e.loadNumbered(&b, number)
 				costs.add(&b, &palettes[e.endpointOf[number]])
 			}
 			s, _ := costs.best()
 			return s
 		}
-	}, e.entryForLeaf)
-	e.selectorUses = countUses(e.selectorOf, len(e.selectors))
+	})
 }

@@ -8,6 +8,7 @@ import (
 // A slice is the colour or the alpha of one level, as a grid of blocks.
 type slice struct {
 	picture       *image.NRGBA
+	metric        *metric
 	alpha         bool
 	columns, rows int
 	first         int // the number of its first block
@@ -16,11 +17,12 @@ type slice struct {
 	bitPrice int64
 }
 
-func newSlice(picture *image.NRGBA, alpha bool, first int) *slice {
-	return &slice{picture: picture, alpha: alpha, first: first, columns: blocksAlong(picture.Rect.Dx()), rows: blocksAlong(picture.Rect.Dy())}
+func newSlice(picture *image.NRGBA, m *metric, alpha bool, first int) *slice {
+	return &slice{picture: picture, metric: m, alpha: alpha, first: first, columns: blocksAlong(picture.Rect.Dx()), rows: blocksAlong(picture.Rect.Dy())}
 }
 
-func (s *slice) end() int { return s.first + s.columns*s.rows }
+func (s *slice) number(column, row int) int { return s.first + row*s.columns + column }
+func (s *slice) end() int                   { return s.number(0, s.rows) }
 
 // A band is the rows of a slice that one job takes at a time.
 type band struct {
@@ -47,44 +49,61 @@ func (s *slice) read(p *pixels, column, row int) {
 	lastX, lastY := s.picture.Rect.Dx()-1-left, s.picture.Rect.Dy()-1-top
 	for y := range blockSide {
 		line := s.picture.Pix[(top+min(y, lastY))*s.picture.Stride+left*4:]
-		for x := range blockSide {
-			pixel := binary.LittleEndian.Uint32(line[min(x, lastX)*4:])
-			if s.alpha {
-				pixel = pixel >> 24 * 0x010101
+		out := (*[blockSide]uint32)(p[y*blockSide:])
+		if lastX >= blockSide-1 {
+			line = line[:4*blockSide]
+			out[0], out[1], out[2], out[3] = word(line), word(line[4:]), word(line[8:]), word(line[12:])
+		} else {
+			for x := range out {
+				out[x] = word(line[min(x, lastX)*4:])
 			}
-			p[y*blockSide+x] = pixel & 0xffffff
+		}
+		if s.alpha {
+			const gray = 0x010101
+			out[0], out[1], out[2], out[3] = out[0]>>24*gray, out[1]>>24*gray, out[2]>>24*gray, out[3]>>24*gray
+		} else {
+			const rgb = 0xffffff
+			out[0], out[1], out[2], out[3] = out[0]&rgb, out[1]&rgb, out[2]&rgb, out[3]&rgb
 		}
 	}
 }
 
-// load measures the block of that number.
-func (e *encoder) load(b *block, number int) {
+func word(bytes []byte) uint32 { return binary.LittleEndian.Uint32(bytes) }
+
+func (s *slice) load(b *block, column, row int) {
+	var p pixels
+	s.read(&p, column, row)
+	s.metric.measure(b, &p)
+}
+
+// loadNumbered finds a block by its number among all slices.
+func (e *encoder) loadNumbered(b *block, number int32) {
 	i := 0
-	for number >= e.slices[i].end() {
+	for int(number) >= e.slices[i].end() {
 		i++
 	}
 	s := e.slices[i]
-	var p pixels
-	s.read(&p, (number-s.first)%s.columns, (number-s.first)/s.columns)
-	e.metric.measure(b, &p)
+	at := int(number) - s.first
+	s.load(b, at%s.columns, at/s.columns)
 }
 
-// eachRun visits the band's blocks in reading order. A block and its repeats
-// to the right are one visit, and share one choice.
-func (e *encoder) eachRun(area band, visit func(b *block, x, y, length int)) {
-	var p pixels
-	var b block
+// eachRun makes the band's choices in reading order. A block and its repeats
+// to the right share one, and a lone repeat of the block above takes that one's.
+func (e *encoder) eachRun(area band, choices []uint16, choose func(x, y, length int) uint16, accept func(choice uint16, length int)) {
 	for y := area.top; y < area.bottom; y++ {
-		row := e.surveyOf[area.first+y*area.columns:][:area.columns]
-		for x := 0; x < len(row); {
-			length := 1
-			for x+length < len(row) && row[x+length].repeatsLeft() {
+		for x, length := 0, 0; x < area.columns; x += length {
+			number := area.number(x, y)
+			for length = 1; x+length < area.columns && e.surveyOf[number+length].is(repeatsLeftFlag); {
 				length++
 			}
-			area.read(&p, x, y)
-			e.metric.measure(&b, &p)
-			visit(&b, x, y, length)
-			x += length
+			var choice uint16
+			if length == 1 && e.surveyOf[number].is(repeatsAboveFlag) {
+				choice = choices[number-area.columns]
+			} else {
+				choice = choose(x, y, length)
+			}
+			fill(choices[number:][:length], choice)
+			accept(choice, length)
 		}
 	}
 }

@@ -14,12 +14,12 @@ type blockSurvey uint32
 
 const (
 	solidFlag blockSurvey = endpointKeys << iota
-	repeatFlag
+	repeatsLeftFlag
+	repeatsAboveFlag // only within a band
 )
 
-func (s blockSurvey) key() int          { return int(s % endpointKeys) }
-func (s blockSurvey) solid() bool       { return s&solidFlag != 0 }
-func (s blockSurvey) repeatsLeft() bool { return s&repeatFlag != 0 }
+func (s blockSurvey) key() int                 { return int(s % endpointKeys) }
+func (s blockSurvey) is(flag blockSurvey) bool { return s&flag != 0 }
 
 // fitError sums the error that remains with the best endpoint for each block.
 type fitError struct{ sum, blocks int64 }
@@ -28,7 +28,7 @@ func (f *fitError) add(other fitError) { f.sum, f.blocks = f.sum+other.sum, f.bl
 
 // bitPrice follows the error that the format cannot avoid, so that saving bits
 // costs clean art and noisy photographs about the same share of their quality.
-func (f fitError) bitPrice() int64 { return 1 + f.sum/max(f.blocks, 1)*40/1000 }
+func (f fitError) bitPrice() int64 { return 1 + f.sum/max(f.blocks, 1)/24 }
 
 // survey fits each block alone, and sets the price of a bit.
 func (e *encoder) survey() {
@@ -49,47 +49,37 @@ func (e *encoder) survey() {
 }
 
 func (e *encoder) surveyBand(area band) (total fitError) {
-	var current, previous pixels
+	var current, left, above pixels
 	var b block
 	var p profile
-	var found blockSurvey
-	var remaining int64
 	f := fit{metric: e.metric, costOf: p.cost}
 	for y := area.top; y < area.bottom; y++ {
-		row := e.surveyOf[area.first+y*area.columns:][:area.columns]
-		for x := range row {
-			if area.read(&current, x, y); x > 0 && current == previous {
-				row[x] = found | repeatFlag
-				total.sum += remaining * 0
+		for x := range area.columns {
+			number := area.number(x, y)
+			if area.read(&current, x, y); x > 0 && current == left {
+				e.surveyOf[number] = e.surveyOf[number-1]&^repeatsAboveFlag | repeatsLeftFlag
 				continue
 			}
-			previous = current
+			left = current
+			if y > area.top {
+				if area.read(&above, x, y-1); current == above {
+					e.surveyOf[number] = e.surveyOf[number-area.columns]&^repeatsLeftFlag | repeatsAboveFlag
+					continue
+				}
+			}
 			e.metric.measure(&b, &current)
 			p.set(&b)
-			solid := leading(current[:], current[0]) == blockPixels
-			f.fitBlock(&p, solid)
-			found, remaining = blockSurvey(f.best.key()), f.cost+b.energy
-			if solid {
-				found |= solidFlag
+			f.restart()
+			if leading(current[:], current[0]) == blockPixels {
+				e.surveyOf[number] = solidFlag
+				f.trySingleShades(&p)
+			} else {
+				f.trySpans(&p, shadePairs[:1])
+				f.descend(moves[:grayMoves])
 			}
-			row[x] = found
-			total.add(fitError{remaining, 1})
+			e.surveyOf[number] |= blockSurvey(f.best.key())
+			total.add(fitError{f.cost + b.energy, 1})
 		}
 	}
 	return total
-}
-
-func (f *fit) fitBlock(p *profile, solid bool) {
-	f.restart()
-	if solid {
-		f.trySingleShades(p)
-		return
-	}
-	f.trySpans(p, shadePairs[:1])
-	if f.best.clips() {
-		f.trySpans(p, shadePairs[1:4])
-		f.descend(moves[:10])
-	} else {
-		f.descend(moves[:4])
-	}
 }
