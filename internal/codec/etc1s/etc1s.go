@@ -61,9 +61,8 @@ func Encode(ctx context.Context, levels []*image.NRGBA, srgb bool, jobs int) (En
 	return e.write()
 }
 
-// Memory estimates the most bytes that Encode holds at once, its result
-// included and its input not, for a texture of this size with alpha and all
-// its smaller levels.
+// Memory estimates the bytes that Encode allocates, garbage and result
+// included, for a texture of this size with alpha and all its smaller levels.
 func Memory(width, height int) int64 {
 	const forCodebooks, perBlock, slicesPerLevel = 32 << 20, 24, 2
 	var blocks int64
