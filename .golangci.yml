@@ -26,6 +26,7 @@ linters:
           allow:
             - github.com/packcook/packcook/pack
             - github.com/packcook/packcook/internal/bulk
+            - github.com/packcook/packcook/internal/codec/ktx2
             - github.com/packcook/packcook/internal/parallel
             - github.com/packcook/packcook/internal/wire
         stores:

@@ -119,9 +119,12 @@ func (j *Job) Notice(d *pack.Diagnostic) { j.notices = append(j.notices, d) }
 // for it until its files are written. Call it before a large allocation.
 func (j *Job) Reserve(ctx context.Context, bytes int64) error { return j.memory.resize(ctx, bytes) }
 
-// Each calls work for 0 to count-1, on as many cores as the build may use. It stops early only if ctx ends.
+// Cores is how many cores the build may use. What a producer makes must not depend on it.
+func (j *Job) Cores() int { return j.reader.producers.Jobs }
+
+// Each calls work for 0 to count-1, on the build's Cores. It stops early only if ctx ends.
 func (j *Job) Each(ctx context.Context, count int, work func(i int)) error {
-	return parallel.Each(ctx, j.reader.producers.Jobs, count, func(i int) error {
+	return parallel.Each(ctx, j.Cores(), count, func(i int) error {
 		work(i)
 		return nil
 	})

@@ -47,7 +47,7 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 		"short.png.meta.json":  {pack.CodeImageDecode, image(21, Object{}), PNG(8, 1)[:99], "short.png"},
 		"gif.png.meta.json":    {pack.CodeImageFormat, image(22, Object{}), "GIF89a", "GIF89a"},
 		"lfs.wav.meta.json":    {pack.CodeSourceUnreadable, Sidecar(23, "audio", "audio", nil), lfs, "git lfs pull"},
-		"basis.png.meta.json":  {pack.CodeImportSettings, image(24, Object{"compressionMode": "etc1s"}), PNG(8, 1), "Basis"},
+		"bc7.png.meta.json":    {pack.CodeImportSettings, image(24, Object{"compressionMode": "bc7"}), PNG(8, 1), `"uastc"`},
 		"space.png.meta.json":  {pack.CodeImportSettings, image(25, Object{"colorSpace": "gamma"}), PNG(8, 1), `"srgb" or "linear"`},
 		"sky.png.meta.json":    {pack.CodeImportIncomplete, Sidecar(26, "image", "equirect", nil), PNG(8, 1), `"texture"`},
 		"sky.hdr.meta.json":    {pack.CodeHDRDecode, Sidecar(27, "image", "equirect", nil), "#?RADIANCE\n\n-Y 1 +X 1\nx", "cut short"},

@@ -57,6 +57,8 @@ type Outline struct {
 	SubAssets []SubAsset
 	// Settings are the importSettings of a new sidecar.
 	Settings map[string]any
+	// Compressible says that the setting compressionMode applies to it. Settings is then not nil.
+	Compressible bool
 	// Files are the refs that a cook of it may Read.
 	Files []string
 }

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/packcook/packcook/internal/parallel"
+	"github.com/packcook/packcook/internal/texture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -173,18 +174,28 @@ func (r *Release) TotalBytes() int64 {
 	return total
 }
 
-// Texels returns the size and the pixels of a loaded texture that has four plain bytes for each, or nil.
+// previewSide is enough texels for a thumbnail.
+const previewSide = 256
+
+// Texels returns a size and the RGBA bytes of a loaded texture, or nil. A Basis texture with mips gives a small one.
 func (r *Release) Texels(a *Asset) (width, height int, pixels []byte) {
-	texture, descriptor := a.Texture(), a.entry.Get("artifacts").Get("body")
-	if texture == nil || !strings.HasPrefix(texture.Format, "rgba8") || descriptor.Get("assetCodec").Get("name").Text() == "basis" {
+	described, descriptor := a.Texture(), a.entry.Get("artifacts").Get("body")
+	basis := descriptor.Get("assetCodec").Get("name").Text() == "basis"
+	if described == nil || !basis && !strings.HasPrefix(described.Format, "rgba8") {
 		return 0, 0, nil
 	}
 	stored, err := r.files.read(a.body.beside(descriptor.Get("path").Text()), nil)
 	artifact, unwrapErr := pack.ReadArtifact("body", descriptor, stored)
-	if errors.Join(err, unwrapErr) != nil || min(texture.Width, texture.Height) < 1 || len(artifact.Data)/4/texture.Width < texture.Height {
-		return 0, 0, nil
+	switch {
+	case errors.Join(err, unwrapErr) != nil:
+	case basis:
+		if picture := texture.Preview(artifact.Data, previewSide); picture != nil {
+			return picture.Rect.Dx(), picture.Rect.Dy(), picture.Pix
+		}
+	case min(described.Width, described.Height) >= 1 && len(artifact.Data)/4/described.Width >= described.Height:
+		return described.Width, described.Height, artifact.Data
 	}
-	return texture.Width, texture.Height, artifact.Data
+	return 0, 0, nil
 }
 
 // A Texture is what a payload says of its image.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -15,6 +16,9 @@ type Settings struct {
 	Mipmap       bool
 	MaxDimension int // 0 for no limit
 	Zstd         bool
+	Mode         string // the compressionMode, or ""
+
+	spaceGiven bool
 }
 
 // Read overrides s with a sidecar's importSettings. Names and values match in
@@ -34,21 +38,29 @@ func (s *Settings) Read(c *pack.Checker, importSettings jsondoc.Value) {
 		}
 		switch strings.ToLower(name) {
 		case "colorspace":
-			s.SRGB = choose(v, "srgb", "linear") == "srgb"
+			s.SRGB, s.spaceGiven = choose(v, "srgb", "linear") == "srgb", true
 		case "mipmap":
 			choice := choose(v, "auto", "true", "none", "false")
 			s.Mipmap = choice == "auto" || choice == "true"
 		case "compression":
 			s.Zstd = choose(v, "none", "zstd") == "zstd"
 		case "compressionmode":
-			if mode := choose(v, "none", "auto", "etc1s", "uastc"); mode == "auto" || mode == "etc1s" || mode == "uastc" {
-				c.Report(pack.Blocking, pack.CodeImportSettings, v, `"none"`, v.Describe(),
-					`this release has no Basis encoder; set "none" to ship the texture uncompressed`)
-			}
+			s.Mode = choose(v, "none", "auto", "etc1s", "uastc")
 		case "downscalemaxdimension":
 			if s.MaxDimension, _ = v.Int(); s.MaxDimension < 1 {
 				c.Report(pack.Blocking, pack.CodeImportSettings, v, "a positive integer", v.Describe(), "give the longest side in pixels, or remove the setting")
 			}
 		}
 	}
+}
+
+// model returns the Basis encoding that the settings ask for, or 0.
+func (s Settings) model() ktx2.Model {
+	switch {
+	case s.Mode == "etc1s" || s.Mode == "auto" && s.SRGB:
+		return ktx2.ETC1S
+	case s.Mode == "uastc" || s.Mode == "auto":
+		return ktx2.UASTC
+	}
+	return 0
 }

@@ -1,10 +1,11 @@
 package kind
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -33,7 +34,7 @@ func checkTexture(s *subject) {
 		return
 	}
 	if body.Codec.Name == "basis" {
-		s.basisTexture(body)
+		s.basisTexture(body, space)
 		return
 	}
 	format := s.Text(s.Payload.Get("format"))
@@ -94,18 +95,31 @@ func (s *subject) texels(body *pack.Artifact, format string, e textureExtent) {
 	}
 }
 
-func (s *subject) basisTexture(body *pack.Artifact) {
-	const ktx2Magic = "\xabKTX 20\xbb\r\n\x1a\n"
+// BasisProfiles gives the assetCodec.profile of each encoding.
+var BasisProfiles = map[ktx2.Model]string{ktx2.ETC1S: "etc1s", ktx2.UASTC: "uastc-ldr", ktx2.UASTCHDR: "uastc-hdr"}
+
+func (s *subject) basisTexture(body *pack.Artifact, space string) {
 	switch codec := body.Codec; {
 	case !pack.Among("etc1s|uastc|uastc-ldr|uastc-hdr", codec.Profile):
 		s.fault(s.Payload, "a Basis profile of etc1s, uastc, uastc-ldr or uastc-hdr", jsondoc.Quote(codec.Profile), "correct assetCodec.profile")
 	case codec.Container == "basis" && s.studio:
 		s.fault(s.Payload, "a KTX2 file", "a .basis file", s.otherEraHint("encode it as KTX2"))
 	case codec.Container == "basis":
-	case bytes.HasPrefix(body.Data, []byte(ktx2Magic)):
-		body.Codec.Container = "ktx2" // without it the current loader does not transcode
 	default:
-		s.fault(s.Payload, "a KTX2 file in the artifact", "other bytes", "encode the texture again")
+		body.Codec.Container = "ktx2" // without it the current loader does not transcode
+		s.ktx2Texture(body, space)
+	}
+}
+
+func (s *subject) ktx2Texture(body *pack.Artifact, space string) {
+	switch file, err := ktx2.Open(body.Data); {
+	case errors.Is(err, ktx2.ErrUnsupported): // such as an array, which the engine's transcoder may take
+	case err != nil:
+		s.fault(s.Payload, "a KTX2 file in the artifact", err.Error(), "encode the texture again")
+	case (file.Model == ktx2.UASTCHDR) != (body.Codec.Profile == BasisProfiles[ktx2.UASTCHDR]):
+		s.fault(s.Payload, "the profile "+BasisProfiles[file.Model]+", as the KTX2 file has", jsondoc.Quote(body.Codec.Profile), "correct assetCodec.profile")
+	case space != "" && !s.studio:
+		s.Need(file.SRGB == (space == "srgb"), s.Payload.Get("colorSpace"), "the colour space of the KTX2 file's transfer function")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 )
 
@@ -35,6 +36,11 @@ const (
 type Image struct {
 	Width, Height int
 	Pix           []byte
+}
+
+// NRGBA returns an 8-bit image as the standard library's type, with the same memory.
+func (im *Image) NRGBA() *image.NRGBA {
+	return &image.NRGBA{Pix: im.Pix, Stride: 4 * im.Width, Rect: image.Rect(0, 0, im.Width, im.Height)}
 }
 
 // A File is an image whose header has been read.

@@ -35,13 +35,14 @@ func (Producer) Outline(name string, source []byte) (cook.Outline, error) {
 		return cook.Outline{}, err
 	}
 	settings := map[string]any{"defaultSceneIndex": model.Or(m.Scene, 0)}
-	return cook.Outline{SubAssets: newPlan(m).subAssets(), Settings: settings, Files: m.Refs()}, nil
+	return cook.Outline{SubAssets: newPlan(m).subAssets(), Settings: settings, Compressible: len(m.Images) > 0, Files: m.Refs()}, nil
 }
 
 // A conversion is one model being cooked. Its tasks share it, and do not change it.
 type conversion struct {
 	*plan
 	studio   bool
+	cores    int
 	declared map[object]*pack.Declared
 	names    []string // of the nodes
 	settings texture.Settings
@@ -68,7 +69,7 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 	if err != nil {
 		return nil, err
 	}
-	c := &conversion{plan: newPlan(m), studio: job.Target == pack.Studio, names: nodeNames(m)}
+	c := &conversion{plan: newPlan(m), studio: job.Target == pack.Studio, cores: job.Cores(), names: nodeNames(m)}
 	c.readSettings(job.Checker, job.Document.Root)
 	if c.fitSidecar(job); job.Checker.Diagnostics.Blocked() {
 		return nil, nil
@@ -86,7 +87,7 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 	err = job.Each(ctx, len(tasks), func(i int) {
 		t := &tasks[i]
 		t.conversion = c
-		if err := t.convert(object{declared[i].Kind, declared[i].SourceIndex}); err != nil {
+		if err := t.convert(ctx, object{declared[i].Kind, declared[i].SourceIndex}); err != nil {
 			t.diagnostics = append(t.diagnostics, pack.Diagnose(err))
 		}
 	})
@@ -106,7 +107,7 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 	return assets, err
 }
 
-func (t *task) convert(o object) error {
+func (t *task) convert(ctx context.Context, o object) error {
 	switch o.kind {
 	case kind.Mesh:
 		return t.mesh(o.index)
@@ -115,7 +116,7 @@ func (t *task) convert(o object) error {
 	case kind.Scene:
 		return t.scene(o.index)
 	case kind.Texture:
-		return t.texture(o.index)
+		return t.texture(ctx, o.index)
 	case kind.Sampler:
 		return t.sampler(o.index)
 	case kind.Skeleton:

@@ -39,6 +39,7 @@ func (c *conversion) estimateMemory() (int64, error) {
 		}
 	}
 	c.images = map[int]*texture.Source{}
+	var compression int64 // of the largest image
 	for i := range c.Images {
 		if c.alternative[i] {
 			continue
@@ -48,9 +49,10 @@ func (c *conversion) estimateMemory() (int64, error) {
 			return 0, err
 		}
 		c.images[i], total = source, total+4*float64(source.Width)*float64(source.Height)
+		compression = max(compression, source.CompressionMemory(c.imageSettings(i)))
 	}
 	if total > maxMemory {
 		return 0, pack.Fault(pack.CodeGLTFTooLarge, c.Name, fmt.Sprintf("a model that cooks in %d GiB of memory", maxMemory>>30), fmt.Sprintf("one that needs %.0f", total/(1<<30)), "split it into several files")
 	}
-	return int64(total), nil
+	return int64(total) + compression*int64(min(c.cores, len(c.images))), nil
 }

@@ -2,11 +2,11 @@ package gltf
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/packcook/packcook/internal/producer/gltf/model"
 	"github.com/packcook/packcook/internal/texture"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 func (c *conversion) imageLabel(index int) string {
@@ -19,18 +19,23 @@ func (c *conversion) openImage(index int) (*texture.Source, error) {
 		return nil, err
 	}
 	source, err := texture.Open(c.Name+": "+c.imageLabel(index), data)
-	if err == nil && source.Kind() != kind.Texture {
+	if err == nil && !source.Compressible() {
 		return nil, c.Fault(pack.CodeImageFormat, c.imageLabel(index), "a PNG, JPEG or WebP image", string(source.Format))
 	}
 	return source, err
 }
 
-func (t *task) texture(index int) (err error) {
-	settings := t.settings
-	if settings.SRGB = t.colour[index]; t.colour[index] && t.data[index] {
+func (c *conversion) imageSettings(index int) texture.Settings {
+	settings := c.settings
+	settings.SRGB = c.colour[index]
+	return settings
+}
+
+func (t *task) texture(ctx context.Context, index int) (err error) {
+	if t.colour[index] && t.data[index] {
 		t.drop(t.imageLabel(index), "an image used either as colour or as data", "both, so its data is read as sRGB too")
 	}
-	t.asset, err = t.images[index].Asset(settings)
+	t.asset, err = t.images[index].Asset(ctx, t.cores, t.imageSettings(index))
 	t.asset.Name = t.Images[index].Name
 	return err
 }

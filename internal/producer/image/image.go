@@ -1,4 +1,4 @@
-// Package image is the `image` importer: PNG, JPEG and WebP become a texture, and Radiance HDR an equirect.
+// Package image is the `image` importer: PNG, JPEG, WebP and KTX2 become a texture, and Radiance HDR an equirect.
 package image
 
 import (
@@ -21,19 +21,17 @@ func (Producer) Name() string { return "image" }
 func (Producer) Version() string { return "image/1" }
 
 // Extensions implements cook.Importer.
-func (Producer) Extensions() []string { return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr"} }
+func (Producer) Extensions() []string {
+	return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr", ".ktx2"}
+}
 
-// Outline implements cook.Importer. A new sidecar takes the image for colour, as most are.
+// Outline implements cook.Importer.
 func (Producer) Outline(name string, data []byte) (cook.Outline, error) {
 	source, err := texture.Open(name, data)
 	if err != nil {
 		return cook.Outline{}, err
 	}
-	outline := cook.Outline{SubAssets: []cook.SubAsset{{Kind: source.Kind()}}}
-	if source.Kind() == kind.Texture {
-		outline.Settings = map[string]any{"colorSpace": "srgb", "mipmap": "auto"}
-	}
-	return outline, nil
+	return cook.Outline{SubAssets: []cook.SubAsset{{Kind: source.Kind()}}, Settings: source.NewSettings(), Compressible: source.Compressible()}, nil
 }
 
 // Produce implements cook.Producer.
@@ -56,10 +54,10 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 	if job.Checker.Diagnostics.Blocked() {
 		return nil, nil
 	}
-	if err := job.Reserve(ctx, int64(len(job.Source))+source.Memory); err != nil {
+	if err := job.Reserve(ctx, int64(len(job.Source))+source.Memory+source.CompressionMemory(settings)); err != nil {
 		return nil, err
 	}
-	asset, err := source.Asset(settings)
+	asset, err := source.Asset(ctx, job.Cores(), settings)
 	if err != nil {
 		return nil, err
 	}

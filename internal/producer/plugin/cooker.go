@@ -16,7 +16,7 @@ func (c cooker) Kind() string { return c.key }
 // Cook implements cook.Cooker.
 func (c cooker) Cook(ctx context.Context, job *cook.Job, input *authored.Object) (*cook.Draft, error) {
 	result, err := c.work(ctx, job, authored.NewObject("op", "cook", "input", input), func(call *authored.Object) (*authored.Object, error) {
-		return serve(job, "", call)
+		return serve(ctx, job, "", call)
 	})
 	if err != nil {
 		return nil, err

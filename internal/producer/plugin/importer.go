@@ -34,7 +34,7 @@ func (i importer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, err
 		}
 	}
 	folder, _ := path.Split(strings.ReplaceAll(job.Document.Source, `\`, "/"))
-	result, err := i.work(ctx, job, request, func(call *authored.Object) (*authored.Object, error) { return serve(job, folder, call) })
+	result, err := i.work(ctx, job, request, func(call *authored.Object) (*authored.Object, error) { return serve(ctx, job, folder, call) })
 	switch {
 	case err != nil:
 		return nil, err
@@ -79,7 +79,7 @@ func assetOf(fields *authored.Object) (asset pack.Asset, err error) {
 }
 
 // serve answers a plugin's call with {value} or {error}. Files are relative to folder, which is relative to the declaration.
-func serve(job *cook.Job, folder string, call *authored.Object) (*authored.Object, error) {
+func serve(ctx context.Context, job *cook.Job, folder string, call *authored.Object) (*authored.Object, error) {
 	var value any
 	var err error
 	switch call.Text("op") {
@@ -88,7 +88,7 @@ func serve(job *cook.Job, folder string, call *authored.Object) (*authored.Objec
 		data, err = job.Read(folder + call.Text("uri"))
 		value = authored.Binary{Class: authored.Uint8, Data: data}
 	case "decodeImage":
-		value, err = decodeImage(job, authored.Bytes(call.Get("bytes")), call.Get("settings"))
+		value, err = decodeImage(ctx, job, authored.Bytes(call.Get("bytes")), call.Get("settings"))
 	default:
 		return nil, errors.New("the unknown call " + authored.Describe(call))
 	}
@@ -99,7 +99,7 @@ func serve(job *cook.Job, folder string, call *authored.Object) (*authored.Objec
 	return authored.NewObject("error", authored.NewObject("code", string(fault.Code), "expected", fault.Expected, "actual", fault.Actual, "hint", fault.Hint)), nil
 }
 
-func decodeImage(job *cook.Job, data []byte, importSettings any) (*authored.Object, error) {
+func decodeImage(ctx context.Context, job *cook.Job, data []byte, importSettings any) (*authored.Object, error) {
 	source, err := texture.Open("the image", data)
 	if err != nil {
 		return nil, err
@@ -107,12 +107,17 @@ func decodeImage(job *cook.Job, data []byte, importSettings any) (*authored.Obje
 	var settings texture.Settings
 	given, _ := jsondoc.Generated(authored.JSON(importSettings))
 	settings.Read(job.Checker, given)
-	asset, err := source.Asset(settings)
+	asset, err := source.Asset(ctx, job.Cores(), settings)
 	if err != nil {
 		return nil, err
 	}
 	body, payload := asset.Artifacts[0], authored.As[*authored.Object](authored.From(asset.Payload))
 	bytes := authored.Binary{Class: authored.Uint8, Data: body.Data}
 	payload.Set("data", bytes)
-	return authored.NewObject("texture", payload, "bytes", bytes, "mediaType", body.MediaType, "assetCodec", authored.NewObject("name", body.Codec.Name, "version", body.Codec.Version)), nil
+	codec := authored.NewObject("name", body.Codec.Name, "version", body.Codec.Version)
+	if body.Codec.Profile != "" {
+		codec.Set("profile", body.Codec.Profile)
+		codec.Set("container", body.Codec.Container)
+	}
+	return authored.NewObject("texture", payload, "bytes", bytes, "mediaType", body.MediaType, "assetCodec", codec), nil
 }
