@@ -1,11 +1,13 @@
 package sidecar
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -71,12 +73,13 @@ func newText(importer, source string, settings map[string]any, entries []entry) 
 	}, ""), '\n')
 }
 
-// rewrite changes only what it must, so every setting and comment elsewhere stays as it was typed.
-func (f *file) rewrite(entries []entry, renamed []Rename) []byte {
-	type edit struct {
-		jsondoc.Span
-		text string
-	}
+// An edit replaces part of a sidecar's text.
+type edit struct {
+	jsondoc.Span
+	text string
+}
+
+func (f *file) refresh(entries []entry, renamed []Rename) []edit {
 	edits := []edit{{f.root.Get("subAssets").Span(), string(indented(entries, "  "))}}
 	if f.newSource != "" {
 		edits = append(edits, edit{f.root.Get("source").Span(), jsondoc.Quote(f.newSource)})
@@ -91,6 +94,44 @@ func (f *file) rewrite(entries []entry, renamed []Rename) []byte {
 			}
 		}
 	}
+	return edits
+}
+
+const modeSetting = "compressionMode"
+
+// compress returns no edit if the sidecar names a mode, even "none".
+func (f *file) compress() []edit {
+	member := jsondoc.Quote(modeSetting) + `: "auto"`
+	settings := f.root.Get("importSettings")
+	if !settings.Exists() {
+		return []edit{f.insertBefore(f.root.Get("subAssets"), `"importSettings": { `+member+` }`)}
+	}
+	var edits []edit
+	for name, v := range settings.Members() {
+		switch isMode := strings.EqualFold(name, modeSetting); {
+		case isMode && v.Type() != jsondoc.Null:
+			return nil
+		case isMode:
+			edits = []edit{{v.Span(), `"auto"`}}
+		case edits == nil:
+			edits = []edit{f.insertBefore(v, member)}
+		}
+	}
+	if span := settings.Span(); edits == nil && settings.Type() == jsondoc.Object {
+		return []edit{{jsondoc.Span{Start: span.Start + 1, End: span.Start + 1}, " " + member + " "}}
+	}
+	return edits
+}
+
+// insertBefore adds a member, spaced as the next one is.
+func (f *file) insertBefore(next jsondoc.Value, member string) edit {
+	at := next.NameSpan().Start
+	space := f.text[len(bytes.TrimRight(f.text[:at], " \t\n")):at]
+	return edit{jsondoc.Span{Start: at, End: at}, member + "," + string(space)}
+}
+
+// rewrite changes only what it must, so every setting and comment elsewhere stays as it was typed.
+func (f *file) rewrite(edits []edit) []byte {
 	slices.SortFunc(edits, func(a, b edit) int { return b.Start - a.Start })
 	text := slices.Clone(f.text)
 	for _, e := range slices.Compact(edits) {

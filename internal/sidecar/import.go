@@ -26,6 +26,8 @@ type Options struct {
 	Paths []string
 	// Check reports what would change as faults, and writes nothing.
 	Check bool
+	// Compress sets compressionMode to auto wherever it applies and is not set.
+	Compress bool
 }
 
 // A Status says what a sidecar needed.
@@ -76,7 +78,7 @@ func Import(ctx context.Context, options Options) ([]Change, pack.Diagnostics, e
 	}
 	items, diagnostics := find(project, options.Project)
 	if err := parallel.Each(ctx, runtime.GOMAXPROCS(0), len(items), func(i int) error {
-		items[i].plan(project)
+		items[i].plan(project, options.Compress)
 		return nil
 	}); err != nil {
 		return nil, nil, err
@@ -102,7 +104,7 @@ func Import(ctx context.Context, options Options) ([]Change, pack.Diagnostics, e
 	return changes, diagnostics.Sorted(), nil
 }
 
-func (it *item) plan(project *source.Project) {
+func (it *item) plan(project *source.Project, compress bool) {
 	name := path.Base(it.source)
 	content, err := project.Load(it.source)
 	var outline cook.Outline
@@ -119,7 +121,11 @@ func (it *item) plan(project *source.Project) {
 		}
 	}
 	it.change = Change{Source: it.source, Sidecar: it.sidecar, Status: Created}
+	compress = compress && outline.Compressible
 	if it.existing == nil {
+		if compress {
+			outline.Settings[modeSetting] = "auto"
+		}
 		entries, _ := match(nil, outline.SubAssets, &it.change)
 		it.text = newText(it.importer.Name(), name, outline.Settings, entries)
 		return
@@ -129,8 +135,15 @@ func (it *item) plan(project *source.Project) {
 		it.diagnostics = append(it.diagnostics, pack.Fault(pack.CodeGUIDDropped, "GUID "+gone.GUID, "its "+gone.Kind+" "+gone.SourceKey+" in "+name, "none, so it is dropped",
 			"if the object was only renamed, give its new entry this GUID").AsWarning().At(it.sidecar, pack.Position{}))
 	}
-	if it.change.Status = Unchanged; it.existing.newSource != "" || !sameEntries(entries, it.existing.entries) {
-		it.change.Status, it.text = Updated, it.existing.rewrite(entries, it.change.Renamed)
+	var edits []edit
+	if it.existing.newSource != "" || !sameEntries(entries, it.existing.entries) {
+		edits = it.existing.refresh(entries, it.change.Renamed)
+	}
+	if compress {
+		edits = append(edits, it.existing.compress()...)
+	}
+	if it.change.Status = Unchanged; len(edits) > 0 {
+		it.change.Status, it.text = Updated, it.existing.rewrite(edits)
 	}
 }
 

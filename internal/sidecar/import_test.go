@@ -137,3 +137,29 @@ func TestFaultsLoseNothing(t *testing.T) {
 		t.Errorf("wrote %q", got)
 	}
 }
+
+func TestCompressSetsOnlyAModeThatIsMissing(t *testing.T) {
+	const auto = `"compressionMode": "auto"`
+	subAssets := `"subAssets": [{"guid": "` + GUID(1) + `", "kind": "texture", "sourceIndex": 0}]`
+	for before, after := range map[string]string{
+		"\"importSettings\": {\n\t// why\n\t\"mipmap\": true\n},": "\"importSettings\": {\n\t// why\n\t" + auto + ",\n\t\"mipmap\": true\n},",
+		`"importSettings": {},`:                                   `"importSettings": { ` + auto + ` },`,
+		``:                                                        `"importSettings": { ` + auto + ` },`,
+		`"importSettings": {"a": 1, "compressionMode": null},`:   `"importSettings": {"a": 1, ` + auto + `},`,
+		`"importSettings": {"a": 1, "CompressionMode": "none"},`: `"importSettings": {"a": 1, "CompressionMode": "none"},`,
+	} {
+		dir, text := t.TempDir(), func(settings string) string { return `{"importer": "image",` + settings + subAssets + `}` }
+		Files{"a.png": PNG(4, 1), "a.png.meta.json": text(before), "sky.hdr": "#?RADIANCE\n\n-Y 1 +X 1\n\x80\x80\x80\x81", "m.glb": model("A/a")["m.glb"]}.Write(dir)
+		options := sidecar.Options{Project: cook.Options{Project: dir, Producers: standard.Producers()}, Paths: []string{dir}, Compress: true}
+		for range 2 {
+			_, diagnostics, err := sidecar.Import(context.Background(), options)
+			files := Read(dir, false)
+			if got := files["a.png.meta.json"]; err != nil || len(diagnostics) > 0 || got != text(after) {
+				t.Errorf("got %s\nwant %s\n%v %s", got, text(after), err, diagnostics.Text())
+			}
+			if others := files["sky.hdr.meta.json"] + files["m.glb.meta.json"]; strings.Contains(others, auto) {
+				t.Errorf("a source with no texture got a mode: %s", others)
+			}
+		}
+	}
+}

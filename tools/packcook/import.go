@@ -22,10 +22,12 @@ source is not touched.
 Examples:
   packcook import assets/hero.glb
   packcook import assets
+  packcook import --compress assets
   packcook import --check assets`,
 	define: func(flags *pflag.FlagSet) func(context.Context, *printer, []string) int {
 		shared := defineProjectFlag(flags)
 		check := flags.Bool("check", false, "write nothing; list missing and outdated sidecars, and fail if there are any")
+		compress := flags.Bool("compress", false, "set compressionMode to auto for each image and textured model that names no mode")
 		return func(ctx context.Context, out *printer, paths []string) int {
 			if len(paths) == 0 {
 				return out.usage(out.command, errors.New("name at least one file or folder"))
@@ -40,7 +42,7 @@ Examples:
 			if diagnostics.Blocked() {
 				return out.reject(diagnostics)
 			}
-			changes, diagnostics, err := sidecar.Import(ctx, sidecar.Options{Project: project.Options, Paths: paths, Check: *check})
+			changes, diagnostics, err := sidecar.Import(ctx, sidecar.Options{Project: project.Options, Paths: paths, Check: *check, Compress: *compress})
 			if err != nil {
 				return out.fail(err)
 			}
