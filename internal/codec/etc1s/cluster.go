@@ -153,7 +153,7 @@ func (n *node) planSplit() {
 			break
 		}
 	}
-	n.plane.normal = outlier.minus(&n.center)
+	n.normal = outlier.minus(&n.center)
 	n.offset = n.normal.dot(&n.center)
 	for range min(rounds, len(n.samples)/3) {
 		var sides [2]centroid
