@@ -4,25 +4,31 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 )
 
 var quick, thorough = deflater(zstd.SpeedDefault), deflater(zstd.SpeedBestCompression)
 
-// deflater pools its encoders, since a thorough one is too large to keep for every core.
+// deflater keeps a few idle encoders. A thorough one is too large to keep for
+// every core, and too slow to warm up for a sync.Pool, which drops them.
 func deflater(level zstd.EncoderLevel) func(blocks, file []byte) []byte {
-	pool := &sync.Pool{New: func() any {
-		// Without the first option, blocks that never repeat would not even have their bytes' frequencies coded.
-		encoder, _ := zstd.NewWriter(nil, zstd.WithAllLitEntropyCompression(true), // the options are valid
-			zstd.WithEncoderLevel(level), zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1))
-		return encoder
-	}}
+	idle := make(chan *zstd.Encoder, 4)
 	return func(blocks, file []byte) []byte {
-		encoder := pool.Get().(*zstd.Encoder)
-		defer pool.Put(encoder)
-		return encoder.EncodeAll(blocks, file)
+		var encoder *zstd.Encoder
+		select {
+		case encoder = <-idle:
+		default:
+			// Without the first option, blocks that never repeat would not even have their bytes' frequencies coded.
+			encoder, _ = zstd.NewWriter(nil, zstd.WithAllLitEntropyCompression(true), // the options are valid
+				zstd.WithEncoderLevel(level), zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1))
+		}
+		file = encoder.EncodeAll(blocks, file)
+		select {
+		case idle <- encoder:
+		default:
+		}
+		return file
 	}
 }
 

@@ -54,7 +54,7 @@ func chooseEAC(texels *[16]texel) eacHints {
 			loss, toHalves := 0, 2<<16/multiplier
 			for _, t := range texels {
 				value := t.channel(alpha)
-				step := table.nearest[min(max((value-base)*toHalves>>16+32, 0), 63)]
+				step := table.nearest[confine(int64((value-base)*toHalves>>16+32), 63)]
 				miss := clampByte(base+int(step)*multiplier) - value
 				loss += miss * miss
 			}

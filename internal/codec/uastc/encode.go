@@ -19,7 +19,7 @@ var (
 )
 
 // tolerated is the loss of a block below which a second line is not worth looking for.
-const tolerated = 96
+const tolerated = 128
 
 // What two lines lose at least, by the rounding of their coarser ends.
 const planesRounding, subsetsRounding = 16, 48

@@ -145,7 +145,9 @@ func (h *etcHalf) quantize(limit int) {
 }
 
 // biasedBase first steps in from either end of the range, as a transcoder does.
-func biasedBase(value, move, limit int) int { return min(max(value, 1), limit-1) + move }
+func biasedBase(value, move, limit int) int {
+	return 1 + int(confine(int64(value-1), int64(limit-2))) + move
+}
 
 // rate returns the loss with a base, above three bits that name the best table.
 func (h *etcHalf) rate(base *[3]int, differential uint8) int {
@@ -186,4 +188,4 @@ func solidETC(colour texel) (fields uint64) {
 	return fields
 }
 
-func clampByte(n int) int { return min(max(n, 0), 255) }
+func clampByte(n int) int { return int(confine(int64(n), 255)) }

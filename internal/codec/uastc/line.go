@@ -11,10 +11,10 @@ type line struct {
 // places best, and places them again between the ends that the mode can store.
 func (l *line) fit(texels []texel, along direction, m *mode) {
 	var places [16]int64
-	least, most := int64(1<<62), int64(-1<<62)
+	least, most := int64(1<<32), int64(-1<<32)
 	for i, t := range texels {
 		place := along.dot(t)
-		places[i&15], least, most = place, min(least, place), max(most, place)
+		places[i&15], least, most = place, lesser(least, place), greater(most, place)
 	}
 	scale, nearest := 128<<32/max(most-least, 1), &m.weights.nearest
 	for i := range texels {
@@ -74,7 +74,7 @@ func (l *line) place(texels []texel, weights *weightScale) {
 	scale := 128 << 32 / max(end-start, 1)
 	start -= (along.dot(128*ones) - (start+end)/2) >> 8 // the shortfall of every channel
 	for i, t := range texels {
-		index := weights.nearest[min(max((along.dot(t)-start)*scale>>32, 0), 128)]
+		index := weights.nearest[confine((along.dot(t)-start)*scale>>32, 128)]
 		l.weights[i&15], decoded[i&15] = index, blend(low, high, weights.value[index&31])
 	}
 	l.loss = squaredDistance(texels, decoded[:])

@@ -90,7 +90,7 @@ func (s *endScale) unquantize(code int) int {
 }
 
 // round returns the value nearest to one that is given in halves.
-func (s *endScale) round(halves int64) int { return int(s.nearest[min(max(halves, 0), 510)]) }
+func (s *endScale) round(halves int64) int { return int(s.nearest[confine(halves, 510)]) }
 
 // group returns how many of the remaining digits the next field packs, and its width.
 func (s *endScale) group(remaining int) (digits int, width uint) {
@@ -121,5 +121,3 @@ func fillNearest(nearest, values []uint8) {
 		}
 	}
 }
-
-func abs(n int) int { return max(n, -n) }

@@ -29,24 +29,49 @@ func Encode(out []byte, picture *image.NRGBA) {
 	prepare()
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
 	var e encoder
-	var previous, colours [16]uint32
-	var encoded bitString
+	var recent memo
+	var colours [16]uint32
 	for top := 0; top < height; top += 4 {
+		var rows [4][]byte
+		for y := range rows {
+			rows[y] = picture.Pix[min(top+y, height-1)*picture.Stride:][:4*width]
+		}
 		for left := 0; left < width; left += 4 {
-			for y := range 4 {
-				row := picture.Pix[min(top+y, height-1)*picture.Stride:]
-				for x := range 4 {
-					colours[4*y+x] = binary.LittleEndian.Uint32(row[4*min(left+x, width-1):])
-				}
+			for y, row := range &rows {
+				readFour((*[4]uint32)(colours[4*y:]), row[4*left:])
 			}
-			if left == 0 || colours != previous {
-				previous, encoded = colours, e.encode(&colours)
+			known := recent.entry(&colours)
+			if known.encoded.length == 0 || known.colours != colours {
+				known.colours, known.encoded = colours, e.encode(&colours)
 			}
-			binary.LittleEndian.PutUint64(out, encoded.low)
-			binary.LittleEndian.PutUint64(out[8:], encoded.high)
+			binary.LittleEndian.PutUint64(out, known.encoded.low)
+			binary.LittleEndian.PutUint64(out[8:], known.encoded.high)
 			out = out[blockBytes:]
 		}
 	}
+}
+
+func readFour(colours *[4]uint32, row []byte) {
+	if order := binary.LittleEndian; len(row) >= 16 {
+		colours[0], colours[1], colours[2], colours[3] = order.Uint32(row), order.Uint32(row[4:]), order.Uint32(row[8:]), order.Uint32(row[12:])
+		return
+	}
+	for x := range colours {
+		colours[x] = binary.LittleEndian.Uint32(row[min(4*x, len(row)-4):])
+	}
+}
+
+// A memo keeps recent blocks, since drawn art has the same ones again and again.
+type memo [256]memoEntry
+
+type memoEntry struct {
+	colours [16]uint32
+	encoded bitString
+}
+
+func (m *memo) entry(colours *[16]uint32) *memoEntry {
+	const goldenRatio = 0x9e3779b1
+	return &m[(colours[0]+3*colours[5]+7*colours[10]+13*colours[15]+29*colours[3]+59*colours[12])*goldenRatio>>24]
 }
 
 // Decode returns the image that blocks hold.

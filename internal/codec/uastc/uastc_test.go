@@ -116,7 +116,7 @@ func TestAnySizeEncodesAsIfItsEdgesRepeated(t *testing.T) {
 	}
 }
 
-// The source uses no floating point either, so the digest holds on every processor.
+// Neither the encoder nor this picture uses floating point, so the digest holds on every processor.
 // If it changes, so must the versions of the producers that compress.
 func TestTheBytesAreFixed(t *testing.T) {
 	picture := Noise(64, 1)
@@ -126,7 +126,7 @@ func TestTheBytesAreFixed(t *testing.T) {
 			picture.Pix[i] = 255
 		}
 	}
-	if got := fmt.Sprintf("%.8x", sha256.Sum256(encode(picture))); got != "f84281d2458c3b38" {
+	if got := fmt.Sprintf("%.8x", sha256.Sum256(encode(picture))); got != "7de4bdcc0baf28f8" {
 		t.Errorf("the digest is %s", got)
 	}
 }
