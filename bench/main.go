@@ -60,7 +60,7 @@ func run() (err error) {
 	}
 	fmt.Printf("%s/%s, %d cores, %s; median wall time of %d runs\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), *runs)
 	for _, name := range *cases {
-		benchmark := map[string]func() error{"remote": w.benchmarkRemote, "ddc": w.benchmarkDDC, "release": w.benchmarkRelease}[name]
+		benchmark := map[string]func() error{"remote": w.benchmarkRemote, "ddc": w.benchmarkDDC, "release": w.benchmarkRelease, "basis": w.benchmarkBasis}[name]
 		if benchmark == nil {
 			benchmark = func() error { return w.benchmark(name) }
 		}
