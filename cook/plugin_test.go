@@ -163,3 +163,19 @@ func TestOnlyACustomMaterialOfAScriptIsCooked(t *testing.T) {
 	g.edit(Files{"assets/toon.wgsl": "#define_import_path game::toon\n// edited"})
 	g.cooks(1)
 }
+
+func TestAnImporterCanHaveAnImageCompressed(t *testing.T) {
+	const plugin = `export const importers = [{ key: 'skin', async import(context) {
+  const { value: source } = await context.readSource();
+  const { value: { texture, ...body } } = await context.decodeImage(source, 'image/png', context.importSettings);
+  return { ok: true, value: { assets: [{ guid: context.subAssets[0].guid, kind: 'texture', payload: texture, refs: [], artifacts: { body } }] } };
+} }];`
+	sidecar := Sidecar(1, "skin", "texture", Object{"importSettings": Object{"compressionMode": "auto", "mipmap": true}})
+	g := newGame(t, Files{"plugin.mjs": plugin, "assets/a.skin": PNG(8, 1), "assets/a.skin.meta.json": sidecar})
+	g.withPlugin("plugin.mjs").cooks(1)
+	got := Load(t, g.Out)[GUID(1)]
+	g.has(At(got.Entry, "artifacts", "body", "assetCodec"), Object{"name": "basis", "profile": "uastc-ldr", "container": "ktx2"})
+	if levels := Transcode(t, got.Artifacts["body"])[0]; len(levels) != 4 {
+		t.Errorf("%d levels", len(levels))
+	}
+}

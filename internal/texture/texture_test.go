@@ -127,8 +127,10 @@ func TestTheJobCountChangesNoByte(t *testing.T) {
 	one, _ := build(t, files, cook.Options{Jobs: 1})
 	many, _ := build(t, files, cook.Options{Jobs: 7})
 	Same(t, "1 and 7 jobs", Read(one, false), Read(many, false))
-	if header := Must(ktx2.Open(Load(t, one)[GUID(1)].Artifacts["body"])).Header; header.Width != 250 || header.Height != 169 {
-		t.Errorf("resized to %+v", header)
+	for _, asset := range Load(t, many) {
+		if levels := Transcode(t, asset.Artifacts["body"])[0]; len(levels) != 8 || levels[0].Width != 250 || levels[0].Height != 169 {
+			t.Errorf("%d levels from %d×%d", len(levels), levels[0].Width, levels[0].Height)
+		}
 	}
 }
 
