@@ -17,7 +17,7 @@ var importCommand = command{
 	summary: "write or refresh the sidecars of source files, keeping their GUIDs",
 	help: `Writes a .meta.json for each model, image and sound that has none, and brings the
 others up to date. Existing GUIDs and settings are kept, and a sidecar that fits its
-source is not touched.
+source is not touched, except to add the mode that --compress asks for.
 
 Examples:
   packcook import assets/hero.glb
