@@ -17,15 +17,17 @@ var importCommand = command{
 	summary: "write or refresh the sidecars of source files, keeping their GUIDs",
 	help: `Writes a .meta.json for each model, image and sound that has none, and brings the
 others up to date. Existing GUIDs and settings are kept, and a sidecar that fits its
-source is not touched.
+source is not touched, except to add the mode that --compress asks for.
 
 Examples:
   packcook import assets/hero.glb
   packcook import assets
+  packcook import --compress assets
   packcook import --check assets`,
 	define: func(flags *pflag.FlagSet) func(context.Context, *printer, []string) int {
 		shared := defineProjectFlag(flags)
 		check := flags.Bool("check", false, "write nothing; list missing and outdated sidecars, and fail if there are any")
+		compress := flags.Bool("compress", false, "set compressionMode to auto for each image and textured model that names no mode")
 		return func(ctx context.Context, out *printer, paths []string) int {
 			if len(paths) == 0 {
 				return out.usage(out.command, errors.New("name at least one file or folder"))
@@ -40,7 +42,7 @@ Examples:
 			if diagnostics.Blocked() {
 				return out.reject(diagnostics)
 			}
-			changes, diagnostics, err := sidecar.Import(ctx, sidecar.Options{Project: project.Options, Paths: paths, Check: *check})
+			changes, diagnostics, err := sidecar.Import(ctx, sidecar.Options{Project: project.Options, Paths: paths, Check: *check, Compress: *compress})
 			if err != nil {
 				return out.fail(err)
 			}
