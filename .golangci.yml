@@ -58,6 +58,7 @@ linters:
             - { pkg: github.com/packcook/packcook/internal/texture, desc: cook knows no file format }
             - { pkg: github.com/packcook/packcook/internal/worker, desc: cook knows no driver }
             - { pkg: github.com/packcook/packcook/internal/release, desc: cook knows no driver }
+            - { pkg: github.com/packcook/packcook/internal/server, desc: cook knows no driver }
         producers:
           files: ["**/internal/producer/**", "**/internal/texture/**", "!**/producer/script/*.go", "!**/producer/plugin/*.go", "!$test"]
           list-mode: lax
@@ -85,6 +86,7 @@ linters:
             - github.com/packcook/packcook/cook$
             - github.com/packcook/packcook/pack
             - github.com/packcook/packcook/internal/js
+            - github.com/packcook/packcook/vite/protocol
             - github.com/packcook/packcook/internal/stamp
             - github.com/packcook/packcook/internal/texture
             - github.com/packcook/packcook/internal/producer/script/

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/packcook/packcook/vite/protocol"
 )
 
 //go:embed src/*.ts
@@ -27,11 +29,15 @@ var (
 
 func compile(name string, format api.Format) func() string {
 	embedded := api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: `^\./`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			return api.OnResolveResult{Path: path.Join("src", args.Path+".ts"), Namespace: "embedded"}, nil
+		build.OnResolve(api.OnResolveOptions{Filter: `^\.`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: path.Base(args.Path), Namespace: "embedded"}, nil
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: "."}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			text, err := sources.ReadFile(args.Path)
+			files, name := sources, "src/"+args.Path+".ts"
+			if path.Ext(args.Path) == ".js" {
+				files, name = protocol.Sources, args.Path
+			}
+			text, err := files.ReadFile(name)
 			return api.OnLoadResult{Contents: new(string(text)), Loader: api.LoaderTS}, err
 		})
 	}}

@@ -17,8 +17,7 @@ func Relay(host *js.Host) func(name string, data []byte) {
 	return func(name string, data []byte) { host.Tell(fmt.Appendf(nil, `{"op":%q,"data":%s}`, name, data)) }
 }
 
-// Obey carries out a host's `rebind` or `drain`, and replies once the Catalog has settled. No route can do either.
-// It returns as soon as a rebind is in force, so that orders keep their sequence.
+// Obey carries out a host's `rebind` or `drain`. No route can do either. It does not wait for a cook, though the reply to a drain does.
 func (s *Server) Obey(ctx context.Context, host *js.Host, frame *authored.Object) {
 	var order struct {
 		Op             string   `json:"op"`
@@ -35,7 +34,7 @@ func (s *Server) Obey(ctx context.Context, host *js.Host, frame *authored.Object
 	current := s.session.Load()
 	go func() {
 		reply := object{"op": "reply", "id": frame.Get("id")}
-		if err == nil {
+		if err == nil && order.Op == "drain" {
 			reply["binding"], err = current.drain(ctx)
 		}
 		if _, worded := errors.AsType[*pack.Diagnostic](err); errors.Is(err, errClosed) {

@@ -216,17 +216,6 @@ func (l *loop) endBatch() {
 	clear(l.batch)
 }
 
-func (l *loop) tell(name string, data []byte) {
-	l.feed.send(name, data)
-	l.tellHost(name, data)
-}
-
-func (l *loop) tellHost(name string, data []byte) {
-	if l.options.Events != nil {
-		l.options.Events(name, data)
-	}
-}
-
 // log passes on the diagnostics that the last cook did not have.
 func (l *loop) log(diagnostics pack.Diagnostics) {
 	earlier := l.logged

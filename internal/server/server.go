@@ -88,6 +88,8 @@ func (s *Server) Bind(binding Binding, roots []string, projectDDCRoot string) er
 	if s.session.Store(next); earlier != nil {
 		earlier.close(0)
 	}
+	binding.Status = "transitioning"
+	next.tellHost("status", marshal(binding))
 	go next.run()
 	return nil
 }

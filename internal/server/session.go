@@ -162,3 +162,14 @@ func (s *session) takeQuestions() (asks []*question) {
 	asks, s.asks = s.asks, nil
 	return asks
 }
+
+func (s *session) tell(name string, data []byte) {
+	s.feed.send(name, data)
+	s.tellHost(name, data)
+}
+
+func (s *session) tellHost(name string, data []byte) {
+	if s.options.Events != nil {
+		s.options.Events(name, data)
+	}
+}

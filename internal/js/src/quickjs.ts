@@ -1,6 +1,7 @@
 // The host of the embedded executor, whose calls pass only strings. Base64 is its fastest way to move bytes.
+
+import type { Message } from '../../../vite/protocol/wire.js';
 import type { Host } from './harness';
-import type { Message } from './wire';
 
 type Base64Array = Uint8Array & { toBase64(): string };
 

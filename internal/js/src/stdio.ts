@@ -1,6 +1,6 @@
 // Frames on standard input and output, as docs/plugins.md describes. Both block, so a call needs no event loop.
 import { readSync, writeSync } from 'node:fs';
-import type { Message } from './wire';
+import { lineOf, type Message } from '../../../vite/protocol/wire.js';
 
 let buffered = Buffer.alloc(0);
 
@@ -48,9 +48,8 @@ export function receive(): Message {
   return { json, blobs: (JSON.parse(json).blobs as number[]).map(readBlob) };
 }
 
-export function send({ json, blobs }: Message): void {
-  const line = `{"blobs":[${blobs.map((blob) => blob.length)}],${json.slice(1)}\n`;
-  for (const data of [Buffer.from(line), ...blobs]) {
+export function send(message: Message): void {
+  for (const data of [Buffer.from(lineOf(message)), ...message.blobs]) {
     for (let sent = 0; sent < data.length; ) sent += patiently(() => writeSync(1, data, sent));
   }
 }

@@ -3,16 +3,13 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { Session } from 'node:inspector';
 import { createRequire, syncBuiltinESMExports } from 'node:module';
-import { relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { inProject } from '../../../vite/protocol/producers.js';
 
 const { readFileSync } = fs;
-const project = process.cwd();
+export const project = process.cwd();
 let opened = new Set<string>();
-
-export function inProject(file: string): string {
-  return relative(project, resolve(project, file)).split(sep).join('/');
-}
 
 /** A shader counts in the key with no byte order mark and LF line ends, so that is how a plugin must see it. */
 function asInTheKey(content: unknown): unknown {
@@ -27,7 +24,7 @@ export function trackReads(): void {
     const original = functions[name];
     functions[name] = (...args) => {
       const [file] = args;
-      if (typeof file === 'string' || file instanceof URL) opened.add(inProject(file instanceof URL ? fileURLToPath(file) : file));
+      if (typeof file === 'string' || file instanceof URL) opened.add(inProject(project, file instanceof URL ? fileURLToPath(file) : file));
       const content = original?.(...args);
       return /\.wgsl$/i.test(String(file)) ? asInTheKey(content) : content;
     };
@@ -47,11 +44,11 @@ export function takeReads(): string[] {
 /** The modules that are loaded, with the digest that the engine took of each as it compiled it. */
 export function loadedModules(): Map<string, string> {
   const modules = new Map<string, string>();
-  for (const file of Object.keys(createRequire(`${project}/`).cache)) modules.set(inProject(file), '');
+  for (const file of Object.keys(createRequire(`${project}/`).cache)) modules.set(inProject(project, file), '');
   const session = new Session();
   session.connect();
   session.on('Debugger.scriptParsed', ({ params }) => {
-    if (params.url.startsWith('file:')) modules.set(inProject(fileURLToPath(params.url)), params.hash);
+    if (params.url.startsWith('file:')) modules.set(inProject(project, fileURLToPath(params.url)), params.hash);
   });
   session.post('Debugger.enable'); // lists every script, at once
   session.disconnect();
