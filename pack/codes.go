@@ -62,6 +62,15 @@ const (
 	CodeGLTFTooLarge  Code = "gltf-too-large"
 )
 
+// Faults of a font or an IES file.
+const (
+	CodeFontFormat    Code = "unsupported-font-format"
+	CodeFontInvalid   Code = "font-source-invalid"
+	CodeFontAtlasFull Code = "font-atlas-full"
+	CodeFontGlyphs    Code = "font-glyph-missing"
+	CodeIESInvalid    Code = "ies-source-invalid"
+)
+
 // Faults of the catalog as a whole.
 const (
 	CodeGUIDCollision Code = "pack-guid-collision"

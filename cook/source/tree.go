@@ -111,7 +111,7 @@ func newFile(name string, data []byte) (File, error) {
 
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
+	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt":
 		return true
 	}
 	return false

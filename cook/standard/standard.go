@@ -9,7 +9,9 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/producer/audio"
+	"github.com/packcook/packcook/internal/producer/font"
 	"github.com/packcook/packcook/internal/producer/gltf"
+	"github.com/packcook/packcook/internal/producer/ies"
 	"github.com/packcook/packcook/internal/producer/image"
 	"github.com/packcook/packcook/internal/producer/jsonpack"
 	"github.com/packcook/packcook/internal/producer/plugin"
@@ -26,6 +28,8 @@ func builtIn(scripts *script.Producer) []cook.Producer {
 		image.Producer{},
 		audio.Producer{},
 		gltf.Producer{},
+		font.Producer{},
+		ies.Producer{},
 	}
 }
 

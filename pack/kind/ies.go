@@ -1,7 +1,12 @@
 package kind
 
-// iesBytes is 128 rows of 256 binary16 samples.
-const iesBytes = 128 * 256 * 2
+// The grid of an IES profile's binary16 samples.
+const (
+	IESColumns = 256
+	IESRows    = 128
+
+	iesBytes = IESColumns * IESRows * 2
+)
 
 // checkIESProfile checks payload.data, which the loader reads in place of the artifact.
 func checkIESProfile(s *subject) {
