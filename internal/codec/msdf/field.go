@@ -23,9 +23,9 @@ func greater(a, b float64) float64 {
 	return b
 }
 
-func (t texel) median() float64 {
-	return greater(lesser(t[0], t[1]), lesser(greater(t[0], t[1]), t[2]))
-}
+func median(a, b, c float64) float64 { return greater(lesser(a, b), lesser(greater(a, b), c)) }
+
+func (t texel) median() float64 { return median(t[0], t[1], t[2]) }
 
 type field struct {
 	width, height int
@@ -47,11 +47,13 @@ type approach struct {
 }
 
 func (e *edge) approach(p Point) approach {
+	// A point that is all but level with an end is measured to it, so that rounding cannot decide a tie.
+	const nearEnd = 1e-4
 	relative := p.minus(e.from)
 	along, offset := e.direction.dot(relative), e.direction.cross(relative)
-	if along >= e.length {
+	if along >= e.length-nearEnd {
 		relative = p.minus(e.to)
-	} else if along > 0 {
+	} else if along > nearEnd {
 		return approach{float64(offset * offset), offset}
 	}
 	return approach{relative.dot(relative), offset}

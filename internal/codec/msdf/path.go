@@ -89,22 +89,36 @@ func (p *Path) CurveTo(points ...Point) {
 	if !p.admits(points...) || !p.steer(controls) {
 		return
 	}
-	// A chord strays by at most an eighth of the second derivative over its share of the curve.
-	degree, bend := len(points), 0.0
+	// A chord strays by an eighth of the second derivative over its share of the curve.
+	degree, sharpest := len(points), 0.0
 	for i := range degree - 1 {
-		bend = max(bend, controls[i+2].minus(controls[i+1]).minus(controls[i+1].minus(controls[i])).length())
+		sharpest = max(sharpest, bend(controls[i:], degree).length())
 	}
-	pieces := math.Ceil(math.Sqrt(bend * float64(degree*(degree-1)) / (8 * flatness)))
+	pieces := math.Ceil(math.Sqrt(sharpest / (8 * flatness)))
 	for i := 1.0; i < pieces; i++ {
 		hull := storage
-		for level := degree; level > 0; level-- {
-			for j := range level {
-				hull[j] = hull[j].toward(hull[j+1], i/pieces)
-			}
+		if degree == 3 {
+			reduce(hull[:], i/pieces)
 		}
-		p.line(hull[0])
+		inward := bend(hull[:], degree)
+		reduce(hull[:3], i/pieces)
+		reduce(hull[:2], i/pieces)
+		// Chords between points on the curve would all lie inside it. These lie as much outside.
+		p.line(hull[0].minus(Point{inward.X / (12 * pieces * pieces), inward.Y / (12 * pieces * pieces)}))
 	}
 	p.line(controls[degree])
+}
+
+// bend returns the second derivative that three control points give a curve.
+func bend(controls []Point, degree int) Point {
+	return Point{}.toward(controls[2].minus(controls[1]).minus(controls[1].minus(controls[0])), float64(degree*(degree-1)))
+}
+
+// reduce is one step of de Casteljau's construction. It leaves the last point unused.
+func reduce(hull []Point, t float64) {
+	for i, next := range hull[1:] {
+		hull[i] = hull[i].toward(next, t)
+	}
 }
 
 func (p *Path) admits(points ...Point) bool {

@@ -26,6 +26,57 @@ func sampleOffset(i int) float64 { return float64((float64(i) + 0.5) / samplesPe
 // ink is a smooth stand-in for what a shader makes of a distance, at whatever magnification.
 func ink(distance float64) float64 { return distance / (math.Abs(distance) + softness) }
 
+// A patch is the texels of a cell: top left, top right, bottom left, bottom right.
+type patch [4]texel
+
+// plain reports whether two channels agree throughout, so that the median is theirs. Flattening keeps it so.
+func (p *patch) plain() bool {
+	alike := func(i, j int) bool {
+		return p[0][i] == p[0][j] && p[1][i] == p[1][j] && p[2][i] == p[2][j] && p[3][i] == p[3][j]
+	}
+	return alike(0, 1) || alike(1, 2) || alike(0, 2)
+}
+
+// clear reports whether the median stays about as far to one side of the outline as it is at the corners.
+func (p *patch) clear() bool {
+	low, high, lowMedian, highMedian := p[0], p[0], p[0].median(), p[0].median()
+	for _, t := range p[1:] {
+		for channel, distance := range t {
+			low[channel], high[channel] = lesser(low[channel], distance), greater(high[channel], distance)
+		}
+		lowMedian, highMedian = lesser(lowMedian, t.median()), greater(highMedian, t.median())
+	}
+	return high.median() < lesser(0, highMedian+harmlessDrift) || low.median() > greater(0, lowMedian-harmlessDrift)
+}
+
+func (t texel) flat() texel {
+	median := t.median()
+	return texel{median, median, median}
+}
+
+func (p *patch) filtered() (inks samples) {
+	mix := func(a, b *texel, t float64) (float64, float64, float64) {
+		return lerp(a[0], b[0], t), lerp(a[1], b[1], t), lerp(a[2], b[2], t)
+	}
+	var left, right texel
+	for y := range samplesPerSide {
+		left[0], left[1], left[2] = mix(&p[0], &p[2], sampleOffset(y))
+		right[0], right[1], right[2] = mix(&p[1], &p[3], sampleOffset(y))
+		for x := range samplesPerSide {
+			inks[y*samplesPerSide+x] = ink(median(mix(&left, &right, sampleOffset(x))))
+		}
+	}
+	return inks
+}
+
+// difference is the sum of the squared differences.
+func (s *samples) difference(other samples) (sum float64) {
+	for i := range s {
+		sum += float64((s[i] - other[i]) * (s[i] - other[i]))
+	}
+	return sum
+}
+
 type repairer struct {
 	*field
 	wanted map[int]*samples // by cell
@@ -36,7 +87,7 @@ func (f *field) repair() {
 	r := &repairer{field: f, wanted: map[int]*samples{}}
 	for y := range f.height - 1 {
 		for cell := y * f.width; cell < (y+1)*f.width-1; cell++ {
-			for f.suspect(cell) && r.errorOf(cell) > harmlessError {
+			for r.faulty(cell) {
 				if !r.flattenBest(cell) {
 					break
 				}
@@ -45,76 +96,51 @@ func (f *field) repair() {
 	}
 }
 
-func (f *field) corners(cell int) [4]int {
-	return [...]int{cell, cell + 1, cell + f.width, cell + f.width + 1}
+func (f *field) patch(cell int) patch {
+	return patch{f.texels[cell], f.texels[cell+1], f.texels[cell+f.width], f.texels[cell+f.width+1]}
 }
 
-// suspect reports whether a cell's median could differ visibly from the mix of its corners' medians.
-func (f *field) suspect(cell int) bool {
-	a, b, c, d := &f.texels[cell], &f.texels[cell+1], &f.texels[cell+f.width], &f.texels[cell+f.width+1]
-	alike := func(i, j int) bool { return a[i] == a[j] && b[i] == b[j] && c[i] == c[j] && d[i] == d[j] }
-	if alike(0, 1) || alike(1, 2) || alike(0, 2) {
+// faulty reports whether flattening all of a cell would bring it visibly nearer to the outline. The cheap tests come first.
+func (r *repairer) faulty(cell int) bool {
+	p := r.patch(cell)
+	if p.plain() || p.clear() {
 		return false
 	}
-	low, high, lowMedian, highMedian := *a, *a, a.median(), a.median()
-	for _, t := range [...]*texel{b, c, d} {
-		for channel, distance := range t {
-			low[channel], high[channel] = lesser(low[channel], distance), greater(high[channel], distance)
-		}
-		lowMedian, highMedian = lesser(lowMedian, t.median()), greater(highMedian, t.median())
+	present, flattened := p.filtered(), (&patch{p[0].flat(), p[1].flat(), p[2].flat(), p[3].flat()}).filtered()
+	if present.difference(flattened) < harmlessError {
+		return false
 	}
-	staysOutside := high.median() < lesser(0, highMedian+harmlessDrift)
-	staysInside := low.median() > greater(0, lowMedian-harmlessDrift)
-	return !staysOutside && !staysInside
+	wanted := r.wantedIn(cell)
+	return wanted.difference(present) > wanted.difference(flattened)+harmlessError
 }
 
 // flattenBest flattens the corner of a cell that helps most, and reports whether any helps.
 func (r *repairer) flattenBest(cell int) bool {
-	best, bestGain := -1, 0.0
-	var bestTexel texel
-	for _, at := range r.corners(cell) {
-		original, median := r.texels[at], r.texels[at].median()
-		flat := texel{median, median, median}
-		if flat == original {
+	best, bestGain := 0, 0.0
+	for _, at := range [...]int{cell, cell + 1, cell + r.width, cell + r.width + 1} {
+		if gain := r.gain(at); gain > bestGain {
+			best, bestGain = at, gain
+		}
+	}
+	if bestGain > 0 {
+		r.texels[best] = r.texels[best].flat()
+	}
+	return bestGain > 0
+}
+
+// gain is by how much flattening a texel would lower the error of the cells around it.
+func (r *repairer) gain(at int) (sum float64) {
+	flat := r.texels[at].flat()
+	for corner := 0; corner < len(patch{}) && flat != r.texels[at]; corner++ {
+		x, y := at%r.width-corner%2, at/r.width-corner/2
+		if x < 0 || y < 0 || x == r.width-1 || y == r.height-1 {
 			continue
 		}
-		before := r.errorAround(at)
-		r.texels[at] = flat
-		if gain := before - r.errorAround(at); gain > bestGain {
-			best, bestGain, bestTexel = at, gain, flat
-		}
-		r.texels[at] = original
-	}
-	if best >= 0 {
-		r.texels[best] = bestTexel
-	}
-	return best >= 0
-}
-
-// errorAround adds up the cells that have a texel as a corner.
-func (r *repairer) errorAround(at int) (sum float64) {
-	column, row := at%r.width, at/r.width
-	for y := max(row-1, 0); y <= min(row, r.height-2); y++ {
-		for x := max(column-1, 0); x <= min(column, r.width-2); x++ {
-			sum += r.errorOf(y*r.width + x)
-		}
-	}
-	return sum
-}
-
-func mix(a, b *texel, t float64) texel {
-	return texel{lerp(a[0], b[0], t), lerp(a[1], b[1], t), lerp(a[2], b[2], t)}
-}
-
-// errorOf compares the filtered cell with the outline.
-func (r *repairer) errorOf(cell int) (sum float64) {
-	wanted, corners := r.wantedIn(cell), r.corners(cell)
-	for y := range samplesPerSide {
-		left := mix(&r.texels[corners[0]], &r.texels[corners[2]], sampleOffset(y))
-		right := mix(&r.texels[corners[1]], &r.texels[corners[3]], sampleOffset(y))
-		for x := range samplesPerSide {
-			difference := ink(mix(&left, &right, sampleOffset(x)).median()) - wanted[y*samplesPerSide+x]
-			sum += float64(difference * difference)
+		if p := r.patch(y*r.width + x); !p.plain() {
+			wanted := r.wantedIn(y*r.width + x)
+			sum += wanted.difference(p.filtered())
+			p[corner] = flat
+			sum -= wanted.difference(p.filtered())
 		}
 	}
 	return sum
