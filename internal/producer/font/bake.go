@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/codec/msdf"
@@ -40,31 +42,47 @@ func describe(char rune) string { return fmt.Sprintf("%#U", char) }
 
 // choose finds the glyphs of the character set.
 func (b *bake) choose(context.Context) error {
-	byID, missing := map[typeface.GlyphID]*glyph{}, []rune(nil)
+	byID := map[typeface.GlyphID]*glyph{}
 	for code, level := range b.charset {
 		if level == unwanted {
 			continue
 		}
 		id, err := b.face.Lookup(rune(code))
-		switch {
-		case err != nil:
+		if err != nil {
 			return b.glyphFault(rune(code), err)
-		case id != 0:
-			if byID[id] == nil {
-				byID[id] = &glyph{id: id}
-				b.glyphs = append(b.glyphs, byID[id])
+		} else if id == 0 {
+			continue
+		}
+		if byID[id] == nil {
+			byID[id] = &glyph{id: id}
+			b.glyphs = append(b.glyphs, byID[id])
+		}
+		byID[id].chars = append(byID[id].chars, rune(code))
+	}
+	return nil
+}
+
+// reportMissing counts a blank glyph as missing where it should show, as it is in a font whose pictures are in colour tables.
+func (b *bake) reportMissing(context.Context) error {
+	unmet, met := slices.Clone(b.charset), false
+	for _, g := range b.glyphs {
+		for _, char := range g.chars {
+			if !g.bounds.Empty() || !unicode.In(char, unicode.Letter, unicode.Number, unicode.Punct, unicode.Symbol) {
+				unmet[char], met = unwanted, true
 			}
-			byID[id].chars = append(byID[id].chars, rune(code))
-		case level == needed:
+		}
+	}
+	var missing []rune
+	for code, level := range unmet {
+		if level == needed {
 			missing = append(missing, rune(code))
 		}
 	}
-	const hint = "correct the character set in importSettings, or use another font; the engine draws nothing for a character with no glyph"
-	if len(b.glyphs) == 0 {
-		return pack.Fault(pack.CodeFontGlyphs, b.Document.Source, "glyphs for the character set", "none", hint)
-	}
-	if len(missing) > 0 {
-		b.Checker.Add(pack.Fault(pack.CodeFontGlyphs, b.Document.Source, "a glyph for each character", "none for "+listed(missing), hint).AsWarning(), b.Checker.Anchor)
+	const hint = "correct the character set in importSettings, or use another font; the engine draws nothing for a character with no outline"
+	if !met {
+		return pack.Fault(pack.CodeFontGlyphs, b.Document.Source, "outlines for the character set", "none", hint)
+	} else if len(missing) > 0 {
+		b.Checker.Add(pack.Fault(pack.CodeFontGlyphs, b.Document.Source, "an outline for each character", "none for "+listed(missing), hint).AsWarning(), b.Checker.Anchor)
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 		return nil, err
 	}
 	b := &bake{Job: job, settings: settings, face: face}
-	for _, step := range []func(context.Context) error{b.choose, b.measure, b.arrange, b.draw} {
+	for _, step := range []func(context.Context) error{b.choose, b.measure, b.reportMissing, b.arrange, b.draw} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

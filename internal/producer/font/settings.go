@@ -58,6 +58,7 @@ type settingsReader struct {
 // readSettings matches names in any letter case, and ignores those that it does not know, as the image importer does.
 func readSettings(job *cook.Job) settings {
 	r := &settingsReader{job, settings{fontSize: 48, fieldRange: 4, textureSize: image.Pt(1024, 1024)}}
+	chosen := false // whether the default characters are replaced, even by none
 	for name, v := range job.Document.Root.Get("importSettings").Members() {
 		if v.Type() == jsondoc.Null {
 			continue
@@ -76,13 +77,16 @@ func readSettings(job *cook.Job) settings {
 		case "charset":
 			r.need(v.Text() != "", v, "a string of the characters to include")
 			r.charset.addText(v.Text())
+			chosen = true
 		case "charsetranges":
 			r.eachText(v, r.readRange)
+			chosen = true
 		case "charsetfiles":
 			r.eachText(v, r.readFile)
+			chosen = true
 		}
 	}
-	if r.charset == nil {
+	if !chosen {
 		r.charset.add(' ', '~', needed)
 	}
 	return r.settings

@@ -1,0 +1,176 @@
+package font_test
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/image/font/gofont/gomono"
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/standard"
+	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/sidecar"
+	"github.com/packcook/packcook/pack"
+)
+
+func (f *shipped) chars() string { return string(slices.Sorted(maps.Keys(f.Glyphs))) }
+
+func TestDefaultsAreTheEngines(t *testing.T) {
+	for _, target := range []pack.Target{pack.Current, pack.Studio} {
+		options := project(t, gomono.TTF, nil, nil)
+		options.Target = target
+		f := load(t, options)
+		for guid, want := range map[string]Object{
+			atlasGUID: {
+				"payload":   Object{"width": 1024, "height": 1024, "mipmap": false, "format": "rgba8unorm", "colorSpace": "linear", "mips": Object{"kind": "none"}},
+				"artifacts": Object{"atlas": Object{"mediaType": "application/octet-stream", "byteLength": 4 << 20}},
+			},
+			samplerGUID: {"payload": Object{"addressModeU": "clamp-to-edge", "minFilter": "linear", "mipmapFilter": "nearest"}},
+			fontGUID: {"refs": []string{atlasGUID, samplerGUID}, "payload": Object{
+				"atlasGuid": atlasGUID, "samplerGuid": samplerGUID,
+				"common": Object{"distanceRange": 4, "pxRange": 4, "base": 48 * 1935.0 / 2048, "lineHeight": 48 * 2367.0 / 2048},
+				"glyphs": Object{"32": Object{"advance": 48 * 1229.0 / 2048, "size": Object{"w": 0, "h": 0}}},
+			}},
+		} {
+			if !Near(f.assets[guid].Entry, want, 1e-4) {
+				t.Errorf("%s: got %.600s\nwant %v", target, fmt.Sprint(f.assets[guid].Entry), want)
+			}
+		}
+		if chars := f.chars(); len(chars) != 95 || chars[94] != '~' || f.warnings != "" {
+			t.Error(chars, f.warnings)
+		}
+	}
+}
+
+// The digest holds on every processor. When the atlas is meant to change, so must the producer's version.
+func TestSameBytesEverywhere(t *testing.T) {
+	for _, jobs := range []int{1, 7} {
+		options := project(t, goregular.TTF, Object{"charsetRanges": "U+0-FFFF", "fontSize": 21.3, "textureSize": "auto"}, nil)
+		options.Jobs = jobs
+		f := load(t, options)
+		if got := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(f.atlas.Pix, f.Glyphs))); got != "9ddf11925e3e92d9" {
+			t.Errorf("with %d jobs the digest is %s", jobs, got)
+		}
+	}
+}
+
+func TestRegionsLieApartInsideTheAtlas(t *testing.T) {
+	for _, size := range []any{"auto", []int{200, 2000}} {
+		f := bake(t, goregular.TTF, Object{"charsetRanges": "U+20-17F", "fontSize": 24, "textureSize": size})
+		regions, area := map[image.Rectangle]bool{}, 0
+		for _, m := range f.Glyphs {
+			regions[image.Rect(0, 0, int(m.Region.W), int(m.Region.H)).Add(image.Pt(int(m.Region.X), int(m.Region.Y)))] = true
+			area += int(m.Region.W * m.Region.H)
+		}
+		delete(regions, image.Rectangle{})
+		for a := range regions {
+			for b := range regions {
+				if !a.In(f.atlas.Rect) || a != b && a.Inset(-1).Overlaps(b) {
+					t.Fatalf("%v and %v, in %v", a, b, f.atlas.Rect)
+				}
+			}
+		}
+		if whole := f.atlas.Rect.Size(); size == "auto" && 4*area < 3*whole.X*whole.Y || size != "auto" && whole != image.Pt(200, 2000) {
+			t.Errorf("%d texels of glyphs in %v", area, whole)
+		}
+	}
+}
+
+func TestCharacterSet(t *testing.T) {
+	settings := Object{"CharSet": "ba\n漢b", "charsetRanges": []string{"U+30-32, u+20ac", "U+4E00-U+9FFF"}, "charsetFiles": []string{"ru.txt", "de.po"}, "textureSize": 256}
+	russian := Must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String("да\r\n"))
+	options := project(t, goregular.TTF, settings, Files{"ru.txt": russian, "de.po": "\ufeffß\t"})
+	options.BuildCacheRoot = t.TempDir()
+	f := load(t, options)
+	if f.chars() != "012abßад€" || !strings.Contains(f.warnings, "found none for U+6F22 '漢' [font-glyph-missing]") {
+		t.Error(f.chars(), f.warnings)
+	}
+	Files{"assets/ru.txt": "я"}.Write(options.Project)
+	if got := load(t, options).chars(); got != "012abßя€" {
+		t.Error("after an edit of the text:", got)
+	}
+}
+
+func TestFaults(t *testing.T) {
+	onlyFont := Files{"f.ttf.meta.json": Sidecar(3, "font", "font", nil)}
+	blank := slices.Clone(goregular.TTF) // with every glyph at offset 0, none has an outline
+	entry := blank[bytes.Index(blank, []byte("loca")):]
+	clear(blank[binary.BigEndian.Uint32(entry[8:]):][:binary.BigEndian.Uint32(entry[12:])])
+	for _, c := range []struct {
+		settings Object
+		files    Files
+		code     pack.Code
+		words    string
+	}{
+		{Object{"fontSize": "48"}, nil, pack.CodeImportSettings, "a number from 8 to 256"},
+		{Object{"fieldRange": 0}, nil, pack.CodeImportSettings, "fieldRange"},
+		{Object{"textureSize": []int{64, 99999}}, nil, pack.CodeImportSettings, "from 1 to 16384"},
+		{Object{"charset": ""}, nil, pack.CodeImportSettings, "charset"},
+		{Object{"charsetRanges": "U+7E-20"}, nil, pack.CodeImportSettings, "U+400-4FF"},
+		{Object{"faceIndex": 1}, nil, pack.CodeImportSettings, "below 1"},
+		{Object{"charsetFiles": "gone.txt"}, nil, pack.CodeSourceUnreadable, "gone.txt"},
+		{Object{"charsetFiles": "old.txt"}, Files{"old.txt": "caf\xe9"}, pack.CodeSourceInvalid, "UTF-8"},
+		{Object{"charsetFiles": "empty.txt"}, Files{"empty.txt": ""}, pack.CodeFontGlyphs, "found none"},
+		{Object{"charset": "漢"}, nil, pack.CodeFontGlyphs, "found none"},
+		{Object{"charset": "A"}, Files{"f.ttf": string(blank)}, pack.CodeFontGlyphs, "found none"},
+		{Object{"textureSize": 128}, nil, pack.CodeFontAtlasFull, `"auto" or 512`},
+		{nil, Files{"f.ttf": "wOFF...."}, pack.CodeFontFormat, "f.ttf: expected TrueType or OpenType outlines, found a compressed web font"},
+		{nil, Files{"f.ttf": string(goregular.TTF[:5000])}, pack.CodeFontInvalid, "cut short"},
+		{nil, onlyFont, pack.CodeSidecarOutdated, "a texture for the font"},
+	} {
+		diagnostics := build(project(t, goregular.TTF, c.settings, c.files)).Diagnostics
+		if !diagnostics.Blocked() || len(diagnostics) != 1 || diagnostics[0].Code != c.code || !strings.Contains(diagnostics.Text(), c.words) {
+			t.Errorf("want %s with %q, got\n%s", c.code, c.words, diagnostics.Text())
+		}
+	}
+}
+
+func TestImportKeepsGUIDs(t *testing.T) {
+	options := project(t, goregular.TTF, nil, Files{"f.ttf.meta.json": Sidecar(3, "font", "font", Object{"importSettings": Object{"charset": "x"}}), "new.OTF": string(gomono.TTF)})
+	for _, want := range []string{"updated created", "unchanged unchanged"} {
+		changes, faults, err := sidecar.Import(context.Background(), sidecar.Options{Project: options, Paths: []string{filepath.Join(options.Project, "assets")}})
+		if err != nil || len(faults) > 0 || fmt.Sprintf("%s %s", changes[0].Status, changes[1].Status) != want {
+			t.Fatal(changes, faults.Text(), err)
+		}
+	}
+	if f := load(t, options); len(f.assets) != 6 || f.chars() != "x" || f.assets[fontGUID].Row["sourceKey"] != "font:font" {
+		t.Error(len(f.assets), f.chars(), f.assets[fontGUID].Row)
+	}
+}
+
+// FuzzImporter overwrites a few bytes of a real font, since a fuzzer gets nowhere with all of one.
+func FuzzImporter(f *testing.F) {
+	for at := uint32(0); at < 16000; at += 1000 {
+		f.Add(at, []byte{0x7f, 0xff})
+	}
+	options := cook.Options{Project: f.TempDir(), Producers: standard.Producers(), Jobs: 1}
+	f.Fuzz(func(t *testing.T, at uint32, damage []byte) {
+		file := slices.Clone(goregular.TTF)
+		copy(file[at%(1<<15):], damage)
+		Files{"assets/f.ttf": string(file), "assets/f.ttf.meta.json": sidecarWith(Object{"charsetRanges": "U+20-45", "fontSize": 8, "textureSize": 128})}.Write(options.Project)
+		for _, d := range build(options).Diagnostics {
+			if !strings.Contains(string(d.Code), "font") {
+				t.Error(d)
+			}
+		}
+	})
+}
+
+func BenchmarkEveryGlyph(b *testing.B) {
+	options := project(b, goregular.TTF, Object{"charsetRanges": "U+0-FFFF", "textureSize": "auto"}, nil)
+	options.Jobs = 1
+	for b.Loop() {
+		build(options)
+	}
+}
