@@ -43,7 +43,7 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 		"cooked.pack.json":     {pack.CodeNativeCook, Pack(with(Asset(17, "particle-effect", Object{}), "execution", "cooked")), "", `"particle-effect"`},
 		"artifact.pack.json":   {pack.CodeSourceUnreadable, Pack(with(Asset(18, "prop", Object{}), "artifacts", Object{"a": Object{"path": "gone", "mediaType": "m"}})), "", "assets/x/gone"},
 		"orphan.png.meta.json": {pack.CodeOrphanMeta, image(19, Object{}), "", "assets/x/orphan.png"},
-		"model.fbx.meta.json":  {pack.CodeImporterMissing, Sidecar(20, "fbx", "mesh", nil), "model", `"gltf", "image"`},
+		"model.fbx.meta.json":  {pack.CodeImporterMissing, Sidecar(20, "fbx", "mesh", nil), "model", `"gltf", "ies", "image"`},
 		"short.png.meta.json":  {pack.CodeImageDecode, image(21, Object{}), PNG(8, 1)[:99], "short.png"},
 		"gif.png.meta.json":    {pack.CodeImageFormat, image(22, Object{}), "GIF89a", "GIF89a"},
 		"lfs.wav.meta.json":    {pack.CodeSourceUnreadable, Sidecar(23, "audio", "audio", nil), lfs, "git lfs pull"},

@@ -105,8 +105,8 @@ func TestCharacterSet(t *testing.T) {
 func TestFaults(t *testing.T) {
 	onlyFont := Files{"f.ttf.meta.json": Sidecar(3, "font", "font", nil)}
 	blank := slices.Clone(goregular.TTF) // with every glyph at offset 0, none has an outline
-	entry := blank[bytes.Index(blank, []byte("loca")):]
-	clear(blank[binary.BigEndian.Uint32(entry[8:]):][:binary.BigEndian.Uint32(entry[12:])])
+	_, entry, _ := bytes.Cut(blank, []byte("loca"))
+	clear(blank[binary.BigEndian.Uint32(entry[4:]):][:binary.BigEndian.Uint32(entry[8:])])
 	for _, c := range []struct {
 		settings Object
 		files    Files

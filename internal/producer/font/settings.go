@@ -150,12 +150,12 @@ func (r *settingsReader) readRange(v jsondoc.Value) {
 }
 
 func (r *settingsReader) readFile(v jsondoc.Value) {
-	text, err := r.Read(v.Text())
-	if err != nil {
+	switch text, err := r.Read(v.Text()); {
+	case err != nil:
 		r.Checker.Add(pack.Diagnose(err), v.Position())
-	} else if !utf8.Valid(text) {
+	case !utf8.Valid(text):
 		r.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, v, "text in UTF-8", "other bytes in "+v.Text(), "save the file as UTF-8")
-	} else {
+	default:
 		r.charset.addText(string(text))
 	}
 }
