@@ -38,8 +38,7 @@ func (w workspace) contenders(name string) (yardstick, rival *contender, packcoo
 	}}
 	if *peer != "" && name != "scripts" { // the 0.3 engine has none
 		rival = &contender{name: "peer", project: project, command: func(_ int, scratch string) *exec.Cmd {
-			script := strings.NewReplacer("{project}", `"$1"`, "{out}", `"$2"`).Replace(*peer)
-			return exec.Command("sh", "-c", script, "sh", project, filepath.Join(scratch, "out"))
+			return shell(*peer, project, filepath.Join(scratch, "out"))
 		}}
 	}
 	for _, target := range *targets {
@@ -53,6 +52,10 @@ func (w workspace) contenders(name string) (yardstick, rival *contender, packcoo
 		packcook = append(packcook, w.packcook(project, "current", "--js", "node"))
 	}
 	return yardstick, rival, packcook, nil
+}
+
+func shell(script, project, out string) *exec.Cmd {
+	return exec.Command("sh", "-c", strings.NewReplacer("{project}", `"$1"`, "{out}", `"$2"`).Replace(script), "sh", project, out)
 }
 
 func (w workspace) packcook(project, target string, flags ...string) *contender {

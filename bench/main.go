@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	cases   = pflag.StringSlice("case", []string{"packs", "textures", "models", "scripts", "remote", "ddc", "release", "bazel"}, "what to time")
+	cases   = pflag.StringSlice("case", []string{"packs", "textures", "models", "scripts", "remote", "ddc", "release", "serve", "bazel"}, "what to time")
 	targets = pflag.StringSlice("target", []string{"current", "studio-0.3"}, "the targets to build for")
 	count   = pflag.Int("count", 0, "how many declarations (default: the case's own)")
 	seed    = pflag.Int("seed", 0, "varies the content")
@@ -61,7 +61,7 @@ func run() (err error) {
 	fmt.Printf("%s/%s, %d cores, %s; median wall time of %d runs\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), *runs)
 	for _, name := range *cases {
 		benchmark := map[string]func() error{
-			"remote": w.benchmarkRemote, "ddc": w.benchmarkDDC, "release": w.benchmarkRelease, "bazel": w.benchmarkBazel, "basis": w.benchmarkBasis,
+			"remote": w.benchmarkRemote, "ddc": w.benchmarkDDC, "release": w.benchmarkRelease, "bazel": w.benchmarkBazel, "basis": w.benchmarkBasis, "serve": w.benchmarkServe,
 		}[name]
 		if benchmark == nil {
 			benchmark = func() error { return w.benchmark(name) }

@@ -14,6 +14,6 @@ func TestCorpus(t *testing.T) {
 	if _, err := os.Stat(checker); err != nil {
 		t.Skip("the corpus is not beside this checkout")
 	}
-	t.Log(Run(t, Checkout(), "python3", checker, packcook, "pack-*", "image-*", "audio", "bad-*", "gltf-*"))
+	t.Log(Run(t, Checkout(), "python3", checker, packcook))
 	Run(t, Checkout(), packcook, "verify", "--catalog", "../shared/corpus/gltf-box/upstream")
 }

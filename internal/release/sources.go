@@ -71,7 +71,7 @@ func (s *Sources) freshness(a *Asset) (Freshness, string) {
 		return Stale, "a change of its " + strings.Join(causes(a.Inputs, texts(now)), " and ")
 	case entry.Package.SourcePath != a.SourcePath:
 		return Stale, "a row of " + a.SourcePath + ", where its source was before"
-	case path.Base(entry.PackageURL()) != path.Base(a.row.Get("packageUrl").Text()):
+	case !strings.HasSuffix(a.row.Get("packageUrl").Text(), path.Base(entry.PackageURL())): // a dev server puts a number before it
 		return Stale, "a body other than this packcook makes"
 	}
 	return Fresh, ""

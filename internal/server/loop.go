@@ -85,7 +85,9 @@ func (s *session) run() {
 func (l *loop) attempt(changed []string, wants demand) *outcome {
 	o := &outcome{wants: wants}
 	if o.candidate, o.diagnostics = l.cook(l.ctx, changed, wants); o.candidate != nil {
-		o.diagnostics = o.candidate.Diagnostics
+		if o.diagnostics = o.candidate.Diagnostics; l.options.Cooked != nil && len(o.candidate.Cooked) > 0 {
+			l.options.Cooked(o.candidate.Cooked)
+		}
 	}
 	return o
 }
@@ -221,7 +223,7 @@ func (l *loop) log(diagnostics pack.Diagnostics) {
 	earlier := l.logged
 	l.logged = make(map[pack.Diagnostic]bool, len(diagnostics))
 	if fresh := slices.DeleteFunc(slices.Clone(diagnostics), func(d *pack.Diagnostic) bool {
-		l.logged[*d] = d.Severity != pack.Info
+		l.logged[*d] = true
 		return earlier[*d]
 	}); len(fresh) > 0 {
 		l.options.Log(fresh)

@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/net/netutil"
 
+	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/pack"
 )
@@ -44,6 +45,8 @@ type Options struct {
 	Patience time.Duration
 	// Log gets each new diagnostic, with its host paths.
 	Log func(pack.Diagnostics)
+	// Cooked gets the declarations that each pass has cooked, if any. It may be nil.
+	Cooked func([]cook.Explanation)
 	// Events gets what the pages get, and each change of the binding's status. It may be nil.
 	Events func(name string, data []byte)
 }

@@ -84,7 +84,7 @@ func run(ctx context.Context, args []string) int {
 	case "--persistent_worker", "action": // how the Bazel rules call it
 		return worker.Main(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	}
-	out := &printer{stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json")}
+	out := &printer{stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json") || slices.Contains(args, "--stdio")}
 	i := slices.IndexFunc(commands, func(c command) bool { return c.name == name })
 	if name == "ddc" {
 		return out.usage("packcook", errors.New("ddc needs one of status, inspect, repair and gc"))
@@ -106,7 +106,7 @@ func (c command) run(ctx context.Context, out *printer, args []string) int {
 	} else if err != nil {
 		return out.usage(out.command, err)
 	}
-	out.json = *json
+	out.json = *json || flags.Changed("stdio")
 	return execute(ctx, out, flags.Args())
 }
 

@@ -87,7 +87,7 @@ func (f *buildFlags) connect(ctx context.Context, out *printer, obey func(*autho
 		return ctx, nil
 	}
 	host := js.NewHost(os.Stdin, out.stdout)
-	out.json, f.overrides = true, append(f.overrides, func(c *config.Config) { c.Runtime.Inline = host })
+	f.overrides = append(f.overrides, func(c *config.Config) { c.Runtime.Inline = host })
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()

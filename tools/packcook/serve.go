@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/server"
 	"github.com/packcook/packcook/pack"
@@ -79,6 +80,14 @@ func (s *serving) run(ctx context.Context, out *printer) int {
 	ctx, host := s.connect(ctx, out, func(order *authored.Object) { orders <- order })
 	if host != nil {
 		s.Events = server.Relay(host)
+	} else {
+		s.Cooked = func(cooked []cook.Explanation) {
+			if len(cooked) == 1 {
+				fmt.Fprintln(out.stderr, "cooked", pack.Printable(cooked[0].Declaration+": "+cooked[0].Cause))
+			} else {
+				fmt.Fprintln(out.stderr, "cooked", plural(len(cooked), "declaration"))
+			}
+		}
 	}
 	running := server.Start(listener, s.Options)
 	defer running.Close()

@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { after, test } from 'node:test';
+import { chromium } from 'playwright-core';
+import { build, preview } from 'vite';
+import { pluginPack, reloadAssetHost } from 'vite-plugin-packcook';
+import { bindingOf, options, serve } from './game.mjs';
+
+const args = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
+after(() => browser.close());
+
+async function open(t, url) {
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  const connected = page.waitForEvent('console', (message) => message.text() === '[vite] connected.');
+  connected.catch(() => {});
+  await page.goto(url);
+  await page.waitForFunction(() => window.game);
+  return Object.assign(page, { connected });
+}
+
+function save(name, content) {
+  writeFileSync('saving', content);
+  renameSync('saving', name);
+}
+
+async function deltaOf(page, name, content) {
+  await page.evaluate(() => game.deltas.splice(0));
+  save(name, content);
+  return (await page.waitForFunction(() => game.deltas[0])).jsonValue();
+}
+
+test('each edit arrives with new bytes, and the page stays', async (t) => {
+  const { plugin, url } = await serve(t);
+  const page = await open(t, url);
+  await page.connected;
+  const state = () => page.evaluate(() => [game.loadedAt, game.rows.size]);
+  const first = await state();
+  assert.ok(first[1] > 20);
+  assert.deepEqual(await page.evaluate(() => [game.transport.binding.scopeId, game.asset('out').kind]), ['orbit', 'prop']);
+
+  const buffer = readFileSync('assets/models/flag.bin');
+  buffer[buffer.length - 4] ^= 1;
+  for (const [file, content, source] of [
+    ['assets/textures/crate.png', readFileSync('other.png'), 'assets/textures/crate.png'],
+    ['assets/models/flag.bin', buffer, 'assets/models/flag.gltf'],
+    ['lib/help.ts', 'export const n = 2;', 'assets/props/helped.pack.ts'],
+    ['assets/shaders/light.wgsl', '#define_import_path game::light\nfn luminance(c: vec3f) -> f32 { return c.g; }', 'assets/glow.pack.json'],
+    ['assets/part.txt', 'two', 'assets/note.note'],
+  ]) {
+    const contentNow = () => page.evaluate((source) => game.content(source), source);
+    const before = await contentNow();
+    const { changed } = await deltaOf(page, file, content);
+    assert.ok(changed.some((row) => row.sourcePath === source));
+    assert.notEqual(await contentNow(), before, file);
+  }
+
+  const level = readFileSync('assets/levels/yard.pack.json');
+  const degraded = await deltaOf(page, 'assets/levels/yard.pack.json', '{"assets": [');
+  assert.deepEqual([degraded.authority, degraded.removed, plugin.runtimeBinding().status], ['degraded', [], 'degraded']);
+  assert.match(degraded.diagnostics[0].message, /^assets\/levels\/yard.pack.json:1:/);
+  assert.match(await page.evaluate(() => game.content('assets/levels/yard.pack.json')), /entities/);
+  await assert.rejects(plugin.ready(), /yard.pack.json/);
+  assert.equal((await deltaOf(page, 'assets/levels/yard.pack.json', level)).authority, 'authoritative');
+  await plugin.ready();
+  await deltaOf(page, 'lib/help.ts', 'export const n = 3;'); // any reload would have come before this
+  assert.deepEqual(await state(), first);
+});
+
+test('reloadAssetHost reloads the page for any saved source, under a base', async (t) => {
+  const { url } = await serve(t, { refresh: reloadAssetHost(), runtimeBinding: bindingOf(1, '/play'), producerReadiness: 'on-demand' }, { base: '/play/' });
+  const page = await open(t, `${url}/play/`);
+  await page.connected;
+  assert.match(await page.evaluate(() => game.content('assets/note.note')), /two/);
+  const loadedAt = await page.evaluate(() => game.loadedAt);
+  save('assets/notes.md', 'changes no row');
+  await page.waitForFunction((before) => window.game && game.loadedAt !== before, loadedAt);
+});
+
+test('the inspector follows the Catalog, and a rebind', async (t) => {
+  const { plugin, url } = await serve(t);
+  const page = await browser.newPage();
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error));
+  await page.goto(`${url}/__pack/`);
+  await page.waitForSelector('text=orbit, generation 1: ready');
+  await page.waitForFunction(() => [...document.images].some((image) => image.naturalWidth > 0));
+  const picture = readFileSync('assets/textures/crate.png');
+  save('assets/textures/crate.png', '<img src=x onerror="alert(1)">');
+  await page.waitForSelector('text=1 failed or not cooked yet');
+  assert.match(await page.textContent('#server'), /project DDC.*crate.png.*<img src=x.*image-format-unsupported/);
+  save('assets/textures/crate.png', picture);
+  await page.waitForSelector('text=0 failed or not cooked yet');
+  await plugin.rebind(bindingOf(2), ['assets']);
+  await page.waitForSelector('text=orbit, generation 2: ready');
+  assert.deepEqual(problems, []);
+  await page.close();
+});
+
+test('a built game finds its assets from any folder', async (t) => {
+  const config = { configFile: false, logLevel: 'silent', base: './' };
+  await build({ ...config, plugins: [pluginPack(options)] });
+  const server = await preview({ ...config, base: '/deep/', preview: { host: '127.0.0.1', port: 0 } });
+  t.after(() => server.close());
+  const page = await open(t, server.resolvedUrls.local[0]);
+  assert.match(await page.evaluate(() => game.content('assets/note.note')), /two/);
+  assert.deepEqual(await page.evaluate(() => [game.transport, game.asset('out').kind]), [undefined, 'prop']);
+});
