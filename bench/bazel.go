@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/packcook/packcook/internal/bazel"
@@ -24,38 +23,47 @@ copy = rule(_impl, attrs = {"srcs": attr.label_list(allow_files = True), "tool":
 const benchTargets = `load("@rules_pack//rules:defs.bzl", "pack")
 load(":copy.bzl", "copy")
 SRCS = glob(["assets/**"])
-pack(name = "pack", srcs = SRCS)
+pack(name = "pack", srcs = SRCS, reads = {name: ["assets/materials.pack.json"] for name in SRCS if name.endswith("tarnish.pack.ts")})
 copy(name = "copy", srcs = SRCS, tool = "copier")
 `
 
 // benchmarkBazel times a warm server with Bazel's default strategy, analysis included.
 func (w workspace) benchmarkBazel() error {
-	defer func(given int) { *count = given }(*count)
-	sizes := []int{2000, 20000}
-	if *count != 0 {
-		sizes = []int{*count}
-	}
-	for _, *count = range sizes {
-		if err := w.timeBazel("packs", fmt.Sprint(*count, " declarations")); err != nil {
+	var columns []column
+	for _, name := range []string{"packs", "many", "textures"} {
+		project, err := w.project(name, "current")
+		if err != nil {
 			return err
 		}
+		server, rows, err := w.bazelRows(project)
+		for i := 0; i < 2 && err == nil; i++ { // warms the server
+			_, err = rows[i].run()
+		}
+		c := column{title: "`" + name + "`", rows: rows}
+		if err == nil {
+			c.samples, err = w.sampleRows(rows)
+		}
+		if err = errors.Join(err, closeBazel(server)); err != nil {
+			return err
+		}
+		columns = append(columns, c)
 	}
-	*count = 0
-	return w.timeBazel("textures", "1 GiB")
+	printColumns("`bazel`", columns)
+	return nil
 }
 
-func (w workspace) timeBazel(name, size string) error {
-	project, err := w.project(name, "current")
+func closeBazel(server bazel.Workspace) error {
+	return errors.Join(server.Close(), os.RemoveAll(server.Dir))
+}
+
+// bazelRows makes a workspace of a copy of a project.
+func (w workspace) bazelRows(project string) (bazel.Workspace, []row, error) {
 	checkout, _ := filepath.Abs(".")
 	server := bazel.Workspace{Checkout: checkout, Dir: w.path("bazel"), OutputBase: w.path("bazel-base")}
-	defer os.RemoveAll(server.Dir)
-	defer server.Close()
-	err = errors.Join(err, os.MkdirAll(server.Dir, 0o777), exec.Command("cp", "-R", filepath.Join(project, "assets"), w.path("bin", "copier"), server.Dir).Run())
+	err := errors.Join(os.CopyFS(server.Dir, os.DirFS(project)), os.Link(w.path("bin", "copier"), filepath.Join(server.Dir, "copier")))
+	_ = os.Remove(filepath.Join(server.Dir, "assets", "BUILD.bazel")) // only the sample has one
 	for file, text := range map[string]string{"copy.bzl": copyRule, "BUILD.bazel": benchTargets, "MODULE.bazel": bazel.Module(checkout, fmt.Sprintf("path = %q", w.path("bin", "packcook")))} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(server.Dir, file), []byte(text), 0o666))
-	}
-	if err != nil {
-		return err
 	}
 	build := func(target string) (sample, error) {
 		taken, err := measure(server.Command("build", target))
@@ -72,26 +80,21 @@ func (w workspace) timeBazel(name, size string) error {
 	}
 	rows := []row{
 		{"A worker that only copies, cold", cold(":copy")},
-		{"`pack`, cold", cold(":pack")},
-		{"No change", func() (sample, error) { return build(":pack") }},
-		{"One edit", func() (sample, error) {
+		{"`bazel build`, cold", cold(":pack")},
+		{"`bazel build`, no change", func() (sample, error) { return build(":pack") }},
+		{"`bazel build`, one edit", func() (sample, error) {
 			undo, err := edit(server.Dir)
 			if err != nil {
 				return sample{}, err
 			}
 			taken, err := build(":pack")
 			undo()
-			run, logErr := server.Run("build", ":pack") // the log takes time, so it is of the edit back
-			if cooks, _ := run.Count("PackCook"); cooks != 1 || len(run.Spawns) != 2 {
+			run, logErr := server.Run("build", ":pack")                               // the log takes time, so it is of the edit back
+			if cooks, _ := run.Count("PackCook"); cooks != 1 || len(run.Spawns) > 3 { // with a PackFinalize, and for a model a PackInventory
 				err = errors.Join(err, fmt.Errorf("one edit ran %d actions", len(run.Spawns)))
 			}
 			return taken, errors.Join(err, logErr)
 		}},
 	}
-	for _, r := range rows[:2] { // warms the server
-		if _, err := r.run(); err != nil {
-			return err
-		}
-	}
-	return w.timeRows(fmt.Sprintf("`bazel`: `%s`, %s", name, size), rows)
+	return server, rows, err
 }

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/packcook/packcook/ddc"
@@ -21,12 +19,12 @@ func (w workspace) benchmarkRemote() error {
 	if err != nil {
 		return err
 	}
-	program, err := exec.Command("tools/install", "nginx").Output()
+	programs, err := installed("nginx")
 	if err != nil {
-		return fmt.Errorf("installing nginx, which works only from the root of the checkout: %w", err)
+		return err
 	}
 	defer os.RemoveAll(w.path("nginx"))
-	url, stop, err := nginx.Start(strings.TrimSpace(string(program))+"/nginx", w.path("nginx"))
+	url, stop, err := nginx.Start(programs+"/nginx", w.path("nginx"))
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ var edits = [][3]string{
 	{"d00/a0000.pack.json", "0.5", "0.25"},
 	{"t00.png.meta.json", `"srgb"`, `"linear"`},
 	{"m05.gltf", `"metallicFactor": 0`, `"metallicFactor": 1`},
+	{"sky/noon.hdr.meta.json", `"importSettings": {`, `"importSettings": {"edited": 1`},
 	{"s0000.pack.ts", "0.5", "0.25"},
 }
 

@@ -12,19 +12,21 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/pflag"
 )
 
 var (
-	cases   = pflag.StringSlice("case", []string{"packs", "textures", "models", "scripts", "remote", "ddc", "release", "serve", "bazel"}, "what to time")
-	targets = pflag.StringSlice("target", []string{"current", "studio-0.3"}, "the targets to build for")
-	count   = pflag.Int("count", 0, "how many declarations (default: the case's own)")
-	seed    = pflag.Int("seed", 0, "varies the content")
-	runs    = pflag.Int("runs", 5, "report the median of this many runs")
-	peer    = pflag.String("peer", "", "a shell `COMMAND` that builds the studio-0.3 project {project} into {out}")
-	keep    = pflag.String("dir", "", "keep the generated projects in `DIR`, and use them again (default: a temporary folder)")
+	cases    = pflag.StringSlice("case", []string{"packs", "textures", "models", "scripts", "remote", "ddc", "release", "serve", "bazel", "interfaces"}, "what to time")
+	subjects = pflag.StringSlice("subject", []string{"sample", "many", "texture", "model", "pack", "chain"}, "the projects of the interfaces case")
+	targets  = pflag.StringSlice("target", []string{"current", "studio-0.3"}, "the targets to build for")
+	count    = pflag.Int("count", 0, "how many declarations (default: the case's own)")
+	seed     = pflag.Int("seed", 0, "varies the content")
+	runs     = pflag.Int("runs", 5, "report the median of this many runs")
+	peer     = pflag.String("peer", "", "a shell `COMMAND` that builds the studio-0.3 project {project} into {out}")
+	keep     = pflag.String("dir", "", "keep the generated projects in `DIR`, and use them again (default: a temporary folder)")
 )
 
 func main() {
@@ -62,6 +64,7 @@ func run() (err error) {
 	for _, name := range *cases {
 		benchmark := map[string]func() error{
 			"remote": w.benchmarkRemote, "ddc": w.benchmarkDDC, "release": w.benchmarkRelease, "bazel": w.benchmarkBazel, "basis": w.benchmarkBasis, "serve": w.benchmarkServe,
+			"interfaces": w.benchmarkInterfaces,
 		}[name]
 		if benchmark == nil {
 			benchmark = func() error { return w.benchmark(name) }
@@ -75,10 +78,12 @@ func run() (err error) {
 
 // project generates a case once. Only scenes differ between the targets.
 func (w workspace) project(name, target string) (string, error) {
-	keyed := name == "packs" && target == "current"
+	keyed := slices.Contains([]string{"packs", "many", "pack"}, name) && target == "current"
 	dir := w.path(fmt.Sprintf("%s-%d-%d-%t", name, *count, *seed, keyed))
 	if _, err := os.Stat(dir); !errors.Is(err, os.ErrNotExist) {
 		return dir, err
+	} else if name == "sample" {
+		return dir, os.CopyFS(filepath.Join(dir, "assets"), os.DirFS("assets"))
 	}
 	_, err := measure(exec.Command(w.path("bin", "gen"), "-case", name, "-n", strconv.Itoa(*count), "-seed", strconv.Itoa(*seed), "-keyed="+strconv.FormatBool(keyed), dir+".partial"))
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,31 +14,53 @@ type row struct {
 	run  func() (sample, error)
 }
 
-func (w workspace) timeRows(title string, rows []row) error {
+// A column is rows with their samples.
+type column struct {
+	title   string
+	rows    []row
+	samples [][]sample
+}
+
+func (w workspace) sampleRows(rows []row) ([][]sample, error) {
 	samples := make([][]sample, len(rows))
 	defer os.RemoveAll(w.path("scratch"))
 	for range *runs {
 		if err := os.RemoveAll(w.path("scratch")); err != nil {
-			return err
+			return nil, err
 		}
 		for i, r := range rows {
 			settle()
 			taken, err := r.run()
 			if err != nil {
-				return fmt.Errorf("%s: %w", r.name, err)
+				return nil, fmt.Errorf("%s: %w", r.name, err)
 			}
 			samples[i] = append(samples[i], taken)
 		}
 	}
-	fmt.Printf("\n| %s | Time | Peak |\n|---|---|---|\n", title)
-	for i, r := range rows {
-		peak := ""
-		if samples[i][0].peakBytes > 0 {
-			peak = fmt.Sprint(samples[i][0].peakBytes>>20, " MiB")
+	return samples, nil
+}
+
+// printColumns prints a Markdown table of columns whose rows have the same names.
+func printColumns(title string, columns []column) {
+	lines := append([]string{"| " + title, "|---"}, make([]string, len(columns[0].rows))...)
+	for _, c := range columns {
+		lines[0], lines[1] = lines[0]+" | "+c.title, lines[1]+"|---"
+		for i, r := range c.rows {
+			lines[2+i] = cmp.Or(lines[2+i], "| "+r.name) + " | " + milliseconds(median(c.samples[i], wall))
+			if peak := c.samples[i][0].peakBytes; peak > 0 {
+				lines[2+i] += fmt.Sprintf(", %d MiB", peak>>20)
+			}
 		}
-		fmt.Printf("| %s | %s | %s |\n", r.name, milliseconds(median(samples[i], wall)), peak)
 	}
-	return nil
+	fmt.Printf("\n%s |\n", strings.Join(lines, " |\n"))
+}
+
+func (w workspace) timeRows(title string, rows []row) error {
+	samples, err := w.sampleRows(rows)
+	if err == nil {
+		printColumns(title, []column{{"Time, peak", rows, samples}})
+	}
+	return err
 }
 
 // expecting runs packcook, and fails unless it prints a text.

@@ -102,7 +102,7 @@ func saveToDelta(project string) func(*devServer) (time.Duration, error) {
 			}
 			times = append(times, time.Since(start))
 		}
-		for i := 0; i < 8 && err == nil; i++ {
+		for began := time.Now(); len(times) < 16 && (len(times) == 0 || time.Since(began) < 5*time.Second) && err == nil; {
 			undo := func() {}
 			timed(func() { undo, err = edit(project) })
 			timed(undo)
@@ -146,6 +146,13 @@ func downloadAll(s *devServer) (time.Duration, error) {
 	return time.Since(start), err
 }
 
+func (w workspace) serveCommand(project, root string, flags ...string) func() *exec.Cmd {
+	return func() *exec.Cmd {
+		return exec.Command(w.path("bin", "packcook"), append([]string{"serve", "--json", "--listen", "127.0.0.1:0", "--project", project,
+			"--project-ddc-root", w.path("scratch", root, "ddc"), "--build-cache-root", w.path("scratch", root, "cache")}, flags...)...)
+	}
+}
+
 func (w workspace) benchmarkServe() error {
 	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = 6
 	for _, name := range []string{"packs", "textures"} {
@@ -154,12 +161,7 @@ func (w workspace) benchmarkServe() error {
 		if err = cmp.Or(err, oldErr); err != nil {
 			return err
 		}
-		command := func(root string, flags ...string) func() *exec.Cmd {
-			return func() *exec.Cmd {
-				return exec.Command(w.path("bin", "packcook"), append([]string{"serve", "--json", "--listen", "127.0.0.1:0", "--project", project,
-					"--project-ddc-root", w.path("scratch", root, "ddc"), "--build-cache-root", w.path("scratch", root, "cache")}, flags...)...)
-			}
-		}
+		command := func(root string, flags ...string) func() *exec.Cmd { return w.serveCommand(project, root, flags...) }
 		rows := []row{
 			{"First Catalog, cold", serving(command("eager"), firstCatalog)},
 			{"First Catalog, after a restart", serving(command("eager"), firstCatalog)},

@@ -9,12 +9,13 @@ import (
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/ddc/remote"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // A Quick producer knows when a cook takes less time than asking a remote cache for it.
 type Quick interface {
-	// Quick is given the size of a sidecar's source, or 0.
-	Quick(sourceBytes int) bool
+	// Quick is given a sidecar's importSettings and the size of its source, or else zeros.
+	Quick(importSettings jsondoc.Value, sourceBytes int) bool
 }
 
 // transferWeight is what a download reserves for each of its bytes. It holds only two, but a few
@@ -91,11 +92,16 @@ func (b *build) shares(d *Declaration, files *reader) bool {
 	case !knows:
 		return true
 	case !d.Imported():
-		return len(b.Cookers) > 0 || !quick.Quick(0)
-	case files.droppedLarge:
-		return !quick.Quick(math.MaxInt)
+		return len(b.Cookers) > 0 || !quick.Quick(jsondoc.Value{}, 0)
 	}
-	return !quick.Quick(len(files.digest(pack.Read{Ref: d.Source}).Data))
+	sidecar, size := d.document, math.MaxInt
+	if sidecar == nil {
+		sidecar = b.pipeline.Declare(d.stored, nil).document
+	}
+	if !files.droppedLarge {
+		size = len(files.digest(pack.Read{Ref: d.Source}).Data)
+	}
+	return sidecar != nil && !quick.Quick(sidecar.Root.Get("importSettings"), size)
 }
 
 // fetch returns the product of some inputs from the server, or nil.

@@ -99,6 +99,10 @@ func TestCheckoutsShareCooks(t *testing.T) {
 	if g.cooks(2); s.requests > 0 {
 		t.Errorf("quick cooks made %d requests", s.requests)
 	}
+	g.write(Files{"assets/a.png.meta.json": Sidecar(1, "image", "texture", Object{"importSettings": Object{"compressionMode": "etc1s"}})})
+	if g.cooks(1); s.requests == 0 {
+		t.Error("a small file can be a large image, so its compression should be shared")
+	}
 }
 
 func TestABadServerCostsOneWarning(t *testing.T) {

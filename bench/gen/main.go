@@ -1,7 +1,7 @@
 // Gen writes one deterministic benchmark project. Scenes are in the form of
 // --target studio-0.3, or with -keyed in that of --target current.
 //
-//	go run ./bench/gen -case packs|textures|models|scripts [-n COUNT] [-seed N] [-keyed] DIR
+//	go run ./bench/gen -case NAME [-n COUNT] [-seed N] [-keyed] DIR
 package main
 
 import (
@@ -49,14 +49,17 @@ func sidecar(p, importer string, settings object, kinds ...string) {
 }
 
 func main() {
-	name := flag.String("case", "packs", "packs, textures, models or scripts")
-	n := flag.Int("n", 0, "how many declarations (default 2000, 64, 21 or 200)")
+	name := flag.String("case", "packs", "packs, textures, models, scripts, many, texture, model, pack or chain")
+	n := flag.Int("n", 0, "how many, or how large (default: the case's own)")
 	seed := flag.Int("seed", 0, "varies the content")
 	flag.Parse()
 	c, ok := map[string]struct {
 		write func(string, int, int)
 		n     int
-	}{"packs": {packs, 2000}, "textures": {textures, 64}, "models": {models, 21}, "scripts": {scripts, 200}}[*name]
+	}{
+		"packs": {packs, 2000}, "textures": {textures, 64}, "models": {models, 21}, "scripts": {scripts, 200},
+		"many": {packs, 20000}, "texture": {hugeTexture, 16384}, "model": {hugeModel, 2237}, "pack": {hugePack, 5000}, "chain": {chain, 5000},
+	}[*name]
 	if !ok || flag.NArg() != 1 {
 		flag.Usage()
 		os.Exit(2)

@@ -16,13 +16,17 @@ type Host struct {
 	writing sync.Mutex
 	calls   sync.Map // the channel of each conversation
 	last    atomic.Int64
+	gone    chan struct{}
 }
 
 // NewHost reads and writes nothing yet.
-func NewHost(from io.Reader, to io.Writer) *Host { return &Host{frames: newFrames(from, to)} }
+func NewHost(from io.Reader, to io.Writer) *Host {
+	return &Host{frames: newFrames(from, to), gone: make(chan struct{})}
+}
 
 // Listen hands each order to obey, which must not block, until the host hangs up or breaks the protocol.
 func (h *Host) Listen(obey func(order *authored.Object)) error {
+	defer close(h.gone)
 	for {
 		frame, err := h.receive()
 		if err != nil {
@@ -57,6 +61,8 @@ func (h *Host) Ask(ctx context.Context, request *authored.Object, answer Answere
 		select {
 		case frame = <-replies:
 			return frame, nil
+		case <-h.gone:
+			return nil, io.ErrClosedPipe
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

@@ -26,7 +26,7 @@ type project struct {
 
 func (p *project) name(path string) string {
 	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+		return filepath.Join(source.Real(filepath.Dir(path)), filepath.Base(path))
 	}
 	return filepath.Join(p.dir, path)
 }

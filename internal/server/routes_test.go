@@ -161,3 +161,22 @@ func TestAClientThatStallsIsCutOff(t *testing.T) {
 		}
 	}
 }
+
+func TestCloseAwaitsAnImport(t *testing.T) {
+	cooking, closing := make(chan struct{}), make(chan struct{})
+	g := newGame(t, Files{"assets/s.wav": "sound", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)}, onDemand, func(g *game) {
+		g.options.Cooked = func([]cook.Explanation) {
+			close(cooking)
+			<-closing
+		}
+	})
+	p, imported := g.open(), make(chan reply)
+	go func() { imported <- g.send("POST", g.route("import/"+GUID(1))) }()
+	<-cooking
+	go g.server.Close()
+	<-p.events // it ends as the server starts to close
+	close(closing)
+	if r := <-imported; r.StatusCode != 200 {
+		t.Errorf("%s: %s", r.Status, r.text)
+	}
+}

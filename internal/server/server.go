@@ -31,6 +31,9 @@ const (
 	defaultPatience = 30 * time.Second
 )
 
+// closingGrace is how long Close waits for work in flight before it ends it.
+const closingGrace = 5 * time.Second
+
 // Options describe a Server.
 type Options struct {
 	// Settings returns the project's, with the roots replaced unless those are nil. It is called again when they may have changed.
@@ -41,7 +44,7 @@ type Options struct {
 	Base string
 	// Hosts and Origins are allowed besides this machine's own.
 	Hosts, Origins []string
-	// Patience is how long a client may stall, and how long Close waits for work in flight.
+	// Patience is how long a client may stall.
 	Patience time.Duration
 	// Log gets each new diagnostic, with its host paths.
 	Log func(pack.Diagnostics)
@@ -120,7 +123,7 @@ func (s *Server) Close() {
 	if s.closed.Swap(true) {
 		return
 	}
-	current, deadline := s.session.Load(), time.Now().Add(s.Patience)
+	current, deadline := s.session.Load(), time.Now().Add(closingGrace)
 	if current != nil {
 		current.feed.close()
 	}

@@ -124,3 +124,14 @@ export const importers = [{ key: 'text', import: ({ subAssets: [{ guid }] }) =>
 	g.save("packcook.json", `{"roots": ["more"]}`)
 	p.next("delta", Object{"added": []Object{{"guid": GUID(2)}}, "removed": []string{GUID(1)}})
 }
+
+// The system reports nothing of the folder that a link leads to.
+func TestTheProbeFindsWhatNoEventTells(t *testing.T) {
+	g := newGame(t, Files{"assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil), "far/away/s.wav": "one"}, func(g *game) {
+		Check(os.Symlink("../far/away/s.wav", g.path("assets/s.wav")))
+	})
+	p := g.open()
+	g.write(Files{"far/away/new": "two"})
+	Check(os.Rename(g.path("far/away/new"), g.path("far/away/s.wav")))
+	p.next("delta", changed(GUID(1)))
+}

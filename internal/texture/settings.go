@@ -54,6 +54,9 @@ func (s *Settings) Read(c *pack.Checker, importSettings jsondoc.Value) {
 	}
 }
 
+// Compresses reports whether they ask for a Basis encoding.
+func (s Settings) Compresses() bool { return s.model() != 0 }
+
 // model returns the Basis encoding that the settings ask for, or 0.
 func (s Settings) model() ktx2.Model {
 	switch {

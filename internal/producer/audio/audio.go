@@ -68,4 +68,4 @@ func (Producer) Produce(_ context.Context, job *cook.Job) ([]pack.Asset, error) 
 }
 
 // Quick implements cook.Quick. A sound is only copied.
-func (Producer) Quick(int) bool { return true }
+func (Producer) Quick(jsondoc.Value, int) bool { return true }

@@ -8,6 +8,7 @@ import (
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/texture"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
 	"github.com/packcook/packcook/pack/kind"
 )
 
@@ -70,4 +71,8 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 }
 
 // Quick implements cook.Quick. Such an image decodes in about a millisecond.
-func (Producer) Quick(sourceBytes int) bool { return sourceBytes < 32<<10 }
+func (Producer) Quick(importSettings jsondoc.Value, sourceBytes int) bool {
+	var settings texture.Settings
+	settings.Read(new(pack.Checker), importSettings) // the cook reports any fault
+	return sourceBytes < 32<<10 && !settings.Compresses()
+}

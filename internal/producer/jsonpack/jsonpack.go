@@ -83,4 +83,4 @@ func produceByKey(ctx context.Context, job *cook.Job, rows jsondoc.Value) (asset
 }
 
 // Quick implements cook.Quick.
-func (Producer) Quick(int) bool { return true }
+func (Producer) Quick(jsondoc.Value, int) bool { return true }
