@@ -21,15 +21,18 @@ type Closure struct {
 // Closure explores a declaration. A fault of the content is left for its cook to meet again.
 func (p *Pipeline) Closure(ctx context.Context, d *Declaration) (Closure, error) {
 	files, closure := p.newReader(d), Closure{Parents: map[string]string{}}
+	explores := !d.Imported()
 	if d.Imported() {
 		content := files.fetch(pack.Read{Ref: d.Source}).Data
 		if importer, ok := p.producers.byName[d.Producer].(Importer); ok {
 			outline, _ := importer.Outline(d.Source, content)
+			explores = outline.Explore
 			for _, ref := range outline.Files {
 				closure.add(files.locate(pack.Read{Ref: ref})) // there is no need to read them
 			}
 		}
-	} else {
+	}
+	if explores {
 		product, err := p.cook(ctx, d, files, true)
 		if err != nil {
 			return closure, err

@@ -61,6 +61,8 @@ type Outline struct {
 	Compressible bool
 	// Files are the refs that a cook of it may Read.
 	Files []string
+	// Explore says that its settings may name more, which a job that is Exploring reads.
+	Explore bool
 }
 
 // A SubAsset is one object of a source.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/image/font/gofont/goregular"
+
 	. "github.com/packcook/packcook/internal/fixture"
 )
 
@@ -34,11 +36,17 @@ func oddGame() Files {
 		"game/raw/far.wav":                      "far",
 		"game/content/Prop #1 100% é.pack.json": Pack(prop),
 		"game/content/木箱 é%#.png":               PNG(4, 1),
-		"game/content/木箱 é%#.png.meta.json":     Sidecar(2, "image", "texture", Object{"importSettings": Object{"compression": "zstd"}}),
+		"game/content/木箱 é%#.png.meta.json":     Sidecar(2, "image", "texture", Object{"importSettings": Object{"compressionMode": "auto", "mipmap": true}}),
 		"game/content/sounds/take 1é.wav":       "near",
 		"game/content/sounds/take 2.wav":        "unused",
 		"game/content/sounds/near.meta.json":    Sidecar(3, "audio", "audio", Object{"source": "take 1é.wav"}),
 		"game/content/sounds/far.meta.json":     Sidecar(4, "audio", "audio", Object{"source": "@raw/far.wav"}),
+		"game/raw/words.txt":                    "héllo\r\n",
+		"game/content/Go.TTF":                   string(goregular.TTF),
+		"game/content/Go.TTF.meta.json": Sidecar(6, "font", "", Object{"importSettings": Object{"charsetFiles": "../raw/words.txt", "textureSize": "auto"}, "subAssets": []Object{
+			{"guid": GUID(6), "kind": "texture", "sourceIndex": 0, "sourceKey": "t"}, {"guid": GUID(7), "kind": "sampler", "sourceIndex": 0, "sourceKey": "s"},
+			{"guid": GUID(8), "kind": "font", "sourceIndex": 0, "sourceKey": "f"},
+		}}),
 		"game/content/glow.wgsl.meta.json":      Sidecar(5, "shader", "shader", nil),
 		"game/content/node_modules/x.pack.json": "not scanned",
 	}

@@ -4,7 +4,7 @@ load(":actions.bzl", "cook", "inventory", "pool", "readable")
 load(":layout.bzl", "SCRIPT", "SIDECAR", "file_label", "folder_name", "is_declaration")
 load(":providers.bzl", "PackCooksInfo")
 
-_NAME_OTHER_FILES = (".gltf", ".glb")
+_NAME_OTHER_FILES = (".gltf", ".glb", ".ttf", ".otf", ".ttc", ".otc")
 
 def _by_label(cooks):
     found = {}

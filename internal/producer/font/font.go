@@ -34,7 +34,7 @@ func (Producer) Outline(name string, source []byte) (outline cook.Outline, err e
 	for _, made := range []string{kind.Texture, kind.Sampler, kind.Font} {
 		outline.SubAssets = append(outline.SubAssets, cook.SubAsset{Kind: made, Key: "font:" + made})
 	}
-	if face.InCollection {
+	if outline.Explore = true; face.InCollection {
 		outline.Settings = map[string]any{"faceIndex": 0}
 	}
 	return outline, nil
