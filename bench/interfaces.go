@@ -2,16 +2,12 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/cook/standard"
 )
 
 // installed returns the folder that tools/install prints.
@@ -66,16 +62,19 @@ func (w workspace) interfaceRows(project string, vite func(project, command, scr
 	serve := func(flags ...string) func() *exec.Cmd { return w.serveCommand(project, "dev", flags...) }
 	viteBuild := func() (sample, error) { return measure(vite(project, "build", "vite")) }
 	return []row{
-		{"`import --check`", command("sidecar", "import", "--check", filepath.Join(project, "assets"))},
+		{"`import`", command("sidecar", "import", filepath.Join(project, "assets"))},
 		{"`build`, cold", build(" 0 cached")},
 		{"`build`, no change", build("(0 cooked")},
 		{"`verify`", command("Verified", "verify", "--catalog", out, cache)},
 		{"`lookup`", func() (sample, error) {
-			index, err := os.ReadFile(filepath.Join(out, "pack-index.json"))
+			index, err := os.Open(filepath.Join(out, "pack-index.json"))
 			if err != nil {
 				return sample{}, err
 			}
-			return command("asset", "lookup", strings.Split(string(index[:100]), `"`)[3], "--catalog", out, cache)()
+			defer index.Close()
+			var guid string
+			_, _ = fmt.Fscanf(index, `[{"guid":%q`, &guid) // without one, the command fails
+			return command("asset", "lookup", guid, "--catalog", out, cache)()
 		}},
 		{"`catalog`", command("assets/", "catalog", cache)},
 		{"`gate`", command("passed", "gate", "--catalog", out, "--write-baseline", baseline, cache)},
@@ -91,15 +90,9 @@ func (w workspace) interfaceRows(project string, vite func(project, command, scr
 			return build("Built")()
 		}},
 		{"`diff`", command(" changed", "diff", "--catalog", out, "--baseline", baseline)},
-		{"`cook.Build`, cold", timed(func() error {
-			result, err := cook.Build(context.Background(), cook.Options{
-				Project: project, Out: w.path("scratch", "api", "out"), BuildCacheRoot: w.path("scratch", "api", "cache"), Producers: standard.Producers(),
-			})
-			if err == nil && result.Diagnostics.Blocked() {
-				err = result.Diagnostics.FirstBlocking()
-			}
-			return err
-		})},
+		{"`cook.Build`, cold", func() (sample, error) {
+			return measure(exec.Command(w.path("bin", "host"), project, w.path("scratch", "api", "out"), w.path("scratch", "api", "cache")))
+		}},
 		{"`serve`, first Catalog, cold", serving(serve(), firstCatalog)},
 		{"`serve`, save to delta", serving(serve("--no-cache"), saveToDelta(project))},
 		{"`vite build`, cold", viteBuild},

@@ -57,7 +57,7 @@ func run() (err error) {
 	}
 	w := workspace(dir)
 	const module = "github.com/packcook/packcook/"
-	if _, err := measure(exec.Command("go", "build", "-o", w.path("bin")+"/", module+"tools/packcook", module+"bench/gen", module+"bench/yardstick", module+"bench/copier")); err != nil {
+	if _, err := measure(exec.Command("go", "build", "-o", w.path("bin")+"/", module+"tools/packcook", module+"bench/gen", module+"bench/yardstick", module+"bench/copier", module+"bench/host")); err != nil {
 		return err
 	}
 	fmt.Printf("%s/%s, %d cores, %s; median wall time of %d runs\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), *runs)

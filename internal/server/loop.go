@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"runtime/debug"
+	"runtime/metrics"
 	"slices"
 	"sync"
 	"time"
@@ -79,6 +81,17 @@ func (s *session) run() {
 				q.answer <- s.state.Load()
 			}
 		}
+		freeIdleMemory()
+	}
+}
+
+// freeIdleMemory gives back what a large cook has left. Nothing else would start a collection before the next had taken as much again.
+func freeIdleMemory() {
+	const worthBytes = 96 << 20
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	// What has no pointers is mostly texels and vertices.
+	if metrics.Read(heap); heap[0].Value.Uint64() > worthBytes+4*heap[1].Value.Uint64() {
+		debug.FreeOSMemory()
 	}
 }
 
