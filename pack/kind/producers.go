@@ -47,14 +47,29 @@ func produceTexture(p *production) {
 		source.Set("mipmap", mips == "generate")
 	}
 	if data, format := p.bulk("data"), source.Text("format"); data != nil {
-		p.ship("body", "application/x-forgeax-"+strings.Replace(format, "r8unorm", "r8", 1), format, data)
+		p.ship("body", "application/x-forgeax-"+strings.Replace(format, "r8unorm", "r8", 1), format, portableTexels(format, data))
 	}
 }
 
 func produceEquirect(p *production) {
 	if data := p.bulk("data"); data != nil {
-		p.ship("body", "image/raw", "raw-image", data)
+		p.ship("body", "image/raw", "raw-image", portableTexels(p.source.Text("format"), data))
 	}
+}
+
+// portableTexels clears the sign of each computed NaN, which x86 sets and Arm does not. Other NaNs may be packed bits.
+func portableTexels(format string, data []byte) []byte {
+	negativeNaN := map[string]string{"16float": "\x00\xfe", "32float": "\x00\x00\xc0\xff"}[strings.TrimLeft(format, "rgba")]
+	if negativeNaN == "" {
+		return data
+	}
+	data = slices.Clone(data)
+	for number := range slices.Chunk(data, len(negativeNaN)) {
+		if string(number) == negativeNaN {
+			number[len(number)-1] &^= 0x80
+		}
+	}
+	return data
 }
 
 func produceFont(p *production) {
