@@ -1,0 +1,2 @@
+// Package adoption tests packcook as users get it: installed outside the checkout, and on other processors.
+package adoption
