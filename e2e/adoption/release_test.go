@@ -48,6 +48,11 @@ func TestReleaseArchive(t *testing.T) {
 			t.Errorf("NOTICES lacks %s", notice)
 		}
 	}
+	for _, folder := range append(strings.Split(strings.TrimSpace(Run(t, shared, "go", "env", "GOROOT", "GOMODCACHE")), "\n"), Checkout()) {
+		if strings.Contains(files["NOTICES"], folder+"/") {
+			t.Errorf("NOTICES names this machine's %s", folder)
+		}
+	}
 }
 
 // cooked returns how many declarations of the sample a build cache did not spare.
