@@ -1,9 +1,12 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/packcook/packcook/internal/fixture"
@@ -22,5 +25,21 @@ func TestEveryErrorCodeIsDocumented(t *testing.T) {
 	documented := matches("../docs/errors.md", "(?m)^\\| `([a-z-]+)` \\|")
 	if len(defined) == 0 || !slices.Equal(defined, documented) {
 		t.Errorf("the code has\n%v\nand docs/errors.md has\n%v", defined, documented)
+	}
+}
+
+func TestDocsLinkOnlyToWhatExists(t *testing.T) {
+	for _, page := range slices.Concat(Must(filepath.Glob("../*.md")), Must(filepath.Glob("../docs/*.md"))) {
+		for _, link := range matches(page, `\]\(([^):]+)\)`) {
+			name, anchor, _ := strings.Cut(link, "#")
+			target := filepath.Join(filepath.Dir(page), cmp.Or(name, filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s links to %s", page, link)
+			} else if anchor != "" && !slices.ContainsFunc(matches(target, "(?m)^#+ (.+)"), func(heading string) bool {
+				return strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading), ""), " ", "-") == anchor
+			}) {
+				t.Errorf("%s links to %s, which has no such heading", page, link)
+			}
+		}
 	}
 }

@@ -93,14 +93,6 @@ func (q *inquiry) open(catalog, baseline string, run func(*inquiry) (int, error)
 	return run(q)
 }
 
-// sources returns nil unless they are wanted.
-func (q *inquiry) sources(wanted bool) (*release.Sources, error) {
-	if !wanted {
-		return nil, nil
-	}
-	return withPlugins(q.ctx, q.settings, q.Survey)
-}
-
 func (q *inquiry) usage(problem string) (int, error) {
 	return q.out.usage(q.out.command, errors.New(problem)), nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/pack"
 )
@@ -60,13 +62,22 @@ Examples:
 		if err != nil {
 			return 0, err
 		}
-		sources, err := q.sources(q.hasProject && !*noSource)
-		if sources != nil {
-			diagnostics = append(diagnostics, sources.Compare(q.Release, false)...)
-		}
-		if err == nil && *recook {
+		if compare := q.hasProject && !*noSource; compare || *recook {
 			var differences pack.Diagnostics
-			differences, err = withPlugins(q.ctx, q.settings, q.Recook)
+			differences, err = withPlugins(q.ctx, q.settings, func(ctx context.Context, project cook.Options) (found pack.Diagnostics, err error) {
+				if compare {
+					sources, err := q.Survey(ctx, project)
+					if err != nil {
+						return nil, err
+					}
+					found = sources.Compare(q.Release, false)
+				}
+				if !*recook {
+					return found, nil
+				}
+				recooked, err := q.Recook(ctx, project)
+				return append(found, recooked...), err
+			})
 			diagnostics = append(diagnostics, differences...)
 		}
 		if err != nil {
@@ -87,10 +98,12 @@ Examples:
 })
 
 // showEvidence fails, if strict, on whatever is wrong with the assets.
-func (q *inquiry) showEvidence(name string, noSource, strict bool) (int, error) {
-	sources, err := q.sources(q.hasProject && !noSource)
-	if err != nil {
-		return 0, err
+func (q *inquiry) showEvidence(name string, noSource, strict bool) (_ int, err error) {
+	var sources *release.Sources
+	if q.hasProject && !noSource {
+		if sources, err = withPlugins(q.ctx, q.settings, q.Survey); err != nil {
+			return 0, err
+		}
 	}
 	matches := q.Match(sources, name)
 	if len(matches) == 0 { // it may be a path as the shell completed it

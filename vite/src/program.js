@@ -135,7 +135,7 @@ export function start([name = '', ...args], options, log, listen) {
       }
       throw new Error(await ended);
     };
-    const hint = 'run `go install github.com/packcook/packcook/tools/packcook@latest` and put it on the PATH, or name it with $PACKCOOK or the option `binary`';
+    const hint = 'unpack a packcook release, or run `go install ./tools/packcook` in a clone; put it on the PATH, or name it with $PACKCOOK or `binary`';
     read().catch((error) => {
       child.kill();
       failed(misconfigured('a packcook program that runs', error.message, hint));
