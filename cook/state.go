@@ -57,7 +57,7 @@ func (s *state) recall(path string) record {
 	if r.manifest != nil {
 		return r
 	}
-	if r.manifest = new(pack.Manifest); r.manifest.UnmarshalBinary(r.encoded) != nil {
+	if r.manifest = new(pack.Manifest); r.manifest.UnmarshalBinary(r.encoded) != nil || len(r.stamps) > len(r.manifest.Files) {
 		return record{}
 	}
 	return r

@@ -1,0 +1,36 @@
+package cook
+
+import (
+	"testing"
+
+	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/stamp"
+	"github.com/packcook/packcook/pack"
+)
+
+func FuzzState(f *testing.F) {
+	dir, seed := f.TempDir(), new(state)
+	fixture.Files{"a.txt": "text"}.Write(dir)
+	project := fixture.Must(source.Open(dir, nil, nil, &seed.sources))
+	fixture.Must(project.Load("a.txt"))
+	manifest := pack.Manifest{Inputs: pack.Inputs{Reads: []pack.Read{{Ref: "a.txt"}, {Kind: pack.ReadAsset, Ref: fixture.GUID(1)}}}, Files: []pack.FileInfo{{Name: "body"}}}
+	for stamps := 1; stamps <= 2; stamps++ {
+		kept := record{path: "a.pack.ts", encoded: fixture.Must(manifest.AppendBinary(nil))}
+		kept.stamps = make([]stamp.Stamp, stamps)
+		f.Add((&nextState{earlier: seed, records: []record{kept}}).encode(nil))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		fixture.Recodes(t, data, func(data []byte) ([]byte, error) {
+			var s state
+			if err := s.decode(data); err != nil {
+				return nil, err
+			}
+			for path := range s.byPath {
+				recalled := s.recall(path)
+				recalled.stampsByName()
+			}
+			return (&nextState{earlier: &s, records: s.records, index: s.index}).encode(nil), nil
+		})
+	})
+}
