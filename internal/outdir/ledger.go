@@ -133,7 +133,7 @@ func remove(assets string, names []string) (stuck []string) {
 	}
 	defer root.Close()
 	for _, name := range names {
-		if !filepath.IsLocal(name) || strings.Count(name, "/") != 1 {
+		if !fs.ValidPath(name) || !filepath.IsLocal(name) || strings.Count(name, "/") != 1 {
 			continue
 		}
 		if err := disk.RemoveIn(root, name); err != nil && !errors.Is(err, fs.ErrNotExist) {
