@@ -84,8 +84,11 @@ func (f *file) refresh(entries []entry, renamed []Rename) []edit {
 	if f.newSource != "" {
 		edits = append(edits, edit{f.root.Get("source").Span(), jsondoc.Quote(f.newSource)})
 	}
+	overrides := f.root.Get("sourceOverrides")
 	for _, rename := range renamed {
-		if override := f.root.Get("sourceOverrides").Get(rename.From); override.Exists() {
+		// An override that was typed for the new key stays; a second of that name would break the file.
+		taken := overrides.Get(rename.To).Exists() && !slices.ContainsFunc(renamed, func(other Rename) bool { return other.From == rename.To })
+		if override := overrides.Get(rename.From); override.Exists() && !taken {
 			edits = append(edits, edit{override.NameSpan(), jsondoc.Quote(rename.To)})
 		}
 		for _, descriptor := range f.root.Get("sourceOverrideDescriptors").Items() {
