@@ -26,7 +26,7 @@ import (
 
 // A game is a project with a running server.
 type game struct {
-	t        *testing.T
+	t        testing.TB
 	dir, url string
 	options  server.Options
 	server   *server.Server
@@ -52,7 +52,7 @@ func starter() Files {
 	}
 }
 
-func newGame(t *testing.T, files Files, change ...func(*game)) *game {
+func newGame(t testing.TB, files Files, change ...func(*game)) *game {
 	g := &game{t: t, dir: filepath.Join(t.TempDir(), "my game"), target: pack.Current, binding: server.Standalone("a/b c", "")}
 	files.Write(g.dir)
 	g.options.Settings = func(roots []string) (config.Config, pack.Diagnostics) {
