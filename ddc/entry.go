@@ -81,8 +81,8 @@ func openStored(name string, at record) (*Stored, error) {
 
 func storedIn(segment *os.File, at record) (*Stored, error) {
 	var h preamble
-	encoded := make([]byte, at.preambleSize)
-	if _, err := segment.ReadAt(encoded, at.offset); err != nil || pack.DigestOf(encoded) != at.integrity ||
+	encoded, err := readRange(segment, at.offset, int64(at.preambleSize))
+	if err != nil || pack.DigestOf(encoded) != at.integrity ||
 		wire.Decode(encoded, &h, describePreamble) != nil || h.key != at.key {
 		return nil, fmt.Errorf("%w: the manifest of %s", ErrInvalid, at.key)
 	}
@@ -93,6 +93,18 @@ func storedIn(segment *os.File, at record) (*Stored, error) {
 		offset += file.Size
 	}
 	return stored, nil
+}
+
+// readRange allocates much only for bytes that the file has.
+func readRange(file *os.File, offset, size int64) ([]byte, error) {
+	if size > 1<<20 {
+		if _, err := file.ReadAt(make([]byte, 1), offset+size-1); err != nil {
+			return nil, err
+		}
+	}
+	data := make([]byte, size)
+	_, err := file.ReadAt(data, offset)
+	return data, err
 }
 
 var copyBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
