@@ -11,22 +11,39 @@ const { readFileSync } = fs;
 export const project = process.cwd();
 let opened = new Set<string>();
 
-/** A shader counts in the key with no byte order mark and LF line ends, so that is how a plugin must see it. */
-function asInTheKey(content: unknown): unknown {
-  if (content instanceof Promise) return content.then(asInTheKey);
-  if (Buffer.isBuffer(content)) return Buffer.from(asInTheKey(content.toString()) as string);
-  return typeof content === 'string' ? content.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n') : content;
+/** The same list as isText in cook/source. */
+const textFile = /\.(json|gltf|wgsl|[mc]?[jt]s|[jt]sx|ies|txt)$/i;
+const byteOrders: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+/** Text counts in the key as UTF-8 with no byte order mark and LF line ends, so that is how a plugin must see it. */
+function asInTheKey(stored: Buffer): Buffer {
+  const order = byteOrders[stored.toString('hex', 0, 2)];
+  const bytes = order ? Buffer.from(new TextDecoder(order).decode(stored)) : stored;
+  if (bytes.includes(0)) return stored;
+  const text = bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, '');
+  return Buffer.from(text.replaceAll('\r\n', '\n'), 'latin1');
+}
+
+type Read = (...args: unknown[]) => unknown;
+
+/** Calls any of the three forms of readFile, for a text file. */
+function readText(read: Read, file: unknown, rest: unknown[]): unknown {
+  const callback = rest.find((argument) => typeof argument === 'function') as Read | undefined;
+  const options = (typeof rest[0] === 'string' ? { encoding: rest[0] } : { ...(rest[0] as object) }) as { encoding?: BufferEncoding };
+  const convert = (stored: Buffer) => (options.encoding ? asInTheKey(stored).toString(options.encoding) : asInTheKey(stored));
+  const asBytes = { ...options, encoding: null };
+  if (callback) return read(file, asBytes, (error: unknown, stored: Buffer) => (error ? callback(error) : callback(null, convert(stored))));
+  const stored = read(file, asBytes);
+  return stored instanceof Promise ? stored.then(convert) : convert(stored as Buffer);
 }
 
 export function trackReads(): void {
   const note = (owner: object, name: string) => {
-    const functions = owner as Record<string, (...args: unknown[]) => unknown>;
-    const original = functions[name];
-    functions[name] = (...args) => {
-      const [file] = args;
+    const functions = owner as Record<string, Read>;
+    const original = functions[name] as Read;
+    functions[name] = (file, ...rest) => {
       if (typeof file === 'string' || file instanceof URL) opened.add(inProject(project, file instanceof URL ? fileURLToPath(file) : file));
-      const content = original?.(...args);
-      return /\.wgsl$/i.test(String(file)) ? asInTheKey(content) : content;
+      return name !== 'createReadStream' && textFile.test(String(file)) ? readText(original, file, rest) : original(file, ...rest);
     };
   };
   for (const name of ['readFileSync', 'readFile', 'createReadStream']) note(fs, name);
