@@ -7,6 +7,7 @@ import (
 	"github.com/packcook/packcook/internal/producer/gltf/model"
 	"github.com/packcook/packcook/internal/texture"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
 // maxMemory bounds a cook. Objects can share data, so a small file could otherwise ask for any amount.
@@ -17,6 +18,7 @@ func (c *conversion) estimateMemory() (int64, error) {
 	var total float64
 	count := func(accessor model.Int) float64 { return float64(c.Accessors[accessor].Count) }
 	for i, mesh := range c.Meshes {
+		least := 0 // of the mesh's own bytes; only cooking tells how many vertices indices keep
 		for _, j := range c.drawn(i) {
 			primitive := &mesh.Primitives[j]
 			positions := primitive.Attributes["POSITION"]
@@ -26,6 +28,12 @@ func (c *conversion) estimateMemory() (int64, error) {
 			corners := count(model.Or(primitive.Indices, positions))
 			vertexBytes := 64 + 32*len(primitive.Attributes) + 256*min(len(primitive.Targets), maxMorphTargets)
 			total += 8*corners + float64(vertexBytes)*min(count(positions), corners)
+			if primitive.Indices == nil {
+				least += int(corners) * meshbin.Base.Stride()
+			}
+		}
+		if err := c.checkMeshSize(i, least); err != nil {
+			return 0, err
 		}
 	}
 	for _, animation := range c.Animations {
@@ -55,4 +63,11 @@ func (c *conversion) estimateMemory() (int64, error) {
 		return 0, pack.Fault(pack.CodeGLTFTooLarge, c.Name, fmt.Sprintf("a model that cooks in %d GiB of memory", maxMemory>>30), fmt.Sprintf("one that needs %.0f", total/(1<<30)), "split it into several files")
 	}
 	return int64(total) + compression*int64(min(c.cores, len(c.images))), nil
+}
+
+func (c *conversion) checkMeshSize(mesh, size int) error {
+	if size <= meshbin.MaxBytes {
+		return nil
+	}
+	return pack.Fault(pack.CodeGLTFTooLarge, c.Name+": "+label("meshes", mesh, c.Meshes[mesh].Name), "a mesh of at most 4 GiB", fmt.Sprintf("%d bytes or more", size), "split the mesh")
 }

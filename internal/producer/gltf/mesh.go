@@ -43,8 +43,8 @@ func (t *task) mesh(index int) error {
 		parts[i], submeshes[i] = p.Part, record{"indexOffset": indexCount, "indexCount": len(p.Indices), "vertexCount": p.Count, "topology": topologies[p.corners]}
 		indexCount, vertexCount = indexCount+len(p.Indices), vertexCount+p.Count
 	}
-	if size := vertexCount*mask.Stride() + 4*indexCount; size > meshbin.MaxBytes {
-		return pack.Fault(pack.CodeGLTFTooLarge, t.Name+": "+where, "a mesh of at most 4 GiB", strconv.Itoa(size)+" bytes", "split the mesh")
+	if err := t.checkMeshSize(index, vertexCount*mask.Stride()+4*indexCount); err != nil {
+		return err
 	}
 	version, facts := 2, record{"submeshes": submeshes, "aabb": meshbin.Bounds(parts...)}
 	if !t.studio {
