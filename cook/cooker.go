@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"strconv"
 
 	"github.com/packcook/packcook/cook/source"
@@ -91,6 +92,8 @@ func (j *Job) ReadShaders(names ...string) error {
 		found := j.reader.read(pack.Read{Kind: pack.ReadShader, Ref: names[0]})
 		if found.err != nil && !errors.Is(found.err, fs.ErrNotExist) {
 			return found.err
+		} else if fault := pack.SpoiledText(pack.CodeSourceInvalid, path.Base(found.path), found.Data); fault != nil {
+			return fault
 		}
 		if names = append(names, source.ShaderImports(found.Data)...); found.Fresh {
 			j.DoNotCache() // a plugin reads the file for itself

@@ -38,18 +38,38 @@ type Config struct {
 func Load(dir string) (Config, pack.Diagnostics) {
 	files := map[string]func() ([]byte, error){}
 	for _, name := range []string{File, PackageFile} {
-		if data, err := os.ReadFile(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+		if data, err := readFile(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
 			files[name] = func() ([]byte, error) { return data, err }
 		}
 	}
 	config, diagnostics := Parse(files)
-	config.Project = dir
+	if config.Project = dir; files[File] == nil {
+		diagnostics = append(diagnostics, misspelled(dir)...)
+	}
 	for _, name := range []*string{&config.Out, &config.BuildCacheRoot} {
 		if *name != "" && !filepath.IsAbs(*name) {
 			*name, _ = filepath.Abs(filepath.Join(dir, strings.ReplaceAll(*name, `\`, "/")))
 		}
 	}
 	return config, diagnostics
+}
+
+func readFile(name string) ([]byte, error) {
+	if info, err := os.Stat(name); err == nil && info.Size() > jsondoc.MaxBytes {
+		return nil, source.TooLarge(info.Size(), jsondoc.MaxBytes)
+	}
+	return os.ReadFile(name)
+}
+
+// misspelled finds a File that Windows and macOS would read, and this system would pass over.
+func misspelled(dir string) pack.Diagnostics {
+	entries, _ := os.ReadDir(dir) // the build reports a project that cannot be read
+	for _, entry := range entries {
+		if entry.Name() != File && strings.EqualFold(entry.Name(), File) {
+			return pack.Diagnostics{pack.Fault(pack.CodeConfigInvalid, "the file's name", File, entry.Name(), "rename it: letter case matters on some systems")}.In(entry.Name())
+		}
+	}
+	return nil
 }
 
 // Parse reads settings from whichever of File and PackageFile are among files.

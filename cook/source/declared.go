@@ -58,7 +58,7 @@ func (d *declared) load(path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return newFile(path, data)
+	return NewFile(path, data)
 }
 
 func (d *declared) parent(folder string) (string, bool) {

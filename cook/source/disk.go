@@ -16,6 +16,7 @@ import (
 	"github.com/packcook/packcook/internal/bulk"
 	"github.com/packcook/packcook/internal/stamp"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // MaxFileBytes is the size past which an input is refused unread.
@@ -176,12 +177,19 @@ func (d *disk) load(path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	file, err := newFile(path, data)
+	file, err := NewFile(path, data)
 	if err == nil {
 		d.index.record(path, before, file.Digest)
 		file.Fresh = !time.Unix(0, before.Changed).Before(d.opened) || before == stamp.Stamp{}
 	}
 	return file, err
+}
+
+var errTooLarge = errors.New("past the limit")
+
+// TooLarge is the error for a file that is refused unread.
+func TooLarge(size, limit int64) error {
+	return fmt.Errorf("%d bytes, %w of %d MiB", size, errTooLarge, limit>>20)
 }
 
 // readStamped reads a regular file, with a stamp that any later edit changes, or the zero stamp.
@@ -195,8 +203,10 @@ func readStamped(name string) ([]byte, stamp.Stamp, error) {
 	if err != nil {
 		return nil, before, err
 	}
-	if before.Size > MaxFileBytes {
-		return nil, before, fmt.Errorf("%d bytes, past the limit of %d GiB", before.Size, MaxFileBytes>>30)
+	if before.Size > jsondoc.MaxBytes && isDeclaration(name) {
+		return nil, before, TooLarge(before.Size, jsondoc.MaxBytes)
+	} else if before.Size > MaxFileBytes {
+		return nil, before, TooLarge(before.Size, MaxFileBytes)
 	}
 	data := bulk.Bytes(int(before.Size))
 	if !before.Settle() {

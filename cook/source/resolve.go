@@ -99,7 +99,11 @@ func (t *Tree) missing(ref, located string) error {
 		return MissingError{pack.Fault(pack.CodeUnknownPath, strconv.Quote(ref), "an alias among ["+known+"]", alias,
 			"add it to forgeax.assets.paths in package.json")}
 	}
-	return MissingError{pack.Fault(pack.CodeSourceUnreadable, strconv.Quote(ref), "a file at "+located, "none", t.missingHint(located))}
+	hint := t.missingHint(located)
+	if strings.ContainsAny(ref, "\b\f\n\r\t") {
+		hint = `a single backslash starts an escape; in a path, write / or \\`
+	}
+	return MissingError{pack.Fault(pack.CodeSourceUnreadable, strconv.Quote(ref), "a file at "+located, "none", hint)}
 }
 
 // A listing is a folder's entries, which it can look up as a file system that

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"io/fs"
 	"path"
 	"regexp"
@@ -26,6 +27,8 @@ func (t *Tree) Shader(name string) (string, error) {
 			file, err := t.Load(at)
 			if err != nil {
 				return nil, err
+			} else if bytes.IndexByte(file.Data, 0) >= 0 { // its id cannot be read, so any name may be its
+				return nil, pack.SpoiledText(pack.CodeSourceInvalid, at, file.Data)
 			}
 			byName[path.Base(at)] = append(byName[path.Base(at)], at)
 			if id := shaderID.FindSubmatch(file.Data); id != nil {

@@ -85,6 +85,8 @@ func unreadable(path string, err error) *pack.Diagnostic {
 	hint := "restore the file, and check that it can be read"
 	if errors.Is(err, errLFSPointer) {
 		hint = "run git lfs pull"
+	} else if errors.Is(err, errTooLarge) {
+		hint = "split it, or export it smaller"
 	}
 	return pack.Fault(pack.CodeSourceUnreadable, path, "a readable file", cause(err), hint)
 }
@@ -97,20 +99,24 @@ func cause(err error) string {
 	return err.Error()
 }
 
-func newFile(name string, data []byte) (File, error) {
+// NewFile returns the content of a file with this name as it counts.
+func NewFile(name string, data []byte) (File, error) {
 	if bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
 		return File{}, errLFSPointer
 	}
-	if isText(name) && !bytes.HasPrefix(data, []byte("glTF")) { // a GLB is binary, whatever it is called
+	if isText(name) {
 		decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 		if err != nil {
 			return File{}, err
 		}
-		data = bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))
+		if bytes.IndexByte(decoded, 0) < 0 { // a GLB called .gltf, or a video called .ts, stays as it is
+			data = bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))
+		}
 	}
 	return File{Data: data, Digest: pack.DigestOf(data)}, nil
 }
 
+// isText has the same list as internal/js/src/tracking.ts.
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt":

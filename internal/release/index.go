@@ -4,9 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -59,8 +57,11 @@ func (r *Release) parse() error {
 	c := &pack.Checker{Code: pack.CodeCatalogInvalid, Hint: rebuild}
 	root, err := jsondoc.Generated(r.index) // as strict as a browser
 	if err != nil {                         // a baseline is checked in, and so passes through editors
-		text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), r.index)
-		root, _ = c.Parse(text)
+		if text, unusable := source.NewFile(pack.IndexFile, r.index); unusable != nil {
+			c.Add(pack.Fault(c.Code, "the document", "JSON", unusable.Error(), "run git lfs pull"), pack.Position{})
+		} else {
+			root, _ = c.Parse(text.Data)
+		}
 	}
 	r.root, r.Target, r.byGUID = root, pack.Studio, map[pack.GUID]*Asset{}
 	switch {

@@ -20,7 +20,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // maxArchiveBytes bounds what an archive may unpack to.
@@ -121,8 +123,12 @@ func (folder) locate(link string) string {
 
 func (f folder) read(name string, buffer []byte) ([]byte, error) {
 	size, ok := f.size(name)
-	if !ok || size > pack.MaxArtifactBytes {
+	if !ok {
 		return nil, errors.New("no such file in the output")
+	} else if size > jsondoc.MaxBytes && path.Ext(name) == ".json" {
+		return nil, source.TooLarge(size, jsondoc.MaxBytes)
+	} else if size > pack.MaxArtifactBytes {
+		return nil, source.TooLarge(size, pack.MaxArtifactBytes)
 	}
 	file, err := os.Open(filepath.Join(string(f), name))
 	if err != nil {

@@ -59,8 +59,8 @@ func Parse(text []byte) (Value, error) {
 	doc := &document{text: string(plain)}
 	doc.lines.text = doc.text
 	if offset, cause := validate(plain); cause != "" {
-		if marker := bytes.Index(append([]byte{'\n'}, text...), []byte("\n<<<<<<< ")); marker >= 0 {
-			offset, cause = marker, "an unresolved merge conflict"
+		if spoiled := Spoiled(text); spoiled != nil {
+			return Value{}, spoiled
 		}
 		return Value{}, &SyntaxError{doc.lines.locate(offset), cause}
 	}
@@ -91,6 +91,9 @@ func tooLarge(text []byte) error {
 	return &SyntaxError{Position{1, 1}, fmt.Sprintf("%d bytes of JSON, past the limit of %d MiB", len(text), MaxBytes>>20)}
 }
 
+// TooDeep is the Cause of a document past MaxDepth.
+var TooDeep = fmt.Sprintf("nesting past the limit of %d levels", MaxDepth)
+
 var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
 func validate(text []byte) (offset int, cause string) {
@@ -110,11 +113,21 @@ func validate(text []byte) (offset int, cause string) {
 		return len(text), "the file ends in the middle of a value"
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return int(syntax.ByteOffset), fmt.Sprintf("the name %q twice in one object", syntax.JSONPointer.LastToken())
+	case positioned && strings.Count(string(syntax.JSONPointer), "/") >= MaxDepth:
+		return int(syntax.ByteOffset), TooDeep
+	case positioned && strayBackslash(text, int(syntax.ByteOffset)):
+		return int(syntax.ByteOffset), `a single backslash; in a path, write / or \\`
 	case positioned:
 		return int(syntax.ByteOffset), syntax.Err.Error()
 	default:
 		return 0, "an empty file"
 	}
+}
+
+// strayBackslash reports whether a fault is a bad escape, or a string that runs on since its last quote was escaped.
+func strayBackslash(text []byte, offset int) bool {
+	line, rest := text[bytes.LastIndexByte(text[:offset], '\n')+1:offset], text[offset:]
+	return bytes.HasPrefix(rest, []byte(`\`)) || bytes.HasPrefix(rest, []byte("\n")) && bytes.Contains(line, []byte(`\"`))
 }
 
 // index builds the nodes of a text that is known to be valid.
@@ -129,7 +142,7 @@ func (d *document) index() (Value, error) {
 			continue
 		case '{', '[':
 			if len(open) == MaxDepth {
-				return Value{}, &SyntaxError{Value{doc: d}.positionAt(i), fmt.Sprintf("nesting past the limit of %d levels", MaxDepth)}
+				return Value{}, &SyntaxError{Value{doc: d}.positionAt(i), TooDeep}
 			}
 			open = append(open, int32(len(nodes)))
 		case '}', ']':

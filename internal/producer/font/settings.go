@@ -150,11 +150,14 @@ func (r *settingsReader) readRange(v jsondoc.Value) {
 }
 
 func (r *settingsReader) readFile(v jsondoc.Value) {
-	switch text, err := r.Read(v.Text()); {
+	text, err := r.Read(v.Text())
+	switch spoiled := pack.SpoiledText(pack.CodeSourceInvalid, v.Text(), text); {
 	case err != nil:
 		r.Checker.Add(pack.Diagnose(err), v.Position())
 	case !utf8.Valid(text):
-		r.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, v, "text in UTF-8", "other bytes in "+v.Text(), "save the file as UTF-8")
+		r.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, v, "text in UTF-8", "UTF-16 or a code page in "+v.Text(), "save the file as UTF-8")
+	case spoiled != nil:
+		r.Checker.Add(spoiled, v.Position())
 	default:
 		r.charset.addText(string(text))
 	}

@@ -2,6 +2,7 @@
 package ies
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -51,6 +52,12 @@ func (Producer) Produce(_ context.Context, job *cook.Job) (assets []pack.Asset, 
 func samples(name string, source []byte) (table []byte, err error) {
 	distribution, err := lm63.Parse(string(source))
 	if err == nil {
+		source = bytes.ReplaceAll(source, []byte{0}, nil) // padding is harmless
+	}
+	// Even a file that parses is checked, since a conflict passes for keywords and trailing words.
+	if fault := pack.SpoiledText(pack.CodeIESInvalid, name, source); fault != nil {
+		return nil, fault
+	} else if err == nil {
 		table, err = distribution.Table(kind.IESColumns, kind.IESRows)
 	}
 	if fault, ok := errors.AsType[*lm63.Error](err); ok {

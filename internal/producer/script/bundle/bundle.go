@@ -3,6 +3,7 @@
 package bundle
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -47,6 +49,10 @@ func Make(folder cook.Folder, script []byte, report func(*pack.Diagnostic)) (*Bu
 	if b.failure != nil {
 		return nil, b.failure
 	}
+	if fault := b.badlySaved(result); fault != nil {
+		report(fault)
+		return nil, nil
+	}
 	for _, message := range result.Errors {
 		fault := pack.Fault(pack.CodeScriptFailed, "the script", "valid TypeScript", message.Text, "correct the code at this position")
 		if found, ok := message.Detail.(*pack.Diagnostic); ok {
@@ -56,7 +62,7 @@ func Make(folder cook.Folder, script []byte, report func(*pack.Diagnostic)) (*Bu
 		}
 		if at := message.Location; at != nil && at.File != "<stdin>" {
 			column := len([]rune(at.LineText[:min(at.Column, len(at.LineText))])) + 1
-			fault = b.Place(fault, Place{b.modules[strings.TrimPrefix(at.File, namespace+":")], pack.Position{Line: at.Line, Column: column}})
+			fault = b.Place(fault, Place{b.moduleAt(at), pack.Position{Line: at.Line, Column: column}})
 		}
 		report(fault)
 	}
@@ -65,6 +71,39 @@ func Make(folder cook.Folder, script []byte, report func(*pack.Diagnostic)) (*Bu
 	}
 	b.Code = string(result.OutputFiles[0].Contents)
 	return b, nil
+}
+
+// badlySaved blames the way that a file was saved, where esbuild has failed on it or lost one of its characters.
+func (b *Bundle) badlySaved(result api.BuildResult) *pack.Diagnostic {
+	fault := func(m *module, at pack.Position, cause string) *pack.Diagnostic {
+		return b.Place(pack.Fault(pack.CodeScriptFailed, "the script", "code in UTF-8", cause, "repair the text, and save it as UTF-8"), Place{m, at})
+	}
+	for _, message := range result.Errors {
+		if m := b.moduleAt(message.Location); m != nil {
+			if spoiled := jsondoc.Spoiled(m.text); spoiled != nil {
+				return fault(m, spoiled.Position, spoiled.Cause)
+			}
+		}
+	}
+	if len(result.Errors) > 0 || !bytes.Contains(result.OutputFiles[0].Contents, []byte(`\uFFFD`)) {
+		return nil
+	}
+	for _, id := range slices.Sorted(maps.Keys(b.modules)) {
+		m, line := b.modules[id], 0
+		for text := range bytes.Lines(m.text) {
+			if line++; m.owner == nil && m.query != "?bytes" && !utf8.Valid(text) {
+				return fault(m, pack.Position{Line: line, Column: 1}, "a character of a code page, such as Latin-1")
+			}
+		}
+	}
+	return nil
+}
+
+func (b *Bundle) moduleAt(at *api.Location) *module {
+	if at == nil {
+		return nil
+	}
+	return b.modules[strings.TrimPrefix(at.File, namespace+":")]
 }
 
 const (
@@ -146,6 +185,8 @@ func (b *Bundle) onLoad(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	case api.LoaderJSON:
 		if root, err := jsondoc.Parse(m.text); err == nil { // with comments, as every other JSON input may have
 			text = root.JSON()
+		} else if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok && syntax.Cause == jsondoc.TooDeep {
+			return api.OnLoadResult{}, errors.New(m.name + " with " + syntax.Cause) // esbuild would recurse without bound
 		}
 	case api.LoaderText, api.LoaderBinary:
 	default:

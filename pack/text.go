@@ -1,0 +1,16 @@
+package pack
+
+import (
+	"fmt"
+
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+// SpoiledText returns a diagnostic if a text input has a merge conflict or is not text, and otherwise nil.
+func SpoiledText(code Code, name string, text []byte) *Diagnostic {
+	spoiled := jsondoc.Spoiled(text)
+	if spoiled == nil {
+		return nil
+	}
+	return Fault(code, fmt.Sprintf("%s, line %d", name, spoiled.Line), "plain text", spoiled.Cause, "repair the text, and save it as UTF-8")
+}
