@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/packcook/packcook/cook"
@@ -26,6 +28,9 @@ func TestEveryFaultOfABuild(t *testing.T) {
 			g.write(edit)
 			var err error
 			hit = Inject(filepath.Dir(g.Out), fault, n, nil, func() { _, err = cook.Build(context.Background(), g.Options) })
+			if fault == FullDisk && err != nil && !strings.Contains(err.Error(), syscall.ENOSPC.Error()) {
+				t.Errorf("a full disk at %d was reported as %v", n, err)
+			}
 			if index := g.output()["pack-index.json"]; index != want["pack-index.json"] && (err == nil || index != old) || len(Load(t, g.Out)) != 4 {
 				t.Fatalf("%s at %d: the build gave %v, and left neither generation", fault, n, err)
 			}

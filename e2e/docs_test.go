@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"io/fs"
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/packcook/packcook/internal/fixture"
@@ -22,5 +24,26 @@ func TestEveryErrorCodeIsDocumented(t *testing.T) {
 	documented := matches("../docs/errors.md", "(?m)^\\| `([a-z-]+)` \\|")
 	if len(defined) == 0 || !slices.Equal(defined, documented) {
 		t.Errorf("the code has\n%v\nand docs/errors.md has\n%v", defined, documented)
+	}
+}
+
+func TestEveryTestThatTheDocsNameExists(t *testing.T) {
+	var defined []string
+	Check(fs.WalkDir(os.DirFS(".."), ".", func(name string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(name, "_test.go") {
+			defined = append(defined, matches("../"+name, `(?m)^func (?:\(.*?\) )?([Tt]est\w+)\(`)...)
+		}
+		return err
+	}))
+	for _, page := range []string{"../docs/testing.md", "../docs/limits.md"} {
+		named := matches(page, "`([Tt]est[A-Z]\\w*)`")
+		if len(named) == 0 {
+			t.Errorf("%s names no test", page)
+		}
+		for _, name := range named {
+			if !slices.Contains(defined, name) {
+				t.Errorf("%s names %s, which does not exist", page, name)
+			}
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,16 +17,22 @@ import (
 	. "github.com/packcook/packcook/internal/fixture"
 )
 
+var serveArgs = []string{"serve", "--json", "--listen", "127.0.0.1:0", "--project-ddc-root", ".forgeax/ddc/v2", "--no-cache"}
+
 // serve starts the command, and returns the URL of its Catalog.
 func serve(t *testing.T, dir string, flags ...string) (*exec.Cmd, string) {
-	command := exec.Command(packcook, append([]string{"serve", "--json", "--listen", "127.0.0.1:0", "--project-ddc-root", ".forgeax/ddc/v2", "--no-cache"}, flags...)...)
+	command := exec.Command(packcook, slices.Concat(serveArgs, flags)...)
 	command.Dir = dir
+	return command, listen(t, command)
+}
+
+func listen(t *testing.T, command *exec.Cmd) string {
 	printed := bufio.NewReader(Must(command.StdoutPipe()))
 	Check(command.Start())
 	t.Cleanup(func() { _, _ = command.Process.Kill(), command.Wait() })
 	var listening Object
 	Check(json.Unmarshal(Must(printed.ReadBytes('\n')), &listening))
-	return command, fmt.Sprint(listening["url"], At(listening, "binding", "catalogUrl"))
+	return fmt.Sprint(listening["url"], At(listening, "binding", "catalogUrl"))
 }
 
 func get(url string) string {

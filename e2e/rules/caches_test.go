@@ -109,3 +109,15 @@ func TestOnlyAChangedClosureIsCooked(t *testing.T) {
 	wantRan(t, fresh.build(t, cache, "//game:pack"), total, 1)
 	w.matchesCommand(t, "game/pack", "game")
 }
+
+// A cache drops empty folders, so nothing may depend on one.
+func (w *workspace) testNoArtifacts(t *testing.T) {
+	w.write(Files{
+		"bare/BUILD.bazel": loadRules + rule("pack", "pack", `srcs = glob(["*.json"])`) + rule("pack_verify_test", "verify", `pack = ":pack"`),
+		"bare/a.pack.json": Pack(Asset(1, "prop", Object{})), "bare/none.pack.json": Pack(),
+	})
+	args := []string{"--disk_cache=" + t.TempDir(), "--nocache_test_results", "//bare:verify"}
+	w.must(t, "test", args...)
+	w.clean()
+	wantHits(t, w.must(t, "test", args...), 2)
+}

@@ -18,6 +18,7 @@ func TestGame(t *testing.T) {
 	t.Run("plugins", w.testPlugins)
 	t.Run("generated sources", w.testGeneratedSources)
 	t.Run("libraries", w.testLibraries)
+	t.Run("no artifacts", w.testNoArtifacts)
 	t.Run("misuse", w.testMisuse)
 	t.Run("releases", w.testReleases)
 }

@@ -1,8 +1,10 @@
 package server_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	. "github.com/packcook/packcook/internal/fixture"
@@ -123,4 +125,51 @@ export const importers = [{ key: 'text', import: ({ subAssets: [{ guid }] }) =>
 	g.write(Files{"more/m.pack.json": Pack(Asset(2, "prop", Object{}))})
 	g.save("packcook.json", `{"roots": ["more"]}`)
 	p.next("delta", Object{"added": []Object{{"guid": GUID(2)}}, "removed": []string{GUID(1)}})
+}
+
+func TestAnEditOfAModelsBufferIsServed(t *testing.T) {
+	const buffer = "assets/a b%20#+.bin"
+	m := NewModel()
+	m.Show(m.Quad())
+	entries := []Object{{"guid": GUID(1), "kind": "mesh", "sourceIndex": 0, "sourceKey": "mesh"}, {"guid": GUID(2), "kind": "scene", "sourceIndex": 0, "sourceKey": "scene"}}
+	g := newGame(t, Files{
+		"assets/m.gltf": m.GLTF("a%20b%2520%23+.bin"), buffer: string(m.Bin), "assets/m.gltf.meta.json": Sidecar(0, "gltf", "", Object{"subAssets": entries}),
+	})
+	p := g.open()
+	for range 2 {
+		before := g.load(p.rows)[GUID(1)].Artifacts
+		m.Bin[len(m.Bin)-2]++
+		g.save(buffer, string(m.Bin))
+		if p.settle("authoritative"); JSON(g.load(p.rows)[GUID(1)].Artifacts) == JSON(before) {
+			t.Error("the mesh is stale")
+		}
+	}
+}
+
+func TestAMalformedFileRemovesNoRow(t *testing.T) {
+	g := newGame(t, starter())
+	accepted := g.catalog("authoritative")
+	g.save("assets/m.pack.json", "{")
+	if now := g.catalog("degraded"); JSON(now) != JSON(accepted) {
+		t.Errorf("the Catalog is %s", JSON(now))
+	}
+	g.load(accepted)
+}
+
+func TestFilesThatVanishDuringAScan(t *testing.T) {
+	g, passing := newGame(t, starter()), Files{}
+	want := len(g.catalog("authoritative"))
+	for n := range 40 {
+		passing[fmt.Sprintf("assets/passing/%d/a.pack.json", n)] = Pack(Asset(100+n, "prop", Object{}))
+	}
+	for range 10 {
+		g.write(passing)
+		var removal sync.WaitGroup
+		removal.Go(func() { Check(os.RemoveAll(g.path("assets/passing"))) })
+		g.want(200, nil, "GET", g.binding.CatalogURL)
+		removal.Wait()
+		if now := g.catalog("authoritative"); len(now) != want {
+			t.Fatalf("%d rows remain", len(now))
+		}
+	}
 }

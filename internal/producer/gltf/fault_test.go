@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -166,4 +167,37 @@ func FuzzCook(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnAbsentIndexIsNotZero(t *testing.T) {
+	primitive := func(m *Model) Object { return m.Get("meshes", 0)["primitives"].([]Object)[0] }
+	first := func(list string) func(*Model) Object { return func(m *Model) Object { return m.Get(list, 0) } }
+	target := func(m *Model) Object { return m.Get("animations", 0)["channels"].([]Object)[0]["target"].(Object) }
+	outcome := func(m *Model) string {
+		m.JSON["cameras"] = []Object{{"type": "perspective", "perspective": Object{"yfov": 1, "znear": 1}}}
+		m.JSON["samplers"] = []Object{{"magFilter": 9728}}
+		p := newProject(t, Files{"m.glb": m.GLB()})
+		if faults := append(p.importFaults, p.build(pack.Current).Diagnostics...); faults.Blocked() {
+			return faults.Text()
+		}
+		shipped := Object{}
+		for key, asset := range p.cook(pack.Current).assets {
+			shipped[key] = []any{asset.Entry["payload"], asset.Entry["refs"], asset.Artifacts}
+		}
+		return regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}|"body": ".*"`).ReplaceAllStringFunc(JSON(shipped), func(varying string) string { return strconv.Itoa(len(varying)) })
+	}
+	if outcome(rich()) != outcome(rich()) { //nolint:staticcheck // each import makes new GUIDs
+		t.Fatal("one model has two outcomes")
+	}
+	for name, owner := range map[string]func(*Model) Object{
+		"mesh": first("nodes"), "skin": first("nodes"), "camera": first("nodes"), "indices": primitive, "material": primitive, "mode": primitive,
+		"bufferView": func(m *Model) Object { return m.Get("accessors", 1) }, "buffer": first("bufferViews"), "sampler": first("textures"), "source": first("textures"),
+		"inverseBindMatrices": first("skins"), "node": target,
+	} {
+		absent, zero := rich(), rich()
+		delete(owner(absent), name)
+		if owner(zero)[name] = 0; outcome(absent) == outcome(zero) {
+			t.Errorf("an absent %s counts as 0", name)
+		}
+	}
 }
