@@ -2,10 +2,12 @@ package ddc
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -87,4 +89,18 @@ func FuzzJournal(f *testing.F) {
 			stored.Close()
 		}
 	})
+}
+
+func TestARecordThatClaimsGigabytesTakesNoMemory(t *testing.T) {
+	s := Must(Open(t.TempDir()))
+	defer s.Close()
+	Must(s.Write(entry("a", "one")))
+	at := Must(s.locate(NewKey("a")))
+	at.preambleSize = 1 << 30
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	err := validate(s.object(at.segment), at)
+	if runtime.ReadMemStats(&after); !errors.Is(err, ErrInvalid) || after.TotalAlloc-before.TotalAlloc > 1<<29 {
+		t.Errorf("got %v, after allocating %d bytes", err, after.TotalAlloc-before.TotalAlloc)
+	}
 }
