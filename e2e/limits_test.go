@@ -69,6 +69,12 @@ func claimedArchive(size int64) string {
 	return string(Must(zstd.NewWriter(nil)).EncodeAll(header.Bytes(), nil))
 }
 
+// claimedKTX2 has the header of a texture of one row, and no data.
+func claimedKTX2(width uint32) string {
+	header := Must(binary.Append([]byte("\xabKTX 20\xbb\r\n\x1a\n"), binary.LittleEndian, []uint32{0, 1, width, 1, 0, 0, 1, 1, 0}))
+	return string(append(header, make([]byte, 128)...))
+}
+
 func TestPastEachLimit(t *testing.T) {
 	nested := func(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
 	described := func(name, content, importer, kind string, settings Object) Files {
@@ -100,6 +106,7 @@ func TestPastEachLimit(t *testing.T) {
 		"imported nesting":    {Files{"assets/a.pack.ts": Reader(1, "import n from './n.json';", Cube), "assets/n.json": nested(1e6)}, nil, build, "limit of 256 levels"},
 		"an image's area":     {described("a.png", claimedPNG(23171), "image", "texture", Object{}), nil, build, "at most 536870912 pixels"},
 		"an image's side":     {described("a.png", blankPNG(16385, 1, 0), "image", "texture", Object{}), nil, build, "at most 16384 pixels"},
+		"a KTX2 file's side":  {described("a.ktx2", claimedKTX2(16385), "image", "texture", Object{}), nil, build, "16384"},
 		"an empty accessor":   {emptyPoints(1, 1, 1e9), nil, build, "elements with no data"},
 		"a mesh":              {emptyPoints(1, 100, 1e6), nil, build, "4 GiB"},
 		"a model":             {emptyPoints(200, 1, 1e6), nil, build, "16 GiB of memory"},
@@ -130,6 +137,28 @@ func TestPastEachLimit(t *testing.T) {
 				t.Errorf("want a refusal with %q, got %v\n%.600s", c.want, command.ProcessState, output)
 			}
 		})
+	}
+}
+
+func TestPastTheLimitsOfAReleasesFiles(t *testing.T) {
+	for pattern, mebibytes := range map[string]int64{"*.pack.json": 512, "*.bin": 4096} {
+		dir := t.TempDir()
+		Files{"assets/s.wav": "sound", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)}.Write(dir)
+		Run(t, dir, packcook, "build", "--no-cache")
+		Check(os.Truncate(Must(filepath.Glob(filepath.Join(dir, "dist/assets/*", pattern)))[0], mebibytes<<20+1))
+		output, err := capped(t, dir, 400, "verify", "--catalog", "dist").CombinedOutput()
+		if err == nil || !strings.Contains(string(output), fmt.Sprintf("limit of %d MiB", mebibytes)) {
+			t.Errorf("%s: %v: %.600s", pattern, err, output)
+		}
+	}
+}
+
+func TestPastTheLimitOfErrors(t *testing.T) {
+	dir := t.TempDir()
+	Files{"assets/a.pack.json": Pack(slices.Repeat([]Object{{"guid": "none"}}, 10_000)...)}.Write(dir)
+	output, _ := capped(t, dir, 400, "build", "--no-cache").CombinedOutput()
+	if errors := strings.Count(string(output), "[pack-malformed-pack]"); errors != 20 {
+		t.Errorf("%d errors: %.600s", errors, output)
 	}
 }
 

@@ -30,7 +30,10 @@ func FuzzEntry(f *testing.F) {
 	defer server.Close()
 	client, entry := fixture.Must(Open(server.URL, time.Minute)), ddc.Entry{Key: ddc.NewKey("a"), Files: []pack.File{pack.NewFile([]byte("one"), ".bin")}}
 	defer client.Close()
-	f.Add(encodeResult([]blob{blobOf(nil), blobOf([]byte("two"))}), wire.Append(nil, &entry, describeListing))
+	for _, name := range []string{entry.Files[0].Name, ".", "a\tb"} {
+		entry.Files[0].Name = name
+		f.Add(encodeResult([]blob{blobOf(nil), blobOf([]byte("two"))}), wire.Append(nil, &entry, describeListing))
+	}
 	f.Fuzz(func(t *testing.T, result, listing []byte) {
 		blobs, ok := decodeResult(result)
 		if again, _ := decodeResult(encodeResult(blobs)); ok && !slices.Equal(again, blobs) {

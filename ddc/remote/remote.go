@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -122,6 +123,9 @@ func (c *Client) Put(ctx context.Context, entry ddc.Entry) error {
 	return err
 }
 
+// plainName is one word, as the output's ledger needs, and no folder.
+var plainName = regexp.MustCompile(`^\w[\w.-]*$`)
+
 // A Found entry has its manifest. Its files have their bytes after Download.
 type Found struct {
 	ddc.Entry
@@ -149,7 +153,7 @@ func (c *Client) Find(ctx context.Context, key ddc.Key) (*Found, error) {
 		return nil, ErrWrongBytes
 	}
 	for i, file := range found.Files {
-		plain := filepath.IsLocal(file.Name) && !strings.ContainsAny(file.Name, "/\\ \n") && file.Size >= 0 && file.Size <= pack.MaxArtifactBytes
+		plain := filepath.IsLocal(file.Name) && plainName.MatchString(file.Name) && file.Size >= 0 && file.Size <= pack.MaxArtifactBytes
 		if next := len(found.blobs) + 1; plain && file.Size > 0 && len(file.Data) == 0 && next < len(blobs) && blobs[next].size <= uint64(file.Size)*2+ownBlobBytes {
 			found.blobs[i] = blobs[next]
 		} else if !plain || !intact(file) {

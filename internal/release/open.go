@@ -123,11 +123,12 @@ func (folder) locate(link string) string {
 
 func (f folder) read(name string, buffer []byte) ([]byte, error) {
 	size, ok := f.size(name)
-	if !ok {
+	switch {
+	case !ok:
 		return nil, errors.New("no such file in the output")
-	} else if size > jsondoc.MaxBytes && path.Ext(name) == ".json" {
+	case size > jsondoc.MaxBytes && path.Ext(name) == ".json":
 		return nil, source.TooLarge(size, jsondoc.MaxBytes)
-	} else if size > pack.MaxArtifactBytes {
+	case size > pack.MaxArtifactBytes:
 		return nil, source.TooLarge(size, pack.MaxArtifactBytes)
 	}
 	file, err := os.Open(filepath.Join(string(f), name))

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -177,7 +178,7 @@ func TestAnAbsentIndexIsNotZero(t *testing.T) {
 		m.JSON["cameras"] = []Object{{"type": "perspective", "perspective": Object{"yfov": 1, "znear": 1}}}
 		m.JSON["samplers"] = []Object{{"magFilter": 9728}}
 		p := newProject(t, Files{"m.glb": m.GLB()})
-		if faults := append(p.importFaults, p.build(pack.Current).Diagnostics...); faults.Blocked() {
+		if faults := slices.Concat(p.importFaults, p.build(pack.Current).Diagnostics); faults.Blocked() {
 			return faults.Text()
 		}
 		shipped := Object{}
