@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -79,7 +80,9 @@ type scan struct {
 
 func (s *scan) folder(folder string) {
 	listing, err := s.list(folder)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && !s.isRoot(folder) {
+		return // deleted since its parent was listed; no watcher would tell that this fault had passed
+	} else if err != nil {
 		s.report(folder, pack.Fault(pack.CodeScanFailed, "the folder", "a readable folder", cause(err), "correct its permissions, or move it out of the roots"))
 		return
 	}
@@ -102,12 +105,16 @@ func (s *scan) folder(folder string) {
 
 // link warns of a symbolic link that hides declarations. The engine's own scan follows none either.
 func (s *scan) link(at string) {
-	if slices.ContainsFunc(s.roots, func(r root) bool { return r.path == at }) {
+	if s.isRoot(at) {
 		return
 	}
 	if info, err := os.Stat(s.disk.name(at)); s.wanted(path.Base(at)) || err == nil && info.IsDir() {
 		s.report(at, pack.Fault(pack.CodeSymlinkIgnored, "not scanned", "a file or a folder", "a symbolic link", "add it to the roots to cook what it leads to").AsWarning())
 	}
+}
+
+func (s *scan) isRoot(at string) bool {
+	return slices.ContainsFunc(s.roots, func(r root) bool { return r.path == at })
 }
 
 func (s *scan) report(at string, d *pack.Diagnostic) {
