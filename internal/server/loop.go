@@ -42,7 +42,7 @@ type outcome struct {
 func (s *session) run() {
 	defer close(s.done)
 	l := &loop{project: project{session: s, watcher: watch.New()}, batch: map[string]bool{}, announced: new(catalog.Snapshot)}
-	defer l.project.close()
+	defer l.close()
 	l.publish(l.attempt(nil, demand{}))
 	for settled := (<-chan time.Time)(nil); ; {
 		urgent := false

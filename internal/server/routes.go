@@ -144,11 +144,12 @@ func (q request) serveImport(st *state, guid string, rebuild bool) *refusal {
 		return refuse(http.StatusNotFound, "meta-not-found", object{"guid": guid, "hint": "declare the GUID under the roots; packcook import writes sidecars"})
 	}
 	st, fault, refused := q.cooked(st, row, rebuild)
-	if refused != nil {
+	switch {
+	case refused != nil:
 		return refused
-	} else if fault != nil && row.Package.Scripted() {
+	case fault != nil && row.Package.Scripted():
 		return failure("source-package-failed", fault, object{"guid": guid})
-	} else if fault != nil {
+	case fault != nil:
 		return failure("import-failed", fault, object{"guid": guid})
 	}
 	// The rows of one body are enough, and those of a large declaration would be megabytes.
