@@ -20,6 +20,7 @@ func TestGame(t *testing.T) {
 	t.Run("plugins", w.testPlugins)
 	t.Run("generated sources", w.testGeneratedSources)
 	t.Run("libraries", w.testLibraries)
+	t.Run("no artifacts", w.testNoArtifacts)
 	t.Run("misuse", w.testMisuse)
 	t.Run("releases", w.testReleases)
 }
@@ -34,7 +35,7 @@ func oddGame() Files {
 		"game/packcook.json":                    JSON(Object{"externalGuids": []string{GUID(99)}}),
 		"game/raw/table.bin":                    "table",
 		"game/raw/far.wav":                      "far",
-		"game/content/Prop #1 100% é.pack.json": Pack(prop),
+		"game/content/Prop #1+100% é.pack.json": Pack(prop),
 		"game/content/木箱 é%#.png":               PNG(4, 1),
 		"game/content/木箱 é%#.png.meta.json":     Sidecar(2, "image", "texture", Object{"importSettings": Object{"compressionMode": "auto", "mipmap": true}}),
 		"game/content/sounds/take 1é.wav":       "near",
@@ -94,7 +95,7 @@ func (w *workspace) testStrategies(t *testing.T) {
 			w.write(Files{
 				"game/elsewhere.wav":                    "undeclared",
 				"game/content/sounds/near.meta.json":    Sidecar(3, "audio", "audio", Object{"source": "../../elsewhere.wav"}),
-				"game/content/Prop #1 100% é.pack.json": "{x",
+				"game/content/Prop #1+100% é.pack.json": "{x",
 			})
 			w.fails(t, "build //game:pack "+strategy.flags, "content/sounds/near.meta.json:", `data = ["elsewhere.wav"] to //game:pack`, ".pack.json:1:2")
 		})

@@ -2,7 +2,10 @@ package server
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"runtime/metrics"
@@ -44,7 +47,7 @@ type outcome struct {
 func (s *session) run() {
 	defer close(s.done)
 	l := &loop{project: project{session: s, watcher: watch.New()}, batch: map[string]bool{}, announced: new(catalog.Snapshot)}
-	defer l.project.close()
+	defer l.close()
 	l.publish(l.attempt(nil, demand{}))
 	for settled := (<-chan time.Time)(nil); ; {
 		urgent := false
@@ -97,9 +100,18 @@ func freeIdleMemory() {
 
 func (l *loop) attempt(changed []string, wants demand) *outcome {
 	o := &outcome{wants: wants}
-	if o.candidate, o.diagnostics = l.cook(l.ctx, changed, wants); o.candidate != nil {
-		if o.diagnostics = o.candidate.Diagnostics; l.options.Cooked != nil && len(o.candidate.Cooked) > 0 {
-			l.options.Cooked(o.candidate.Cooked)
+	if o.candidate, o.diagnostics = l.cook(l.ctx, changed, wants); o.candidate == nil {
+		return o
+	}
+	if o.diagnostics = o.candidate.Diagnostics; l.options.Cooked != nil && len(o.candidate.Cooked) > 0 {
+		l.options.Cooked(o.candidate.Cooked)
+	}
+	// A declaration that came and went during the pass is in no snapshot, so no change would ever clear its fault.
+	for _, d := range o.diagnostics {
+		if d.Code != pack.CodeSourceUnreadable || pack.SuffixOf(d.File) == "" {
+			continue
+		} else if _, err := os.Lstat(l.name(d.File)); errors.Is(err, fs.ErrNotExist) {
+			l.watcher.Doubt()
 		}
 	}
 	return o

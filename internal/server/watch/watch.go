@@ -91,6 +91,9 @@ func (w *Watcher) Observe(name string) {
 	w.others[name] = true
 }
 
+// Doubt makes the next Scan unsure.
+func (w *Watcher) Doubt() { w.unsure = true }
+
 // Prune forgets the other files that were not observed since it was last called.
 func (w *Watcher) Prune() {
 	for name, observed := range w.others {
