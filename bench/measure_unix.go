@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 )
@@ -19,6 +20,9 @@ func peakBytes(state *os.ProcessState) int64 {
 
 // settle writes out what earlier runs left dirty, so that the next does not pay for it.
 func settle() {
+	// Linux starts a child's peak at its parent's.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have no such file
 	syscall.Sync()
 	time.Sleep(50 * time.Millisecond)
 }

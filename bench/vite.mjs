@@ -7,10 +7,17 @@ const [folder, command, binary, project, scratch = ''] = process.argv.slice(2);
 /** @type {typeof import('vite')} */
 const vite = await import(pathToFileURL(`${folder}/dist/node/index.js`).href);
 const scope = '/__pack/scopes/bench/1';
-const binding = /** @type {const} */ ({
-  ...{ schemaVersion: 'runtime-asset-binding-v1', gameId: 'bench', scopeId: 'bench', generation: 1, status: 'ready' },
-  ...{ catalogUrl: `${scope}/catalog.json`, importUrlBase: `${scope}/import`, packageUrlBase: '' },
-});
+/** @type {import('../vite/types/index.js').RuntimeAssetBinding} */
+const binding = {
+  schemaVersion: 'runtime-asset-binding-v1',
+  gameId: 'bench',
+  scopeId: 'bench',
+  generation: 1,
+  status: 'ready',
+  catalogUrl: `${scope}/catalog.json`,
+  importUrlBase: `${scope}/import`,
+  packageUrlBase: '',
+};
 const plugin = pluginPack({ binary, project, runtimeBinding: binding, ddc: { buildCacheRoot: `${scratch}/cache`, projectDdcRoot: `${scratch}/ddc` } });
 const config = /** @type {const} */ ({ root: scratch, configFile: false, logLevel: 'error' });
 if (command === 'build') {

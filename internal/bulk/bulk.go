@@ -1,14 +1,14 @@
 // Package bulk allocates buffers that are about to be filled whole.
 package bulk
 
-// hugePage is the size of one on most systems.
-const hugePage = 2 << 20
+// largeBytes is where huge pages start to pay. A virtual machine gives free ones back to its host, so the first few are slow to touch.
+const largeBytes = 64 << 20
 
 // Bytes is make([]byte, size). For a large buffer it asks for huge pages, since
 // faulting in small ones can cost more than filling them.
 func Bytes(size int) []byte {
 	data := make([]byte, size)
-	if size >= 2*hugePage {
+	if size >= largeBytes {
 		adviseHugePages(data)
 	}
 	return data

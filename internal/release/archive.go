@@ -2,9 +2,11 @@ package release
 
 import (
 	"archive/tar"
+	"bytes"
 	"context"
 	"errors"
 	"io"
+	"os"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -13,7 +15,8 @@ import (
 
 // Archive writes the index and exactly the files that it names as a .tar.zst. The same release always gives the same bytes.
 func (r *Release) Archive(ctx context.Context, w io.Writer) error {
-	if _, local := r.files.(folder); !local {
+	dir, local := r.files.(folder)
+	if !local {
 		return pack.Fault(pack.CodeCatalogInvalid, r.Location, "a release on this machine", "a server", "give an output folder")
 	} else if err := r.Load(ctx); err != nil {
 		return err
@@ -23,21 +26,23 @@ func (r *Release) Archive(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	members := tar.NewWriter(compressed)
-	add := func(name string, data []byte) error {
-		if err := members.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(data))}); err != nil {
+	buffer := make([]byte, 256<<10)
+	add := func(name string, size int64, content io.Reader) error {
+		if err := members.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: size}); err != nil {
 			return err
 		}
-		_, err := members.Write(data)
+		_, err := io.CopyBuffer(members, io.LimitReader(content, size), buffer)
 		return err
 	}
-	err = add(pack.IndexFile, r.index)
-	var buffer []byte
+	err = add(pack.IndexFile, int64(len(r.index)), bytes.NewReader(r.index))
 	for _, file := range r.Files() {
 		if err = errors.Join(err, context.Cause(ctx)); err != nil {
 			break
 		}
-		if buffer, err = r.files.read(file.Name, buffer[:0]); err == nil {
-			err = add(file.Name, buffer)
+		var content *os.File
+		var size int64
+		if content, size, err = dir.open(file.Name); err == nil {
+			err = errors.Join(add(file.Name, size, content), content.Close())
 		}
 	}
 	if err == nil {

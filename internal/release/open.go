@@ -14,13 +14,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/internal/bulk"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -121,23 +121,31 @@ func (folder) locate(link string) string {
 	return path.Clean(strings.TrimLeft(link, "/"))
 }
 
-func (f folder) read(name string, buffer []byte) ([]byte, error) {
+func (f folder) open(name string) (*os.File, int64, error) {
 	size, ok := f.size(name)
 	switch {
 	case !ok:
-		return nil, errors.New("no such file in the output")
+		return nil, 0, errors.New("no such file in the output")
 	case size > jsondoc.MaxBytes && path.Ext(name) == ".json":
-		return nil, source.TooLarge(size, jsondoc.MaxBytes)
+		return nil, 0, source.TooLarge(size, jsondoc.MaxBytes)
 	case size > pack.MaxArtifactBytes:
-		return nil, source.TooLarge(size, pack.MaxArtifactBytes)
+		return nil, 0, source.TooLarge(size, pack.MaxArtifactBytes)
 	}
 	file, err := os.Open(filepath.Join(string(f), name))
+	return file, size, err
+}
+
+func (f folder) read(name string, buffer []byte) ([]byte, error) {
+	file, size, err := f.open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	start := len(buffer)
-	buffer = slices.Grow(buffer, int(size))[:start+int(size)]
+	if start+int(size) > cap(buffer) {
+		buffer = append(bulk.Bytes(start + int(size))[:0], buffer...)
+	}
+	buffer = buffer[:start+int(size)]
 	_, err = io.ReadFull(file, buffer[start:])
 	return buffer, err
 }

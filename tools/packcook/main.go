@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -41,17 +40,12 @@ var commands = []command{
 	statusCommand, inspectCommand, repairCommand, gcCommand,
 }
 
-// The ballast is never touched, so it takes no memory, but it puts off the first
-// collections, which would otherwise be a quarter of a small build.
-const ballastBytes = 12 << 20
-
 func main() {
-	ballast := make([]byte, ballastBytes)
+	headroom.Store(buildHeadroom)
+	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt then kills at once
-	status := run(ctx, os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	os.Exit(run(ctx, os.Args[1:]))
 }
 
 func run(ctx context.Context, args []string) int {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/spf13/pflag"
 
@@ -68,7 +67,7 @@ func releaseCommand(c command, needs int, define func(*pflag.FlagSet) func(*inqu
 }
 
 func (q *inquiry) open(catalog, baseline string, run func(*inquiry) (int, error)) (status int, err error) {
-	defer runtime.KeepAlive(make([]byte, 4*ballastBytes)) // a parsed index is larger than anything in a small build
+	headroom.Store(releaseHeadroom)
 	opened := make(chan error)
 	go func() {
 		var err error

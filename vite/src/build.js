@@ -2,7 +2,7 @@
 /** @import { ResolvedConfig } from 'vite' */
 /** @import { CatalogEntry, PluginPackOptions, RuntimeAssetBinding } from '../types/index.js' */
 import { createHash } from 'node:crypto';
-import { constants, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { constants, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { describe, failure } from './errors.js';
 import { run } from './program.js';
@@ -11,6 +11,8 @@ import { assetNames } from './virtual.js';
 const INDEX = 'pack-index.json';
 
 export class Build {
+  #delivered = false;
+
   /**
    * @param {ResolvedConfig} config
    * @param {PluginPackOptions} options
@@ -18,8 +20,12 @@ export class Build {
    * @param {unknown} target
    */
   constructor({ base }, { runtimeBinding }, dir, target) {
-    this.dir = dir;
+    this.assets = join(dir, 'assets');
     this.index = readFileSync(join(dir, INDEX), 'utf8');
+    /** @type {CatalogEntry[]} */
+    const rows = JSON.parse(this.index);
+    const names = assetNames(rows, async (url) => JSON.parse(readFileSync(join(dir, ...url.split('/').slice(-3)), 'utf8')));
+    this.names = () => names;
     /** @type {RuntimeAssetBinding | undefined} */
     this.binding = undefined;
     // A 0.3 game reads a build as a bare index. A later one reads it by its binding, whose scope must be that of the Packs.
@@ -41,25 +47,34 @@ export class Build {
     return new Build(config, options, dir, outcome.target);
   }
 
-  names() {
-    /** @type {CatalogEntry[]} */
-    const rows = JSON.parse(readFileSync(join(this.dir, INDEX), 'utf8'));
-    return assetNames(rows, async (url) => JSON.parse(readFileSync(join(this.dir, ...url.split('/').slice(-3)), 'utf8')));
-  }
-
   indexFile() {
     return { type: /** @type {const} */ ('asset'), fileName: INDEX, source: this.index };
   }
 
   /** The Pack files, for a bundle that stays in memory. */
   packFiles() {
-    const entries = readdirSync(this.dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile() && entry.parentPath !== this.dir);
-    const files = entries.map((entry) => join(entry.parentPath, entry.name));
-    return files.map((file) => ({ type: /** @type {const} */ ('asset'), fileName: relative(this.dir, file).split(sep).join('/'), source: readFileSync(file) }));
+    const entries = existsSync(this.assets) ? readdirSync(this.assets, { recursive: true, withFileTypes: true }) : [];
+    const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+    return files.map((file) => ({
+      type: /** @type {const} */ ('asset'),
+      fileName: ['assets', ...relative(this.assets, file).split(sep)].join('/'),
+      source: readFileSync(file),
+    }));
   }
 
-  /** @param {string} outDir */
-  copyPackFiles(outDir) {
-    if (existsSync(join(this.dir, 'assets'))) cpSync(join(this.dir, 'assets'), join(outDir, 'assets'), { recursive: true, mode: constants.COPYFILE_FICLONE });
+  /**
+   * One rename will do if Vite has emptied the folder. Any further output then copies from there.
+   * @param {string} outDir
+   */
+  deliver(outDir) {
+    const destination = resolve(outDir, 'assets');
+    if (destination === this.assets || !existsSync(this.assets)) return;
+    mkdirSync(outDir, { recursive: true });
+    if (this.#delivered || existsSync(destination) || statSync(outDir).dev !== statSync(this.assets).dev) {
+      cpSync(this.assets, destination, { recursive: true, mode: constants.COPYFILE_FICLONE });
+    } else {
+      renameSync(this.assets, destination);
+      [this.assets, this.#delivered] = [destination, true];
+    }
   }
 }

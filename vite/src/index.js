@@ -118,7 +118,7 @@ export const pluginPack = (options = {}) => {
       if (config.consumer !== 'client') return;
       const output = await cooked(config);
       // On the disk they go before the index that names them, and not through memory.
-      if (config.build.write) output.copyPackFiles(dir ?? resolve(config.root, config.build.outDir));
+      if (config.build.write) output.deliver(dir ?? resolve(config.root, config.build.outDir));
       for (const file of [...(config.build.write ? [] : output.packFiles()), output.indexFile()]) this.emitFile(file);
     },
   };

@@ -39,6 +39,9 @@ test('vite build emits the files of packcook build', async () => {
     packFiles('current'),
   );
 
+  await viteBuild({ runtimeBinding: undefined }, { build: { rolldownOptions: { output: [{ dir: 'first' }, { dir: 'second' }] } } });
+  assert.deepEqual([packFiles('first'), packFiles('second')], [packFiles('current'), packFiles('current')]);
+
   await viteBuild();
   const [bound, bare] = ['dist', 'current'].map((dir) => JSON.parse(readFileSync(`${dir}/pack-index.json`)));
   assert.deepEqual([bound.entries, bound.scopeId], [bare, JSON.parse(readFileSync(`dist/${bare[0].packageUrl}`)).scopeId]);
