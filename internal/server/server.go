@@ -76,7 +76,7 @@ func Start(listener net.Listener, options Options) *Server {
 	return s
 }
 
-// Bind expires any earlier binding, and starts to cook for this one. Requests wait for that, as Drain does.
+// Bind expires any earlier binding, and starts to cook for this one. Requests wait for that, as a drain does.
 // Roots of nil are the project's own, and a root of "" is the earlier binding's. After an error the earlier binding stands.
 func (s *Server) Bind(binding Binding, roots []string, projectDDCRoot string) error {
 	s.binding.Lock()
@@ -102,9 +102,7 @@ func (s *Server) Bind(binding Binding, roots []string, projectDDCRoot string) er
 
 var errClosed = errors.New("the server or the binding has closed")
 
-// Drain waits until every write before the call is published or has failed, and returns the binding with its status.
-func (s *Server) Drain(ctx context.Context) (Binding, error) { return s.session.Load().drain(ctx) }
-
+// drain waits until every write before the call is published or has failed, and returns the binding with its status. s may be nil.
 func (s *session) drain(ctx context.Context) (Binding, error) {
 	if s == nil {
 		return Binding{}, pack.Fault(pack.CodeConfigInvalid, "the server", "a runtime binding", "none", "give pluginPack a runtimeBinding, or call rebind")
