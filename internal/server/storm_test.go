@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	. "github.com/packcook/packcook/internal/fixture"
 	"github.com/packcook/packcook/internal/server"
@@ -63,6 +64,8 @@ func TestStorm(t *testing.T) {
 	var binding atomic.Pointer[server.Binding]
 	var whole atomic.Int64
 	binding.Store(new(g.binding))
+	g.catalog("authoritative")
+	idle := runtime.NumGoroutine()
 	random, round := rand.New(rand.NewPCG(1, 2)), 0
 	storm := func(rounds int) (heap uint64, goroutines int) {
 		var stop atomic.Bool
@@ -98,8 +101,12 @@ func TestStorm(t *testing.T) {
 		}
 		stop.Store(true)
 		clients.Wait()
-		client.CloseIdleConnections()
 		Must(g.server.Drain(context.Background()))
+		// Connections take a moment to close, and hold buffers until then.
+		for patience := 1000; patience > 0 && runtime.NumGoroutine() > idle; patience-- {
+			client.CloseIdleConnections()
+			time.Sleep(10 * time.Millisecond)
+		}
 		var memory runtime.MemStats
 		runtime.GC()
 		runtime.GC()
@@ -107,7 +114,7 @@ func TestStorm(t *testing.T) {
 		return memory.HeapAlloc, runtime.NumGoroutine()
 	}
 	heap, goroutines := storm(15)
-	if later, more := storm(60); later > heap+2<<20 || more > goroutines+64 || whole.Load() == 0 {
+	if later, more := storm(60); later > heap+2<<20 || more > idle || whole.Load() == 0 {
 		t.Errorf("the heap went from %d to %d bytes, and the goroutines from %d to %d, in %d whole reads", heap, later, goroutines, more, whole.Load())
 	}
 }
