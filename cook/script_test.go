@@ -210,7 +210,8 @@ func TestFaultsOfAScriptHaveTheirPlace(t *testing.T) {
 			g.write(Files{"assets/a.pack.ts": text})
 			g.fails(want...)
 		}
-		g.write(Files{"assets/a.pack.ts": script(1, "", "console.log('size', { n: 1 }) ?? 0")})
+		// A long bundle has a line for each of the harness's, whose frames come first.
+		g.write(Files{"assets/a.pack.ts": script(1, strings.Repeat("Math.random();", 500), "console.log('size', { n: 1 }) ?? 0")})
 		for range 2 { // cold, then warm
 			if result := g.build(); result.Authority != "authoritative" || !strings.Contains(result.Diagnostics.Text(), "assets/a.pack.ts:5:") || !strings.Contains(result.Diagnostics.Text(), `size {"n":1}`) {
 				g.t.Errorf("got %s", result.Diagnostics.Text())
@@ -244,6 +245,27 @@ func TestFilesAreReadOnlyUnderNodeAndThenRecorded(t *testing.T) {
 	g.made(1, "two")
 	g.write(Files{"assets/a.pack.ts": script(1, "import { writeFileSync } from 'node:fs'", "writeFileSync('x', '')")})
 	g.fails("is denied")
+}
+
+func TestEachModuleHasItsOwnImportMeta(t *testing.T) {
+	brackets := strings.Repeat("(", 5000)
+	files := Files{
+		"assets/a.pack.ts": script(1, "import { url } from './lib/b'; import c from './c.cjs'; // "+brackets, `[import.meta.url, url, c, "import.meta.url", '`+brackets+`'.length]`),
+		"assets/lib/b.ts":  "export const { url } = import.meta // no line break follows",
+		"assets/c.cjs":     "module.exports = 'no import.meta.url here'",
+	}
+	eachExecutor(t, files, standard.Options{}, func(g *game) {
+		const folder = "file:///_/_/_/_/_/_/_/_/script/"
+		g.cooks(1)
+		g.made(1, []any{folder + ".pack.ts", folder + "lib/b.ts", "no import.meta.url here", "import.meta.url", 5000})
+	})
+}
+
+func TestNodesModulesDoNotKnowTheWorkingDirectory(t *testing.T) {
+	imports := "import path from 'node:path'; import { pathToFileURL } from 'node:url';"
+	g := newGame(t, Files{"assets/a.pack.ts": script(1, imports, "[path.resolve('x'), path.relative('/_', 'x'), pathToFileURL('x').href]")}).withNode()
+	g.cooks(1)
+	g.made(1, []string{"/_/_/_/_/_/_/_/_/script/x", "_/_/_/_/_/_/_/script/x", "file:///_/_/_/_/_/_/_/_/script/x"})
 }
 
 func TestNothingOfTheMachineReachesAScript(t *testing.T) {

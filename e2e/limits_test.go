@@ -104,6 +104,7 @@ func TestPastEachLimit(t *testing.T) {
 		"a model's nesting":   {Files{"m.gltf": `{"asset": {"version": "2.0"}, "extras": ` + nested(1e6) + "}"}, nil, []string{"import", "m.gltf"}, "limit of 256 levels"},
 		"an output's nesting": {script("let n = []; for (let i = 0; i < 300; i++) n = [n];"), nil, build, "limit of 256 levels"},
 		"imported nesting":    {Files{"assets/a.pack.ts": Reader(1, "import n from './n.json';", Cube), "assets/n.json": nested(1e6)}, nil, build, "limit of 256 levels"},
+		"a script's nesting":  {script("const n = " + nested(1e6)), nil, build, "limit of 1024 levels"},
 		"an image's area":     {described("a.png", claimedPNG(23171), "image", "texture", Object{}), nil, build, "at most 536870912 pixels"},
 		"an image's side":     {described("a.png", blankPNG(16385, 1, 0), "image", "texture", Object{}), nil, build, "at most 16384 pixels"},
 		"a KTX2 file's side":  {described("a.ktx2", claimedKTX2(16385), "image", "texture", Object{}), nil, build, "16384"},

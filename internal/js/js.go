@@ -41,10 +41,13 @@ func compile(name string, format api.Format) func() string {
 			return api.OnLoadResult{Contents: new(string(text)), Loader: api.LoaderTS}, err
 		})
 	}}
+	// Node prints the line of a crash, so its programs have short ones. The others stay on line 1, where a
+	// bundle has only its banner: QuickJS gives all code one file name, and nothing else tells their frames apart.
+	lineLimit := map[api.Format]int{api.FormatESModule: 200}[format]
 	return sync.OnceValue(func() string {
 		result := api.Build(api.BuildOptions{
 			EntryPoints: []string{"./" + name}, Bundle: true, Format: format, Platform: api.PlatformNode,
-			MinifyWhitespace: true, LineLimit: 200, TsconfigRaw: "{}", Plugins: []api.Plugin{embedded},
+			MinifyWhitespace: true, LineLimit: lineLimit, TsconfigRaw: "{}", Plugins: []api.Plugin{embedded},
 		})
 		if len(result.Errors) > 0 {
 			panic(result.Errors[0].Text)

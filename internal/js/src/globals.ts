@@ -1,31 +1,8 @@
 // What a script finds around it, the same under either executor: no clock, time zone, locale or chance.
+import { frozenDate } from './clock';
 import { portableMath } from './math';
 
 const scope = globalThis as unknown as Record<string, unknown>;
-
-/** It is always the start of 1970, in UTC. */
-function freezeTime(): void {
-  const methods = Date.prototype as unknown as Record<string, unknown>;
-  for (const unit of ['FullYear', 'Month', 'Date', 'Day', 'Hours', 'Minutes', 'Seconds']) {
-    methods[`get${unit}`] = methods[`getUTC${unit}`];
-    methods[`set${unit}`] = methods[`setUTC${unit}`];
-  }
-  methods.getTimezoneOffset = () => 0;
-  for (const name of ['toString', 'toDateString', 'toTimeString', 'toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']) {
-    methods[name] = methods.toUTCString;
-  }
-  const { parse } = Date;
-  Date.now = () => 0;
-  Date.parse = (text) => parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
-  scope.Date = new Proxy(Date, {
-    apply: () => new Date(0).toString(),
-    construct(target, args, subclass) {
-      const time = args.length > 1 ? target.UTC(...(args as [number])) : typeof args[0] === 'string' ? target.parse(args[0]) : (args[0] ?? 0);
-      return Reflect.construct(target, [time], subclass);
-    },
-  });
-  scope.performance = { now: () => 0 };
-}
 
 /** Letters sort without regard to case first, and then small before capital, as in most locales. */
 function fixLocale(): void {
@@ -33,7 +10,7 @@ function fixLocale(): void {
   String.prototype.localeCompare = function (this: string, other: string) {
     return compare(this.toLowerCase(), String(other).toLowerCase()) || compare(String(other), String(this));
   };
-  Number.prototype.toLocaleString = function (this: number) {
+  Number.prototype.toLocaleString = BigInt.prototype.toLocaleString = function (this: unknown) {
     return String(this);
   };
   delete scope.Intl;
@@ -72,9 +49,10 @@ function clone(value: unknown, seen: Map<unknown, unknown>): unknown {
 
 export function installGlobals(print: (...values: unknown[]) => void): void {
   Object.assign(Math, portableMath);
-  freezeTime();
   fixLocale();
   Object.assign(scope, {
+    Date: frozenDate(),
+    performance: { now: () => 0 },
     TextEncoder: Encoder,
     TextDecoder: Decoder,
     structuredClone: (value: unknown) => clone(value, new Map()),

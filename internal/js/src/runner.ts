@@ -44,7 +44,7 @@ function builtin(name: string): unknown {
     case 'crypto':
       return guarded(name, { createHash: require('node:crypto').createHash, createHmac: require('node:crypto').createHmac });
     case 'path':
-      return { ...require('node:path').posix, resolve: (...parts: string[]) => require('node:path').posix.resolve('/_/_/_/_/_/_/_/_/script', ...parts) };
+      return require('node:path').posix;
     case 'assert':
     case 'buffer':
     case 'events':
@@ -80,5 +80,6 @@ function watchMemory(limit: number): void {
 }
 
 watchMemory(Number(process.argv[1]));
+process.cwd = () => '/_/_/_/_/_/_/_/_/script'; // bundle.scriptFolder, for `path` and `url` to resolve against
 process.on('unhandledRejection', () => {}); // as in the embedded executor
 serve();

@@ -20,7 +20,7 @@ type node struct {
 func newNode(options Options) *node {
 	program, identity, _ := js.FindNode(options.Node) // if there is none, starting it says so
 	return &node{id: identity, pool: js.Pool{Command: func() *exec.Cmd {
-		command := js.Node(program, js.Runner(), []string{fmt.Sprint("--max-old-space-size=", max(options.Memory>>20, 16))}, fmt.Sprint(options.Memory))
+		command := js.Node(program, js.Runner(), []string{"--zero-fill-buffers", fmt.Sprint("--max-old-space-size=", max(options.Memory>>20, 16))}, fmt.Sprint(options.Memory))
 		command.Env = []string{"TZ=UTC"}
 		return command
 	}}}

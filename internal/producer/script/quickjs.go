@@ -40,7 +40,6 @@ func (q quickJS) run(ctx context.Context, code string, answer js.Answerer) (last
 		}
 		return encodeAnswer(frame), err
 	})
-	// The harness is a module of its own, so that its frames are told from the script's.
 	for _, program := range []string{js.QuickJSHost(), js.Harness(), code} {
 		if err == nil && ctx.Err() == nil {
 			_, err = vm.Eval(program, quickjs.EvalGlobal)

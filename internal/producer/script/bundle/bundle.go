@@ -7,9 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -120,7 +118,7 @@ func (b *Bundle) build(sourceMap api.SourceMap) api.BuildResult {
 		Banner:    map[string]string{"js": `packcook.run(async () => { "use strict"; let packcookDefinition; const packcookResolve = value => { packcookDefinition = value; };`},
 		Footer:    map[string]string{"js": `return packcookDefinition; });`},
 		Supported: map[string]bool{"exponent-operator": false}, // ** would bypass the harness's Math.pow
-		Define:    map[string]string{"import.meta": "{}", "process.env.NODE_ENV": `"production"`},
+		Define:    map[string]string{"import.meta": metaName, "process.env.NODE_ENV": `"production"`},
 		Plugins: []api.Plugin{{Name: "packcook", Setup: func(build api.PluginBuild) {
 			build.OnResolve(api.OnResolveOptions{Filter: ".*"}, b.onResolve)
 			build.OnLoad(api.OnLoadOptions{Filter: ".*"}, b.onLoad)
@@ -164,35 +162,6 @@ func (m *module) id() string {
 		return m.owner.id + "/" + m.name + m.query
 	}
 	return "script/" + cmp.Or(m.name, ".pack.ts") + m.query
-}
-
-var loaders = map[string]api.Loader{
-	".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS, ".tsx": api.LoaderTSX, ".jsx": api.LoaderJSX, ".json": api.LoaderJSON,
-	".js": api.LoaderJS, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS, "?raw": api.LoaderText, "?bytes": api.LoaderBinary,
-}
-
-func (b *Bundle) onLoad(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	if args.Namespace != namespace {
-		return api.OnLoadResult{Contents: new("module.exports = " + args.Path)}, nil
-	}
-	b.mu.Lock()
-	m := b.modules[args.Path]
-	b.mu.Unlock()
-	text, loader := string(m.text), loaders[cmp.Or(m.query, strings.ToLower(path.Ext(args.Path)))]
-	switch loader {
-	case api.LoaderNone:
-		return api.OnLoadResult{}, errors.New(m.name + ", which is not code; import it with ?raw for its text, or ?bytes")
-	case api.LoaderJSON:
-		if root, err := jsondoc.Parse(m.text); err == nil { // with comments, as every other JSON input may have
-			text = root.JSON()
-		} else if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok && syntax.Cause == jsondoc.TooDeep {
-			return api.OnLoadResult{}, errors.New(m.name + " with " + syntax.Cause) // esbuild would recurse without bound
-		}
-	case api.LoaderText, api.LoaderBinary:
-	default:
-		text = strings.ReplaceAll(text, "import.meta.url", strconv.Quote(m.url()))
-	}
-	return api.OnLoadResult{Contents: &text, Loader: loader, PluginData: m}, nil
 }
 
 // Installed returns a text that changes with the content of any file from a package.

@@ -25,6 +25,8 @@ func (b *Bundle) resolve(importer *module, specifier string, required bool) (fou
 	name = strings.ReplaceAll(name, `\`, "/")
 	hint := "correct the path, or restore the file"
 	switch builtin, isNode := strings.CutPrefix(name, "node:"); {
+	case name == metaModule:
+		return nil, "{url: " + strconv.Quote(importer.url()) + "}", nil
 	case isNode || slices.Contains(nodeBuiltins, name):
 		return nil, "packcook.builtin(" + strconv.Quote(builtin) + ")", nil
 	case name == "." || name == ".." || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../"):
