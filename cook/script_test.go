@@ -75,7 +75,8 @@ func TestAScriptsClosure(t *testing.T) {
 		store + "shapes/package.json":  `{"exports": {"./*": {"types": "./x.d.ts", "import": "./dist/*.mjs"}}}`,
 		store + "shapes/dist/area.mjs": `import unit from 'units'; export const area = unit * 3;`,
 		store + "units/package.json":   `{"main": "main.js"}`,
-		store + "units/main.js":        `module.exports = 1;`,
+		store + "units/main.js":        `module.exports = require('./one');`,
+		store + "units/one.json":       "1",
 	})
 	Check(os.Symlink(".pnpm/shapes@1/node_modules/shapes", g.path("node_modules/shapes")))
 	g.cooks(2)
@@ -191,6 +192,32 @@ func TestKeyedScenesForStudio(t *testing.T) {
 	g.fails("entities.b.components.Light", "entities.b.components.ChildOf.parnet")
 }
 
+func TestInstancesOfOneSceneAreNumberedOnce(t *testing.T) {
+	// Scene n has two instances of scene n-1, and so 2ⁿ⁺¹ + 2ⁿ - 2 entities.
+	doubling := func(levels int) Files {
+		return Files{"assets/a.pack.ts": fmt.Sprintf(`import { definePackageId, AssetGuid } from '@forgeax/engine/pack/source';
+export default { schemaVersion: '2.0.0', packageId: definePackageId(%q), build({ packageId }) {
+  const value = { s0: { kind: 'scene', entities: { leaf: { components: {} } } } };
+  for (let n = 1; n <= %d; n++) {
+    const half = { components: {}, instance: { source: AssetGuid.derive(packageId, 's' + (n - 1)) } };
+    value['s' + n] = { kind: 'scene', entities: { left: half, right: half } };
+  }
+  return { ok: true, value };
+} };`, GUID(1), levels)}
+	}
+	g := newGame(t, doubling(29))
+	g.Target = pack.Studio
+	g.cooks(1)
+	last, _ := pack.Derive(pack.MustGUID(GUID(1)), "s29")
+	const half = 3<<28 - 2
+	want := []Object{{"memberFirst": 2, "memberCount": half}, {"memberFirst": 2 + half, "memberCount": half}}
+	if got := At(Load(t, g.Out)[last.String()].Entry, "payload", "mounts"); !Near(got, want, 0) {
+		t.Errorf("got %v", got)
+	}
+	g.write(doubling(30))
+	g.fails("fewer than 2³¹ entities")
+}
+
 func TestFaultsOfAScriptHaveTheirPlace(t *testing.T) {
 	eachExecutor(t, Files{"assets/lib/h.ts": "type T = 1;\nexport function boom(): T {\n  throw new Error('no');\n}"}, standard.Options{}, func(g *game) {
 		for text, want := range map[string][]string{
@@ -200,6 +227,7 @@ func TestFaultsOfAScriptHaveTheirPlace(t *testing.T) {
 			script(1, "import './gone'", "0"):                      {"assets/a.pack.ts:2:8:", string(pack.CodeModuleMissing)},
 			script(1, "import '@forgeax/engine/geometry'", "0"):    {"install the package"},
 			script(1, "", "fetch('/x')"):                           {"assets/a.pack.ts:5:", "no process, network or timers"},
+			script(1, "", "new TextDecoder('utf-16le').decode()"):  {"assets/a.pack.ts:5:", "only UTF-8"},
 			script(1, "", "process.env"):                           {"no process, network or timers"},
 			script(1, "", "await new Promise(() => {})"):           {"never settles"},
 			script(1, "", "(function f() { return f() + 1; })()"):  {"stack"},
@@ -279,12 +307,12 @@ func TestNothingOfTheMachineReachesAScript(t *testing.T) {
 		names = append(names, name)
 	}
 	inputs := []float64{0, 1e-9, 0.1, 0.5, -0.7, 0.99, 1.5, 2, -3, math.Pi / 2 * 0.9, 10, 123.456, -500}
-	value := fmt.Sprintf(`{ math: Object.fromEntries(%s.sort().map(f => [f, %s.map(x => Math[f](x, 1.7))])), exact: [2 ** 10, 10 ** -2, Math.log2(8), Math.cbrt(27), Math.log10(1000), Date.now(), new Date(2020, 0, 1).getTime()], random: Math.random() }`,
+	value := fmt.Sprintf(`{ math: Object.fromEntries(%s.sort().map(f => [f, %s.map(x => Math[f](x, 1.7))])), exact: [2 ** 10, 10 ** -2, Math.log2(8), Math.cbrt(27), Math.log10(1000), ...[4 ** 1.5, 8 ** (1 / 3), 27 ** (1 / 3), 100 ** 2.5].map(Math.floor), Date.now(), new Date(2020, 0, 1).getTime()], random: Math.random() }`,
 		strings.ReplaceAll(JSON(names), "\n", ""), strings.ReplaceAll(JSON(inputs), "\n", ""))
 	files := Files{"assets/a.pack.ts": script(1, "", value)}
 	g := newGame(t, files)
 	g.cooks(1)
-	g.made(1, Object{"exact": []float64{1024, 0.01, 3, 3, 3, 0, 1577836800000}})
+	g.made(1, Object{"exact": []float64{1024, 0.01, 3, 3, 3, 8, 2, 3, 100000, 0, 1577836800000}})
 	results := g.value(1)
 	for name, function := range functions {
 		for i, x := range inputs {

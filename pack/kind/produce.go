@@ -48,6 +48,7 @@ type production struct {
 	studio   bool
 	failed   bool
 	refIndex map[pack.GUID]int
+	numbered map[pack.GUID]*numbering // the scenes that a studio-0.3 scene nests
 }
 
 // Produce turns an asset as authored into what is shipped: GUIDs become refs,

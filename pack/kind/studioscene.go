@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"math"
 	"slices"
 
 	"github.com/packcook/packcook/pack"
@@ -77,24 +78,38 @@ func (p *production) number(scene *authored.Object, sourceOf func(any) (pack.GUI
 		if instance == nil || p.failed {
 			continue
 		}
-		var nested *authored.Object
 		if guid, ok := sourceOf(instance.Get("source")); ok && depth < maxNesting {
-			if nested = p.Sibling(guid); nested == nil {
-				nested = p.Read(guid) // 0.3 needs the size of a nested scene
-			}
+			n.nested[key] = p.numberNested(guid, depth+1)
 		}
-		if nested == nil {
+		if n.nested[key] == nil {
 			p.fail("entities."+key+".instance.source", "a scene that can be read, and that does not contain this one", "another", "correct the GUID")
 			break
 		}
-		n.first[key], n.nested[key] = n.size, p.number(nested, authored.GUID, depth+1)
-		n.size += n.nested[key].size
+		n.first[key] = n.size
+		if n.size += n.nested[key].size; n.size > math.MaxInt32 {
+			p.fail("entities."+key+".instance", "fewer than 2³¹ entities, with those of nested scenes", "more", "use fewer instances")
+		}
 	}
 	return n
 }
 
+// numberNested reads a scene once, however many instances it has. It returns nil if there is no such asset.
+func (p *production) numberNested(guid pack.GUID, depth int) *numbering {
+	if p.numbered[guid] == nil {
+		scene := p.Sibling(guid)
+		if scene == nil {
+			scene = p.Read(guid)
+		}
+		if scene != nil {
+			p.numbered[guid] = p.number(scene, authored.GUID, depth)
+		}
+	}
+	return p.numbered[guid]
+}
+
 // listEntities converts a keyed scene, with its refs lowered, to the form of studio-0.3.
 func (p *production) listEntities() {
+	p.numbered = map[pack.GUID]*numbering{}
 	n := p.number(p.source, func(source any) (pack.GUID, bool) {
 		if index, ok := source.(float64); ok && index >= 0 && int(index) < len(p.Refs) {
 			return p.Refs[int(index)].GUID, true

@@ -25,8 +25,13 @@ class Encoder {
 }
 
 class Decoder {
-  readonly encoding = 'utf-8';
+  readonly encoding: string;
+  constructor(label = 'utf-8') {
+    this.encoding = label.toLowerCase().replace('utf8', 'utf-8');
+  }
   decode(data: ArrayBuffer | ArrayBufferView = new ArrayBuffer(0)): string {
+    // Libraries make decoders that they never use, so the constructor takes any label.
+    if (this.encoding !== 'utf-8') throw new RangeError(`a script's TextDecoder reads only UTF-8, not ${this.encoding}`);
     const bytes = ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
     let text = '';
     for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));

@@ -73,6 +73,12 @@ function log(x: number): number {
 
 const log1p = (x: number): number => (x === 0 ? x : abs(x) < 0.29 ? smallLog1p(+x) : log(1 + +x));
 
+/** e^x, or a whole number that is within its rounding error, so that 8 ** (1 / 3) does not round down to 1. */
+function wholeExp(x: number): number {
+  const estimate = exp(x);
+  return abs(estimate - round(estimate)) < estimate * (1 + abs(x)) * Number.EPSILON ? round(estimate) : estimate;
+}
+
 function pow(base: number, exponent: number): number {
   if (typeof base === 'bigint') return base ** exponent; // the bundler turns ** into a call of this
   const x = +base;
@@ -80,7 +86,7 @@ function pow(base: number, exponent: number): number {
   // The language fixes the result in these cases.
   if (x === 0 || !Number.isFinite(x) || !Number.isFinite(y) || (x < 0 && !Number.isInteger(y))) return x ** y;
   if (y === 0.5) return sqrt(x);
-  if (!Number.isInteger(y) || (abs(y) > 64 && abs(x) !== 2)) return (x < 0 && y % 2 !== 0 ? -1 : 1) * exp(y * log(abs(x)));
+  if (!Number.isInteger(y) || (abs(y) > 64 && abs(x) !== 2)) return (x < 0 && y % 2 !== 0 ? -1 : 1) * wholeExp(y * log(abs(x)));
   let result = 1;
   for (let left = abs(y), square = x; left > 0; left = Math.floor(left / 2), square *= square) {
     if (left % 2 === 1) result *= square;

@@ -69,7 +69,7 @@ func (p *Producer) Close() {
 func (*Producer) Name() string { return pack.SuffixScript }
 
 // Version implements cook.Producer.
-func (*Producer) Version() string { return "script/1" }
+func (*Producer) Version() string { return "script/2" }
 
 // Identity implements cook.Identified.
 func (p *Producer) Identity() string { return p.executor().identity() }

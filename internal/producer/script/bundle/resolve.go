@@ -71,6 +71,9 @@ func (b *Bundle) probe(owner *installed, name string) (*module, error) {
 	if _, isCode := sourcesOf[path.Ext(name)]; !isCode {
 		candidates = candidates[:len(candidates)-len(extensions)]
 	}
+	if owner != nil {
+		candidates = append(candidates, name+".json") // as Node's require does
+	}
 	for _, candidate := range candidates {
 		if text, err := b.read(owner, candidate); err == nil {
 			return &module{owner: owner, name: candidate, text: text}, nil
