@@ -87,8 +87,8 @@ func (j *Job) Location() Location {
 func (j *Job) UseLocation() { j.reader.read(pack.Read{Kind: pack.ReadLocation}) }
 
 // Depend adds to the key a file that another program has read, by its path in
-// the project. If the file changed during this build, that program may have seen
-// other bytes, and the result is not cached.
+// the project, or a name or a listing as source.Tree.Installed spells them. If it changed
+// during this build, that program may have seen something else, and the result is not cached.
 func (j *Job) Depend(path string) {
 	if j.reader.read(pack.Read{Kind: pack.ReadInstalled, Ref: path}).Fresh {
 		j.DoNotCache()

@@ -104,6 +104,47 @@ func TestAPluginsOwnFilesAreInTheKey(t *testing.T) {
 	}
 }
 
+func TestWhatAPluginLooksAtIsInTheKey(t *testing.T) {
+	for look, c := range map[string]struct {
+		unrelated, related string
+		want               any
+	}{
+		"fs.existsSync('data/new.bin')":                                                    {"data/other.bin", "data/new.bin", true},
+		"fs.existsSync('data/new')":                                                        {"data/other.bin", "data/new/a.bin", true},
+		"fs.promises.stat('data/new.bin').then(() => true, () => false)":                   {"data/other.bin", "data/new.bin", true},
+		"fs.existsSync('.') && fs.existsSync('data') && fs.existsSync('data/sub/new.bin')": {"data/other.bin", "data/sub/new.bin", true},
+		"fs.readdirSync('data').length":                                                    {"data/sub/a.bin", "data/new.bin", 3},
+		"(await fs.promises.readdir('data', { recursive: true })).length":                  {"data/sub/a.bin", "data/sub/new.bin", 4},
+		"fs.readSync(fs.openSync('data/a.bin'), Buffer.alloc(9))":                          {"data/other.bin", "data/a.bin", 5},
+		// A search for shaders is not, since packcook follows their imports itself.
+		"fs.readdirSync('assets').map(f => fs.statSync('assets/' + f)) && fs.readFileSync('assets/a.wgsl') && fs.existsSync('data/new.bin')": {"assets/new.bin", "data/new.bin", true},
+	} {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			g := newGame(t, Files{"assets/a.pack.json": cookedRow(1, "prop", Object{})})
+			g.edit(Files{"data/a.bin": "1", "data/sub/a.bin": "1", "assets/a.wgsl": "", "p.mjs": `import fs from 'node:fs';
+export const cookers = [{ key: 'prop', cook: async ({ guid }) => ({ guid, payload: { saw: await ` + look + ` }, refs: [], artifacts: {}, inputFingerprint: 'f' }) }];`})
+			t.Log(look)
+			g.withPlugin("p.mjs").cooks(1)
+			g.edit(Files{c.unrelated: "other"})
+			g.cooks(0)
+			g.edit(Files{c.related: "other"})
+			g.cooks(1)
+			if got := At(Load(t, g.Out)[GUID(1)].Entry, "payload", "saw"); !Near(got, c.want, 0) {
+				t.Errorf("got %v, want %v", got, c.want)
+			}
+		})
+	}
+}
+
+func TestAFolderThatAPluginListsAsItLoadsIsInItsIdentity(t *testing.T) {
+	g := newGame(t, Files{"assets/a.pack.json": cookedRow(1, "prop", Object{"mood": "calm"}), "data/a": "", "p.mjs": moodyPlugin + "fs.readdirSync('data');"})
+	g.withPlugin("p.mjs").cooks(1)
+	g.withPlugin("p.mjs").cooks(0)
+	g.edit(Files{"data/b": ""})
+	g.withPlugin("p.mjs").cooks(1)
+}
+
 func TestAPluginsImporter(t *testing.T) {
 	g := newGame(t, Files{
 		"p.mjs": `export const importers = [{ key: 'page', async import(context) {

@@ -47,6 +47,7 @@ func (*declared) observe(string) {}
 func (d *declared) list(folder string) ([]entry, error) { return d.folders[folder], nil }
 func (d *declared) known(string) (pack.Digest, bool)    { return pack.Digest{}, false }
 func (d *declared) relative(string) (string, bool)      { return "", false }
+func (d *declared) fresh(string) bool                   { return false }
 func (d *declared) confined(string) bool                { return true }
 
 func (d *declared) load(path string) (File, error) {

@@ -166,6 +166,11 @@ func (d *disk) list(folder string) ([]entry, error) {
 	return entries, err
 }
 
+func (d *disk) fresh(folder string) bool {
+	info, err := os.Stat(d.name(folder))
+	return err == nil && info.IsDir() && !info.ModTime().Before(d.opened)
+}
+
 func (d *disk) known(path string) (pack.Digest, bool) {
 	d.observe(path)
 	return d.index.lookup(path, d.name(path))

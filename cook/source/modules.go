@@ -3,7 +3,12 @@ package source
 import (
 	"io/fs"
 	"path"
+	"strings"
 	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/packcook/packcook/pack"
 )
 
 // Module returns the folder of the npm package that code in a folder would
@@ -28,8 +33,42 @@ func (t *Tree) Module(folder, name string) (string, bool) {
 }
 
 // Installed is Load for a file of an npm package or a plugin. Many cooks share those, so each is read once.
+// "name/" stands only for whether something has that name, and "folder/*" for the names in a folder.
 func (t *Tree) Installed(path string) (File, error) {
-	return memo(&t.installed, path, func() (File, error) { return t.Load(path) })
+	return memo(&t.installed, path, func() (File, error) {
+		if folder, ok := strings.CutSuffix(path, "/*"); ok {
+			t.files.observe(path)
+			return t.names(folder)
+		} else if name, ok := strings.CutSuffix(path, "/"); ok {
+			t.files.observe(name)
+			return t.presence(name)
+		}
+		return t.Load(path)
+	})
+}
+
+func (t *Tree) names(folder string) (File, error) {
+	listing, err := t.list(folder)
+	var names []byte
+	for _, e := range listing.entries {
+		names = append(append(names, e.name...), '/')
+	}
+	file := File{Fresh: t.files.fresh(folder)}
+	if err == nil {
+		file.Digest = pack.DigestOf(names)
+	}
+	return file, err
+}
+
+func (t *Tree) presence(name string) (file File, err error) {
+	if name != "." {
+		_, err = t.find(path.Dir(name), norm.NFC.String(path.Base(name)))
+		file.Fresh = t.files.fresh(path.Dir(name))
+	}
+	if err == nil {
+		file.Digest = pack.DigestOf(nil)
+	}
+	return file, err
 }
 
 // memo computes the value for a key once, however many goroutines ask.

@@ -42,6 +42,8 @@ type storage interface {
 	// known returns a file's digest if that takes no reading.
 	known(path string) (pack.Digest, bool)
 	load(path string) (File, error)
+	// fresh reports whether a name has come to a folder, or left it, since the Tree was opened.
+	fresh(folder string) bool
 	// relative turns an absolute name into a path.
 	relative(name string) (string, bool)
 	// confined reports whether a path, with its symbolic links followed, is inside the project.
@@ -116,7 +118,7 @@ func NewFile(name string, data []byte) (File, error) {
 	return File{Data: data, Digest: pack.DigestOf(data)}, nil
 }
 
-// isText has the same list as internal/js/src/tracking.ts.
+// isText has the same list as internal/js/src/text.ts.
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt":

@@ -104,14 +104,14 @@ func TestARequestSeesEveryEarlierWrite(t *testing.T) {
 func TestSettingsAndPluginsAreLoadedAgain(t *testing.T) {
 	t.Setenv("PATH", Installed(t, "programs")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	g := newGame(t, Files{
-		"packcook.json": `{"plugins": ["plugin.mjs"]}`, "word.mjs": "export default 'one';", "table.json": "1",
+		"packcook.json": `{"plugins": ["plugin.mjs"]}`, "word.mjs": "export default 'one';", "table.json": "1", "frames/a": "",
 		"plugin.mjs": `import word from './word.mjs'; import fs from 'node:fs'; let table;
 export const importers = [{ key: 'text', import: ({ subAssets: [{ guid }] }) =>
-  ({ ok: true, value: { assets: [{ guid, kind: 'text', payload: { text: word + (table ??= fs.readFileSync('table.json', 'utf8')) }, refs: [], artifacts: {} }] } }) }];`,
+  ({ ok: true, value: { assets: [{ guid, kind: 'text', payload: { text: word + (table ??= fs.readFileSync('table.json', 'utf8') + fs.readdirSync('frames')) }, refs: [], artifacts: {} }] } }) }];`,
 		"assets/t.x": "", "assets/t.x.meta.json": Sidecar(1, "text", "text", nil),
 	})
 	p := g.open()
-	for _, edit := range [][3]string{{"word.mjs", "export default 'two';", "two1"}, {"table.json", "2", "two2"}} {
+	for _, edit := range [][3]string{{"word.mjs", "export default 'two';", "two1a"}, {"table.json", "2", "two2a"}, {"frames/b", "", "two2a,b"}} {
 		g.save(edit[0], edit[1])
 		p.settle("authoritative")
 		if got := At(g.load(p.rows)[GUID(1)].Entry, "payload", "text"); got != edit[2] {

@@ -34,12 +34,7 @@ async function main(entry: string): Promise<void> {
   trackReads();
   const exported = await import(pathToFileURL(entry).href);
   const { importers = [], cookers = [] }: Partial<Producers> = exported.importers || exported.cookers ? exported : (exported.default ?? {});
-  const code = new Map([
-    ...takeReads()
-      .filter((file) => !file.endsWith('.wgsl'))
-      .map((file) => [file, ''] as const),
-    ...loadedModules(),
-  ]);
+  const code = new Map([...takeReads().map((file) => [file, ''] as const), ...loadedModules()]);
   const lasting = new Set<string>(); // files that it may keep in memory from one cook to the next
 
   const handle = async (request: Frame): Promise<Frame> => {
@@ -48,10 +43,7 @@ async function main(entry: string): Promise<void> {
       return { ...keysOf({ importers, cookers }), identity: process.version + identify(code) + JSON.stringify(identities), files: [...code.keys()] };
     }
     const result = await produce({ importers, cookers }, project, request, call);
-    for (const file of [...takeReads(), ...loadedModules().keys()]) {
-      // packcook follows the imports of the project's own shaders; a cooker that lists them all need not depend on them all.
-      if (!code.has(file) && (!file.endsWith('.wgsl') || file.includes('node_modules/'))) lasting.add(file);
-    }
+    for (const file of [...takeReads(), ...loadedModules().keys()]) if (!code.has(file)) lasting.add(file);
     return { ...result, dependencies: [...((result.dependencies as string[]) ?? []), ...lasting] };
   };
   for (;;) {

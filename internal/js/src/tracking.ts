@@ -3,59 +3,66 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { Session } from 'node:inspector';
 import { createRequire, syncBuiltinESMExports } from 'node:module';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inProject } from '../../../vite/protocol/producers.js';
+import { type Read, readText, textFile } from './text';
 
-const { readFileSync } = fs;
+const { readdirSync, readFileSync, statSync } = fs;
 export const project = process.cwd();
-let opened = new Set<string>();
+const opened = new Set<string>();
+const listed = new Set<string>();
 
-/** The same list as isText in cook/source. */
-const textFile = /\.(json|gltf|wgsl|[mc]?[jt]s|[jt]sx|ies|txt)$/i;
-const byteOrders: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
-
-/** Text counts in the key as UTF-8 with no byte order mark and LF line ends, so that is how a plugin must see it. */
-function asInTheKey(stored: Buffer): Buffer {
-  const order = byteOrders[stored.toString('hex', 0, 2)];
-  const bytes = order ? Buffer.from(new TextDecoder(order).decode(stored)) : stored;
-  if (bytes.includes(0)) return stored;
-  const text = bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, '');
-  return Buffer.from(text.replaceAll('\r\n', '\n'), 'latin1');
+/** Has a function of node:fs, in each of its three forms, tell of the file that it is called on. */
+function watch(name: string, note: (file: string, options: unknown) => void, call = (read: Read, file: unknown, rest: unknown[]) => read(file, ...rest)): void {
+  for (const [form, owner] of [name, `${name}Sync`, name].map((form, i) => [form, i < 2 ? fs : fs.promises] as const)) {
+    const functions = owner as unknown as Record<string, Read>;
+    const original = functions[form];
+    if (original === undefined) continue;
+    const watched: Read = (file, ...rest) => {
+      if (typeof file === 'string' || file instanceof URL) note(inProject(project, file instanceof URL ? fileURLToPath(file) : file) || '.', rest[0]);
+      return call(original, file, rest);
+    };
+    functions[form] = Object.defineProperties(watched, Object.getOwnPropertyDescriptors(original)); // util.promisify reads some
+  }
 }
 
-type Read = (...args: unknown[]) => unknown;
+// Outside the project, libraries look at devices and at whatever lies above it on this machine.
+const isInside = (file: string) => !/^(\.\.(\/|$)|[A-Za-z]:)/.test(file);
 
-/** Calls any of the three forms of readFile, for a text file. */
-function readText(read: Read, file: unknown, rest: unknown[]): unknown {
-  const callback = rest.find((argument) => typeof argument === 'function') as Read | undefined;
-  const options = (typeof rest[0] === 'string' ? { encoding: rest[0] } : { ...(rest[0] as object) }) as { encoding?: BufferEncoding };
-  const convert = (stored: Buffer) => (options.encoding ? asInTheKey(stored).toString(options.encoding) : asInTheKey(stored));
-  const asBytes = { ...options, encoding: null };
-  if (callback) return read(file, asBytes, (error: unknown, stored: Buffer) => (error ? callback(error) : callback(null, convert(stored))));
-  const stored = read(file, asBytes);
-  return stored instanceof Promise ? stored.then(convert) : convert(stored as Buffer);
+const writes = (flags: unknown) => (typeof flags === 'number' ? flags % 4 !== 0 : typeof flags === 'string' && /[wa]/.test(flags));
+
+function noteListing(folder: string, options: unknown): void {
+  if (!isInside(folder)) return;
+  listed.add(`${folder}/*`);
+  if (!(options as { recursive?: boolean })?.recursive || !statSync(resolve(project, folder), { throwIfNoEntry: false })?.isDirectory()) return;
+  for (const entry of readdirSync(resolve(project, folder), { withFileTypes: true })) {
+    if (entry.isDirectory()) noteListing(posix.join(folder, entry.name), options);
+  }
 }
 
 export function trackReads(): void {
-  const note = (owner: object, name: string) => {
-    const functions = owner as Record<string, Read>;
-    const original = functions[name] as Read;
-    functions[name] = (file, ...rest) => {
-      if (typeof file === 'string' || file instanceof URL) opened.add(inProject(project, file instanceof URL ? fileURLToPath(file) : file));
-      return name !== 'createReadStream' && textFile.test(String(file)) ? readText(original, file, rest) : original(file, ...rest);
-    };
-  };
-  for (const name of ['readFileSync', 'readFile', 'createReadStream']) note(fs, name);
-  note(fs.promises, 'readFile');
+  const noteRead = (file: string) => opened.add(file);
+  watch('readFile', noteRead, (read, file, rest) => (textFile.test(String(file)) ? readText(read, file, rest) : read(file, ...rest)));
+  watch('createReadStream', noteRead);
+  watch('open', (file, flags) => isInside(file) && !writes(flags) && opened.add(file));
+  for (const name of ['exists', 'access', 'stat', 'lstat']) watch(name, (file) => isInside(file) && opened.add(`${file}/`));
+  for (const name of ['readdir', 'opendir']) watch(name, noteListing);
   syncBuiltinESMExports();
 }
 
-/** The files that were read since the last call. */
+const isOwnShader = (file: string) => file.endsWith('.wgsl') && !file.includes('node_modules/');
+
+/**
+ * What was used since the last call, in the forms of `dependencies` in docs/plugins.md.
+ * packcook follows the imports of the project's shaders, so a cooker that searches for them all need not depend on them all.
+ */
 export function takeReads(): string[] {
-  const files = [...opened];
-  opened = new Set();
-  return files;
+  const files = [...opened, ...listed];
+  const searched = new Set(files.some(isOwnShader) ? listed : []);
+  opened.clear();
+  listed.clear();
+  return files.filter((file) => !isOwnShader(file) && !searched.has(file) && !(file.endsWith('/') && searched.has(`${posix.dirname(file)}/*`)));
 }
 
 /** The modules that are loaded, with the digest that the engine took of each as it compiled it. */
@@ -72,16 +79,19 @@ export function loadedModules(): Map<string, string> {
   return modules;
 }
 
+function contentOf(file: string): Buffer | string {
+  if (file.endsWith('/*'))
+    return `${file}${readdirSync(resolve(project, file, '..'))
+      .sort()
+      .join('/')}`;
+  return file.endsWith('/') ? statSync(resolve(project, file)) && file : readFileSync(resolve(project, file));
+}
+
 /** A digest of files that does not depend on where the project lies. */
 export function identify(files: Map<string, string>): string {
   const digests = [...files].map(([file, digest]) => {
     try {
-      return (
-        digest ||
-        createHash('sha256')
-          .update(readFileSync(resolve(project, file)))
-          .digest('hex')
-      );
+      return digest || createHash('sha256').update(contentOf(file)).digest('hex');
     } catch {
       return `no ${file}`;
     }

@@ -4,6 +4,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -74,7 +75,7 @@ func (w *Watcher) hint() {
 	}
 }
 
-// Observe adds a file, present or not. Call it before reading the file, so that any later edit shows.
+// Observe adds a file, present or not, or with "folder/*" the names in a folder. Call it before reading the file, so that any later edit shows.
 func (w *Watcher) Observe(name string) {
 	w.mu.RLock()
 	_, known := w.stamps[name]
@@ -85,10 +86,22 @@ func (w *Watcher) Observe(name string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if _, known := w.stamps[name]; !known {
-		w.stamps[name], _ = stamp.Of(name)
+		w.stamps[name] = stampOf(name)
 		w.hint() // so that a scan starts to watch its folder
 	}
 	w.others[name] = true
+}
+
+func stampOf(name string) stamp.Stamp {
+	found, err := stamp.Of(name)
+	if errors.Is(err, stamp.ErrNotRegular) {
+		found.Size = -1 // only its presence counts
+	} else if folder, listed := strings.CutSuffix(name, "*"); listed && err != nil {
+		if info, err := os.Stat(folder); err == nil {
+			found.Changed = info.ModTime().UnixNano()
+		}
+	}
+	return found
 }
 
 // Doubt makes the next Scan unsure.
@@ -165,7 +178,7 @@ func (w *Watcher) Scan() (changed []string, unsure bool) {
 
 	found := make([]stamp.Stamp, len(k.files))
 	_ = parallel.Each(context.Background(), runtime.GOMAXPROCS(0), len(found), func(i int) error {
-		found[i], _ = stamp.Of(k.files[i])
+		found[i] = stampOf(k.files[i])
 		return nil
 	})
 	stamps := make(map[string]stamp.Stamp, len(found))
@@ -176,7 +189,7 @@ func (w *Watcher) Scan() (changed []string, unsure bool) {
 		}
 	}
 	for name, before := range w.stamps {
-		if _, listed := stamps[name]; !listed && !before.Matches(name) && before != (stamp.Stamp{}) {
+		if _, listed := stamps[name]; !listed && before != (stamp.Stamp{}) && before != stampOf(name) {
 			changed = append(changed, name)
 		}
 	}
