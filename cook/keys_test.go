@@ -6,14 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/cook/standard"
 	"github.com/packcook/packcook/internal/disk"
 	. "github.com/packcook/packcook/internal/fixture"
 	"github.com/packcook/packcook/internal/sidecar"
@@ -94,13 +91,6 @@ func TestEachOptionThatChangesTheOutput(t *testing.T) {
 		g.build()
 		if g.matchesCold(); maps.Equal(g.output(), before) {
 			t.Errorf("%s changed nothing", option)
-		}
-	}
-	known := strings.Fields(`UseNode Node Plugins Inline Host` + // are in a producer's identity
-		` ScriptTimeout ScriptMemory`) // only fail a cook, which is not cached
-	for field := range reflect.TypeFor[standard.Options]().Fields() {
-		if !slices.Contains(known, field.Name) {
-			t.Errorf("standard.Options.%s is not classified", field.Name)
 		}
 	}
 }

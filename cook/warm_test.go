@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/standard"
 	. "github.com/packcook/packcook/internal/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -99,8 +100,10 @@ func TestWarmEqualsCold(t *testing.T) {
 func TestEveryOptionIsClassified(t *testing.T) {
 	known := strings.Fields(`Project Roots Aliases Target Producers Cookers` + // decide what is cooked
 		` Base ExternalGUIDs` + // decide only what finalize does
-		` Out BuildCacheRoot BuildCacheSize RemoteCache RemoteUpload RemoteTimeout Jobs MemoryBudget Progress`) // change no byte
-	for field := range reflect.TypeFor[cook.Options]().Fields() {
+		` Out BuildCacheRoot BuildCacheSize RemoteCache RemoteUpload RemoteTimeout Jobs MemoryBudget Progress` + // change no byte
+		` UseNode Node Plugins Inline Host` + // are in a producer's identity
+		` ScriptTimeout ScriptMemory`) // only fail a cook, which is not cached
+	for _, field := range slices.Concat(reflect.VisibleFields(reflect.TypeFor[cook.Options]()), reflect.VisibleFields(reflect.TypeFor[standard.Options]())) {
 		if !slices.Contains(known, field.Name) {
 			t.Errorf("Options.%s is not classified", field.Name)
 		}

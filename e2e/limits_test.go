@@ -75,6 +75,14 @@ func claimedKTX2(width uint32) string {
 	return string(append(header, make([]byte, 128)...))
 }
 
+// magnifiedFont has an em of 16 units, so that its glyphs are a hundred ems tall.
+func magnifiedFont() string {
+	file := slices.Clone(goregular.TTF)
+	_, entry, _ := bytes.Cut(file, []byte("head"))
+	binary.BigEndian.PutUint16(file[binary.BigEndian.Uint32(entry[4:])+18:], 16)
+	return string(file)
+}
+
 func TestPastEachLimit(t *testing.T) {
 	nested := func(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
 	described := func(name, content, importer, kind string, settings Object) Files {
@@ -112,6 +120,8 @@ func TestPastEachLimit(t *testing.T) {
 		"a mesh":              {emptyPoints(1, 100, 1e6), nil, build, "4 GiB"},
 		"a model":             {emptyPoints(200, 1, 1e6), nil, build, "16 GiB of memory"},
 		"an atlas":            {described("f.ttf", string(goregular.TTF), "font", "font", Object{"textureSize": 16385}), nil, build, "from 1 to 16384"},
+		"a glyph":             {described("f.ttf", magnifiedFont(), "font", "font", Object{}), nil, build, "more than 1024 texels"},
+		"levels of detail":    {Files{"assets/a.pack.json": Pack(Asset(1, "mesh", Object{"vertices": make([]int, 12), "lods": slices.Repeat([]Object{{}}, 100_000)}))}, nil, build, "at most 7 levels"},
 		"an IES file":         {described("a.ies", strings.Repeat(" ", 32<<20+1), "ies", "ies-profile", Object{}), nil, build, "at most 32 MiB"},
 		"a script's time":     {script("for (;;);"), nil, append(build, "--script-timeout", "300ms"), "--script-timeout"},
 		"a script's memory":   {script("const n = []; for (;;) n.push(new Uint8Array(1 << 20));"), nil, append(build, "--script-memory", "64MiB"), "--script-memory"},

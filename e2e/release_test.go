@@ -260,7 +260,7 @@ func TestArchive(t *testing.T) {
 		s.passes("archive")
 		Must(os.Readlink(s.path("pack.tar.zst"))) // written through, not replaced
 		s.passes("gate", "--catalog", "pack.tar.zst")
-		t.Setenv("PATH", Installed(t, "programs")+string(os.PathListSeparator)+os.Getenv("PATH"))
+		PutProgramsOnPath(t)
 		Run(t, s.dir, "tar", "-xf", "pack.tar.zst", "-C", "extracted")
 		Same(t, "the archive", Read(s.path("extracted"), false), want)
 		archive := string(Must(os.ReadFile(s.path("pack.tar.zst"))))

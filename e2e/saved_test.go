@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"image/jpeg"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -174,7 +173,7 @@ func TestInputsAsPeopleSaveThem(t *testing.T) {
 	for kind, clean := range textInputs() {
 		t.Run(kind, func(t *testing.T) {
 			if kind == "WGSL" {
-				t.Setenv("PATH", Installed(t, "programs")+string(os.PathListSeparator)+os.Getenv("PATH"))
+				PutProgramsOnPath(t)
 			}
 			dir, sidecar := t.TempDir(), ""
 			clean.others.Write(dir)

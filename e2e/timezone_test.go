@@ -35,10 +35,11 @@ func TestNoTimeZoneReachesAScript(t *testing.T) {
 	for expression := range cases {
 		members = append(members, "[`"+expression+"`]: "+expression)
 	}
+	PutProgramsOnPath(t)
 	dir := t.TempDir()
 	Files{"assets/a.pack.ts": Reader(1, "const n = {"+strings.Join(members, ",")+"};", Cube)}.Write(dir)
 	for _, executor := range []string{"quickjs", "node"} {
-		Run(t, dir, "sh", "-c", `PATH="$1:$PATH" TZ=JST-9 "$0" build --no-cache --js "$2"`, packcook, Installed(t, "programs"), executor)
+		Run(t, dir, "env", "TZ=JST-9", packcook, "build", "--no-cache", "--js", executor)
 		assets := Load(t, filepath.Join(dir, "dist"))
 		if len(assets) != 1 {
 			t.Fatalf("%d assets", len(assets))

@@ -120,12 +120,7 @@ var ownGit = []string{"GIT_CONFIG_GLOBAL=", "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_
 
 // repository is a new one, since the checkout's own may be shallow, or lack the edits under test.
 var repository = once("repository", func(t *testing.T, dir string) {
-	for name := range strings.SplitSeq(Run(t, Checkout(), "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
-		if info, err := os.Stat(filepath.Join(Checkout(), name)); err == nil && !info.IsDir() {
-			Files{name: string(Must(os.ReadFile(filepath.Join(Checkout(), name))))}.Write(dir)
-			Check(os.Chmod(filepath.Join(dir, name), info.Mode()))
-		}
-	}
+	CopyCheckout(t, dir)
 	for _, args := range []string{"init", "add --all", "-c user.name=Test -c user.email=test@example.com commit --message Release", "tag " + version} {
 		runIn(t, ownGit, dir, strings.Fields("git "+args)...)
 	}

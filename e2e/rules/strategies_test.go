@@ -59,7 +59,7 @@ func (w *workspace) addEveryKind(t *testing.T) {
 	maps.Copy(files, under("assets", "assets"))
 	maps.Copy(files, under("e2e/glow", "e2e/glow"))
 	w.write(files)
-	t.Setenv("PATH", Installed(t, "programs")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	PutProgramsOnPath(t)
 	_ = os.Symlink(Program(t, "node"), w.path("e2e/glow/node"))
 }
 

@@ -19,19 +19,9 @@ func compiled() []string {
 	return []string{"--disk_cache", filepath.Join(Must(os.UserCacheDir()), "packcook-toolbox", "bazel-disk-cache"), "--modify_execution_info=Pack.*=+no-cache", "--nocache_test_results", "--test_output=errors"}
 }
 
-func copyOfCheckout(t *testing.T) *workspace {
-	w := newWorkspace(t, nil)
-	for name := range strings.SplitSeq(Run(t, Checkout(), "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
-		if info, err := os.Stat(filepath.Join(Checkout(), name)); err == nil && !info.IsDir() {
-			w.write(Files{name: string(Must(os.ReadFile(filepath.Join(Checkout(), name))))})
-			Check(os.Chmod(w.path(name), info.Mode()))
-		}
-	}
-	return w
-}
-
 func TestFromSource(t *testing.T) {
-	w := copyOfCheckout(t)
+	w := newWorkspace(t, nil)
+	CopyCheckout(t, w.Dir)
 	t.Run("everything passes", func(t *testing.T) {
 		w.must(t, "test", append(compiled(), "//...")...)
 		w.matchesCommand(t, "assets/pack")

@@ -16,7 +16,7 @@ func TestMain(m *testing.M) { WithCommand(m, &packcook) }
 
 // newGame returns the sample game, with the shaders of the plugins' example, the tests, and the package.
 func newGame(t *testing.T) string {
-	t.Setenv("PATH", Installed(t, "programs")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	PutProgramsOnPath(t)
 	dir, files := filepath.Join(t.TempDir(), "my game"), Read("testdata", true)
 	for name, content := range Read("../../assets", false) {
 		files["assets/"+name] = content

@@ -102,7 +102,7 @@ func TestARequestSeesEveryEarlierWrite(t *testing.T) {
 }
 
 func TestSettingsAndPluginsAreLoadedAgain(t *testing.T) {
-	t.Setenv("PATH", Installed(t, "programs")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	PutProgramsOnPath(t)
 	g := newGame(t, Files{
 		"packcook.json": `{"plugins": ["plugin.mjs"]}`, "word.mjs": "export default 'one';", "table.json": "1", "frames/a": "",
 		"plugin.mjs": `import word from './word.mjs'; import fs from 'node:fs'; let table;
