@@ -156,6 +156,21 @@ func TestInstances(t *testing.T) {
 	}
 }
 
+func TestABoundParameterIsWrittenIntoItsOutput(t *testing.T) {
+	bound := func(path string) Files {
+		parameters := `parameters: [{ name: 'tint', type: 'color', default: [1, 1, 1, 1], apply: { asset: 'out', path: ` + path + ` } }],`
+		return Files{"assets/p.pack.ts": script(1, "", "[{ seen: Object.keys(values) }]", parameters), "assets/i.pack.json": instance(2, 1, Object{"tint": []int{1, 0, 0, 1}})}
+	}
+	g := newGame(t, bound("['value', 0, 'tint']"))
+	g.cooks(2)
+	g.made(1, []Object{{"seen": []string{}, "tint": []int{1, 1, 1, 1}}})
+	g.made(2, []Object{{"tint": []int{1, 0, 0, 1}}})
+	for _, path := range []string{"['value', 0, 'seen']", "['value', 1, 'tint']"} {
+		g.write(bound(path))
+		g.fails("a path to a free member")
+	}
+}
+
 func TestDeclaredOutputsAndDirectPacks(t *testing.T) {
 	declared := func(external, outputs string) Files {
 		return Files{"assets/a.pack.ts": fmt.Sprintf(`import { AssetGuid } from '@forgeax/engine-pack/guid';

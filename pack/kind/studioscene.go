@@ -66,8 +66,14 @@ func (p *production) number(scene *authored.Object, sourceOf func(any) (pack.GUI
 	n := &numbering{ids: map[string]int{}, first: map[string]int{}, nested: map[string]*numbering{}}
 	for _, list := range []string{"entities", "mounts"} { // a scene that has the 0.3 form already
 		for _, item := range scene.Objects(list) {
-			end := authored.As[float64](item.Get("memberFirst")) + authored.As[float64](item.Get("memberCount"))
-			n.size = max(n.size, int(authored.As[float64](item.Get("localId")))+1, int(end))
+			whole := func(field string) int { return int(authored.As[float64](item.Get(field))) }
+			n.size = max(n.size, whole("localId")+1, whole("memberFirst")+whole("memberCount"))
+			if key := item.Text("key"); key != "" {
+				n.ids[key], n.first[key] = whole("localId"), whole("memberFirst")
+				if guid, ok := sourceOf(item.Get("source")); ok && depth < maxNesting {
+					n.nested[key] = p.numberNested(guid, depth+1)
+				}
+			}
 		}
 	}
 	for _, key := range scene.Object("entities").Names() {
@@ -155,6 +161,13 @@ func (p *production) mount(mount, instance *authored.Object, first int, nested *
 		if !ok {
 			p.fail("entities."+mount.Text("key")+".instance.overrides", "a target in the nested scene", authored.Describe(override.Get("target")), "correct the path of keys")
 		}
+		p.links(override.Object("components"), func(link any) any {
+			if link != nil { // its loader would take the value for a live entity
+				p.fail("entities."+mount.Text("key")+".instance.overrides", "no link to an entity in an override, which studio-0.3 cannot follow", authored.Describe(link),
+					"set the link in the nested scene or from the game's code, or build with --target current")
+			}
+			return link
+		})
 		for component, fields := range override.Object("components").All() {
 			for field, value := range authored.As[*authored.Object](fields).All() {
 				if holdsAssets(p.fieldType(component, field)) { // 0.3 resolves no ref index in an override
