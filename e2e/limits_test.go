@@ -21,6 +21,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/image/font/gofont/goregular"
 
@@ -181,19 +182,43 @@ func TestPastTheLimitOfAWorkRequest(t *testing.T) {
 	}
 }
 
-func TestAnEndlessAnswerOfTheRemoteCache(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		for chunk, err := make([]byte, 1<<16), error(nil); err == nil; {
-			_, err = w.Write(chunk)
-		}
-	}))
-	defer server.Close()
+// buildsDegraded builds an image that is large enough for the remote cache, and expects success with one warning.
+func buildsDegraded(t *testing.T, warning string, flags ...string) {
+	t.Helper()
 	dir := t.TempDir()
 	Files{"assets/a.png": PNG(128, 1), "assets/a.png.meta.json": Sidecar(1, "image", "texture", nil)}.Write(dir)
-	output, err := capped(t, dir, 400, "build", "--build-cache-root", "cache", "--remote-cache", server.URL).CombinedOutput()
-	if err != nil || strings.Count(string(output), "remote-cache-degraded") != 1 {
+	output, err := capped(t, dir, 400, append([]string{"build"}, flags...)...).CombinedOutput()
+	if err != nil || strings.Count(string(output), warning) != 1 {
 		t.Errorf("%v: %.600s", err, output)
 	}
+}
+
+func TestPastTheLimitsOfTheRemoteCache(t *testing.T) {
+	for name, handler := range map[string]http.HandlerFunc{
+		"no answer": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"an endless answer": func(w http.ResponseWriter, _ *http.Request) {
+			for chunk, err := make([]byte, 1<<16), error(nil); err == nil; {
+				_, err = w.Write(chunk)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := httptest.NewServer(handler)
+			defer server.Close()
+			buildsDegraded(t, "remote-cache-degraded", "--build-cache-root", "cache", "--remote-cache", server.URL)
+		})
+	}
+}
+
+func TestPastTheWaitForTheCachesLock(t *testing.T) {
+	t.Parallel()
+	root := t.TempDir()
+	Files{"packcook-v1/lock": ""}.Write(root)
+	lock := flock.New(filepath.Join(root, "packcook-v1", "lock"))
+	Check(lock.Lock())
+	defer lock.Close()
+	buildsDegraded(t, "build-cache-degraded", "--build-cache-root", root)
 }
 
 func TestPastTheLimitsOfTheDevServer(t *testing.T) {
