@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { Session } from 'node:inspector';
 import { createRequire, syncBuiltinESMExports } from 'node:module';
-import { posix, resolve } from 'node:path';
+import { dirname, posix, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inProject } from '../../../vite/protocol/producers.js';
 import { type Read, readText, textFile } from './text';
@@ -15,7 +15,11 @@ const listed = new Set<string>();
 
 /** Has a function of node:fs, in each of its three forms, tell of the file that it is called on. */
 function watch(name: string, note: (file: string, options: unknown) => void, call = (read: Read, file: unknown, rest: unknown[]) => read(file, ...rest)): void {
-  for (const [form, owner] of [name, `${name}Sync`, name].map((form, i) => [form, i < 2 ? fs : fs.promises] as const)) {
+  for (const [owner, form] of [
+    [fs, name],
+    [fs, `${name}Sync`],
+    [fs.promises, name],
+  ] as const) {
     const functions = owner as unknown as Record<string, Read>;
     const original = functions[form];
     if (original === undefined) continue;
@@ -79,12 +83,13 @@ export function loadedModules(): Map<string, string> {
   return modules;
 }
 
+/** What a file, a `name/` or a `folder/*` adds to an identity. It throws if there is no such thing. */
 function contentOf(file: string): Buffer | string {
-  if (file.endsWith('/*'))
-    return `${file}${readdirSync(resolve(project, file, '..'))
-      .sort()
-      .join('/')}`;
-  return file.endsWith('/') ? statSync(resolve(project, file)) && file : readFileSync(resolve(project, file));
+  const name = resolve(project, file);
+  if (file.endsWith('/*')) return file + readdirSync(dirname(name)).sort().join('/');
+  if (!file.endsWith('/')) return readFileSync(name);
+  statSync(name);
+  return file;
 }
 
 /** A digest of files that does not depend on where the project lies. */
