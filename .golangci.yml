@@ -4,89 +4,217 @@ formatters:
   enable: [gofmt]
 
 linters:
-  enable: [depguard, errorlint, gocritic, misspell, nolintlint, revive, unconvert]
+  enable: [depguard, errorlint, gocritic, lll, misspell, nolintlint, revive, unconvert]
   exclusions:
     presets: [std-error-handling]
     rules:
       # Tests read better with the fixture helpers unqualified.
       - { path: _test\.go, text: "dot-imports|ST1001" }
   settings:
-    # Imports point one way. docs/architecture.md has the picture.
+    lll:
+      line-length: 120
+    # Each rule is one floor, from the bottom up, and names the floors that it may import. See docs/architecture.md.
     depguard:
       rules:
         codecs:
-          files: ["**/internal/codec/**", "**/internal/wire/**", "**/internal/parallel/**", "**/internal/bulk/**", "**/internal/disk/**", "**/internal/protofields/**", "!$test"]
+          files: ["**/internal/codec/**", "!$test"]
           list-mode: lax
-          deny: &ours
+          deny:
             - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+        sys:
+          files: ["**/internal/sys/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/internal/codec/wire
+            - github.com/packcook/packcook/internal/sys
         pack:
           files: ["**/pack/**", "!$test"]
           list-mode: lax
-          deny: *ours
-          allow:
-            - github.com/packcook/packcook/pack
-            - github.com/packcook/packcook/internal/bulk
-            - github.com/packcook/packcook/internal/codec/ktx2
-            - github.com/packcook/packcook/internal/parallel
-            - github.com/packcook/packcook/internal/wire
-        stores:
-          files: ["**/ddc/**", "**/internal/outdir/**", "**/internal/stamp/**", "!$test"]
-          list-mode: lax
-          deny: *ours
-          allow:
-            - github.com/packcook/packcook/pack$
-            - github.com/packcook/packcook/ddc$
-            - github.com/packcook/packcook/internal/bulk
-            - github.com/packcook/packcook/internal/disk
-            - github.com/packcook/packcook/internal/parallel
-            - github.com/packcook/packcook/internal/protofields
-            - github.com/packcook/packcook/internal/stamp
-            - github.com/packcook/packcook/internal/wire
-        catalog:
-          files: ["**/catalog/**", "!$test"]
-          list-mode: lax
-          deny: *ours
-          allow:
-            - github.com/packcook/packcook/pack
-        cook:
-          files: ["**/cook/**", "!**/cook/standard/**", "!**/cook/config/**", "!$test"]
-          list-mode: lax
           deny:
-            - { pkg: github.com/packcook/packcook/cook/standard, desc: cook knows no producer }
-            - { pkg: github.com/packcook/packcook/internal/producer, desc: cook knows no producer }
-            - { pkg: github.com/packcook/packcook/internal/codec, desc: cook knows no file format }
-            - { pkg: github.com/packcook/packcook/internal/texture, desc: cook knows no file format }
-            - { pkg: github.com/packcook/packcook/internal/worker, desc: cook knows no driver }
-            - { pkg: github.com/packcook/packcook/internal/release, desc: cook knows no driver }
-            - { pkg: github.com/packcook/packcook/internal/server, desc: cook knows no driver }
-        producers:
-          files: ["**/internal/producer/**", "**/internal/texture/**", "!**/producer/script/*.go", "!**/producer/plugin/*.go", "!$test"]
-          list-mode: lax
-          deny:
-            - { pkg: github.com/packcook/packcook, desc: "a producer uses only cook, pack and codecs" }
-            - { pkg: os, desc: a producer reads only through its Job }
-            - { pkg: net/http, desc: a producer reads only through its Job }
-            - { pkg: time, desc: a producer has no clock }
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
           allow:
-            - github.com/packcook/packcook/cook$
-            - github.com/packcook/packcook/cook/source
             - github.com/packcook/packcook/pack
             - github.com/packcook/packcook/internal/codec
-            - github.com/packcook/packcook/internal/parallel
-            - github.com/packcook/packcook/internal/texture
-            - github.com/packcook/packcook/internal/producer/gltf/
-        # These two run other code, so they have processes and time limits.
-        hosts:
-          files: ["**/producer/script/*.go", "**/producer/plugin/*.go", "**/internal/js/**", "!$test"]
+            - github.com/packcook/packcook/internal/sys
+        formats:
+          files: ["**/catalog/**", "**/ddc/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/ddc
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+        contract:
+          files: ["**/cook/producer/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/pack
+        assets:
+          files: ["**/internal/asset/**", "!$test"]
           list-mode: lax
           deny:
             - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
             - { pkg: os$, desc: a producer reads only through its Job }
+            - { pkg: net/http, desc: a producer reads only through its Job }
+            - { pkg: time, desc: a producer has no clock }
           allow:
-            - github.com/packcook/packcook/cook$
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+        javascript:
+          files: ["**/internal/js/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
             - github.com/packcook/packcook/internal/js
             - github.com/packcook/packcook/vite/protocol
-            - github.com/packcook/packcook/internal/stamp
-            - github.com/packcook/packcook/internal/texture
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+        importers:
+          files: ["**/internal/producer/**", "!**/producer/script/**", "!**/producer/plugin/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+            - { pkg: os$, desc: a producer reads only through its Job }
+            - { pkg: net/http, desc: a producer reads only through its Job }
+            - { pkg: time, desc: a producer has no clock }
+          allow:
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+            - github.com/packcook/packcook/internal/producer/gltf/
+        # These two run other code, so they have processes and time limits.
+        scripts:
+          files: ["**/internal/producer/script/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+            - { pkg: os$, desc: a producer reads only through its Job }
+            - { pkg: net/http, desc: a producer reads only through its Job }
+          allow:
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+            - github.com/packcook/packcook/internal/js
             - github.com/packcook/packcook/internal/producer/script/
+        plugins:
+          files: ["**/internal/producer/plugin/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+            - { pkg: os$, desc: a producer reads only through its Job }
+            - { pkg: net/http, desc: a producer reads only through its Job }
+          allow:
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+            - github.com/packcook/packcook/internal/js
+            - github.com/packcook/packcook/internal/producer/plugin/
+            - github.com/packcook/packcook/vite/protocol
+        engine:
+          files: ["**/internal/engine/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/internal/engine
+            - github.com/packcook/packcook/catalog
+            - github.com/packcook/packcook/ddc
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+        settings:
+          files: ["**/cook/config/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/engine/source
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+        standard:
+          files: ["**/cook/standard/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/cook/config
+            - github.com/packcook/packcook/internal/producer
+            - github.com/packcook/packcook/internal/js
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+        author:
+          files: ["**/internal/author/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/internal/author
+            - github.com/packcook/packcook/cook/config
+            - github.com/packcook/packcook/internal/engine
+            - github.com/packcook/packcook/catalog
+            - github.com/packcook/packcook/ddc
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+        release:
+          files: ["**/internal/release/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/internal/release
+            - github.com/packcook/packcook/cook/config
+            - github.com/packcook/packcook/internal/engine
+            - github.com/packcook/packcook/catalog
+            - github.com/packcook/packcook/ddc
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys
+        drivers:
+          files: ["**/internal/driver/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/internal/driver
+            - github.com/packcook/packcook/internal/release
+            - github.com/packcook/packcook/cook/config
+            - github.com/packcook/packcook/cook/standard
+            - github.com/packcook/packcook/internal/js
+            - github.com/packcook/packcook/internal/producer/plugin
+            - github.com/packcook/packcook/internal/engine
+            - github.com/packcook/packcook/catalog
+            - github.com/packcook/packcook/ddc
+            - github.com/packcook/packcook/cook/producer
+            - github.com/packcook/packcook/internal/asset
+            - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/codec
+            - github.com/packcook/packcook/internal/sys

@@ -18,10 +18,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/pflag"
 
+	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/pixels"
-	"github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/texture"
+	"github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/packcook/packcook/internal/bazel"
+	"github.com/packcook/packcook/internal/testkit/bazel"
 )
 
 const copyRule = `def _impl(ctx):

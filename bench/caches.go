@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/nginx"
+	"github.com/packcook/packcook/internal/testkit/nginx"
 	"github.com/packcook/packcook/pack"
 )
 

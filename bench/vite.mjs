@@ -18,12 +18,23 @@ const binding = {
   importUrlBase: `${scope}/import`,
   packageUrlBase: '',
 };
-const plugin = pluginPack({ binary, project, runtimeBinding: binding, ddc: { buildCacheRoot: `${scratch}/cache`, projectDdcRoot: `${scratch}/ddc` } });
+const plugin = pluginPack({
+  binary,
+  project,
+  runtimeBinding: binding,
+  ddc: { buildCacheRoot: `${scratch}/cache`, projectDdcRoot: `${scratch}/ddc` },
+});
 const config = /** @type {const} */ ({ root: scratch, configFile: false, logLevel: 'error' });
 if (command === 'build') {
-  await vite.build({ ...config, plugins: [plugin], build: { rolldownOptions: { input: 'virtual:forgeax/pack-runtime', onwarn() {} } } });
+  await vite.build({
+    ...config,
+    plugins: [plugin],
+    build: { rolldownOptions: { input: 'virtual:forgeax/pack-runtime', onwarn() {} } },
+  });
 } else {
-  const server = await (await vite.createServer({ ...config, plugins: [plugin], server: { host: '127.0.0.1', port: 0 } })).listen();
+  const server = await (
+    await vite.createServer({ ...config, plugins: [plugin], server: { host: '127.0.0.1', port: 0 } })
+  ).listen();
   process.on('SIGINT', () => void server.close());
   console.log(JSON.stringify({ url: server.resolvedUrls?.local[0]?.slice(0, -1), binding }));
 }

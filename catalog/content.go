@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -17,7 +18,7 @@ type Miss struct {
 func (g *Graph) Misses(packages []Package) (misses []Miss) {
 	for i := range packages {
 		for _, read := range packages[i].Inputs.Reads {
-			if read.Kind != pack.ReadAsset || !read.Absent() {
+			if read.Kind != cooked.ReadAsset || !read.Absent() {
 				continue
 			}
 			owner := g.mentioned[pack.MustGUID(read.Ref)]

@@ -3,6 +3,7 @@ package catalog
 import (
 	"path"
 
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -22,9 +23,9 @@ type Entry struct {
 	Package   *Package
 	Lifecycle Lifecycle
 	// Output is nil until the package is cooked, and so is the body.
-	Output *pack.Output
+	Output *cooked.Output
 
-	body   *pack.Body
+	body   *cooked.Body
 	first  int // the position of the body's first asset
 	target pack.Target
 	base   string
@@ -42,7 +43,7 @@ func AppendEntries(entries []Entry, p *Package, target pack.Target, base string)
 	}
 	body, first := 0, 0
 	for i := range p.Assets {
-		entry := Entry{Declared: &p.Assets[i], Package: p, Lifecycle: lifecycle, first: i - i%pack.MaxBodyAssets, target: target, base: base}
+		entry := Entry{Declared: &p.Assets[i], Package: p, Lifecycle: lifecycle, first: i - i%cooked.MaxBodyAssets, target: target, base: base}
 		if lifecycle == Current {
 			if i == first+p.Bodies[body].Count {
 				body, first = body+1, i
@@ -65,7 +66,7 @@ func (e *Entry) DisplayName() string {
 // PackageURL locates the row's Pack v2 body. In a static build it is "" until there is one.
 func (e *Entry) PackageURL() string {
 	if e.Package.Live != nil {
-		return e.url(e.Package.bodyName(e.first / pack.MaxBodyAssets))
+		return e.url(e.Package.bodyName(e.first / cooked.MaxBodyAssets))
 	}
 	if e.body == nil {
 		return ""
@@ -74,5 +75,5 @@ func (e *Entry) PackageURL() string {
 }
 
 func (e *Entry) url(file string) string {
-	return pack.URL(e.base, e.Package.Folder, file)
+	return cooked.URL(e.base, e.Package.Folder, file)
 }

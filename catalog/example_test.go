@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -13,8 +14,8 @@ func ExampleNewGraph() {
 		{"guid": "0190a000-0000-7000-8000-000000000001", "kind": "sampler", "payload": {}, "refs": []}]}`
 	var packages []catalog.Package
 	for _, name := range []string{"smooth.pack.json", "smooth copy.pack.json"} {
-		manifest := &pack.Manifest{Declaration: pack.ParseDeclaration(name, []byte(text)).Declaration}
-		packages = append(packages, catalog.Package{Path: name, SourcePath: name, Folder: pack.Folder(name), Manifest: manifest})
+		manifest := &cooked.Manifest{Declaration: pack.ParseDeclaration(name, []byte(text)).Declaration}
+		packages = append(packages, catalog.Package{Path: name, SourcePath: name, Folder: cooked.Folder(name), Manifest: manifest})
 	}
 
 	rows := catalog.AppendEntries(nil, &packages[0], pack.Current, "")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -18,7 +19,7 @@ type Graph struct {
 type node struct {
 	owner *Package
 	*pack.Declared
-	output *pack.Output // nil if the cook did not get that far
+	output *cooked.Output // nil if the cook did not get that far
 }
 
 func (n *node) refs() []pack.Ref {

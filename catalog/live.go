@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -49,7 +50,7 @@ func (p *Package) bodyName(position int) string {
 func (p *Package) PendingBody(name string) (int, bool) {
 	number, pending := strings.CutSuffix(name, pendingSuffix)
 	position, err := strconv.Atoi(number)
-	return position, pending && err == nil && position >= 0 && position <= (len(p.Assets)-1)/pack.MaxBodyAssets
+	return position, pending && err == nil && position >= 0 && position <= (len(p.Assets)-1)/cooked.MaxBodyAssets
 }
 
 // File returns the package, this one or its last known good, that has published a name, and the position among its Files.
@@ -101,7 +102,7 @@ func (e *Entry) appendLastKnownGood(row []byte) []byte {
 	if position < 0 {
 		return row
 	}
-	return append(jsondoc.AppendMember(row, `,"lastKnownGood":{"packageUrl":`, e.url(good.bodyName(position/pack.MaxBodyAssets))), '}')
+	return append(jsondoc.AppendMember(row, `,"lastKnownGood":{"packageUrl":`, e.url(good.bodyName(position/cooked.MaxBodyAssets))), '}')
 }
 
 // The most that a browser is sent.

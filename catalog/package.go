@@ -2,7 +2,10 @@
 // the rows of pack-index.json, and checks them as a whole. It reads no file.
 package catalog
 
-import "github.com/packcook/packcook/pack"
+import (
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/pack"
+)
 
 // A Package is one declaration at its place in a project.
 type Package struct {
@@ -10,7 +13,7 @@ type Package struct {
 	SourcePath string // of the file that rows name: the Pack, or a sidecar's source
 	Folder     string // under pack.AssetsDir
 	// Manifest holds only the Declaration until the package is cooked.
-	*pack.Manifest
+	*cooked.Manifest
 	// Live is nil in a static build.
 	Live *Live
 }

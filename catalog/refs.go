@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // CheckRefs reports refs that dangle, lead to the wrong kind or form a cycle,

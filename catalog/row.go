@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -40,7 +41,7 @@ func (e *Entry) AppendJSON(row []byte) []byte {
 	if e.Output == nil {
 		return append(row, '}')
 	}
-	row = pack.AppendRefs(append(row, `,"refs":`...), e.Output.Refs)
+	row = cooked.AppendRefs(append(row, `,"refs":`...), e.Output.Refs)
 	if p.Scripted() && p.Live == nil { // a build ships no time stamp
 		row = p.Fingerprint.AppendJSON(append(row, `,"revision":{"observedAt":0,"digest":`...))
 		row = append(jsondoc.AppendMember(row, `,"rootId":`, p.SourcePath), '}')
@@ -99,7 +100,7 @@ func (e *Entry) appendPublication(row []byte, url string) []byte {
 	identity := row[start:]
 
 	end := e.first + body.Count
-	row = pack.AppendOutputs(append(row, `,"outputs":`...), p.Assets[e.first:end], p.Outputs[e.first:end])
+	row = cooked.AppendOutputs(append(row, `,"outputs":`...), p.Assets[e.first:end], p.Outputs[e.first:end])
 	row = append(append(row, `,"receipt":{"schemaVersion":"asset-publication-receipt/1"`...), source...)
 	row = append(append(row, `,"inputFingerprint":`...), fingerprint...)
 	row = append(append(row, `,"outputDigest":`...), digest...)
@@ -110,13 +111,13 @@ func (e *Entry) appendPublication(row []byte, url string) []byte {
 
 // appendEvidence lists the assets whose content the cook read.
 func (e *Entry) appendEvidence(row []byte) []byte {
-	var assets []pack.Read
+	var assets []cooked.Read
 	for _, read := range e.Package.Inputs.Reads {
-		if read.Kind == pack.ReadAsset && !read.Absent() {
+		if read.Kind == cooked.ReadAsset && !read.Absent() {
 			assets = append(assets, read)
 		}
 	}
-	return jsondoc.AppendList(row, assets, func(row []byte, read *pack.Read) []byte {
+	return jsondoc.AppendList(row, assets, func(row []byte, read *cooked.Read) []byte {
 		row = jsondoc.AppendMember(row, `{"guid":`, read.Ref)
 		return append(pack.SHA256(read.Digest).AppendJSON(append(row, `,"usage":"content","digest":`...)), '}')
 	})

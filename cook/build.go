@@ -8,9 +8,10 @@ import (
 	"sync/atomic"
 
 	"github.com/packcook/packcook/catalog"
-	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/outdir"
+	"github.com/packcook/packcook/internal/driver/outdir"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -35,7 +36,7 @@ func Build(ctx context.Context, options Options) (*Result, error) { return run(c
 func Survey(ctx context.Context, options Options) (*Result, error) { return run(ctx, options, false) }
 
 func run(ctx context.Context, options Options, writes bool) (*Result, error) {
-	options, err := options.withDefaults()
+	options, err := options.WithDefaults()
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func run(ctx context.Context, options Options, writes bool) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := b.checkOut(project); err != nil && writes {
+	if err := checkOut(options, project); err != nil && writes {
 		return nil, err
 	}
 	if b.cache, err = openCache(options, options.RemoteCache != ""); err != nil {
@@ -111,7 +112,7 @@ func newBuild(options Options, earlier *state) (*build, *source.Project, error) 
 // declare is the inventory step.
 func (b *build) declare(ctx context.Context, paths []string) ([]*step, error) {
 	steps, pointers := make([]step, len(paths)), make([]*step, len(paths))
-	inventory, err := b.pipeline.Inventory(ctx, paths, b.Jobs, func(i int) *pack.Manifest {
+	inventory, err := b.pipeline.Inventory(ctx, paths, b.Jobs, func(i int) *cooked.Manifest {
 		steps[i].earlier = b.earlier.recall(paths[i])
 		return steps[i].earlier.manifest
 	})

@@ -9,7 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/version"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/sys/version"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -88,7 +89,7 @@ func (c *cache) inspect(key ddc.Key) *ddc.Stored {
 }
 
 // lookUp follows the two levels. open returns the manifest under a key; after a hit, its last call was for the entry.
-func (c *cache) lookUp(inputs pack.Inputs, files *reader, open func(ddc.Key) ([]byte, bool)) record {
+func (c *cache) lookUp(inputs cooked.Inputs, files *reader, open func(ddc.Key) ([]byte, bool)) record {
 	static := inputs.Identity()
 	key := c.key(entryKey, static)
 	encoded, found := open(key)
@@ -97,7 +98,7 @@ func (c *cache) lookUp(inputs pack.Inputs, files *reader, open func(ddc.Key) ([]
 		if !found {
 			return record{}
 		}
-		reads, err := pack.DecodeReads(list)
+		reads, err := cooked.DecodeReads(list)
 		var readable bool
 		if inputs.Reads, readable = files.present(reads); err != nil || !readable {
 			return record{}
@@ -107,7 +108,7 @@ func (c *cache) lookUp(inputs pack.Inputs, files *reader, open func(ddc.Key) ([]
 			return record{}
 		}
 	}
-	manifest := new(pack.Manifest)
+	manifest := new(cooked.Manifest)
 	if err := manifest.UnmarshalBinary(encoded); err != nil {
 		c.degrade(err)
 		return record{}
@@ -116,7 +117,7 @@ func (c *cache) lookUp(inputs pack.Inputs, files *reader, open func(ddc.Key) ([]
 }
 
 // find returns the entry for the inputs known before a cook, or nil.
-func (c *cache) find(inputs pack.Inputs, files *reader) (stored *ddc.Stored, hit record) {
+func (c *cache) find(inputs cooked.Inputs, files *reader) (stored *ddc.Stored, hit record) {
 	if c.store == nil {
 		return nil, hit
 	}
@@ -153,7 +154,7 @@ func (c *cache) entriesOf(product *Product) (entry ddc.Entry, list *ddc.Entry) {
 		}
 	}
 	inputs.Reads = nil
-	return entry, &ddc.Entry{Key: c.key(readsKey, inputs.Identity()), Manifest: pack.EncodeReads(reads)}
+	return entry, &ddc.Entry{Key: c.key(readsKey, inputs.Identity()), Manifest: cooked.EncodeReads(reads)}
 }
 
 // add stores a product: a large one at once, so that its memory is freed, and small ones in batches.

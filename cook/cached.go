@@ -2,7 +2,7 @@ package cook
 
 import (
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/engine/cooked"
 )
 
 // A Cached cook is an entry of the build cache, as a person wants to see it.
@@ -22,7 +22,7 @@ type Ingredient struct {
 
 // Describe reads an entry that a build of this release stored. It returns false for any other.
 func Describe(key ddc.Key, stored *ddc.Stored) (Cached, bool) {
-	var manifest pack.Manifest
+	var manifest cooked.Manifest
 	if manifest.UnmarshalBinary(stored.Manifest) != nil {
 		return Cached{Key: key}, false
 	}
@@ -33,7 +33,7 @@ func Describe(key ddc.Key, stored *ddc.Stored) (Cached, bool) {
 	if inputs.ProducerIdentity != "" {
 		cached.Ingredients = append(cached.Ingredients, Ingredient{"producer's code", inputs.ProducerIdentity})
 	}
-	for _, reads := range [][]pack.Read{inputs.Closure, inputs.Reads} {
+	for _, reads := range [][]cooked.Read{inputs.Closure, inputs.Reads} {
 		for _, read := range reads {
 			value := "absent"
 			if !read.Absent() {

@@ -6,7 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/cooked"
 )
 
 // A Closure is what the cook of one declaration will read, as far as can be told beforehand.
@@ -23,12 +24,12 @@ func (p *Pipeline) Closure(ctx context.Context, d *Declaration) (Closure, error)
 	files, closure := p.newReader(d), Closure{Parents: map[string]string{}}
 	explores := !d.Imported()
 	if d.Imported() {
-		content := files.fetch(pack.Read{Ref: d.Source}).Data
-		if importer, ok := p.producers.byName[d.Producer].(Importer); ok {
+		content := files.fetch(cooked.Read{Ref: d.Source}).Data
+		if importer, ok := p.producers.byName[d.Producer].(producer.Importer); ok {
 			outline, _ := importer.Outline(d.Source, content)
 			explores = outline.Explore
 			for _, ref := range outline.Files {
-				closure.add(files.locate(pack.Read{Ref: ref})) // there is no need to read them
+				closure.add(files.locate(cooked.Read{Ref: ref})) // there is no need to read them
 			}
 		}
 	}
@@ -40,11 +41,11 @@ func (p *Pipeline) Closure(ctx context.Context, d *Declaration) (Closure, error)
 		defer product.Release()
 		closure.PackageID = product.Facts.PackageID
 	}
-	for _, read := range slices.SortedFunc(maps.Keys(files.answers), pack.Read.Compare) {
+	for _, read := range slices.SortedFunc(maps.Keys(files.answers), cooked.Read.Compare) {
 		closure.add(files.locate(read))
-		if found := files.answers[read]; found.err == nil && read.Kind == pack.ReadPackage {
+		if found := files.answers[read]; found.err == nil && read.Kind == cooked.ReadPackage {
 			closure.Parents[read.Ref] = found.path
-		} else if found.err == nil && (read.Kind == pack.ReadModule || read.Kind == pack.ReadNearbyModule) {
+		} else if found.err == nil && (read.Kind == cooked.ReadModule || read.Kind == cooked.ReadNearbyModule) {
 			closure.Files = append(closure.Files, path.Join(found.path, "package.json"))
 		}
 	}

@@ -7,8 +7,10 @@ import (
 	"runtime/debug"
 
 	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // A Product is the result of one cook. A fault of the content is in its
@@ -63,10 +65,11 @@ func (p *Pipeline) cook(ctx context.Context, d *Declaration, files *reader, expl
 	}()
 
 	checker := &pack.Checker{Code: pack.CodeSourceInvalid, Hint: "correct the declaration or its source", Anchor: cmp.Or(d.SourceAt, pack.Position{Line: 1, Column: 1})}
-	job := &Job{Target: p.target, Document: document, Checker: checker, Exploring: exploring, reader: files, memory: memory, manifest: &manifest}
-	assets, failure := p.produce(ctx, job, &manifest)
+	env := &environment{reader: files, memory: memory, manifest: &manifest}
+	job := &Job{Target: p.target, Document: document, Checker: checker, Exploring: exploring, Environment: env}
+	assets, failure := p.produce(ctx, job, files, &manifest)
 	switch {
-	case Retryable(failure):
+	case producer.Retryable(failure):
 		return nil, failure
 	case exploring:
 		return product, nil
@@ -74,28 +77,28 @@ func (p *Pipeline) cook(ctx context.Context, d *Declaration, files *reader, expl
 		checker.Add(pack.Diagnose(failure), checker.Anchor)
 	}
 	assets = p.lower(checker, &manifest, assets)
-	manifest.Inputs.Reads, product.Notices = files.reads(), job.notices
+	manifest.Inputs.Reads, product.Notices = files.reads(), env.notices
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
 	product.identified, product.private = !files.unidentified, files.private
 	if manifest.Diagnostics = checker.Diagnostics; !manifest.Diagnostics.Blocked() {
-		product.Files = manifest.Write(assets, p.producers.Jobs)
+		product.Files = manifest.Write(assets, &env.seals, p.producers.Jobs)
 	}
 	return product, nil
 }
 
-func (p *Pipeline) produce(ctx context.Context, job *Job, manifest *pack.Manifest) ([]pack.Asset, error) {
+func (p *Pipeline) produce(ctx context.Context, job *Job, files *reader, manifest *cooked.Manifest) ([]pack.Asset, error) {
 	if manifest.Imported() {
-		file := job.reader.fetch(pack.Read{Ref: manifest.Source})
+		file := files.fetch(cooked.Read{Ref: manifest.Source})
 		if file.err != nil {
 			return nil, file.err
 		}
-		job.Source, manifest.Inputs.Closure = file.Data, []pack.Read{{Ref: manifest.Source, Digest: file.Digest}}
+		job.Source, manifest.Inputs.Closure = file.Data, []cooked.Read{{Ref: manifest.Source, Digest: file.Digest}}
 	}
 	return p.producers.byName[manifest.Producer].Produce(ctx, job)
 }
 
 // lower puts the produced assets in declared order and checks each for the target.
-func (p *Pipeline) lower(checker *pack.Checker, manifest *pack.Manifest, produced []pack.Asset) []pack.Asset {
+func (p *Pipeline) lower(checker *pack.Checker, manifest *cooked.Manifest, produced []pack.Asset) []pack.Asset {
 	failed := checker.Diagnostics.Blocked()
 	fault := func(code pack.Code, guid pack.GUID, at pack.Position, expected, actual string) {
 		checker.Add(pack.Fault(code, "GUID "+guid.String(), expected, actual, "make the declared assets match the source; packcook import does that"), at)
@@ -105,7 +108,7 @@ func (p *Pipeline) lower(checker *pack.Checker, manifest *pack.Manifest, produce
 		positions[produced[i].GUID] = i
 	}
 	assets, claimed := make([]pack.Asset, len(manifest.Assets)), make(map[pack.GUID]bool, len(produced))
-	manifest.Outputs = make([]pack.Output, len(assets))
+	manifest.Outputs = make([]cooked.Output, len(assets))
 	for i := range assets {
 		declared := &manifest.Assets[i]
 		at, ok := positions[declared.GUID]
@@ -126,7 +129,7 @@ func (p *Pipeline) lower(checker *pack.Checker, manifest *pack.Manifest, produce
 				d.Message = cmp.Or(declared.SourceKey, declared.GUID.String()) + ": " + d.Message
 			}
 		}
-		manifest.Outputs[i] = pack.Output{Refs: assets[i].Refs, Lineage: assets[i].Lineage, Handles: assets[i].Handles}
+		manifest.Outputs[i] = cooked.Output{Refs: assets[i].Refs, Lineage: assets[i].Lineage, Handles: assets[i].Handles}
 	}
 	for _, asset := range produced {
 		if !claimed[asset.GUID] {

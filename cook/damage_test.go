@@ -8,7 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

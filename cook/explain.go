@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/engine/cooked"
 )
 
 // An Explanation names the input that made a declaration cook.
@@ -16,7 +16,7 @@ type Explanation struct {
 
 // changeSince compares the inputs of an earlier cook with the present ones, and
 // words the difference. It returns "" if there is none.
-func (s *state) changeSince(earlier *pack.Manifest, now pack.Inputs, files *reader) string {
+func (s *state) changeSince(earlier *cooked.Manifest, now cooked.Inputs, files *reader) string {
 	switch {
 	case s.otherRelease:
 		return "packcook changed"
@@ -38,7 +38,7 @@ func (s *state) changeSince(earlier *pack.Manifest, now pack.Inputs, files *read
 	return strings.Join(changes(slices.Concat(earlier.Inputs.Closure, earlier.Inputs.Reads), slices.Concat(now.Closure, reads)), "; ")
 }
 
-func changes(before, after []pack.Read) (causes []string) {
+func changes(before, after []cooked.Read) (causes []string) {
 	for i, read := range after {
 		switch {
 		case read == before[i]:

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // Promises 5 and 6, at every file operation of a build.

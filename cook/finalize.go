@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // BuiltinsFolder holds the body of the engine's own meshes, under pack.AssetsDir.
@@ -46,7 +47,7 @@ func Finalize(packages []catalog.Package, options Options, explain func([]catalo
 }
 
 func builtinPackage(builtins []kind.Builtin) (*catalog.Package, []pack.File) {
-	manifest := &pack.Manifest{Outputs: make([]pack.Output, len(builtins))}
+	manifest := &cooked.Manifest{Outputs: make([]cooked.Output, len(builtins))}
 	manifest.Facts.Provenance = pack.DefaultProvenance("pack", "2.0.0")
 	var assets []pack.Asset
 	for i, builtin := range builtins {
@@ -54,7 +55,7 @@ func builtinPackage(builtins []kind.Builtin) (*catalog.Package, []pack.File) {
 		assets = append(assets, pack.Asset{GUID: builtin.GUID, Payload: payload})
 		manifest.Assets = append(manifest.Assets, pack.Declared{GUID: builtin.GUID, Kind: kind.Mesh, SourceIndex: i})
 	}
-	manifest.Inputs = pack.Inputs{Target: pack.Current, Declaration: pack.DigestOf(fmt.Append(nil, builtins))}
+	manifest.Inputs = cooked.Inputs{Target: pack.Current, Declaration: pack.DigestOf(fmt.Append(nil, builtins))}
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
-	return &catalog.Package{Path: builtinsPath, SourcePath: builtinsPath, Folder: BuiltinsFolder, Manifest: manifest}, manifest.Write(assets, 1)
+	return &catalog.Package{Path: builtinsPath, SourcePath: builtinsPath, Folder: BuiltinsFolder, Manifest: manifest}, manifest.Write(assets, new(cooked.Seals), 1)
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )

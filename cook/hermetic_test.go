@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook/standard"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func TestFilesAreReadOnlyUnderNodeAndThenRecorded(t *testing.T) {

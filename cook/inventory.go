@@ -13,8 +13,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/catalog"
-	"github.com/packcook/packcook/cook/source"
-	"github.com/packcook/packcook/internal/parallel"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -44,7 +46,7 @@ type Inventory struct {
 
 // Inventory reads the declarations at paths. recall may return the manifest of
 // an earlier cook of paths[i]; an unchanged declaration is then not read.
-func (p *Pipeline) Inventory(ctx context.Context, paths []string, jobs int, recall func(i int) *pack.Manifest) (*Inventory, error) {
+func (p *Pipeline) Inventory(ctx context.Context, paths []string, jobs int, recall func(i int) *cooked.Manifest) (*Inventory, error) {
 	inventory := &Inventory{Declarations: make([]*Declaration, len(paths))}
 	packages := make([]catalog.Package, len(paths))
 	var kept atomic.Int64
@@ -64,9 +66,9 @@ func (p *Pipeline) Inventory(ctx context.Context, paths []string, jobs int, reca
 }
 
 // Declare is the inventory of one declaration. earlier may be nil.
-func (p *Pipeline) Declare(stored string, earlier *pack.Manifest) *Declaration {
+func (p *Pipeline) Declare(stored string, earlier *cooked.Manifest) *Declaration {
 	at := norm.NFC.String(stored)
-	d := &Declaration{stored: stored, Package: catalog.Package{Path: at, SourcePath: at, Folder: pack.Folder(stored), Manifest: new(pack.Manifest)}}
+	d := &Declaration{stored: stored, Package: catalog.Package{Path: at, SourcePath: at, Folder: cooked.Folder(stored), Manifest: new(cooked.Manifest)}}
 	d.Inputs.Target = p.target
 	if digest, ok := p.sources.Known(stored); ok && earlier != nil && digest == earlier.Inputs.Declaration {
 		if d.Declaration, d.Inputs.Declaration = earlier.Declaration, digest; d.Scripted() {
@@ -98,9 +100,9 @@ func (d *Declaration) report(err error, at pack.Position) {
 func isImporter(name string) bool { return pack.SuffixOf(name) == "" }
 
 func (p *Pipeline) findProducer(d *Declaration) {
-	if producer, ok := p.producers.byName[d.Producer]; ok && d.Imported() == isImporter(d.Producer) {
-		d.Inputs.ProducerVersion = producer.Version()
-		if identified, ok := producer.(Identified); ok {
+	if found, ok := p.producers.byName[d.Producer]; ok && d.Imported() == isImporter(d.Producer) {
+		d.Inputs.ProducerVersion = found.Version()
+		if identified, ok := found.(producer.Identified); ok {
 			d.Inputs.ProducerIdentity = identified.Identity()
 		}
 		return
@@ -111,7 +113,7 @@ func (p *Pipeline) findProducer(d *Declaration) {
 }
 
 func (p *Pipeline) findSource(d *Declaration) {
-	d.Inputs.Closure = []pack.Read{{Ref: d.Source}}
+	d.Inputs.Closure = []cooked.Read{{Ref: d.Source}}
 	stored, err := p.sources.Resolve(d.stored, d.Source)
 	if err == nil {
 		d.SourcePath = norm.NFC.String(stored)

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/internal/disk"
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/sidecar"
+	"github.com/packcook/packcook/internal/author/sidecar"
+	"github.com/packcook/packcook/internal/sys/disk"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/pack/kind"
+	"github.com/packcook/packcook/internal/asset/kind"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func TestOneScriptCooksEveryKind(t *testing.T) {

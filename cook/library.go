@@ -4,12 +4,14 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
 // ErrPending is the answer to a read of something that a cook which has not
 // finished may yet make. Return it from Produce; the cook is run again later.
-var ErrPending = errors.New("not cooked yet")
+var ErrPending = producer.Transiently(errors.New("not cooked yet"))
 
 // A Library is the other declarations, as a cook can read them. The zero Library
 // is empty. Change it only while no cook runs.
@@ -21,13 +23,13 @@ type Library struct {
 }
 
 type shelved struct {
-	*pack.Manifest
+	*cooked.Manifest
 	position int
 	open     func(name string) ([]byte, error)
 }
 
 // AddAssets makes the assets of a good cook readable. open returns its shipped files by name.
-func (l *Library) AddAssets(manifest *pack.Manifest, open func(name string) ([]byte, error)) {
+func (l *Library) AddAssets(manifest *cooked.Manifest, open func(name string) ([]byte, error)) {
 	if l.assets == nil {
 		l.assets = map[pack.GUID]shelved{}
 	}
@@ -68,8 +70,8 @@ func (l *Library) declaration(packageID pack.GUID) (string, error) {
 }
 
 // answers reports whether a read that found nothing would now find something.
-func (l *Library) answers(read pack.Read) bool {
+func (l *Library) answers(read cooked.Read) bool {
 	guid, _ := pack.ParseGUID(read.Ref)
 	_, isAsset := l.assets[guid]
-	return read.Kind == pack.ReadAsset && isAsset || read.Kind == pack.ReadPackage && l.packages[guid] != ""
+	return read.Kind == cooked.ReadAsset && isAsset || read.Kind == cooked.ReadPackage && l.packages[guid] != ""
 }

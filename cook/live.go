@@ -9,6 +9,7 @@ import (
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -81,7 +82,7 @@ type Candidate struct {
 
 // Cook brings the project up to date. An error means that it could not run.
 func (l *Live) Cook(ctx context.Context, options Options, demand Demand) (*Candidate, error) {
-	options, err := options.withDefaults()
+	options, err := options.WithDefaults()
 	if err == nil {
 		err = l.out.reset()
 	}
@@ -115,7 +116,7 @@ func (l *Live) Cook(ctx context.Context, options Options, demand Demand) (*Candi
 	for i, s := range steps {
 		c.packages[i] = published{Package: s.Package, held: s.record.held}
 		if imports[i] && s.Diagnostics.Blocked() {
-			c.packages[i].Manifest, c.packages[i].failure = &pack.Manifest{Declaration: s.declaration.Declaration, Inputs: s.declaration.Inputs}, s.Diagnostics
+			c.packages[i].Manifest, c.packages[i].failure = &cooked.Manifest{Declaration: s.declaration.Declaration, Inputs: s.declaration.Inputs}, s.Diagnostics
 		} else if len(s.Bodies) > 0 {
 			l.wanted[s.Assets[0].GUID] = true
 		}
@@ -145,7 +146,7 @@ func (l *Live) choose(b *build, steps []*step, demand Demand) (chosen []*step) {
 	return chosen
 }
 
-func declaresAny(manifest *pack.Manifest, guids []pack.GUID) bool {
+func declaresAny(manifest *cooked.Manifest, guids []pack.GUID) bool {
 	return len(guids) > 0 && slices.ContainsFunc(manifest.Assets, func(asset pack.Declared) bool { return slices.Contains(guids, asset.GUID) })
 }
 

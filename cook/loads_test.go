@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -20,7 +20,7 @@ func with(object Object, name string, value any) Object {
 	return object
 }
 
-// Promise 7. pack/kind tests the rules of each kind.
+// Promise 7. internal/asset/kind tests the rules of each kind.
 func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 	const lfs = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
 	image := func(n int, settings Object) string {

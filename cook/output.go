@@ -7,19 +7,20 @@ import (
 	"sync/atomic"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/outdir"
-	"github.com/packcook/packcook/internal/stamp"
+	"github.com/packcook/packcook/internal/driver/outdir"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
 )
 
 // An output is where a driver puts cooked files. Its methods are safe for concurrent use.
 type output interface {
 	// recall returns an earlier cook that the driver's state does not know of, or the zero record.
-	recall(d *Declaration, inputs pack.Inputs) record
+	recall(d *Declaration, inputs cooked.Inputs) record
 	// holds reports whether an earlier cook's files are still there.
 	holds(folder string, r *record) bool
 	// place stores the files of a manifest, which write gives by position.
-	place(s *step, manifest *pack.Manifest, identified bool, write func(int, io.Writer) error) (placement, error)
+	place(s *step, manifest *cooked.Manifest, identified bool, write func(int, io.Writer) error) (placement, error)
 	read(s *step, name string) ([]byte, error)
 }
 
@@ -44,7 +45,7 @@ type directory struct {
 	doomed      *atomic.Bool
 }
 
-func (directory) recall(*Declaration, pack.Inputs) record { return record{} }
+func (directory) recall(*Declaration, cooked.Inputs) record { return record{} }
 
 func (d directory) holds(folder string, r *record) bool {
 	if d.Dir == nil {
@@ -60,7 +61,7 @@ func (d directory) holds(folder string, r *record) bool {
 	return true
 }
 
-func (d directory) place(s *step, manifest *pack.Manifest, _ bool, write func(int, io.Writer) error) (placed placement, err error) {
+func (d directory) place(s *step, manifest *cooked.Manifest, _ bool, write func(int, io.Writer) error) (placed placement, err error) {
 	if !d.doomed.Load() {
 		placed.stamps, err = d.Place(s.declaration.Folder, manifest.Files, s.earlier.stampsByName(), write)
 	}

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"runtime"
 
-	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 )
-
-// DefaultMemoryBudget is the memory that concurrent cooks may reserve together.
-const DefaultMemoryBudget = 1 << 30
 
 // A Pipeline is what the inventory and cook steps share. Its methods are safe for concurrent use.
 type Pipeline struct {
@@ -38,7 +36,7 @@ type Producers struct {
 
 // NewProducers takes Producers, Cookers, MemoryBudget and Jobs from options. Of two with one name, the later holds.
 func NewProducers(options Options) *Producers {
-	return (&Producers{Jobs: cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), memory: newBudget(cmp.Or(options.MemoryBudget, DefaultMemoryBudget))}).With(options.Producers, options.Cookers)
+	return (&Producers{Jobs: cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), memory: newBudget(cmp.Or(options.MemoryBudget, config.DefaultMemoryBudget))}).With(options.Producers, options.Cookers)
 }
 
 // With returns other producers and cookers that share this memory.

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -20,9 +21,9 @@ type reader struct {
 	of *Declaration
 
 	mu      sync.Mutex
-	answers map[pack.Read]*answer // by reads with no digest
+	answers map[cooked.Read]*answer // by reads with no digest
 	// waiting are the reads that the library could not answer yet, with the digests that they once had.
-	waiting []pack.Read
+	waiting []cooked.Read
 	// unidentified marks a cook that no key can describe, as after a failed read other than of something absent.
 	unidentified bool
 	private      bool // as in Product
@@ -43,14 +44,14 @@ type answer struct {
 }
 
 // fetch answers a read without recording it.
-func (r *reader) fetch(read pack.Read) *answer {
+func (r *reader) fetch(read cooked.Read) *answer {
 	earlier := read
 	read.Digest = pack.Digest{}
 	r.mu.Lock()
 	found, ok := r.answers[read]
 	if !ok {
 		if r.answers == nil {
-			r.answers = map[pack.Read]*answer{}
+			r.answers = map[cooked.Read]*answer{}
 		}
 		found = new(answer)
 		r.answers[read] = found
@@ -58,7 +59,7 @@ func (r *reader) fetch(read pack.Read) *answer {
 	r.mu.Unlock()
 	found.once.Do(func() {
 		var isFile bool
-		if found.path, isFile, found.err = r.locate(read); found.err == nil && read.Kind == pack.ReadInstalled {
+		if found.path, isFile, found.err = r.locate(read); found.err == nil && read.Kind == cooked.ReadInstalled {
 			found.File, found.err = r.sources.Installed(found.path)
 		} else if found.err == nil && isFile {
 			found.File, found.err = r.sources.Load(found.path)
@@ -75,7 +76,7 @@ func (r *reader) fetch(read pack.Read) *answer {
 }
 
 // locate returns the path of the file that a read is of, or else a text that identifies what it is of.
-func (r *reader) locate(read pack.Read) (found string, isFile bool, err error) {
+func (r *reader) locate(read cooked.Read) (found string, isFile bool, err error) {
 	from := r.of.stored
 	if read.Package != (pack.GUID{}) {
 		if from, err = r.Library.declaration(read.Package); err != nil {
@@ -83,32 +84,32 @@ func (r *reader) locate(read pack.Read) (found string, isFile bool, err error) {
 		}
 	}
 	switch read.Kind {
-	case pack.ReadFile:
+	case cooked.ReadFile:
 		found, err = r.sources.Resolve(from, read.Ref)
 		return found, true, err
-	case pack.ReadPackage:
+	case cooked.ReadPackage:
 		found, err = r.Library.declaration(pack.MustGUID(read.Ref))
 		return found, true, err
-	case pack.ReadShader:
+	case cooked.ReadShader:
 		found, err = r.sources.Shader(read.Ref)
 		return found, true, err
-	case pack.ReadInstalled:
+	case cooked.ReadInstalled:
 		return read.Ref, true, nil
-	case pack.ReadAsset:
+	case cooked.ReadAsset:
 		_, err = r.Library.asset(pack.MustGUID(read.Ref))
-	case pack.ReadName:
+	case cooked.ReadName:
 		found = path.Base(r.of.Path)
-	case pack.ReadLocation:
+	case cooked.ReadLocation:
 		found = r.of.Path + "\n" + r.Base
-	case pack.ReadNearbyModule, pack.ReadModule:
+	case cooked.ReadNearbyModule, cooked.ReadModule:
 		folder, name, _ := strings.Cut(read.Ref, "\n")
-		if read.Kind == pack.ReadNearbyModule {
+		if read.Kind == cooked.ReadNearbyModule {
 			folder = path.Join(path.Dir(from), folder)
 		}
 		if found, _ = r.sources.Module(folder, name); found == "" {
 			err = fs.ErrNotExist
 		}
-	case pack.ReadCooker:
+	case cooked.ReadCooker:
 		if cooker, ok := r.producers.cookers[read.Ref]; ok {
 			return cooker.Identity(), false, nil
 		}
@@ -117,8 +118,8 @@ func (r *reader) locate(read pack.Read) (found string, isFile bool, err error) {
 	return found, false, err
 }
 
-func (r *reader) digestOf(read pack.Read, identity string) pack.Digest {
-	if read.Kind == pack.ReadAsset {
+func (r *reader) digestOf(read cooked.Read, identity string) pack.Digest {
+	if read.Kind == cooked.ReadAsset {
 		asset, _ := r.Library.asset(pack.MustGUID(read.Ref))
 		return pack.Digest(asset.Outputs[asset.position].Digest)
 	}
@@ -126,7 +127,7 @@ func (r *reader) digestOf(read pack.Read, identity string) pack.Digest {
 }
 
 // read answers a read and makes it part of the key.
-func (r *reader) read(read pack.Read) *answer {
+func (r *reader) read(read cooked.Read) *answer {
 	read.Ref = strings.Clone(read.Ref)
 	found := r.fetch(read)
 	r.mu.Lock()
@@ -137,19 +138,19 @@ func (r *reader) read(read pack.Read) *answer {
 }
 
 // reads returns what was recorded, in an order that does not depend on timing.
-func (r *reader) reads() (reads []pack.Read) {
+func (r *reader) reads() (reads []cooked.Read) {
 	for read, found := range r.answers {
 		if read.Digest = found.Digest; found.recorded {
 			reads = append(reads, read)
 		}
 	}
-	slices.SortFunc(reads, pack.Read.Compare)
+	slices.SortFunc(reads, cooked.Read.Compare)
 	return reads
 }
 
 // present returns the digests that some reads have now, reading only the files
 // that the stat index cannot vouch for. It fails if one cannot be answered.
-func (r *reader) present(earlier []pack.Read) ([]pack.Read, bool) {
+func (r *reader) present(earlier []cooked.Read) ([]cooked.Read, bool) {
 	now := slices.Clone(earlier)
 	for i, read := range earlier {
 		if found, isFile, err := r.locate(read); err == nil && isFile {
@@ -167,7 +168,7 @@ func (r *reader) present(earlier []pack.Read) ([]pack.Read, bool) {
 }
 
 // digest is fetch for a caller that needs no data.
-func (r *reader) digest(read pack.Read) *answer {
+func (r *reader) digest(read cooked.Read) *answer {
 	const largeBytes = 16 << 20
 	if r.cores == nil {
 		return r.fetch(read)

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook"
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/sidecar"
+	"github.com/packcook/packcook/internal/author/sidecar"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

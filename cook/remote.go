@@ -6,17 +6,13 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/ddc/remote"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
-
-// A Quick producer knows when a cook takes less time than asking a remote cache for it.
-type Quick interface {
-	// Quick is given a sidecar's importSettings and the size of its source, or else zeros.
-	Quick(importSettings jsondoc.Value, sourceBytes int) bool
-}
 
 // transferWeight is what a download reserves for each of its bytes. It holds only two, but a few
 // large ones fill any link, and the buffers of more would only fall out of the processor's caches.
@@ -87,7 +83,7 @@ func (b *build) shares(d *Declaration, files *reader) bool {
 	if b.remote == nil || b.cache.identity == "" {
 		return false
 	}
-	quick, knows := b.pipeline.producers.byName[d.Producer].(Quick)
+	quick, knows := b.pipeline.producers.byName[d.Producer].(producer.Quick)
 	switch {
 	case !knows:
 		return true
@@ -99,13 +95,13 @@ func (b *build) shares(d *Declaration, files *reader) bool {
 		sidecar = b.pipeline.Declare(d.stored, nil).document
 	}
 	if !files.droppedLarge {
-		size = len(files.digest(pack.Read{Ref: d.Source}).Data)
+		size = len(files.digest(cooked.Read{Ref: d.Source}).Data)
 	}
 	return sidecar != nil && !quick.Quick(sidecar.Root.Get("importSettings"), size)
 }
 
 // fetch returns the product of some inputs from the server, or nil.
-func (b *build) fetch(d *Declaration, inputs pack.Inputs, files *reader) *Product {
+func (b *build) fetch(d *Declaration, inputs cooked.Inputs, files *reader) *Product {
 	r := b.remote
 	var found *remote.Found
 	hit := b.cache.lookUp(inputs, files, func(key ddc.Key) (manifest []byte, ok bool) {

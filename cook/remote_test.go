@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

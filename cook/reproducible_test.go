@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // Promise 3.

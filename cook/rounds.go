@@ -8,7 +8,8 @@ import (
 	"sync"
 
 	"github.com/packcook/packcook/ddc/remote"
-	"github.com/packcook/packcook/internal/parallel"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -87,8 +88,8 @@ func (b *build) round(ctx context.Context, steps []*step) error {
 		*s = step{declaration: s.declaration, earlier: s.earlier, forced: s.forced}
 		err := b.update(ctx, s)
 		if s.answered = !b.pipeline.Library.incomplete; s.answered {
-			s.waits = slices.DeleteFunc(slices.Clone(s.Inputs.Reads), func(read pack.Read) bool {
-				return !read.Absent() || read.Kind != pack.ReadAsset && read.Kind != pack.ReadPackage
+			s.waits = slices.DeleteFunc(slices.Clone(s.Inputs.Reads), func(read cooked.Read) bool {
+				return !read.Absent() || read.Kind != cooked.ReadAsset && read.Kind != cooked.ReadPackage
 			})
 		}
 		if len(s.waits) == 0 {
@@ -130,7 +131,7 @@ func settle(waiting, finished []*step) (done, rest []*step) {
 		}
 	}
 	done, rest = split(waiting, func(s *step) bool {
-		madeByAnother := func(read pack.Read) bool { return makers[read.Ref] != nil && makers[read.Ref] != s }
+		madeByAnother := func(read cooked.Read) bool { return makers[read.Ref] != nil && makers[read.Ref] != s }
 		return s.answered && !s.Diagnostics.Blocked() && !slices.ContainsFunc(s.waits, madeByAnother)
 	})
 	return append(finished, done...), rest

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

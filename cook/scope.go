@@ -11,7 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/parallel"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -80,7 +81,7 @@ func (o *scopeOutput) readWarm() {
 			return nil
 		}
 		defer stored.Close()
-		r := record{manifest: new(pack.Manifest), placement: placement{held: keys[i]}}
+		r := record{manifest: new(cooked.Manifest), placement: placement{held: keys[i]}}
 		if r.manifest.UnmarshalBinary(stored.Manifest) != nil {
 			return nil
 		}
@@ -99,7 +100,7 @@ func (o *scopeOutput) readWarm() {
 	}
 }
 
-func (o *scopeOutput) recall(d *Declaration, inputs pack.Inputs) (r record) {
+func (o *scopeOutput) recall(d *Declaration, inputs cooked.Inputs) (r record) {
 	if len(o.warm) > 0 {
 		r = o.warm[inputs.Identity()]
 		r.path = d.stored
@@ -123,7 +124,7 @@ func (o *scopeOutput) holds(_ string, r *record) bool {
 	return true
 }
 
-func (o *scopeOutput) place(_ *step, manifest *pack.Manifest, identified bool, write func(int, io.Writer) error) (placement, error) {
+func (o *scopeOutput) place(_ *step, manifest *cooked.Manifest, identified bool, write func(int, io.Writer) error) (placement, error) {
 	if len(manifest.Assets) == 0 {
 		return placement{}, nil
 	}
@@ -147,7 +148,7 @@ func (o *scopeOutput) place(_ *step, manifest *pack.Manifest, identified bool, w
 	return placement{held: entry.Key, epoch: o.epoch}, err
 }
 
-func headOf(manifest *pack.Manifest) string { return manifest.Assets[0].GUID.String() }
+func headOf(manifest *cooked.Manifest) string { return manifest.Assets[0].GUID.String() }
 
 func (o *scopeOutput) read(s *step, name string) ([]byte, error) {
 	if err := o.session.Flush(); err != nil {

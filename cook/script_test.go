@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/cook/standard"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -1,11 +1,11 @@
 package cook
 
 import (
-	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/stamp"
-	"github.com/packcook/packcook/internal/wire"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/stamp"
 )
 
 // A state is what the last build into one output directory knew. It lets the
@@ -27,7 +27,7 @@ type record struct {
 	encoded []byte // the manifest
 	placement
 
-	manifest *pack.Manifest
+	manifest *cooked.Manifest
 }
 
 // An indexRecord identifies the content of pack-index.json, and the file that has it.
@@ -57,7 +57,7 @@ func (s *state) recall(path string) record {
 	if r.manifest != nil {
 		return r
 	}
-	if r.manifest = new(pack.Manifest); r.manifest.UnmarshalBinary(r.encoded) != nil || len(r.stamps) > len(r.manifest.Files) {
+	if r.manifest = new(cooked.Manifest); r.manifest.UnmarshalBinary(r.encoded) != nil || len(r.stamps) > len(r.manifest.Files) {
 		return record{}
 	}
 	return r

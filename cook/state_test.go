@@ -3,9 +3,10 @@ package cook
 import (
 	"testing"
 
-	"github.com/packcook/packcook/cook/source"
-	"github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/stamp"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/stamp"
+	"github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -14,7 +15,7 @@ func FuzzState(f *testing.F) {
 	fixture.Files{"a.txt": "text"}.Write(dir)
 	project := fixture.Must(source.Open(dir, nil, nil, &seed.sources))
 	fixture.Must(project.Load("a.txt"))
-	manifest := pack.Manifest{Inputs: pack.Inputs{Reads: []pack.Read{{Ref: "a.txt"}, {Kind: pack.ReadAsset, Ref: fixture.GUID(1)}}}, Files: []pack.FileInfo{{Name: "body"}}}
+	manifest := cooked.Manifest{Inputs: cooked.Inputs{Reads: []cooked.Read{{Ref: "a.txt"}, {Kind: cooked.ReadAsset, Ref: fixture.GUID(1)}}}, Files: []pack.FileInfo{{Name: "body"}}}
 	for stamps := 1; stamps <= 2; stamps++ {
 		kept := record{path: "a.pack.ts", encoded: fixture.Must(manifest.AppendBinary(nil))}
 		kept.stamps = make([]stamp.Stamp, stamps)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -23,9 +24,9 @@ type step struct {
 	notices pack.Diagnostics
 	forced  bool // whether it must be cooked, whatever a cache has
 
-	waits    []pack.Read // assets and parents that it asked for and did not get
-	answered bool        // whether it was told that they are absent, and so has a result
-	counted  bool        // whether progress has been reported
+	waits    []cooked.Read // assets and parents that it asked for and did not get
+	answered bool          // whether it was told that they are absent, and so has a result
+	counted  bool          // whether progress has been reported
 }
 
 // update brings one declaration's output up to date in the cheapest way: it
@@ -75,7 +76,7 @@ func (b *build) update(ctx context.Context, s *step) error {
 	return b.cook(ctx, d, s, files, shared)
 }
 
-func (b *build) restore(d *Declaration, s *step, inputs pack.Inputs, files *reader) (restored bool, err error) {
+func (b *build) restore(d *Declaration, s *step, inputs cooked.Inputs, files *reader) (restored bool, err error) {
 	stored, r := b.cache.find(inputs, files)
 	if stored == nil {
 		return false, nil

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook"
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/stamp"
+	"github.com/packcook/packcook/internal/sys/stamp"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // stamps identifies each file, so that a rewrite with the same bytes shows.

@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/packcook/packcook/internal/disk"
+	"github.com/packcook/packcook/internal/sys/disk"
 )
 
 // How a commit can end, besides Current and Stale.

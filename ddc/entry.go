@@ -7,8 +7,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/packcook/packcook/internal/stamp"
-	"github.com/packcook/packcook/internal/wire"
+	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func TestEveryFaultOfAPublish(t *testing.T) {

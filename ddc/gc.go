@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/packcook/packcook/internal/disk"
+	"github.com/packcook/packcook/internal/sys/disk"
 )
 
 // noteAge is how long a note outlasts its last write.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/packcook/packcook/internal/disk"
+	"github.com/packcook/packcook/internal/sys/disk"
 )
 
 // A transaction is one line of the journal, after its checksum. It holds whole heads, and applies all or none.

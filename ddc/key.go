@@ -3,7 +3,7 @@ package ddc
 import (
 	"encoding/hex"
 
-	"github.com/packcook/packcook/internal/wire"
+	"github.com/packcook/packcook/internal/codec/wire"
 	"github.com/packcook/packcook/pack"
 )
 

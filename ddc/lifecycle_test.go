@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/packcook/packcook/internal/disk"
-	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/sys/disk"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // A rig is a scope whose tests are mostly about the asset "a". Keys are named by the content of their entries.

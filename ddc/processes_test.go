@@ -19,7 +19,7 @@ import (
 	"github.com/anishathalye/porcupine"
 	"golang.org/x/sys/unix"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // An event is one operation on the head. A writer prints it before the call, and again with its outcome.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/packcook/packcook/internal/disk"
+	"github.com/packcook/packcook/internal/sys/disk"
 )
 
 // DefaultLeaseTTL is how long a lease lasts with no heartbeat.

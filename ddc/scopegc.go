@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/packcook/packcook/internal/disk"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/packcook/packcook/internal/disk"
-	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/sys/disk"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // stage adds the assets "0", "1" and so on to a session, with content that starts with version.

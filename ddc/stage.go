@@ -9,7 +9,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/packcook/packcook/internal/disk"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 )
 

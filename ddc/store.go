@@ -16,7 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/packcook/packcook/internal/disk"
+	"github.com/packcook/packcook/internal/sys/disk"
 )
 
 // lockWait bounds the wait for another process, which may be stopped or stuck.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

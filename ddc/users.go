@@ -8,7 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/packcook/packcook/internal/disk"
+	"github.com/packcook/packcook/internal/sys/disk"
 )
 
 // join tells collectors that this Store is in use, until Close or the end of the

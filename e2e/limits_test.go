@@ -25,7 +25,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/image/font/gofont/goregular"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // capped returns the command under a cap on its writable memory, and a time-out that only a hang reaches.

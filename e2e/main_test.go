@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 var packcook string

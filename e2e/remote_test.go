@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/nginx"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
+	"github.com/packcook/packcook/internal/testkit/nginx"
 )
 
 func TestASecondCheckoutCooksNoTexture(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 var serveArgs = []string{"serve", "--json", "--listen", "127.0.0.1:0", "--project-ddc-root", ".forgeax/ddc/v2", "--no-cache"}

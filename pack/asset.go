@@ -66,10 +66,6 @@ type Artifact struct {
 	Data      []byte // never wrapped in a content encoding
 	// Compress asks for a zstd wrapper, where the target's loader can remove it.
 	Compress bool
-
-	file     File // as shipped
-	encoding string
-	digest   SHA256 // of Data
 }
 
 // A Codec names the format of an artifact's bytes. The zero Codec is left out.

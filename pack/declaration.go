@@ -113,3 +113,11 @@ func parseDeclared(c *Checker, v jsondoc.Value, position int, keys map[string]bo
 	}
 	return asset
 }
+
+// Origin is the engine's word for where a declaration's assets come from.
+func (d *Declaration) Origin() string {
+	if d.Imported() || d.Scripted() {
+		return "sourceMeta"
+	}
+	return "authoredPack"
+}

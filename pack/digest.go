@@ -8,7 +8,7 @@ import (
 
 	"github.com/zeebo/blake3"
 
-	"github.com/packcook/packcook/internal/wire"
+	"github.com/packcook/packcook/internal/codec/wire"
 )
 
 // A Digest is a BLAKE3 hash. It identifies inputs.

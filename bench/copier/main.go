@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/packcook/packcook/internal/worker/persistent"
+	"github.com/packcook/packcook/internal/driver/worker/persistent"
 )
 
 func main() {

@@ -14,9 +14,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -29,7 +28,7 @@ const (
 
 // A Config is a project's settings. Whatever it does not set is zero.
 type Config struct {
-	cook.Options
+	Options
 	Runtime standard.Options
 	NoCache bool
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/internal/producer/audio"
 	"github.com/packcook/packcook/internal/producer/font"
@@ -20,10 +20,10 @@ import (
 )
 
 // Producers returns the built-in producers, with scripts in the embedded executor.
-func Producers() []cook.Producer { return builtIn(script.New(script.Options{})) }
+func Producers() []producer.Producer { return builtIn(script.New(script.Options{})) }
 
-func builtIn(scripts *script.Producer) []cook.Producer {
-	return []cook.Producer{
+func builtIn(scripts *script.Producer) []producer.Producer {
+	return []producer.Producer{
 		jsonpack.Producer{},
 		scripts,
 		image.Producer{},
@@ -60,8 +60,8 @@ type PluginHost struct {
 
 // A Registry is producers and cookers that may hold processes.
 type Registry struct {
-	Producers []cook.Producer
-	Cookers   []cook.Cooker
+	Producers []producer.Producer
+	Cookers   []producer.Cooker
 	scripts   *script.Producer
 	plugins   []*plugin.Plugin
 }

@@ -30,7 +30,10 @@ export default definePack({
       },
       scene: {
         kind: 'scene',
-        entities: { crate: { components: { MeshFilter: { assetHandle: guid('mesh/crate') } } }, lid: { components: { ChildOf: { parent: 'crate' } } } },
+        entities: {
+          crate: { components: { MeshFilter: { assetHandle: guid('mesh/crate') } } },
+          lid: { components: { ChildOf: { parent: 'crate' } } },
+        },
       },
       texture: {
         kind: 'texture',
@@ -40,14 +43,23 @@ export default definePack({
         mips: { kind: 'none' },
         data: new Uint8Array([9, 1, 2, 3, 4, 5, 6, 7, 8]).subarray(1),
       },
-      equirect: { kind: 'equirect', width: 2, height: 1, format: 'rgba16float', colorSpace: 'linear', data: new Uint16Array(8).fill(0x3c00) },
+      equirect: {
+        kind: 'equirect',
+        width: 2,
+        height: 1,
+        format: 'rgba16float',
+        colorSpace: 'linear',
+        data: new Uint16Array(8).fill(0x3c00),
+      },
       sampler: { kind: 'sampler', magFilter: 'linear' },
       font: {
         kind: 'font',
         atlas: guid('texture'),
         sampler: guid('sampler'),
         common: { lineHeight: 1, base: 1, distanceRange: 4, pxRange: 4, atlasWidth: 2, atlasHeight: 1 },
-        glyphs: { 65: { advance: 1, bearingX: 0, bearingY: 0, size: { w: 1, h: 1 }, region: { x: 0, y: 0, w: 1, h: 1 } } },
+        glyphs: {
+          65: { advance: 1, bearingX: 0, bearingY: 0, size: { w: 1, h: 1 }, region: { x: 0, y: 0, w: 1, h: 1 } },
+        },
       },
       'render-pipeline': { kind: 'render-pipeline', pipelineId: 'forgeax::standard', renderPath: 'forward' },
       tileset: {
@@ -58,7 +70,11 @@ export default definePack({
         tiles: [{ regionIndex: 0 }],
       },
       video: { kind: 'video', url: 'https://example.com/intro.webm' },
-      skeleton: { kind: 'skeleton', jointCount: 1, inverseBindMatrices: new Float32Array([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]) },
+      skeleton: {
+        kind: 'skeleton',
+        jointCount: 1,
+        inverseBindMatrices: new Float32Array([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]),
+      },
       skin: { kind: 'skin', skeletonGuid: guid('skeleton'), jointPaths: ['Root/Hip'] },
       'animation-clip': {
         kind: 'animation-clip',
@@ -67,11 +83,19 @@ export default definePack({
           {
             targetId: 'a95da0ec669189f98273e8f86d8ad9f2',
             property: 'translation',
-            sampler: { input: new Float32Array([0, 1]), output: new Float32Array([0, 0, 0, 0, 0.5, 0]), interpolation: 'LINEAR' },
+            sampler: {
+              input: new Float32Array([0, 1]),
+              output: new Float32Array([0, 0, 0, 0, 0.5, 0]),
+              interpolation: 'LINEAR',
+            },
           },
         ],
       },
-      'animation-graph': { kind: 'animation-graph', root: 0, nodes: [{ type: 'clip', clip: guid('animation-clip'), weight: 1 }] },
+      'animation-graph': {
+        kind: 'animation-graph',
+        root: 0,
+        nodes: [{ type: 'clip', clip: guid('animation-clip'), weight: 1 }],
+      },
       audio: { kind: 'audio', mediaType: 'audio/wav', sourceKey: 'beep', bytes: new TextEncoder().encode('RIFF é') },
       'particle-effect': {
         kind: 'particle-effect',

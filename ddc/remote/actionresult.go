@@ -8,7 +8,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/packcook/packcook/internal/protofields"
+	"github.com/packcook/packcook/internal/codec/protofields"
 )
 
 // Field numbers of the Remote Execution API's ActionResult, OutputFile and Digest.

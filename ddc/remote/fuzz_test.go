@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/wire"
+	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -22,9 +22,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/bulk"
-	"github.com/packcook/packcook/internal/parallel"
-	"github.com/packcook/packcook/internal/wire"
+	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/sys/bulk"
+	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/ddc"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

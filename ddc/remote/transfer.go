@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/bulk"
+	"github.com/packcook/packcook/internal/sys/bulk"
 )
 
 // progressBytes must move within each time-out, so that a trickle counts as a stall.

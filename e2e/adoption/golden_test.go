@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 var update = flag.Bool("update", false, "rewrite "+goldenFile+" from the output on amd64")

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/image/font/gofont/goitalic"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // generated returns a project that does what the sample does not, wherever floating point or a compressor is at

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func wantNames(t *testing.T, files Files, want ...string) {

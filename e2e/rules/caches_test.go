@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packcook/packcook/internal/bazel"
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/nginx"
+	"github.com/packcook/packcook/internal/testkit/bazel"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
+	"github.com/packcook/packcook/internal/testkit/nginx"
 )
 
 func startNginx(t *testing.T) (flag, dir string) {

@@ -10,8 +10,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/protofields"
+	"github.com/packcook/packcook/internal/codec/protofields"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 var update = flag.Bool("update", false, "write docs/rules.md from the docstrings")

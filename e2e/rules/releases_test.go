@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // Bazel would repair a damaged output of its own, so this rule makes a damaged release from the public provider.

@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func (w *workspace) testScripts(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/image/font/gofont/goregular"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // TestGame shares one server among the tests that need no other.

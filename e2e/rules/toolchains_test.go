@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packcook/packcook/internal/bazel"
-	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/testkit/bazel"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // Compiled Go is kept between runs, to save minutes. Our own actions and the tests always run.

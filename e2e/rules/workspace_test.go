@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packcook/packcook/internal/bazel"
-	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/testkit/bazel"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 var packcook string

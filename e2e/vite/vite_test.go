@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/pack/kind"
+	"github.com/packcook/packcook/internal/asset/kind"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 var packcook string

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack/authored"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 
-	"github.com/packcook/packcook/internal/stamp"
+	"github.com/packcook/packcook/internal/sys/stamp"
 )
 
 // FindNode returns the Node at a path, or for "" the one on the PATH, and a text that tells its builds apart on any machine.

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/packcook/packcook/internal/parallel"
-	"github.com/packcook/packcook/internal/texture"
+	"github.com/packcook/packcook/internal/asset/texture"
+	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )

@@ -15,8 +15,8 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
-	. "github.com/packcook/packcook/internal/fixture"
 	"github.com/packcook/packcook/internal/release"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/packcook/packcook/cook/source"
+	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )

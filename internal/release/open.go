@@ -19,8 +19,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/packcook/packcook/cook/source"
-	"github.com/packcook/packcook/internal/bulk"
+	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/bulk"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )

@@ -9,9 +9,10 @@ import (
 	"sync"
 
 	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // A verdict is what verifying one asset found.
@@ -19,7 +20,7 @@ type verdict struct {
 	diagnostics pack.Diagnostics
 	artifacts   map[string]bool // whether each passed
 	receipt     jsondoc.Value
-	output      pack.Output
+	output      cooked.Output
 }
 
 // Verify checks the index, every file that it names, and the rules of the target's loaders.
@@ -32,7 +33,7 @@ func (r *Release) Verify(ctx context.Context, external []pack.GUID) (pack.Diagno
 	var diagnostics pack.Diagnostics
 	packages := make([]catalog.Package, len(r.Assets))
 	for i, a := range r.Assets {
-		manifest := &pack.Manifest{Outputs: []pack.Output{verdicts[i].output}}
+		manifest := &cooked.Manifest{Outputs: []cooked.Output{verdicts[i].output}}
 		if manifest.Assets = []pack.Declared{{GUID: a.GUID, Kind: a.Kind}}; a.scripted() {
 			manifest.Producer = pack.SuffixScript
 		}
@@ -109,7 +110,7 @@ func (r *Release) verify(a *Asset) (v verdict) {
 		kind.Lower(c, r.Target, &pack.Declared{GUID: a.GUID, Kind: a.Kind}, &asset)
 	}
 	report(a.body.Name, c)
-	v.output = pack.Output{Refs: asset.Refs, Lineage: asset.Lineage}
+	v.output = cooked.Output{Refs: asset.Refs, Lineage: asset.Lineage}
 	return v
 }
 

@@ -1,4 +1,4 @@
-"""The steps of a build, as actions. internal/worker reads their arguments.
+"""The steps of a build, as actions. internal/driver/worker reads their arguments.
 
 `ctx` is that of a rule or an aspect with a `target`, and `sources` is the PackLibraryInfo that is being built.
 """

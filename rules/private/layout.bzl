@@ -4,7 +4,7 @@ SCRIPT = ".pack.ts"
 SIDECAR = ".meta.json"
 _SUFFIXES = (".pack.json", SIDECAR, SCRIPT)
 
-# As in cook/source/scan.go.
+# As in internal/engine/source/scan.go.
 _SKIPPED = ["node_modules", ".git", "dist", "coverage", ".forgeax", ".forgeax-harness", ".forgeax-asset-cache", "forgeax-engine-assets"]
 
 _SAFE = {char: char.lower() for char in "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789".elems()}

@@ -10,7 +10,7 @@ load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 def _link_dependencies(ctx, cooks):
     """Brings the shipped files of dependencies under this target's index.
 
-    Two repositories may have a declaration at one path. The repeats are numbered, as in internal/worker/finalize.go.
+    Two repositories may have a declaration at one path. The repeats are numbered, as in internal/driver/worker/finalize.go.
     """
     seen, trees = {cooked.folder: 1 for cooked in cooks.own}, []
     for cooked in cooks.inherited:

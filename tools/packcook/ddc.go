@@ -13,7 +13,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/pack"
@@ -161,7 +160,7 @@ Examples:
 	})
 	flags.BoolVar(&bounds.DryRun, "dry-run", false, "only say what would go")
 	return func(out *printer, layout ddc.Layout, settings config.Config, _ []string) int {
-		bounds.Bytes = cmp.Or(bounds.Bytes, settings.BuildCacheSize, cook.DefaultBuildCacheSize)
+		bounds.Bytes = cmp.Or(bounds.Bytes, settings.BuildCacheSize, config.DefaultBuildCacheSize)
 		garbage, err := layout.Collect(bounds)
 		if err != nil {
 			return out.fail(ddcFault(err))

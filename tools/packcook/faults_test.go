@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/ddc"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func TestSixteenProcessesCookOneKey(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 var diffCommand = releaseCommand(command{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/packcook/packcook/internal/sidecar"
+	"github.com/packcook/packcook/internal/author/sidecar"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/packcook/packcook/internal/version"
-	"github.com/packcook/packcook/internal/worker"
+	"github.com/packcook/packcook/internal/driver/worker"
+	"github.com/packcook/packcook/internal/sys/version"
 )
 
 // The exit statuses.

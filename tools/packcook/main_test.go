@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"packcook": main}) }

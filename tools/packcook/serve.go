@@ -11,7 +11,7 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
-	"github.com/packcook/packcook/internal/server"
+	"github.com/packcook/packcook/internal/driver/server"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )

@@ -30,7 +30,8 @@ export const inProject = (project, file) => relative(project, resolve(project, f
 /** @type {(result: Result | undefined, what: string) => Frame} */
 function unwrap(result, what) {
   if (result?.ok === false) throw result.error;
-  if (result?.ok !== true || typeof result.value !== 'object') throw new TypeError(`${what} must return { ok: true, value }`);
+  if (result?.ok !== true || typeof result.value !== 'object')
+    throw new TypeError(`${what} must return { ok: true, value }`);
   return result.value;
 }
 
@@ -90,11 +91,17 @@ async function runCooker(cooker, job) {
   const input = withLocation(job, /** @type {Frame} */ (job.request.input), 'sourcePath');
   const draft = await cooker.cook(cooker.discover === undefined ? input : await cooker.discover(input));
   const reported = Array.isArray(draft?.sourceDependencies) ? draft.sourceDependencies : [];
-  return { draft: { ...draft, sourceDependencies: undefined }, dependencies: reported.map((file) => inProject(job.project, file)) };
+  return {
+    draft: { ...draft, sourceDependencies: undefined },
+    dependencies: reported.map((file) => inProject(job.project, file)),
+  };
 }
 
 /** @type {(producers: Producers) => Frame} */
-export const keysOf = ({ importers, cookers }) => ({ importers: importers.map(({ key }) => key), cookers: cookers.map(({ key }) => key) });
+export const keysOf = ({ importers, cookers }) => ({
+  importers: importers.map(({ key }) => key),
+  cookers: cookers.map(({ key }) => key),
+});
 
 /**
  * Returns the fields of the answer to a request.

@@ -46,7 +46,9 @@ export const lineOf = ({ json, blobs }) => `{"blobs":[${blobs.map((blob) => blob
  * @type {(error: unknown) => Frame}
  */
 export function describeError(error) {
-  const fields = /** @type {Frame} */ (typeof error === 'object' && error !== null ? error : { message: String(error) });
+  const fields = /** @type {Frame} */ (
+    typeof error === 'object' && error !== null ? error : { message: String(error) }
+  );
   /** @type {Frame} */
   const described = {};
   for (const name of ['name', 'message', 'stack', 'code', 'expected', 'actual', 'hint']) {

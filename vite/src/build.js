@@ -24,7 +24,9 @@ export class Build {
     this.index = readFileSync(join(dir, INDEX), 'utf8');
     /** @type {CatalogEntry[]} */
     const rows = JSON.parse(this.index);
-    const names = assetNames(rows, async (url) => JSON.parse(readFileSync(join(dir, ...url.split('/').slice(-3)), 'utf8')));
+    const names = assetNames(rows, async (url) =>
+      JSON.parse(readFileSync(join(dir, ...url.split('/').slice(-3)), 'utf8')),
+    );
     this.names = () => names;
     /** @type {RuntimeAssetBinding | undefined} */
     this.binding = undefined;
@@ -32,17 +34,30 @@ export class Build {
     if (runtimeBinding && target === 'current') {
       this.binding = { ...runtimeBinding, scopeId: 'asset-runtime', catalogUrl: base + INDEX };
       const { scopeId, generation } = this.binding;
-      const head = JSON.stringify({ schemaVersion: 'runtime-catalog-snapshot-v1', scopeId, generation, authority: 'authoritative', diagnostics: [] });
+      const head = JSON.stringify({
+        schemaVersion: 'runtime-catalog-snapshot-v1',
+        scopeId,
+        generation,
+        authority: 'authoritative',
+        diagnostics: [],
+      });
       this.index = `${head.slice(0, -1)},"entries":${this.index}}`;
     }
   }
 
   /** @type {(config: ResolvedConfig, options: PluginPackOptions) => Promise<Build>} */
   static async cook(config, options) {
-    const dir = join(config.cacheDir, 'packcook', createHash('sha256').update(resolve(config.root, config.build.outDir)).digest('hex').slice(0, 16));
+    const dir = join(
+      config.cacheDir,
+      'packcook',
+      createHash('sha256').update(resolve(config.root, config.build.outDir)).digest('hex').slice(0, 16),
+    );
     const flags = [`--out=${dir}`, ...(options.base === undefined ? [] : [`--base=${options.base}`])];
-    const outcome = await run(['build', ...flags, '--', ...(options.roots ?? [])], options, (line) => config.logger.warn(line));
-    for (const diagnostic of outcome.diagnostics) if (diagnostic.severity !== 'blocking') config.logger.warn(describe(diagnostic));
+    const outcome = await run(['build', ...flags, '--', ...(options.roots ?? [])], options, (line) =>
+      config.logger.warn(line),
+    );
+    for (const diagnostic of outcome.diagnostics)
+      if (diagnostic.severity !== 'blocking') config.logger.warn(describe(diagnostic));
     if (!outcome.ok) throw failure(outcome.diagnostics);
     return new Build(config, options, dir, outcome.target);
   }

@@ -15,19 +15,36 @@ function isRow(row) {
   if (![row?.guid, row?.packageUrl, row?.kind, row?.sourcePath].every(isText)) return false;
   const { revision } = row;
   return (
-    revision === undefined || (isText(revision?.digest) && isText(revision.rootId) && Number.isSafeInteger(revision.observedAt) && revision.observedAt >= 0)
+    revision === undefined ||
+    (isText(revision?.digest) &&
+      isText(revision.rootId) &&
+      Number.isSafeInteger(revision.observedAt) &&
+      revision.observedAt >= 0)
   );
 }
 
 /** @param {unknown} value */
 function isDelta(value) {
-  const { added, changed, removed, scopeId, generation, authority, diagnostics } = /** @type {Api.CatalogDelta} */ (value ?? {});
+  const { added, changed, removed, scopeId, generation, authority, diagnostics } = /** @type {Api.CatalogDelta} */ (
+    value ?? {}
+  );
   if (![added, changed, removed].every(Array.isArray)) return false;
   const rows = [...added, ...changed];
   const scoped = scopeId === undefined ? generation === undefined : isText(scopeId) && Number.isSafeInteger(generation);
   const trusted = authority === undefined || authority === 'authoritative';
-  const explained = authority === 'degraded' && rows.length + removed.length === 0 && Array.isArray(diagnostics) && diagnostics.length > 0;
-  return scoped && (trusted || explained) && rows.every(isRow) && removed.every(isText) && areDistinct(rows.map((row) => row.guid)) && areDistinct(removed);
+  const explained =
+    authority === 'degraded' &&
+    rows.length + removed.length === 0 &&
+    Array.isArray(diagnostics) &&
+    diagnostics.length > 0;
+  return (
+    scoped &&
+    (trusted || explained) &&
+    rows.every(isRow) &&
+    removed.every(isText) &&
+    areDistinct(rows.map((row) => row.guid)) &&
+    areDistinct(removed)
+  );
 }
 
 /** @type {typeof Api.createCatalogClient} */
@@ -40,7 +57,10 @@ export const createCatalogClient = (readRows, hot) => {
     const rows = await readRows();
     desynchronized = !isDelta({ added: rows, changed: [], removed: [] });
     if (!desynchronized) return rows;
-    const [expected, hint] = ['Catalog rows, each with its own guid, a packageUrl, a kind and a sourcePath', 'repair the Catalog, and enumerate it again'];
+    const [expected, hint] = [
+      'Catalog rows, each with its own guid, a packageUrl, a kind and a sourcePath',
+      'repair the Catalog, and enumerate it again',
+    ];
     throw Object.assign(new Error(`expected ${expected}`), {
       code: 'route-failed',
       expected,

@@ -44,7 +44,9 @@ export class DevSession {
     if (!outcome.ok) throw failure(outcome.diagnostics);
     this.#url = String(outcome.url);
     this.server.middlewares.use(proxy(this.#url, this.server.config.base));
-    void this.program.ended.then((why) => this.#closing || this.server.config.logger.error(`${why}; restart the dev server`));
+    void this.program.ended.then(
+      (why) => this.#closing || this.server.config.logger.error(`${why}; restart the dev server`),
+    );
     const { runtimeBinding, roots, ddc } = this.options;
     if (runtimeBinding) await this.bind(runtimeBinding, roots, ddc?.projectDdcRoot);
   }
@@ -100,14 +102,17 @@ export class DevSession {
   /** @param {string[]} ids */
   #invalidate(...ids) {
     for (const { moduleGraph } of Object.values(this.server.environments)) {
-      for (const module of ids.map((id) => moduleGraph.getModuleById(resolved(id)))) if (module) moduleGraph.invalidateModule(module);
+      for (const module of ids.map((id) => moduleGraph.getModuleById(resolved(id))))
+        if (module) moduleGraph.invalidateModule(module);
     }
   }
 
   /** @param {CatalogDelta} [delta] */
   #rename(delta) {
     this.#invalidate(ASSETS, ASSETS_TYPES);
-    this.#queue(async () => writeTypes(join(this.server.config.root, '.forgeax/generated/assets.d.ts'), await this.#names(delta))).catch(this.#warn);
+    this.#queue(async () =>
+      writeTypes(join(this.server.config.root, '.forgeax/generated/assets.d.ts'), await this.#names(delta)),
+    ).catch(this.#warn);
   }
 
   /** @type {<T>(work: () => Promise<T>) => Promise<T>} */
@@ -128,7 +133,9 @@ export class DevSession {
     let [keyed, rows] = [this.#keyed, [...(delta?.added ?? []), ...(delta?.changed ?? [])]];
     if (!keyed) {
       const { binding } = this;
-      const catalog = /** @type {{ entries?: CatalogEntry[] }} */ (binding ? await this.#fetch(binding.catalogUrl) : {});
+      const catalog = /** @type {{ entries?: CatalogEntry[] }} */ (
+        binding ? await this.#fetch(binding.catalogUrl) : {}
+      );
       [keyed, rows, delta] = [new Map(), catalog.entries ?? [], undefined];
       if (catalog.entries && binding?.catalogUrl === this.binding?.catalogUrl) this.#keyed = keyed;
     }

@@ -20,4 +20,13 @@ export function failure(diagnostics) {
 
 /** @type {(expected: string, actual: string, hint: string) => PackError} */
 export const misconfigured = (expected, actual, hint) =>
-  failure([{ code: 'config-failed', severity: 'blocking', message: `expected ${expected}, found ${actual}`, expected, actual, hint }]);
+  failure([
+    {
+      code: 'config-failed',
+      severity: 'blocking',
+      message: `expected ${expected}, found ${actual}`,
+      expected,
+      actual,
+      hint,
+    },
+  ]);

@@ -4,14 +4,37 @@ import { Build } from './build.js';
 import { DevSession } from './dev.js';
 import { failure, misconfigured } from './errors.js';
 import { projectOf, run } from './program.js';
-import { ASSETS, ASSETS_TYPES, assetsModule, assetsTypes, RUNTIME, resolved, runtimeModule, TRANSPORT, writeTypes } from './virtual.js';
+import {
+  ASSETS,
+  ASSETS_TYPES,
+  assetsModule,
+  assetsTypes,
+  RUNTIME,
+  resolved,
+  runtimeModule,
+  TRANSPORT,
+  writeTypes,
+} from './virtual.js';
 
 export { CATALOG_DELTA_EVENT, createCatalogClient } from './catalog-client.js';
 
 /** @type {typeof Api.SCRIPTABLE_PACK_CAPABILITY_MANIFEST} */
 export const SCRIPTABLE_PACK_CAPABILITY_MANIFEST = {
   assetKinds: [
-    ...['mesh', 'material', 'scene', 'texture', 'equirect', 'sampler', 'font', 'render-pipeline', 'tileset', 'video', 'skeleton', 'skin'],
+    ...[
+      'mesh',
+      'material',
+      'scene',
+      'texture',
+      'equirect',
+      'sampler',
+      'font',
+      'render-pipeline',
+      'tileset',
+      'video',
+      'skeleton',
+      'skin',
+    ],
     ...['animation-clip', 'animation-graph', 'audio', 'particle-effect', 'ies-profile'],
   ],
   durablePayload: true,
@@ -25,16 +48,28 @@ export const reloadAssetHost = () => (server) => server.ws?.send({ type: 'full-r
 
 /** @type {typeof Api.buildCatalogResult} */
 export const buildCatalogResult = async (roots = [], base = '/', options = {}) => {
-  const { entries = [], ok, diagnostics } = await run(['catalog', `--base=${base}`, '--', ...roots], options, console.warn);
-  return { entries: /** @type {Api.CatalogEntry[]} */ (entries), authority: ok ? 'authoritative' : 'degraded', diagnostics };
+  const {
+    entries = [],
+    ok,
+    diagnostics,
+  } = await run(['catalog', `--base=${base}`, '--', ...roots], options, console.warn);
+  return {
+    entries: /** @type {Api.CatalogEntry[]} */ (entries),
+    authority: ok ? 'authoritative' : 'degraded',
+    diagnostics,
+  };
 };
 
 /** Options of the engine's plugin that would change the Catalog, and so must not pass unnoticed. */
-const UNSUPPORTED = { ignorePath: 'name the folders that you want as roots', sourceIdentityFor: 'set the option `project`' };
+const UNSUPPORTED = {
+  ignorePath: 'name the folders that you want as roots',
+  sourceIdentityFor: 'set the option `project`',
+};
 
 /** @type {typeof Api.pluginPack} */
 export const pluginPack = (options = {}) => {
-  for (const [name, hint] of Object.entries(UNSUPPORTED)) if (Reflect.get(options, name)) throw misconfigured('options that packcook has', name, hint);
+  for (const [name, hint] of Object.entries(UNSUPPORTED))
+    if (Reflect.get(options, name)) throw misconfigured('options that packcook has', name, hint);
   /** @type {DevSession[]} While Vite restarts there are two. */
   let sessions = [];
   /** @type {Promise<Build> | undefined} */
@@ -57,7 +92,11 @@ export const pluginPack = (options = {}) => {
     runtimeBinding: () => sessions.at(-1)?.binding ?? options.runtimeBinding,
 
     async rebind(binding, roots, projectDdcRoot) {
-      await session().bind(binding, roots, projectDdcRoot ?? (session().binding ? undefined : options.ddc?.projectDdcRoot));
+      await session().bind(
+        binding,
+        roots,
+        projectDdcRoot ?? (session().binding ? undefined : options.ddc?.projectDdcRoot),
+      );
       return session().drain();
     },
 
@@ -67,7 +106,9 @@ export const pluginPack = (options = {}) => {
     },
 
     config() {
-      const folders = [options.ddc?.projectDdcRoot, options.ddc?.buildCacheRoot].flatMap((root) => (root ? join(root, '/') : []));
+      const folders = [options.ddc?.projectDdcRoot, options.ddc?.buildCacheRoot].flatMap((root) =>
+        root ? join(root, '/') : [],
+      );
       /** @param {string} file */
       const isCached = (file) => folders.some((folder) => join(file, '/').startsWith(folder));
       return { server: { watch: { ignored: [isCached] } } };
@@ -90,7 +131,8 @@ export const pluginPack = (options = {}) => {
     },
 
     resolveId(id) {
-      if (id === TRANSPORT) return this.resolve('@forgeax/engine-runtime', join(this.environment.config.root, 'index.html'));
+      if (id === TRANSPORT)
+        return this.resolve('@forgeax/engine-runtime', join(this.environment.config.root, 'index.html'));
       return [RUNTIME, ASSETS, ASSETS_TYPES].includes(id) ? resolved(id) : undefined;
     },
 
@@ -100,7 +142,10 @@ export const pluginPack = (options = {}) => {
       const source = dev ? session() : await cooked(this.environment.config);
       // The page's runtime imports only while its binding says `ready`, and the server holds requests until that is so.
       if (id === resolved(RUNTIME))
-        return runtimeModule(source.binding && { ...source.binding, status: 'ready', authority: undefined, diagnostics: undefined }, dev);
+        return runtimeModule(
+          source.binding && { ...source.binding, status: 'ready', authority: undefined, diagnostics: undefined },
+          dev,
+        );
       const names = await source.names();
       return id === resolved(ASSETS) ? assetsModule(names) : `export default ${JSON.stringify(assetsTypes(names))};`;
     },

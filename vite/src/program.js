@@ -55,8 +55,16 @@ async function* framesOf(stream) {
  */
 async function identities({ importers, cookers }) {
   const parts = [
-    ...importers.map((producer) => ({ part: `import ${producer.key}`, producer, code: `${producer.import}${producer.finalize}` })),
-    ...cookers.map((producer) => ({ part: `cook ${producer.key}`, producer, code: `${producer.cook}${producer.discover}` })),
+    ...importers.map((producer) => ({
+      part: `import ${producer.key}`,
+      producer,
+      code: `${producer.import}${producer.finalize}`,
+    })),
+    ...cookers.map((producer) => ({
+      part: `cook ${producer.key}`,
+      producer,
+      code: `${producer.cook}${producer.discover}`,
+    })),
   ];
   /** @type {Frame} */
   const found = {};
@@ -82,7 +90,11 @@ export const projectOf = (options) => resolve(options.project ?? '');
  * @returns {Program}
  */
 export function start([name = '', ...args], options, log, listen) {
-  const [binary, project, cache] = [options.binary || process.env.PACKCOOK || 'packcook', projectOf(options), options.ddc?.buildCacheRoot];
+  const [binary, project, cache] = [
+    options.binary || process.env.PACKCOOK || 'packcook',
+    projectOf(options),
+    options.ddc?.buildCacheRoot,
+  ];
   const flags = [
     '--stdio',
     `--project=${project}`,
@@ -110,7 +122,10 @@ export function start([name = '', ...args], options, log, listen) {
         send({ ...frame, call });
       });
     try {
-      const result = request.op === 'describe' ? { ...keysOf(producers), parts: await identities(producers) } : await produce(producers, project, request, ask);
+      const result =
+        request.op === 'describe'
+          ? { ...keysOf(producers), parts: await identities(producers) }
+          : await produce(producers, project, request, ask);
       send({ op: 'result', call, ...result });
     } catch (error) {
       send({ op: 'error', call, error: describeError(error) });
@@ -135,7 +150,8 @@ export function start([name = '', ...args], options, log, listen) {
       }
       throw new Error(await ended);
     };
-    const hint = 'unpack a packcook release, or run `go install ./tools/packcook` in a clone; put it on the PATH, or name it with $PACKCOOK or `binary`';
+    const hint =
+      'unpack a packcook release, or run `go install ./tools/packcook` in a clone; put it on the PATH, or name it with $PACKCOOK or `binary`';
     read().catch((error) => {
       child.kill();
       failed(misconfigured('a packcook program that runs', error.message, hint));

@@ -35,7 +35,9 @@ export async function assetNames(rows, readBody, known = new Map()) {
     assets.set(sourceKey, { guid, sourceKey, kind });
     if (kind !== 'scene' || !sourcePath.toLowerCase().endsWith('.pack.json')) continue;
     if (known.get(guid)?.packageUrl !== packageUrl) {
-      const entities = /** @type {Body} */ (await readBody(packageUrl)).assets?.find((asset) => asset.guid === guid)?.payload.entities ?? [];
+      const entities =
+        /** @type {Body} */ (await readBody(packageUrl)).assets?.find((asset) => asset.guid === guid)?.payload
+          .entities ?? [];
       known.set(guid, { packageUrl, keys: Array.isArray(entities) ? [] : Object.keys(entities) });
     }
     if (known.get(guid)?.keys.length) scenes.set(sourceKey, known.get(guid)?.keys);
@@ -44,7 +46,10 @@ export async function assetNames(rows, readBody, known = new Map()) {
 }
 
 /** @param {Names} names */
-export const assetsModule = ({ assets, scenes }) => `export const assets = Object.fromEntries(${JSON.stringify(assets)});
+export const assetsModule = ({
+  assets,
+  scenes,
+}) => `export const assets = Object.fromEntries(${JSON.stringify(assets)});
 export const sceneEntityKeys = Object.fromEntries(${JSON.stringify(scenes)});
 export const asset = (key) => assets[key];
 export const sceneEntity = (sceneSourceKey, address) => ({ sceneSourceKey, address });

@@ -47,4 +47,7 @@ export interface CatalogClient<Entry = CatalogEntry> {
 export const CATALOG_DELTA_EVENT: 'forgeax:catalog-delta';
 
 /** In a static build `hot` is undefined, and subscribing does nothing. */
-export function createCatalogClient<Entry = CatalogEntry>(enumerate: () => Promise<readonly Entry[]>, hot: CatalogHotChannel | undefined): CatalogClient<Entry>;
+export function createCatalogClient<Entry = CatalogEntry>(
+  enumerate: () => Promise<readonly Entry[]>,
+  hot: CatalogHotChannel | undefined,
+): CatalogClient<Entry>;

@@ -38,7 +38,9 @@ export interface NativeCooker extends Producer {
 export type ProducerReadiness = 'before-consume' | 'on-demand';
 
 /** It is called after each batch of saved files, unless an asset has broken. */
-export type AssetHostRefreshPolicy = (server: { readonly ws?: { send(payload: { type: 'full-reload' }): void } | undefined }) => void;
+export type AssetHostRefreshPolicy = (server: {
+  readonly ws?: { send(payload: { type: 'full-reload' }): void } | undefined;
+}) => void;
 
 export interface PluginPackDdcOptions {
   /** An absolute path. Without it there is no build cache. */
@@ -100,7 +102,11 @@ export function pluginPack(options?: PluginPackOptions): PluginPack;
 export function reloadAssetHost(): AssetHostRefreshPolicy;
 
 /** The rows that a build would publish. It writes no output. */
-export function buildCatalogResult(roots?: readonly string[], base?: string, options?: CookOptions): Promise<CatalogBuildResult>;
+export function buildCatalogResult(
+  roots?: readonly string[],
+  base?: string,
+  options?: CookOptions,
+): Promise<CatalogBuildResult>;
 
 /** What a `.pack.ts` can output. */
 export const SCRIPTABLE_PACK_CAPABILITY_MANIFEST: {

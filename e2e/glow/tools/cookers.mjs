@@ -7,8 +7,14 @@ export const cookers = [
     key: 'screen-effect',
     /** @param {{ guid: string, refs: string[], source: { passes: { name: string, program: { module: string } }[] } }} input */
     cook({ guid, refs, source }) {
-      const programs = source.passes.map(({ name, program }) => ({ name, text: compose('assets/shaders', program.module) }));
-      const artifacts = programs.map(({ name, text }) => [`${name}.wgsl`, { mediaType: 'text/wgsl', bytes: Buffer.from(text) }]);
+      const programs = source.passes.map(({ name, program }) => ({
+        name,
+        text: compose('assets/shaders', program.module),
+      }));
+      const artifacts = programs.map(({ name, text }) => [
+        `${name}.wgsl`,
+        { mediaType: 'text/wgsl', bytes: Buffer.from(text) },
+      ]);
       return {
         guid,
         refs,

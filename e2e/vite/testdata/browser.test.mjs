@@ -6,7 +6,14 @@ import { build, preview } from 'vite';
 import { pluginPack, reloadAssetHost } from 'vite-plugin-packcook';
 import { bindingOf, options, serve } from './game.mjs';
 
-const args = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+const args = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
 after(() => browser.close());
 
@@ -38,7 +45,10 @@ test('each edit arrives with new bytes, and the page stays', async (t) => {
   const state = () => page.evaluate(() => [game.loadedAt, game.rows.size]);
   const first = await state();
   assert.ok(first[1] > 20);
-  assert.deepEqual(await page.evaluate(() => [game.transport.binding.scopeId, game.asset('out').kind]), ['orbit', 'prop']);
+  assert.deepEqual(await page.evaluate(() => [game.transport.binding.scopeId, game.asset('out').kind]), [
+    'orbit',
+    'prop',
+  ]);
 
   const buffer = readFileSync('assets/models/flag.bin');
   buffer[buffer.length - 4] ^= 1;
@@ -46,7 +56,11 @@ test('each edit arrives with new bytes, and the page stays', async (t) => {
     ['assets/textures/crate.png', readFileSync('other.png'), 'assets/textures/crate.png'],
     ['assets/models/flag.bin', buffer, 'assets/models/flag.gltf'],
     ['lib/help.ts', 'export const n = 2;', 'assets/props/helped.pack.ts'],
-    ['assets/shaders/light.wgsl', '#define_import_path game::light\nfn luminance(c: vec3f) -> f32 { return c.g; }', 'assets/glow.pack.json'],
+    [
+      'assets/shaders/light.wgsl',
+      '#define_import_path game::light\nfn luminance(c: vec3f) -> f32 { return c.g; }',
+      'assets/glow.pack.json',
+    ],
     ['assets/part.txt', 'two', 'assets/note.note'],
   ]) {
     const contentNow = () => page.evaluate((source) => game.content(source), source);
@@ -58,7 +72,10 @@ test('each edit arrives with new bytes, and the page stays', async (t) => {
 
   const level = readFileSync('assets/levels/yard.pack.json');
   const degraded = await deltaOf(page, 'assets/levels/yard.pack.json', '{"assets": [');
-  assert.deepEqual([degraded.authority, degraded.removed, plugin.runtimeBinding().status], ['degraded', [], 'degraded']);
+  assert.deepEqual(
+    [degraded.authority, degraded.removed, plugin.runtimeBinding().status],
+    ['degraded', [], 'degraded'],
+  );
   assert.match(degraded.diagnostics[0].message, /^assets\/levels\/yard.pack.json:1:/);
   assert.match(await page.evaluate(() => game.content('assets/levels/yard.pack.json')), /entities/);
   await assert.rejects(plugin.ready(), /yard.pack.json/);
@@ -69,7 +86,11 @@ test('each edit arrives with new bytes, and the page stays', async (t) => {
 });
 
 test('reloadAssetHost reloads the page for any saved source, under a base', async (t) => {
-  const { url } = await serve(t, { refresh: reloadAssetHost(), runtimeBinding: bindingOf(1, '/play'), producerReadiness: 'on-demand' }, { base: '/play/' });
+  const { url } = await serve(
+    t,
+    { refresh: reloadAssetHost(), runtimeBinding: bindingOf(1, '/play'), producerReadiness: 'on-demand' },
+    { base: '/play/' },
+  );
   const page = await open(t, `${url}/play/`);
   await page.connected;
   assert.match(await page.evaluate(() => game.content('assets/note.note')), /two/);

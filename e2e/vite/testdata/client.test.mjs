@@ -11,7 +11,10 @@ test('each listener gets each valid delta once', async (t) => {
   const [hot, got, enumerate] = [new EventEmitter(), [], t.mock.fn(async () => [row])];
   const client = createCatalogClient(enumerate, hot);
   const stops = [client.subscribe(() => assert.fail()), client.subscribe((given) => got.push(given))];
-  const valid = [delta({ added: [row] }), delta({ authority: 'degraded', diagnostics: [{ code: 'x' }], scopeId: 's', generation: 1 })];
+  const valid = [
+    delta({ added: [row] }),
+    delta({ authority: 'degraded', diagnostics: [{ code: 'x' }], scopeId: 's', generation: 1 }),
+  ];
   for (const given of [valid[0], ...valid]) hot.emit(CATALOG_DELTA_EVENT, structuredClone(given));
   const invalid = [
     null,

@@ -13,22 +13,45 @@ export const importers = [
       const name = Buffer.from((await readSource()).value).toString();
       const [part] = await Promise.all([readSibling(name), readSibling('absent')]);
       const artifacts = { text: { mediaType: 'text/plain', bytes: part.value } };
-      return { ok: true, value: { assets: [{ guid, kind: 'note', payload: { text: Buffer.from(part.value).toString() }, refs: [], artifacts }] } };
+      return {
+        ok: true,
+        value: {
+          assets: [{ guid, kind: 'note', payload: { text: Buffer.from(part.value).toString() }, refs: [], artifacts }],
+        },
+      };
     },
   },
 ];
 
 export function bindingOf(generation, base = '') {
   const scope = `${base}/__pack/scopes/orbit/${generation}`;
-  const identity = { schemaVersion: 'runtime-asset-binding-v1', gameId: 'orbit', scopeId: 'orbit', generation, status: 'ready' };
+  const identity = {
+    schemaVersion: 'runtime-asset-binding-v1',
+    gameId: 'orbit',
+    scopeId: 'orbit',
+    generation,
+    status: 'ready',
+  };
   return { ...identity, catalogUrl: `${scope}/catalog.json`, importUrlBase: `${scope}/import`, packageUrlBase: base };
 }
 
-export const options = { roots: ['assets'], importers, cookers, runtimeBinding: bindingOf(1), ddc: { projectDdcRoot: resolve('.forgeax/ddc/v2') } };
+export const options = {
+  roots: ['assets'],
+  importers,
+  cookers,
+  runtimeBinding: bindingOf(1),
+  ddc: { projectDdcRoot: resolve('.forgeax/ddc/v2') },
+};
 
 export async function serve(t, more = {}, config = {}) {
   const plugin = pluginPack({ ...options, ...more });
-  const server = await createServer({ configFile: false, logLevel: 'silent', server: { host: '127.0.0.1', port: 0 }, plugins: [plugin], ...config });
+  const server = await createServer({
+    configFile: false,
+    logLevel: 'silent',
+    server: { host: '127.0.0.1', port: 0 },
+    plugins: [plugin],
+    ...config,
+  });
   t.after(() => server.close());
   await server.listen();
   return { plugin, server, url: `http://127.0.0.1:${server.httpServer.address().port}` };

@@ -14,10 +14,27 @@ for (const row of await client.enumerate()) rows.set(row.guid, row);
 
 /** The payloads and the digests of the artifacts of a source, from the bytes that the page gets. */
 async function content(sourcePath) {
-  const url = new URL([...rows.values()].find((row) => row.sourcePath === sourcePath).packageUrl, new URL(runtimeBinding.catalogUrl, location.href));
-  const digest = async ({ path }) => String(new Uint8Array(await crypto.subtle.digest('SHA-256', await (await fetch(new URL(path, url))).arrayBuffer())));
+  const url = new URL(
+    [...rows.values()].find((row) => row.sourcePath === sourcePath).packageUrl,
+    new URL(runtimeBinding.catalogUrl, location.href),
+  );
+  const digest = async ({ path }) =>
+    String(
+      new Uint8Array(await crypto.subtle.digest('SHA-256', await (await fetch(new URL(path, url))).arrayBuffer())),
+    );
   const { assets } = await json(url);
-  return JSON.stringify(await Promise.all(assets.map(async (entry) => [entry.payload, await Promise.all(Object.values(entry.artifacts).map(digest))])));
+  return JSON.stringify(
+    await Promise.all(
+      assets.map(async (entry) => [entry.payload, await Promise.all(Object.values(entry.artifacts).map(digest))]),
+    ),
+  );
 }
 
-window.game = { rows, deltas, content, asset, transport: createRuntimeAssetImportTransport(), loadedAt: performance.timeOrigin };
+window.game = {
+  rows,
+  deltas,
+  content,
+  asset,
+  transport: createRuntimeAssetImportTransport(),
+  loadedAt: performance.timeOrigin,
+};

@@ -8,7 +8,8 @@ import { build } from 'vite';
 import { buildCatalogResult, pluginPack, SCRIPTABLE_PACK_CAPABILITY_MANIFEST } from 'vite-plugin-packcook';
 import { bindingOf, calls, importers, options, serve } from './game.mjs';
 
-const viteBuild = (more, config) => build({ configFile: false, logLevel: 'silent', plugins: [pluginPack({ ...options, ...more })], ...config });
+const viteBuild = (more, config) =>
+  build({ configFile: false, logLevel: 'silent', plugins: [pluginPack({ ...options, ...more })], ...config });
 const isPack = (name) => /^(assets\/.*\/|pack-index)/.test(name);
 const packFiles = (dir) =>
   Object.fromEntries(
@@ -24,7 +25,10 @@ async function importsOf(work) {
 }
 
 test('vite build emits the files of packcook build', async () => {
-  writeFileSync('plugins.mjs', "export { importers } from './game.mjs'; export { cookers } from './tools/cookers.mjs';");
+  writeFileSync(
+    'plugins.mjs',
+    "export { importers } from './game.mjs'; export { cookers } from './tools/cookers.mjs';",
+  );
   for (const target of ['studio-0.3', 'current']) {
     const roots = target === 'current' ? ['assets'] : ['assets/textures', 'assets/models', 'assets/note.note'];
     writeFileSync('packcook.json', '{"plugins": ["plugins.mjs"]}');
@@ -35,16 +39,24 @@ test('vite build emits the files of packcook build', async () => {
   }
   const { output } = await viteBuild({ runtimeBinding: undefined }, { build: { write: false } });
   assert.deepEqual(
-    Object.fromEntries(output.filter(({ fileName }) => isPack(fileName)).map((file) => [file.fileName, Buffer.from(file.source)])),
+    Object.fromEntries(
+      output.filter(({ fileName }) => isPack(fileName)).map((file) => [file.fileName, Buffer.from(file.source)]),
+    ),
     packFiles('current'),
   );
 
-  await viteBuild({ runtimeBinding: undefined }, { build: { rolldownOptions: { output: [{ dir: 'first' }, { dir: 'second' }] } } });
+  await viteBuild(
+    { runtimeBinding: undefined },
+    { build: { rolldownOptions: { output: [{ dir: 'first' }, { dir: 'second' }] } } },
+  );
   assert.deepEqual([packFiles('first'), packFiles('second')], [packFiles('current'), packFiles('current')]);
 
   await viteBuild();
   const [bound, bare] = ['dist', 'current'].map((dir) => JSON.parse(readFileSync(`${dir}/pack-index.json`)));
-  assert.deepEqual([bound.entries, bound.scopeId], [bare, JSON.parse(readFileSync(`dist/${bare[0].packageUrl}`)).scopeId]);
+  assert.deepEqual(
+    [bound.entries, bound.scopeId],
+    [bare, JSON.parse(readFileSync(`dist/${bare[0].packageUrl}`)).scopeId],
+  );
   const { entries, authority } = await buildCatalogResult(['assets'], '', options);
   assert.deepEqual([entries, authority], [bare, 'authoritative']);
 });
@@ -104,7 +116,9 @@ test('the host binds, rebinds and restarts', async (t) => {
     [{ origin: 'https://other.example' }, 403],
     [{ host: 'other.example' }, 403],
   ]) {
-    const { statusCode } = await new Promise((got) => get(url + bindingOf(2).catalogUrl, { headers }, (response) => got(response.resume())));
+    const { statusCode } = await new Promise((got) =>
+      get(url + bindingOf(2).catalogUrl, { headers }, (response) => got(response.resume())),
+    );
     assert.equal(statusCode, status, JSON.stringify(headers));
   }
   await server.restart();
@@ -121,8 +135,12 @@ test('the names of the assets follow the files', async (t) => {
     refs: [],
   };
   assert.equal((await server.ssrLoadModule('virtual:forgeax/assets')).asset(scene.sourceKey), undefined);
-  writeFileSync('assets/hall.pack.json', JSON.stringify({ schemaVersion: '2.0.0', kind: 'internal-text-package', assets: [scene] }));
-  while (!readFileSync('.forgeax/generated/assets.d.ts', 'utf8').includes('"a \\"hall\\"": readonly ["door"]')) await new Promise(setImmediate);
+  writeFileSync(
+    'assets/hall.pack.json',
+    JSON.stringify({ schemaVersion: '2.0.0', kind: 'internal-text-package', assets: [scene] }),
+  );
+  while (!readFileSync('.forgeax/generated/assets.d.ts', 'utf8').includes('"a \\"hall\\"": readonly ["door"]'))
+    await new Promise(setImmediate);
   const { asset, sceneEntityKeys } = await server.ssrLoadModule('virtual:forgeax/assets');
   assert.deepEqual([asset(scene.sourceKey).guid, sceneEntityKeys[scene.sourceKey]], [scene.guid, ['door']]);
 });

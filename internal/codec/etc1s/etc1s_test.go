@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/codec/ktx2"
-	"github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 type maker = func(width, height, seed int) *image.NRGBA

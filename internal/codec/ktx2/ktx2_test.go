@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // solidLevels returns a full chain of UASTC blocks of one colour, whose red is the level's number.

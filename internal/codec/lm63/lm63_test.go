@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 const clean = `IESNA:LM-63-2002

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 type sample struct {

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"testing"
 
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func strip(pix ...byte) *image.NRGBA {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/codec/msdf"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 // A contour is a start, and then the coordinates of each curve.

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/codec/ktx2"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 func encode(picture *image.NRGBA) []byte {

@@ -33,21 +33,28 @@ async function main(entry: string): Promise<void> {
   const takePrinted = capturePrinting();
   trackReads();
   const exported = await import(pathToFileURL(entry).href);
-  const { importers = [], cookers = [] }: Partial<Producers> = exported.importers || exported.cookers ? exported : (exported.default ?? {});
+  const { importers = [], cookers = [] }: Partial<Producers> =
+    exported.importers || exported.cookers ? exported : (exported.default ?? {});
   const code = new Map([...takeReads().map((file) => [file, ''] as const), ...loadedModules()]);
   const lasting = new Set<string>(); // files that it may keep in memory from one cook to the next
 
   const handle = async (request: Frame): Promise<Frame> => {
     if (request.op === 'describe') {
       const identities = await Promise.all([...importers, ...cookers].map((producer) => producer.cacheIdentity?.()));
-      return { ...keysOf({ importers, cookers }), identity: process.version + identify(code) + JSON.stringify(identities), files: [...code.keys()] };
+      return {
+        ...keysOf({ importers, cookers }),
+        identity: process.version + identify(code) + JSON.stringify(identities),
+        files: [...code.keys()],
+      };
     }
     const result = await produce({ importers, cookers }, project, request, call);
     for (const file of [...takeReads(), ...loadedModules().keys()]) if (!code.has(file)) lasting.add(file);
     return { ...result, dependencies: [...((result.dependencies as string[]) ?? []), ...lasting] };
   };
   for (;;) {
-    const answer = handle(decode(receive())).then((result) => encode({ op: 'result', ...result, printed: takePrinted() }));
+    const answer = handle(decode(receive())).then((result) =>
+      encode({ op: 'result', ...result, printed: takePrinted() }),
+    );
     send(await answer.catch((error) => encode({ op: 'error', error: describeError(error), printed: takePrinted() })));
   }
 }

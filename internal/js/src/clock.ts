@@ -25,7 +25,14 @@ export function frozenDate(): DateConstructor {
     methods[`get${unit}`] = methods[`getUTC${unit}`];
     methods[`set${unit}`] = methods[`setUTC${unit}`];
   }
-  for (const name of ['toString', 'toDateString', 'toTimeString', 'toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']) {
+  for (const name of [
+    'toString',
+    'toDateString',
+    'toTimeString',
+    'toLocaleString',
+    'toLocaleDateString',
+    'toLocaleTimeString',
+  ]) {
     methods[name] = methods.toUTCString;
   }
   const frozen = new Proxy(Object.assign(Date, { now: () => 0, parse: parseInUTC }), {

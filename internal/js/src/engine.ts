@@ -23,7 +23,14 @@ export class AssetError extends Error {
 
 function parse(text: string) {
   if (!/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text)) {
-    return failure(new AssetError({ code: 'pack-guid-malformed', expected: 'a GUID', hint: 'write 8-4-4-4-12 hexadecimal digits', detail: { raw: text } }));
+    return failure(
+      new AssetError({
+        code: 'pack-guid-malformed',
+        expected: 'a GUID',
+        hint: 'write 8-4-4-4-12 hexadecimal digits',
+        detail: { raw: text },
+      }),
+    );
   }
   return success(Uint8Array.from(text.match(/[0-9a-f]{2}/gi) ?? [], (digits) => Number.parseInt(digits, 16)));
 }
@@ -38,7 +45,12 @@ export function engineModules(call: (frame: Frame) => Frame): Record<string, obj
   const derive = (packageId: Uint8Array, sourceKey: string) => {
     const { guid, expected } = call({ op: 'derive', packageId, sourceKey });
     if (guid !== undefined) return guid as Uint8Array;
-    throw new AssetError({ code: 'pack-source-key-invalid', expected: String(expected), hint: 'correct the arguments of derive', detail: { sourceKey } });
+    throw new AssetError({
+      code: 'pack-source-key-invalid',
+      expected: String(expected),
+      hint: 'correct the arguments of derive',
+      detail: { sourceKey },
+    });
   };
   const guid = {
     AssetGuid: { parse, format, derive, equals: (a: Uint8Array, b: Uint8Array) => format(a) === format(b) },

@@ -31,8 +31,11 @@ class Decoder {
   }
   decode(data: ArrayBuffer | ArrayBufferView = new ArrayBuffer(0)): string {
     // Libraries make decoders that they never use, so the constructor takes any label.
-    if (this.encoding !== 'utf-8') throw new RangeError(`a script's TextDecoder reads only UTF-8, not ${this.encoding}`);
-    const bytes = ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+    if (this.encoding !== 'utf-8')
+      throw new RangeError(`a script's TextDecoder reads only UTF-8, not ${this.encoding}`);
+    const bytes = ArrayBuffer.isView(data)
+      ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+      : new Uint8Array(data);
     let text = '';
     for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
     return decodeURIComponent(escape(text)).replace(/^\uFEFF/, '');

@@ -28,7 +28,10 @@ installGlobals((...values) => call({ op: 'print', text: values.map(show).join(' 
 
 /** The engine's component objects hold more than their schema, and not all of it is data. */
 function schemaOf({ name, fields }: Component): Frame {
-  const types = Object.entries(fields ?? {}).map(([field, type]) => [field, typeof type === 'string' ? type : (type?.type ?? null)]);
+  const types = Object.entries(fields ?? {}).map(([field, type]) => [
+    field,
+    typeof type === 'string' ? type : (type?.type ?? null),
+  ]);
   return { name, fields: fields && Object.fromEntries(types) };
 }
 
@@ -36,15 +39,25 @@ async function readByGuid(guid: unknown) {
   const { asset, text } = call({ op: 'read', guid });
   if (asset !== undefined) return ok(asset);
   const hint = 'correct the GUID, or repair the declaration that makes that asset';
-  return err(Object.assign(new AssetError({ code: 'asset-not-found', expected: 'a declared asset', hint }), { actual: `nothing for ${text}` }));
+  return err(
+    Object.assign(new AssetError({ code: 'asset-not-found', expected: 'a declared asset', hint }), {
+      actual: `nothing for ${text}`,
+    }),
+  );
 }
 
 async function build(definition: Frame | undefined): Promise<Frame> {
   const components = definition?.sceneComponents;
   const sceneComponents = Array.isArray(components) ? components.map(schemaOf) : components;
-  const { context } = call({ op: 'define', definition: { ...definition, build: typeof definition?.build, sceneComponents } });
+  const { context } = call({
+    op: 'define',
+    definition: { ...definition, build: typeof definition?.build, sceneComponents },
+  });
   if (context === undefined) return { op: 'result' };
-  const result = await (definition as { build(context: Frame): Promise<Frame | undefined> }).build({ ...context, readByGuid });
+  const result = await (definition as { build(context: Frame): Promise<Frame | undefined> }).build({
+    ...context,
+    readByGuid,
+  });
   if (result?.ok === false) throw result.error;
   if (result?.ok !== true) throw new TypeError('build must return a Result, as in ok({ key: asset })');
   return { op: 'result', outputs: result.value };

@@ -43,7 +43,8 @@ const LN2_LOW = 1.9082149292705877e-10;
 
 /** e^x − 1, for x within ln 2 / 2. */
 function smallExpm1(x: number): number {
-  const tail = 1 / 40320 + x * (1 / 362880 + x * (1 / 3628800 + x * (1 / 39916800 + x * (1 / 479001600 + x / 6227020800))));
+  const tail =
+    1 / 40320 + x * (1 / 362880 + x * (1 / 3628800 + x * (1 / 39916800 + x * (1 / 479001600 + x / 6227020800))));
   return x + x * x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x * (1 / 720 + x * (1 / 5040 + x * tail))))));
 }
 
@@ -86,7 +87,8 @@ function pow(base: number, exponent: number): number {
   // The language fixes the result in these cases.
   if (x === 0 || !Number.isFinite(x) || !Number.isFinite(y) || (x < 0 && !Number.isInteger(y))) return x ** y;
   if (y === 0.5) return sqrt(x);
-  if (!Number.isInteger(y) || (abs(y) > 64 && abs(x) !== 2)) return (x < 0 && y % 2 !== 0 ? -1 : 1) * wholeExp(y * log(abs(x)));
+  if (!Number.isInteger(y) || (abs(y) > 64 && abs(x) !== 2))
+    return (x < 0 && y % 2 !== 0 ? -1 : 1) * wholeExp(y * log(abs(x)));
   let result = 1;
   for (let left = abs(y), square = x; left > 0; left = Math.floor(left / 2), square *= square) {
     if (left % 2 === 1) result *= square;
@@ -137,7 +139,8 @@ function sinh(x: number): number {
   return Math.sign(x) * (grown > 1e20 ? (exp(abs(x) / 2) / 2) * exp(abs(x) / 2) : (grown + grown / (grown + 1)) / 2);
 }
 
-const asinh = (x: number): number => Math.sign(x) * (abs(x) > 1e20 ? log(abs(x)) + LN2 : log1p(abs(x) + (x * x) / (1 + sqrt(1 + x * x))));
+const asinh = (x: number): number =>
+  Math.sign(x) * (abs(x) > 1e20 ? log(abs(x)) + LN2 : log1p(abs(x) + (x * x) / (1 + sqrt(1 + x * x))));
 
 let seed = 0x2545f491;
 

@@ -31,7 +31,8 @@ function readFileSync(file: string | URL, options?: BufferEncoding | { encoding?
 }
 
 function builtin(name: string): unknown {
-  const promises = () => guarded('fs/promises', { readFile: async (...args: Parameters<typeof readFileSync>) => readFileSync(...args) });
+  const promises = () =>
+    guarded('fs/promises', { readFile: async (...args: Parameters<typeof readFileSync>) => readFileSync(...args) });
   switch (name) {
     case 'fs':
       return guarded(name, {
@@ -42,7 +43,10 @@ function builtin(name: string): unknown {
     case 'fs/promises':
       return promises();
     case 'crypto':
-      return guarded(name, { createHash: require('node:crypto').createHash, createHmac: require('node:crypto').createHmac });
+      return guarded(name, {
+        createHash: require('node:crypto').createHash,
+        createHmac: require('node:crypto').createHmac,
+      });
     case 'path':
       return require('node:path').posix;
     case 'assert':

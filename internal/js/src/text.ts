@@ -1,6 +1,6 @@
 // Gives a plugin its text files as they count in the key.
 
-/** The same list as isText in cook/source. */
+/** The same list as isText in internal/engine/source. */
 export const textFile = /\.(json|gltf|wgsl|[mc]?[jt]s|[jt]sx|ies|txt)$/i;
 const byteOrders: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
@@ -18,10 +18,16 @@ export type Read = (...args: unknown[]) => unknown;
 /** Calls any of the three forms of readFile, for a text file. */
 export function readText(read: Read, file: unknown, rest: unknown[]): unknown {
   const callback = rest.find((argument) => typeof argument === 'function') as Read | undefined;
-  const options = (typeof rest[0] === 'string' ? { encoding: rest[0] } : { ...(rest[0] as object) }) as { encoding?: BufferEncoding };
-  const convert = (stored: Buffer) => (options.encoding ? asInTheKey(stored).toString(options.encoding) : asInTheKey(stored));
+  const options = (typeof rest[0] === 'string' ? { encoding: rest[0] } : { ...(rest[0] as object) }) as {
+    encoding?: BufferEncoding;
+  };
+  const convert = (stored: Buffer) =>
+    options.encoding ? asInTheKey(stored).toString(options.encoding) : asInTheKey(stored);
   const asBytes = { ...options, encoding: null };
-  if (callback) return read(file, asBytes, (error: unknown, stored: Buffer) => (error ? callback(error) : callback(null, convert(stored))));
+  if (callback)
+    return read(file, asBytes, (error: unknown, stored: Buffer) =>
+      error ? callback(error) : callback(null, convert(stored)),
+    );
   const stored = read(file, asBytes);
   return stored instanceof Promise ? stored.then(convert) : convert(stored as Buffer);
 }

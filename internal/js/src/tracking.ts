@@ -14,7 +14,11 @@ const opened = new Set<string>();
 const listed = new Set<string>();
 
 /** Has a function of node:fs, in each of its three forms, tell of the file that it is called on. */
-function watch(name: string, note: (file: string, options: unknown) => void, call = (read: Read, file: unknown, rest: unknown[]) => read(file, ...rest)): void {
+function watch(
+  name: string,
+  note: (file: string, options: unknown) => void,
+  call = (read: Read, file: unknown, rest: unknown[]) => read(file, ...rest),
+): void {
   for (const [owner, form] of [
     [fs, name],
     [fs, `${name}Sync`],
@@ -24,7 +28,8 @@ function watch(name: string, note: (file: string, options: unknown) => void, cal
     const original = functions[form];
     if (original === undefined) continue;
     const watched: Read = (file, ...rest) => {
-      if (typeof file === 'string' || file instanceof URL) note(inProject(project, file instanceof URL ? fileURLToPath(file) : file) || '.', rest[0]);
+      if (typeof file === 'string' || file instanceof URL)
+        note(inProject(project, file instanceof URL ? fileURLToPath(file) : file) || '.', rest[0]);
       return call(original, file, rest);
     };
     functions[form] = Object.defineProperties(watched, Object.getOwnPropertyDescriptors(original)); // util.promisify reads some
@@ -34,12 +39,17 @@ function watch(name: string, note: (file: string, options: unknown) => void, cal
 // Outside the project, libraries look at devices and at whatever lies above it on this machine.
 const isInside = (file: string) => !/^(\.\.(\/|$)|[A-Za-z]:)/.test(file);
 
-const writes = (flags: unknown) => (typeof flags === 'number' ? flags % 4 !== 0 : typeof flags === 'string' && /[wa]/.test(flags));
+const writes = (flags: unknown) =>
+  typeof flags === 'number' ? flags % 4 !== 0 : typeof flags === 'string' && /[wa]/.test(flags);
 
 function noteListing(folder: string, options: unknown): void {
   if (!isInside(folder)) return;
   listed.add(`${folder}/*`);
-  if (!(options as { recursive?: boolean })?.recursive || !statSync(resolve(project, folder), { throwIfNoEntry: false })?.isDirectory()) return;
+  if (
+    !(options as { recursive?: boolean })?.recursive ||
+    !statSync(resolve(project, folder), { throwIfNoEntry: false })?.isDirectory()
+  )
+    return;
   for (const entry of readdirSync(resolve(project, folder), { withFileTypes: true })) {
     if (entry.isDirectory()) noteListing(posix.join(folder, entry.name), options);
   }
@@ -47,10 +57,13 @@ function noteListing(folder: string, options: unknown): void {
 
 export function trackReads(): void {
   const noteRead = (file: string) => opened.add(file);
-  watch('readFile', noteRead, (read, file, rest) => (textFile.test(String(file)) ? readText(read, file, rest) : read(file, ...rest)));
+  watch('readFile', noteRead, (read, file, rest) =>
+    textFile.test(String(file)) ? readText(read, file, rest) : read(file, ...rest),
+  );
   watch('createReadStream', noteRead);
   watch('open', (file, flags) => isInside(file) && !writes(flags) && opened.add(file));
-  for (const name of ['exists', 'access', 'stat', 'lstat']) watch(name, (file) => isInside(file) && opened.add(`${file}/`));
+  for (const name of ['exists', 'access', 'stat', 'lstat'])
+    watch(name, (file) => isInside(file) && opened.add(`${file}/`));
   for (const name of ['readdir', 'opendir']) watch(name, noteListing);
   syncBuiltinESMExports();
 }
@@ -66,7 +79,10 @@ export function takeReads(): string[] {
   const searched = new Set(files.some(isOwnShader) ? listed : []);
   opened.clear();
   listed.clear();
-  return files.filter((file) => !isOwnShader(file) && !searched.has(file) && !(file.endsWith('/') && searched.has(`${posix.dirname(file)}/*`)));
+  return files.filter(
+    (file) =>
+      !isOwnShader(file) && !searched.has(file) && !(file.endsWith('/') && searched.has(`${posix.dirname(file)}/*`)),
+  );
 }
 
 /** The modules that are loaded, with the digest that the engine took of each as it compiled it. */

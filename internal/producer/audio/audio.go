@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 var mediaTypes = map[string]string{
@@ -24,24 +24,24 @@ var mediaTypes = map[string]string{
 // Producer handles sidecars whose importer is "audio".
 type Producer struct{}
 
-// Name implements cook.Producer.
+// Name implements producer.Producer.
 func (Producer) Name() string { return "audio" }
 
-// Version implements cook.Producer.
+// Version implements producer.Producer.
 func (Producer) Version() string { return "audio/1" }
 
-// Extensions implements cook.Importer. It leaves out .webm, which is more often a video.
+// Extensions implements producer.Importer. It leaves out .webm, which is more often a video.
 func (Producer) Extensions() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(mediaTypes)), func(extension string) bool { return extension == ".webm" })
 }
 
-// Outline implements cook.Importer.
-func (Producer) Outline(string, []byte) (cook.Outline, error) {
-	return cook.Outline{SubAssets: []cook.SubAsset{{Kind: kind.Audio}}}, nil
+// Outline implements producer.Importer.
+func (Producer) Outline(string, []byte) (producer.Outline, error) {
+	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.Audio}}}, nil
 }
 
-// Produce implements cook.Producer.
-func (Producer) Produce(_ context.Context, job *cook.Job) ([]pack.Asset, error) {
+// Produce implements producer.Producer.
+func (Producer) Produce(_ context.Context, job *producer.Job) ([]pack.Asset, error) {
 	name := job.Document.Source
 	mediaType, ok := mediaTypes[strings.ToLower(path.Ext(name))]
 	if !ok {
@@ -67,5 +67,5 @@ func (Producer) Produce(_ context.Context, job *cook.Job) ([]pack.Asset, error) 
 	return assets, nil
 }
 
-// Quick implements cook.Quick. A sound is only copied.
+// Quick implements producer.Quick. A sound is only copied.
 func (Producer) Quick(jsondoc.Value, int) bool { return true }

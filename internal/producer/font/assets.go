@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 type size struct {

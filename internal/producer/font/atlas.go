@@ -6,8 +6,8 @@ import (
 	"image"
 	"slices"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // gutter keeps filtering at the border of a region from reaching its neighbour.

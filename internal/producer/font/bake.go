@@ -9,15 +9,16 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/codec/msdf"
 	"github.com/packcook/packcook/internal/codec/typeface"
+	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
 
 // A bake is one font on its way to an atlas.
 type bake struct {
-	*cook.Job
+	*producer.Job
 	settings
 	face   *typeface.Face
 	glyphs []*glyph
@@ -110,7 +111,7 @@ func (b *bake) eachPath(ctx context.Context, work func(*glyph, *msdf.Path) error
 	const batch = 256 // bounds the work that is done after a failure
 	for start := 0; start < len(b.glyphs); start += batch {
 		var faults [batch]error
-		interruption := b.Each(ctx, min(batch, len(b.glyphs)-start), func(i int) {
+		interruption := parallel.Do(ctx, b.Cores(), min(batch, len(b.glyphs)-start), func(i int) {
 			g := b.glyphs[start+i]
 			path, err := b.path(g.id)
 			if err == nil {

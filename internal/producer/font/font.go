@@ -7,32 +7,32 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/codec/typeface"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // Producer handles sidecars whose importer is "font".
 type Producer struct{}
 
-// Name implements cook.Producer.
+// Name implements producer.Producer.
 func (Producer) Name() string { return "font" }
 
-// Version implements cook.Producer.
+// Version implements producer.Producer.
 func (Producer) Version() string { return "font/1" }
 
-// Extensions implements cook.Importer.
+// Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".ttf", ".otf", ".ttc", ".otc"} }
 
-// Outline implements cook.Importer. A collection's sidecar shows that there is a face to choose.
-func (Producer) Outline(name string, source []byte) (outline cook.Outline, err error) {
+// Outline implements producer.Importer. A collection's sidecar shows that there is a face to choose.
+func (Producer) Outline(name string, source []byte) (outline producer.Outline, err error) {
 	face, err := open(name, source, 0)
 	if err != nil {
 		return outline, err
 	}
 	for _, made := range []string{kind.Texture, kind.Sampler, kind.Font} {
-		outline.SubAssets = append(outline.SubAssets, cook.SubAsset{Kind: made, Key: "font:" + made})
+		outline.SubAssets = append(outline.SubAssets, producer.SubAsset{Kind: made, Key: "font:" + made})
 	}
 	if outline.Explore = true; face.InCollection {
 		outline.Settings = map[string]any{"faceIndex": 0}
@@ -40,8 +40,8 @@ func (Producer) Outline(name string, source []byte) (outline cook.Outline, err e
 	return outline, nil
 }
 
-// Produce implements cook.Producer.
-func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {
+// Produce implements producer.Producer.
+func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
 	settings := readSettings(job)
 	if job.Checker.Diagnostics.Blocked() || job.Exploring {
 		return nil, nil

@@ -19,8 +19,8 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/sidecar"
+	"github.com/packcook/packcook/internal/author/sidecar"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

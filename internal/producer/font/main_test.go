@@ -9,7 +9,7 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
 var atlasGUID, samplerGUID, fontGUID = GUID(1), GUID(2), GUID(3)

@@ -9,10 +9,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 type settings struct {
@@ -51,12 +51,12 @@ func (set *charset) addText(text string) {
 
 // A settingsReader reports to the job's checker.
 type settingsReader struct {
-	*cook.Job
+	*producer.Job
 	settings
 }
 
 // readSettings matches names in any letter case, and ignores those that it does not know, as the image importer does.
-func readSettings(job *cook.Job) settings {
+func readSettings(job *producer.Job) settings {
 	r := &settingsReader{job, settings{fontSize: 48, fieldRange: 4, textureSize: image.Pt(1024, 1024)}}
 	chosen := false // whether the default characters are replaced, even by none
 	for name, v := range job.Document.Root.Get("importSettings").Members() {

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/codec/geometry"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // unlimitedRange stands for a light with no range. The engine refuses null, and takes an omitted one for 10.

@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/cook/source"
 	"github.com/packcook/packcook/cook/standard"
-	. "github.com/packcook/packcook/internal/fixture"
+	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/producer/gltf"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 func (c *conversion) outdated(subject, expected, actual string) *pack.Diagnostic {
@@ -16,7 +16,7 @@ func (c *conversion) outdated(subject, expected, actual string) *pack.Diagnostic
 // fitSidecar matches the declared sub-assets to the model's objects, by kind
 // and position. Keys may be hand-written, but one that is the key of another
 // object shows that the model was reordered.
-func (c *conversion) fitSidecar(job *cook.Job) {
+func (c *conversion) fitSidecar(job *producer.Job) {
 	offered, byKey, keys := c.subAssets(), map[string]object{}, map[object]string{}
 	for _, s := range offered {
 		byKey[s.Key], keys[object{s.Kind, s.Index}] = object{s.Kind, s.Index}, s.Key

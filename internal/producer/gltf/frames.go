@@ -3,9 +3,9 @@ package gltf
 import (
 	"slices"
 
+	"github.com/packcook/packcook/internal/asset/meshbin"
 	"github.com/packcook/packcook/internal/codec/geometry"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
-	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
 // exactTangentTriangles is the size up to which a primitive gets MikkTSpace

@@ -8,34 +8,35 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
-	"github.com/packcook/packcook/internal/texture"
+	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // Producer handles sidecars whose importer is "gltf".
 type Producer struct{}
 
-// Name implements cook.Producer.
+// Name implements producer.Producer.
 func (Producer) Name() string { return "gltf" }
 
-// Version implements cook.Producer.
+// Version implements producer.Producer.
 func (Producer) Version() string { return "gltf/1" }
 
-// Extensions implements cook.Importer.
+// Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".gltf", ".glb"} }
 
-// Outline implements cook.Importer.
-func (Producer) Outline(name string, source []byte) (cook.Outline, error) {
+// Outline implements producer.Importer.
+func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
 	m, err := model.Open(name, source, nil)
 	if err != nil {
-		return cook.Outline{}, err
+		return producer.Outline{}, err
 	}
 	settings := map[string]any{"defaultSceneIndex": model.Or(m.Scene, 0)}
-	return cook.Outline{SubAssets: newPlan(m).subAssets(), Settings: settings, Compressible: len(m.Images) > 0, Files: m.Refs()}, nil
+	return producer.Outline{SubAssets: newPlan(m).subAssets(), Settings: settings, Compressible: len(m.Images) > 0, Files: m.Refs()}, nil
 }
 
 // A conversion is one model being cooked. Its tasks share it, and do not change it.
@@ -63,8 +64,8 @@ type task struct {
 	diagnostics pack.Diagnostics
 }
 
-// Produce implements cook.Producer.
-func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {
+// Produce implements producer.Producer.
+func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
 	m, err := model.Open(job.Document.Source, job.Source, job.Read)
 	if err != nil {
 		return nil, err
@@ -84,7 +85,7 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 
 	declared := job.Document.Assets
 	tasks := make([]task, len(declared))
-	err = job.Each(ctx, len(tasks), func(i int) {
+	err = parallel.Do(ctx, job.Cores(), len(tasks), func(i int) {
 		t := &tasks[i]
 		t.conversion = c
 		if err := t.convert(ctx, object{declared[i].Kind, declared[i].SourceIndex}); err != nil {

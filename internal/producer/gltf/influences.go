@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/packcook/packcook/internal/asset/meshbin"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
 type influence struct {

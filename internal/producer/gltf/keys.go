@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/pack/kind"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
 )
 
 // A candidate is an object before it has a key. Its clue is something stable
@@ -18,7 +18,7 @@ type candidate struct {
 }
 
 // subAssets lists what the model offers, in the order of the engine's own sidecars.
-func (p *plan) subAssets() (all []cook.SubAsset) {
+func (p *plan) subAssets() (all []producer.SubAsset) {
 	add := func(kind string, count int, describe func(i int) (name, clue string)) {
 		var candidates []candidate
 		for i := range count {
@@ -56,10 +56,10 @@ func (p *plan) subAssets() (all []cook.SubAsset) {
 }
 
 // addedMaterials lists those that the file does not. Their keys have no colon after the kind, so they equal no other.
-func (p *plan) addedMaterials(own []cook.SubAsset) (added []cook.SubAsset) {
+func (p *plan) addedMaterials(own []producer.SubAsset) (added []producer.SubAsset) {
 	const defaultKey = "default-material"
 	if i := p.defaultMaterial(); p.onSkinned[i] || p.onStatic[i] {
-		added = append(added, cook.SubAsset{Kind: kind.Material, Index: i, Key: defaultKey})
+		added = append(added, producer.SubAsset{Kind: kind.Material, Index: i, Key: defaultKey})
 	}
 	for i := range p.onStatic {
 		key := defaultKey
@@ -67,7 +67,7 @@ func (p *plan) addedMaterials(own []cook.SubAsset) (added []cook.SubAsset) {
 			key = own[i].Key
 		}
 		if twin, needed := p.staticTwin(i); needed {
-			added = append(added, cook.SubAsset{Kind: kind.Material, Index: twin, Key: "static-" + key})
+			added = append(added, producer.SubAsset{Kind: kind.Material, Index: twin, Key: "static-" + key})
 		}
 	}
 	return added
@@ -75,7 +75,7 @@ func (p *plan) addedMaterials(own []cook.SubAsset) (added []cook.SubAsset) {
 
 // assignKeys gives each object the engine's key, `kind:name` or just `kind`.
 // Objects that would share one add `@clue`, or failing that `#2`, `#3` and so on.
-func assignKeys(kind string, candidates []candidate) []cook.SubAsset {
+func assignKeys(kind string, candidates []candidate) []producer.SubAsset {
 	plain, clued, uses := make([]string, len(candidates)), make([]string, len(candidates)), map[string]int{}
 	for i, c := range candidates {
 		if plain[i] = kind; strings.TrimSpace(c.name) != "" {
@@ -86,7 +86,7 @@ func assignKeys(kind string, candidates []candidate) []cook.SubAsset {
 			uses[clued[i]]++
 		}
 	}
-	subAssets, ordinals := make([]cook.SubAsset, len(candidates)), map[string]int{}
+	subAssets, ordinals := make([]producer.SubAsset, len(candidates)), map[string]int{}
 	for i, c := range candidates {
 		key := plain[i]
 		if uses[key] > 1 && uses[clued[i]] == 1 {
@@ -99,7 +99,7 @@ func assignKeys(kind string, candidates []candidate) []cook.SubAsset {
 			}
 		}
 		// An object had one of these keys when the file had more, or fewer, of its name.
-		subAssets[i] = cook.SubAsset{Kind: kind, Index: c.index, Key: key, OtherKeys: []string{clued[i], plain[i]}}
+		subAssets[i] = producer.SubAsset{Kind: kind, Index: c.index, Key: key, OtherKeys: []string{clued[i], plain[i]}}
 	}
 	return subAssets
 }

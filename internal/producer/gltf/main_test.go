@@ -11,10 +11,10 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
-	. "github.com/packcook/packcook/internal/fixture"
-	"github.com/packcook/packcook/internal/sidecar"
+	"github.com/packcook/packcook/internal/asset/meshbin"
+	"github.com/packcook/packcook/internal/author/sidecar"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
 // valid fails the test unless the Khronos validator finds no error in a file of the project.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/meshbin"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
-	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
 func (t *task) material(index int) error {

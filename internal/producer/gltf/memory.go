@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/packcook/packcook/internal/asset/meshbin"
+	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
-	"github.com/packcook/packcook/internal/texture"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
 // maxMemory bounds a cook. Objects can share data, so a small file could otherwise ask for any amount.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/meshbin"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
-	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
 const maxMorphTargets = 8

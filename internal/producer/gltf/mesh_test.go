@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/codec/geometry"
-	. "github.com/packcook/packcook/internal/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/packcook/packcook/internal/asset/meshbin"
 	"github.com/packcook/packcook/internal/codec/geometry"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind/meshbin"
 )
 
 // A primitive is geometry on its way to becoming a submesh. Its lists may share

@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // A sceneTask makes one scene. Every node becomes an entity, depth first.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/codec/geometry"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 func (t *task) skeleton(index int) error {

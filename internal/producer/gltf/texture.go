@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/producer/gltf/model"
-	"github.com/packcook/packcook/internal/texture"
 	"github.com/packcook/packcook/pack"
 )
 

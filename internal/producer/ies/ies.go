@@ -7,33 +7,33 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/codec/lm63"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // Producer handles sidecars whose importer is "ies".
 type Producer struct{}
 
-// Name implements cook.Producer.
+// Name implements producer.Producer.
 func (Producer) Name() string { return "ies" }
 
-// Version implements cook.Producer.
+// Version implements producer.Producer.
 func (Producer) Version() string { return "ies/1" }
 
-// Extensions implements cook.Importer.
+// Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".ies"} }
 
-// Outline implements cook.Importer.
-func (Producer) Outline(name string, source []byte) (cook.Outline, error) {
+// Outline implements producer.Importer.
+func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
 	_, err := samples(name, source)
-	return cook.Outline{SubAssets: []cook.SubAsset{{Kind: kind.IESProfile}}}, err
+	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.IESProfile}}}, err
 }
 
-// Produce implements cook.Producer.
-func (Producer) Produce(_ context.Context, job *cook.Job) (assets []pack.Asset, err error) {
+// Produce implements producer.Producer.
+func (Producer) Produce(_ context.Context, job *producer.Job) (assets []pack.Asset, err error) {
 	data, err := samples(job.Document.Source, job.Source)
 	if err != nil {
 		return nil, err

@@ -5,38 +5,38 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/internal/texture"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // Producer handles sidecars whose importer is "image".
 type Producer struct{}
 
-// Name implements cook.Producer.
+// Name implements producer.Producer.
 func (Producer) Name() string { return "image" }
 
-// Version implements cook.Producer.
+// Version implements producer.Producer.
 func (Producer) Version() string { return "image/1" }
 
-// Extensions implements cook.Importer.
+// Extensions implements producer.Importer.
 func (Producer) Extensions() []string {
 	return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr", ".ktx2"}
 }
 
-// Outline implements cook.Importer.
-func (Producer) Outline(name string, data []byte) (cook.Outline, error) {
+// Outline implements producer.Importer.
+func (Producer) Outline(name string, data []byte) (producer.Outline, error) {
 	source, err := texture.Open(name, data)
 	if err != nil {
-		return cook.Outline{}, err
+		return producer.Outline{}, err
 	}
-	return cook.Outline{SubAssets: []cook.SubAsset{{Kind: source.Kind()}}, Settings: source.NewSettings(), Compressible: source.Compressible()}, nil
+	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: source.Kind()}}, Settings: source.NewSettings(), Compressible: source.Compressible()}, nil
 }
 
-// Produce implements cook.Producer.
-func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {
+// Produce implements producer.Producer.
+func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
 	document := job.Document
 	source, err := texture.Open(document.Source, job.Source)
 	if err != nil {
@@ -70,7 +70,7 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 	return assets, nil
 }
 
-// Quick implements cook.Quick. Such an image decodes in about a millisecond.
+// Quick implements producer.Quick. Such an image decodes in about a millisecond.
 func (Producer) Quick(importSettings jsondoc.Value, sourceBytes int) bool {
 	var settings texture.Settings
 	settings.Read(new(pack.Checker), importSettings) // the cook reports any fault

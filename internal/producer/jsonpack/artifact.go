@@ -7,14 +7,14 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // readArtifacts reads the files that an asset's descriptors name, relative to
 // the Pack. They ship with it, since the loaders fetch every one.
-func readArtifacts(job *cook.Job, descriptors jsondoc.Value) (artifacts []pack.Artifact, complete bool) {
+func readArtifacts(job *producer.Job, descriptors jsondoc.Value) (artifacts []pack.Artifact, complete bool) {
 	complete = true
 	for key, descriptor := range descriptors.Members() {
 		artifact, ok := readArtifact(job, key, descriptor)
@@ -23,7 +23,7 @@ func readArtifacts(job *cook.Job, descriptors jsondoc.Value) (artifacts []pack.A
 	return artifacts, complete
 }
 
-func readArtifact(job *cook.Job, key string, descriptor jsondoc.Value) (artifact pack.Artifact, ok bool) {
+func readArtifact(job *producer.Job, key string, descriptor jsondoc.Value) (artifact pack.Artifact, ok bool) {
 	path := descriptor.Get("path")
 	name, err := url.PathUnescape(path.Text())
 	if err != nil {

@@ -5,24 +5,25 @@ package jsonpack
 import (
 	"context"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // Producer handles every .pack.json but the instances of scripts.
 type Producer struct{}
 
-// Name implements cook.Producer.
+// Name implements producer.Producer.
 func (Producer) Name() string { return pack.SuffixPack }
 
-// Version implements cook.Producer.
+// Version implements producer.Producer.
 func (Producer) Version() string { return "pack/1" }
 
-// Produce implements cook.Producer.
-func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {
+// Produce implements producer.Producer.
+func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
 	rows := job.Document.Root.Get("assets")
 	if rows.Type() == jsondoc.Object {
 		return produceByKey(ctx, job, rows)
@@ -32,9 +33,9 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 		declared := &job.Document.Assets[i]
 		asset, ok := read(job, declared, row)
 		if ok && declared.Cooked {
-			draft, err := job.CookRow(ctx, declared, authored.NewObject("source", authored.From(asset.Payload)), asset.Refs)
+			draft, err := extended.Of(job).CookRow(ctx, declared, authored.NewObject("source", authored.From(asset.Payload)), asset.Refs)
 			if ok = draft != nil; ok {
-				asset.Refs, asset.Artifacts = draft.PackRefs(), draft.Artifacts
+				asset.Refs, asset.Artifacts = extended.RefsOf(draft), draft.Artifacts
 				asset.Payload, err = jsondoc.Generated(authored.JSON(draft.Payload))
 			}
 			if err != nil {
@@ -48,7 +49,7 @@ func (Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error
 	return assets, nil
 }
 
-func read(job *cook.Job, declared *pack.Declared, row jsondoc.Value) (asset pack.Asset, complete bool) {
+func read(job *producer.Job, declared *pack.Declared, row jsondoc.Value) (asset pack.Asset, complete bool) {
 	asset = pack.Asset{GUID: declared.GUID, Payload: row.Get("payload")}
 	for _, ref := range row.Get("refs").Items() {
 		asset.Refs = append(asset.Refs, pack.Ref{GUID: pack.MustGUID(ref.Text()), At: ref.Position()})
@@ -57,7 +58,7 @@ func read(job *cook.Job, declared *pack.Declared, row jsondoc.Value) (asset pack
 	return asset, complete
 }
 
-func produceByKey(ctx context.Context, job *cook.Job, rows jsondoc.Value) (assets []pack.Asset, err error) {
+func produceByKey(ctx context.Context, job *producer.Job, rows jsondoc.Value) (assets []pack.Asset, err error) {
 	byKey, siblings := map[string]jsondoc.Value{}, map[pack.GUID]*authored.Object{}
 	for key, row := range rows.Members() {
 		byKey[key] = row
@@ -66,12 +67,12 @@ func produceByKey(ctx context.Context, job *cook.Job, rows jsondoc.Value) (asset
 		siblings[declared.GUID] = authored.As[*authored.Object](authored.From(byKey[declared.SourceKey].Get("payload")))
 	}
 	var interruption error
-	c := kind.Context{Target: job.Target, Sibling: func(guid pack.GUID) *authored.Object { return siblings[guid] }, Read: job.AssetReader(&interruption)}
+	c := kind.Context{Target: job.Target, Sibling: func(guid pack.GUID) *authored.Object { return siblings[guid] }, Read: extended.Of(job).AssetReader(&interruption)}
 	for i := range job.Document.Assets {
 		declared := &job.Document.Assets[i]
 		asset, ok := read(job, declared, byKey[declared.SourceKey])
 		if ok {
-			if asset, ok, err = job.Produce(ctx, c, declared, siblings[declared.GUID], &asset); err != nil {
+			if asset, ok, err = extended.Of(job).Produce(ctx, c, declared, siblings[declared.GUID], &asset); err != nil {
 				return nil, err
 			}
 		}
@@ -82,5 +83,5 @@ func produceByKey(ctx context.Context, job *cook.Job, rows jsondoc.Value) (asset
 	return assets, interruption
 }
 
-// Quick implements cook.Quick.
+// Quick implements producer.Quick.
 func (Producer) Quick(jsondoc.Value, int) bool { return true }

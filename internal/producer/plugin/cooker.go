@@ -4,18 +4,19 @@ import (
 	"context"
 	"errors"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/pack/authored"
 )
 
 type cooker struct{ part }
 
-// Kind implements cook.Cooker.
+// Kind implements producer.Cooker.
 func (c cooker) Kind() string { return c.key }
 
-// Cook implements cook.Cooker.
-func (c cooker) Cook(ctx context.Context, job *cook.Job, input *authored.Object) (*cook.Draft, error) {
-	result, err := c.work(ctx, job, authored.NewObject("op", "cook", "input", input), func(call *authored.Object) (*authored.Object, error) {
+// Cook implements producer.Cooker.
+func (c cooker) Cook(ctx context.Context, job *producer.Job, input *authored.Object) (*producer.Draft, error) {
+	result, err := c.work(ctx, extended.Of(job), authored.NewObject("op", "cook", "input", input), func(call *authored.Object) (*authored.Object, error) {
 		return serve(ctx, job, "", call)
 	})
 	if err != nil {
@@ -27,8 +28,8 @@ func (c cooker) Cook(ctx context.Context, job *cook.Job, input *authored.Object)
 	} else if fields.Text("inputFingerprint") == "" {
 		return nil, errors.New("no inputFingerprint")
 	}
-	job.Summarise(fields.Text("inputFingerprint"))
+	extended.Of(job).Summarise(fields.Text("inputFingerprint"))
 	refs, refsErr := refsOf(fields)
 	artifacts, err := artifactsOf(fields)
-	return &cook.Draft{Payload: fields.Object("payload"), Refs: refs, Artifacts: artifacts}, errors.Join(refsErr, err)
+	return &producer.Draft{Payload: fields.Object("payload"), Refs: refs, Artifacts: artifacts}, errors.Join(refsErr, err)
 }

@@ -6,8 +6,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/internal/texture"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
+	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -15,14 +16,14 @@ import (
 
 type importer struct{ part }
 
-// Name implements cook.Producer.
+// Name implements producer.Producer.
 func (i importer) Name() string { return i.key }
 
-// Version implements cook.Producer. The engine's importers have none of their own.
+// Version implements producer.Producer. The engine's importers have none of their own.
 func (importer) Version() string { return "plugin/1" }
 
-// Produce implements cook.Producer.
-func (i importer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {
+// Produce implements producer.Producer.
+func (i importer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
 	sidecar := authored.As[*authored.Object](authored.From(job.Document.Root))
 	for _, subAsset := range sidecar.Objects("subAssets") {
 		subAsset.Take("name")
@@ -34,12 +35,12 @@ func (i importer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, err
 		}
 	}
 	folder, _ := path.Split(strings.ReplaceAll(job.Document.Source, `\`, "/"))
-	result, err := i.work(ctx, job, request, func(call *authored.Object) (*authored.Object, error) { return serve(ctx, job, folder, call) })
+	result, err := i.work(ctx, extended.Of(job), request, func(call *authored.Object) (*authored.Object, error) { return serve(ctx, job, folder, call) })
 	switch {
 	case err != nil:
 		return nil, err
 	case result.Get("skip") == true:
-		job.Declare(func(d *pack.Declaration) { d.Assets = nil })
+		extended.Of(job).Declare(func(d *pack.Declaration) { d.Assets = nil })
 		return nil, nil
 	case result.List("assets") == nil:
 		return nil, i.plugin.fault("an array named assets", authored.Describe(result.Get("assets")))
@@ -79,7 +80,7 @@ func assetOf(fields *authored.Object) (asset pack.Asset, err error) {
 }
 
 // serve answers a plugin's call with {value} or {error}. Files are relative to folder, which is relative to the declaration.
-func serve(ctx context.Context, job *cook.Job, folder string, call *authored.Object) (*authored.Object, error) {
+func serve(ctx context.Context, job *producer.Job, folder string, call *authored.Object) (*authored.Object, error) {
 	var value any
 	var err error
 	switch call.Text("op") {
@@ -99,7 +100,7 @@ func serve(ctx context.Context, job *cook.Job, folder string, call *authored.Obj
 	return authored.NewObject("error", authored.NewObject("code", string(fault.Code), "expected", fault.Expected, "actual", fault.Actual, "hint", fault.Hint)), nil
 }
 
-func decodeImage(ctx context.Context, job *cook.Job, data []byte, importSettings any) (*authored.Object, error) {
+func decodeImage(ctx context.Context, job *producer.Job, data []byte, importSettings any) (*authored.Object, error) {
 	source, err := texture.Open("the image", data)
 	if err != nil {
 		return nil, err

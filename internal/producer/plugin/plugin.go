@@ -14,7 +14,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -129,7 +130,7 @@ func (p *Plugin) Describe(ctx context.Context) (Description, error) {
 }
 
 // Producers returns the importers and cookers that a description names.
-func (p *Plugin) Producers(d Description) (importers []cook.Producer, cookers []cook.Cooker) {
+func (p *Plugin) Producers(d Description) (importers []producer.Producer, cookers []producer.Cooker) {
 	for _, key := range d.Importers {
 		importers = append(importers, importer{part{p, key, cmp.Or(d.Identity, d.Parts["import "+key], p.session)}})
 	}
@@ -150,17 +151,17 @@ func (p *Plugin) ask(ctx context.Context, request *authored.Object, answer js.An
 		err = p.options.Prepare()
 	}
 	if err != nil {
-		return nil, "", cook.Transiently(p.fault("a way to run it", err.Error()))
+		return nil, "", producer.Transiently(p.fault("a way to run it", err.Error()))
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, p.options.Timeout, errTimeout)
 	defer cancel()
 	last, printed, err = p.runner.Ask(ctx, request, answer)
 	if failure, crashed := errors.AsType[js.Failure](err); crashed {
-		err = cook.Transiently(p.fault("an answer", failure.Error()))
+		err = producer.Transiently(p.fault("an answer", failure.Error()))
 	} else if errors.Is(err, errTimeout) {
 		fault := p.fault("an answer within "+p.options.Timeout.String(), "a time-out")
 		fault.Hint = "look for a hang in the plugin, or raise --script-timeout"
-		err = cook.Transiently(fault)
+		err = producer.Transiently(fault)
 	}
 	return last, printed, err
 }
@@ -171,11 +172,11 @@ type part struct {
 	key, identity string
 }
 
-// Identity implements cook.Identified and cook.Cooker.
+// Identity implements producer.Identified and producer.Cooker.
 func (p part) Identity() string { return p.identity }
 
 // work sends a request about a job, and adds to its key whatever the result depends on.
-func (p part) work(ctx context.Context, job *cook.Job, request *authored.Object, answer js.Answerer) (*authored.Object, error) {
+func (p part) work(ctx context.Context, job extended.Job, request *authored.Object, answer js.Answerer) (*authored.Object, error) {
 	request.Set("key", p.key)
 	request.Set("target", string(job.Target))
 	request.Set("sourcePath", job.Location().SourcePath)
@@ -201,7 +202,7 @@ func (p part) work(ctx context.Context, job *cook.Job, request *authored.Object,
 	}
 	switch p.identity {
 	case "":
-		job.DoNotCache()
+		job.DoNotCache("the plugin " + p.plugin.name + " gives no identity")
 	case p.plugin.session:
 		job.DoNotShare()
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -42,7 +42,7 @@ func (p *Producer) execute(ctx context.Context, r *run) (*authored.Object, error
 		subject = "the build phase"
 	}
 	exceeded := func(expected, actual, hint string) error {
-		return cook.Transiently(pack.Fault(pack.CodeScriptFailed, subject, expected, actual, hint))
+		return producer.Transiently(pack.Fault(pack.CodeScriptFailed, subject, expected, actual, hint))
 	}
 	switch failure, crashed := errors.AsType[js.Failure](err); {
 	case errors.Is(err, errTimeout):
@@ -101,6 +101,7 @@ func (r *run) answer(call *authored.Object) (*authored.Object, error) {
 	case "derive":
 		id, isID := authored.GUID(call.Get("packageId"))
 		if guid, valid := pack.Derive(id, call.Text("sourceKey")); isID && valid {
+			r.Derived(guid, id)
 			reply.Set("guid", authored.GUIDBytes(guid))
 		}
 		reply.Set("expected", "a packageId and "+pack.SourceKeyForm)

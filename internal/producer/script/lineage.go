@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -17,7 +17,7 @@ type lineage struct {
 	overrides []jsondoc.Value
 }
 
-func climb(job *cook.Job) (*lineage, error) {
+func climb(job extended.Job) (*lineage, error) {
 	l, document, seen := new(lineage), job.Document, map[string]bool{}
 	fault := func(code pack.Code, expected, actual, hint string) error {
 		return pack.Fault(code, "parent", expected, actual, hint).At("", job.Document.ProducerAt)

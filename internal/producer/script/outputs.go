@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 // produce declares the outputs of a build, and turns each into an asset.

@@ -10,7 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/internal/producer/script/bundle"
 	"github.com/packcook/packcook/pack"
@@ -65,18 +66,18 @@ func (p *Producer) Close() {
 	}
 }
 
-// Name implements cook.Producer.
+// Name implements producer.Producer.
 func (*Producer) Name() string { return pack.SuffixScript }
 
-// Version implements cook.Producer.
+// Version implements producer.Producer.
 func (*Producer) Version() string { return "script/2" }
 
-// Identity implements cook.Identified.
+// Identity implements producer.Identified.
 func (p *Producer) Identity() string { return p.executor().identity() }
 
 // A run is one script being cooked, for itself or for an instance.
 type run struct {
-	*cook.Job
+	extended.Job
 	*lineage
 	bundle     *bundle.Bundle
 	trace      func(stack string) bundle.Place
@@ -84,8 +85,9 @@ type run struct {
 	read       map[pack.GUID]bool
 }
 
-// Produce implements cook.Producer.
-func (p *Producer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, error) {
+// Produce implements producer.Producer.
+func (p *Producer) Produce(ctx context.Context, public *producer.Job) ([]pack.Asset, error) {
+	job := extended.Of(public)
 	lineage, err := climb(job)
 	if err != nil {
 		return nil, err

@@ -11,9 +11,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/kind"
 )
 
 var (

@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/packcook/packcook/internal/parallel"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/release"
-	"github.com/packcook/packcook/pack/kind"
+	"github.com/packcook/packcook/internal/sys/parallel"
 )
 
 // The largest textures get thumbnails. The bound keeps the page small.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -31,7 +31,7 @@ type module struct {
 type Bundle struct {
 	Code string
 
-	folder cook.Folder
+	folder extended.Folder
 	script []byte
 
 	mu       sync.Mutex
@@ -41,7 +41,7 @@ type Bundle struct {
 }
 
 // Make bundles a script that lies in a folder. Its faults go to report, placed relative to that folder.
-func Make(folder cook.Folder, script []byte, report func(*pack.Diagnostic)) (*Bundle, error) {
+func Make(folder extended.Folder, script []byte, report func(*pack.Diagnostic)) (*Bundle, error) {
 	b := &Bundle{folder: folder, script: script, modules: map[string]*module{}, packages: map[string]*installed{}}
 	result := b.build(api.SourceMapNone)
 	if b.failure != nil {

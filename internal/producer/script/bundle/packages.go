@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -14,7 +14,7 @@ import (
 
 // An installed package.
 type installed struct {
-	cook.Module
+	extended.Module
 	name     string
 	id       string // the same for two copies of one version, which then share their modules
 	pure     bool   // it has no side effects
@@ -60,7 +60,7 @@ func (b *Bundle) fromPackage(importer *module, specifier string, required bool) 
 }
 
 func (b *Bundle) findPackage(importer *module, name string) (*installed, error) {
-	var found cook.Module
+	var found extended.Module
 	var ok bool
 	switch {
 	case importer.owner == nil:
@@ -75,7 +75,7 @@ func (b *Bundle) findPackage(importer *module, name string) (*installed, error) 
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if known := b.packages[found.Path]; known != nil {
+	if known := b.packages[found.Path()]; known != nil {
 		return known, nil
 	}
 	text, err := found.Read("package.json")
@@ -87,8 +87,8 @@ func (b *Bundle) findPackage(importer *module, name string) (*installed, error) 
 		return nil, pack.Fault(pack.CodeModuleMissing, name+"/package.json", "JSON", err.Error(), "install the package again")
 	}
 	digest, manifest := pack.DigestOf(text), authored.As[*authored.Object](authored.From(root))
-	b.packages[found.Path] = &installed{found, name, "package/" + hex.EncodeToString(digest[:6]) + "/" + name, manifest.Get("sideEffects") == false, manifest}
-	return b.packages[found.Path], nil
+	b.packages[found.Path()] = &installed{found, name, "package/" + hex.EncodeToString(digest[:6]) + "/" + name, manifest.Get("sideEffects") == false, manifest}
+	return b.packages[found.Path()], nil
 }
 
 // mapped looks a key up in a table of exports or imports, where the longest pattern with a star wins.

@@ -1,0 +1,58 @@
+package extended
+
+import (
+	"context"
+
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
+)
+
+// Produce turns an asset as a script or a 3.0.0 Pack gives it into one that ships, through the cooker of its kind if
+// it needs one. base, which may be nil, has the refs and artifacts that were declared with it.
+// Faults go to the Checker, and make ok false.
+func (j Job) Produce(
+	ctx context.Context, c kind.Context, declared *pack.Declared, source *authored.Object, base *pack.Asset,
+) (asset pack.Asset, ok bool, err error) {
+	if base != nil {
+		asset = *base
+	}
+	asset.GUID = declared.GUID
+	c.Report = func(d *pack.Diagnostic) {
+		d.Message = declared.SourceKey + ": " + d.Message
+		j.Checker.Add(d, declared.At)
+	}
+	input := j.cookerInput(declared, source, len(asset.Artifacts) > 0)
+	if input == nil {
+		return asset, j.Exploring || kind.Produce(c, declared.Kind, source, &asset), nil
+	}
+	draft, err := j.CookRow(ctx, declared, input, asset.Refs)
+	if draft == nil {
+		return asset, false, err
+	}
+	// Positions in a draft count in its own refs, so those come first.
+	declaredRefs := asset.Refs
+	asset.Refs = RefsOf(draft)
+	for _, ref := range declaredRefs {
+		asset.AddRef(ref)
+	}
+	asset.Artifacts = append(draft.Artifacts, asset.Artifacts...)
+	return asset, kind.Produce(c, declared.Kind, draft.Payload, &asset), nil
+}
+
+// cookerInput returns the start of a cooker's input, or nil for an asset that needs no cooker.
+func (j Job) cookerInput(declared *pack.Declared, source *authored.Object, hasArtifacts bool) *authored.Object {
+	isEffect := declared.Kind == kind.ParticleEffect
+	isRawMaterial := declared.Kind == kind.Material && kind.IsCustomMaterial(source) && !source.Has("cooked")
+	switch {
+	case source.Has("source") && (source.Text("execution") == "cooked" || isEffect):
+		return authored.NewObject("source", source.Get("source"))
+	case isEffect && !source.Has("program") && !hasArtifacts:
+		return authored.NewObject("source", source)
+	case isRawMaterial && (j.Exploring || j.Cooker(declared.Kind) != nil):
+		table := authored.NewObject(declared.GUID.String(), source)
+		return authored.NewObject("source", source, "table", table, "cookGeneration", pack.Generation)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,113 @@
+package cooked
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/pack"
+)
+
+// Inputs are all that a cook depended on. They are kept to explain why a declaration was cooked again.
+type Inputs struct {
+	Target          pack.Target
+	ProducerVersion string
+	// ProducerIdentity tells apart two plugins or executors of one version. It is never shipped.
+	ProducerIdentity string
+	Declaration      pack.Digest
+	Closure          []Read // the files that the declaration names
+	Reads            []Read // whatever the producer asked for besides, sorted
+	// Summary stands in the fingerprint for the private reads, from which it follows.
+	Summary pack.Digest
+}
+
+// A ReadKind is what a cook can ask for.
+type ReadKind int
+
+// The kinds of read, with what Ref holds for each.
+const (
+	ReadFile     ReadKind = iota // a file, relative to the declaration
+	ReadAsset                    // a GUID
+	ReadPackage                  // the packageId of another declaration, for its text
+	ReadShader                   // the id or the file name of a WGSL module
+	ReadName                     // nothing: the declaration's own file name
+	ReadLocation                 // nothing: the URL of the declaration's output folder
+
+	// The rest depend on how a machine is laid out, so they are in the cache key but not in the fingerprint.
+
+	ReadNearbyModule // a folder relative to the declaration, a line break, and the name of an npm package
+	ReadModule       // the same from a folder relative to the project
+	ReadInstalled    // a file of an npm package or a plugin, relative to the project
+	ReadCooker       // an asset kind
+)
+
+// A Read is one thing that a cook asked for. What was absent has the zero Digest.
+type Read struct {
+	Kind ReadKind
+	// Package, if set, is the declaration that Ref is relative to, in place of the one being cooked.
+	Package pack.GUID
+	Ref     string
+	Digest  pack.Digest
+}
+
+// Compare orders reads by what they ask for.
+func (r Read) Compare(other Read) int {
+	return cmp.Or(int(r.Kind-other.Kind), r.Package.Compare(other.Package), strings.Compare(r.Ref, other.Ref))
+}
+
+// Absent reports whether the read found nothing.
+func (r Read) Absent() bool { return r.Digest == pack.Digest{} }
+
+// String names what was read, for people.
+func (r Read) String() string {
+	prefix := map[ReadKind]string{
+		ReadAsset: "the asset ", ReadPackage: "the parent ", ReadShader: "the shader ", ReadName: "its name", ReadLocation: "its URL",
+		ReadNearbyModule: "the package ", ReadModule: "the package ", ReadCooker: "the cooker for ",
+	}
+	return prefix[r.Kind] + r.Ref[strings.LastIndexByte(r.Ref, '\n')+1:]
+}
+
+// Fingerprint hashes the inputs that are the same on every machine.
+func (in *Inputs) Fingerprint() pack.Digest {
+	public := *in
+	public.ProducerIdentity = ""
+	if i := slices.IndexFunc(in.Reads, func(r Read) bool { return r.Kind >= ReadNearbyModule }); i >= 0 {
+		public.Reads = in.Reads[:i]
+	}
+	return pack.DigestOf(wire.Append(make([]byte, 0, 192), &public, describeInputs))
+}
+
+// Identity hashes the inputs that can be checked without cooking. A cache key is made from it.
+func (in *Inputs) Identity() pack.Digest {
+	checkable := *in
+	checkable.Summary = pack.Digest{}
+	return pack.DigestOf(wire.Append(make([]byte, 0, 192), &checkable, describeInputs))
+}
+
+// EncodeReads and DecodeReads store a list of reads, in a form that only the same release reads.
+func EncodeReads(reads []Read) []byte { return wire.Append(nil, &reads, describeReads) }
+
+// DecodeReads reads what EncodeReads wrote.
+func DecodeReads(data []byte) (reads []Read, err error) {
+	err = wire.Decode(data, &reads, describeReads)
+	return reads, err
+}
+
+func describeInputs(c *wire.Codec, in *Inputs) {
+	wire.String(c, &in.Target)
+	describeStrings(c, &in.ProducerVersion, &in.ProducerIdentity)
+	wire.Fixed(c, in.Declaration[:])
+	describeReads(c, &in.Closure)
+	describeReads(c, &in.Reads)
+	wire.Fixed(c, in.Summary[:])
+}
+
+func describeReads(c *wire.Codec, reads *[]Read) {
+	wire.Slice(c, reads, func(c *wire.Codec, read *Read) {
+		wire.Int(c, &read.Kind)
+		wire.Fixed(c, read.Package[:])
+		wire.String(c, &read.Ref)
+		wire.Fixed(c, read.Digest[:])
+	})
+}

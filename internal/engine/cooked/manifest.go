@@ -1,0 +1,140 @@
+package cooked
+
+import (
+	"encoding/hex"
+
+	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+// A Manifest is all that finalize needs to know about one cook. It holds no
+// payload and no location.
+type Manifest struct {
+	pack.Declaration
+	Inputs      Inputs
+	Fingerprint pack.Digest
+	// Outputs match Assets by position. A failed cook has no Bodies, but may
+	// have Outputs, so that their refs are checked in the same run.
+	Outputs     []Output
+	Bodies      []Body
+	Files       []pack.FileInfo // every shipped file, each once
+	MediaTypes  []string        // of the Files, by position; "" for a body or a receipt
+	Diagnostics pack.Diagnostics
+}
+
+// An Output is one cooked asset.
+type Output struct {
+	Digest  pack.SHA256 // of the asset's text in its body
+	Refs    []pack.Ref
+	Lineage pack.Lineage
+	Handles []string
+	Receipt string // a file name; "" for an asset that ships as authored
+}
+
+// A Body is one Pack v2 file. It holds the next Count assets of the declaration.
+type Body struct {
+	File            string
+	Count           int
+	Digest          pack.SHA256
+	OutputSetDigest pack.SHA256
+}
+
+// AppendBinary encodes the manifest in a form that only the same release reads.
+func (m *Manifest) AppendBinary(dst []byte) ([]byte, error) {
+	return wire.Append(dst, m, describeManifest), nil
+}
+
+// UnmarshalBinary reads what AppendBinary wrote.
+func (m *Manifest) UnmarshalBinary(data []byte) error {
+	return wire.Decode(data, m, describeManifest)
+}
+
+func describeManifest(c *wire.Codec, m *Manifest) {
+	describeDeclaration(c, &m.Declaration)
+	describeInputs(c, &m.Inputs)
+	wire.Fixed(c, m.Fingerprint[:])
+	wire.Slice(c, &m.Outputs, func(c *wire.Codec, o *Output) {
+		wire.Fixed(c, o.Digest[:])
+		wire.String(c, &o.Receipt)
+		wire.Slice(c, &o.Refs, func(c *wire.Codec, ref *pack.Ref) {
+			wire.Fixed(c, ref.GUID[:])
+			describePosition(c, &ref.At)
+			wire.String(c, &ref.Kinds)
+		})
+		wire.Slice(c, &o.Handles, wire.String)
+		wire.Fixed(c, o.Lineage.Parent[:])
+		wire.Bool(c, &o.Lineage.Closed)
+		wire.Slice(c, &o.Lineage.Fields, func(c *wire.Codec, field *pack.Field) {
+			describeStrings(c, &field.Name, &field.Shapes)
+			describePosition(c, &field.At)
+		})
+	})
+	wire.Slice(c, &m.Bodies, func(c *wire.Codec, body *Body) {
+		wire.String(c, &body.File)
+		wire.Int(c, &body.Count)
+		wire.Fixed(c, body.Digest[:])
+		wire.Fixed(c, body.OutputSetDigest[:])
+	})
+	wire.Slice(c, &m.Files, pack.DescribeFile)
+	wire.Slice(c, &m.MediaTypes, wire.String)
+	wire.Slice(c, (*[]*pack.Diagnostic)(&m.Diagnostics), describeDiagnostic)
+}
+
+func describeDeclaration(c *wire.Codec, d *pack.Declaration) {
+	f := &d.Facts
+	describeStrings(c, &d.Producer, &d.Source, &f.PackageID,
+		&f.Provenance, &f.Revision, &f.Diagnostics, &f.SourceOverrides, &f.SourceOverrideDescriptors)
+	describePosition(c, &d.ProducerAt)
+	describePosition(c, &d.SourceAt)
+	describePosition(c, &f.PackageIDAt)
+	wire.Slice(c, &d.Assets, func(c *wire.Codec, asset *pack.Declared) {
+		wire.Fixed(c, asset.GUID[:])
+		describePosition(c, &asset.At)
+		describeStrings(c, &asset.Kind, &asset.Name, &asset.SourceKey)
+		wire.Int(c, &asset.SourceIndex)
+		wire.Bool(c, &asset.Cooked)
+	})
+	wire.Slice(c, &d.Mentioned, func(c *wire.Codec, guid *pack.GUID) { wire.Fixed(c, guid[:]) })
+}
+
+func describeDiagnostic(c *wire.Codec, slot **pack.Diagnostic) {
+	if *slot == nil {
+		*slot = new(pack.Diagnostic)
+	}
+	d := *slot
+	wire.String(c, &d.Code)
+	wire.String(c, &d.Severity)
+	describePosition(c, &d.Position)
+	describeStrings(c, &d.File, &d.Message, &d.Expected, &d.Actual, &d.Hint)
+}
+
+func describePosition(c *wire.Codec, p *pack.Position) {
+	wire.Int(c, &p.Line)
+	wire.Int(c, &p.Column)
+}
+
+func describeStrings(c *wire.Codec, fields ...*string) {
+	for _, field := range fields {
+		wire.String(c, field)
+	}
+}
+
+// AppendInputDigests appends a JSON object that splits the fingerprint by what a person would call the cause of a change.
+func (m *Manifest) AppendInputDigests(dst []byte) []byte {
+	member := func(name string, digest pack.Digest) {
+		dst = append(hex.AppendEncode(append(append(append(dst, `,"`...), name...), `":"`...), digest[:6]), '"')
+	}
+	in := &m.Inputs
+	dst = jsondoc.AppendMember(dst, `{"producer":`, in.ProducerVersion+" "+string(in.Target))
+	if len(in.Closure) > 0 {
+		member("source", in.Closure[0].Digest)
+		member("settings", in.Declaration)
+	} else {
+		member("source", in.Declaration)
+	}
+	if len(in.Reads) > 0 {
+		member("dependency", (&Inputs{Reads: in.Reads, Summary: in.Summary}).Fingerprint())
+	}
+	return append(dst, '}')
+}

@@ -1,0 +1,67 @@
+package cooked
+
+import (
+	"crypto/sha256"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/packcook/packcook/pack"
+)
+
+var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
+	encoder, _ := zstd.NewWriter(nil) // Only an option can fail.
+	return encoder
+})
+
+// A Seal is an artifact's bytes in the form that ships.
+type Seal struct {
+	File pack.File
+	// Wrapped says that File holds the bytes in a zstd frame.
+	Wrapped bool
+	// Digest is that of the bytes without their wrapper.
+	Digest pack.SHA256
+}
+
+// NewSeal hashes an artifact, and wraps it if it asks for that and the target can unwrap it.
+func NewSeal(artifact *pack.Artifact, target pack.Target) Seal {
+	// The strict loader of the current target would take a wrapper for the content.
+	if artifact.Compress && target == pack.Studio {
+		wrapped := zstdEncoder().EncodeAll(artifact.Data, nil)
+		return Seal{File: pack.NewFile(wrapped, ".bin"), Wrapped: true, Digest: sha256.Sum256(artifact.Data)}
+	}
+	file := pack.NewFile(artifact.Data, ".bin")
+	return Seal{File: file, Digest: file.Digest}
+}
+
+// Seals remembers the seals of one cook, so that bytes which a sub-action has sealed are not hashed again.
+// It knows bytes by where they lie in memory, so nobody may change them once they are sealed.
+// The zero Seals is empty, and its methods are safe for concurrent use.
+type Seals struct {
+	byBytes sync.Map
+}
+
+type sealedBytes struct {
+	first    *byte
+	length   int
+	compress bool
+}
+
+func bytesOf(artifact *pack.Artifact) sealedBytes {
+	sealed := sealedBytes{length: len(artifact.Data), compress: artifact.Compress}
+	if sealed.length > 0 {
+		sealed.first = &artifact.Data[0]
+	}
+	return sealed
+}
+
+// Add remembers the seal of an artifact.
+func (s *Seals) Add(artifact *pack.Artifact, seal Seal) { s.byBytes.Store(bytesOf(artifact), seal) }
+
+// of returns the remembered seal of an artifact, or else a new one.
+func (s *Seals) of(artifact *pack.Artifact, target pack.Target) Seal {
+	if known, ok := s.byBytes.Load(bytesOf(artifact)); ok {
+		return known.(Seal)
+	}
+	return NewSeal(artifact, target)
+}
