@@ -62,6 +62,14 @@ func (d *Diagnostic) At(file string, position Position) *Diagnostic {
 	return d
 }
 
+// Saying replaces the message with a sentence of the caller's own, and keeps the structured fields.
+// A terminal shows only the place, the message, the code and the hint, so the sentence must name
+// the subject and whatever a person needs of Expected and Actual.
+func (d *Diagnostic) Saying(format string, args ...any) *Diagnostic {
+	d.Message = fmt.Sprintf(format, args...)
+	return d
+}
+
 // AsWarning lowers the diagnostic to a warning.
 func (d *Diagnostic) AsWarning() *Diagnostic {
 	d.Severity = Warning
