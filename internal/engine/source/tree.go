@@ -118,7 +118,7 @@ func NewFile(name string, data []byte) (File, error) {
 	return File{Data: data, Digest: pack.DigestOf(data)}, nil
 }
 
-// isText has the same list as internal/js/src/text.ts.
+// isText has the same list as internal/js/src/plugin/text.ts.
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt":

@@ -5,7 +5,7 @@ import { Session } from 'node:inspector';
 import { createRequire, syncBuiltinESMExports } from 'node:module';
 import { dirname, posix, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { inProject } from '../../../vite/protocol/producers.js';
+import { inProject } from '../../../../vite/protocol/producers.js';
 import { type Read, readText, textFile } from './text';
 
 const { readdirSync, readFileSync, statSync } = fs;

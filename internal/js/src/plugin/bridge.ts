@@ -1,9 +1,9 @@
 // Lets a module that exports the engine's `importers` and `cookers` speak the protocol of docs/plugins.md.
 import { writeSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { keysOf, type Producers, produce } from '../../../vite/protocol/producers.js';
-import { decode, describeError, encode, type Frame } from '../../../vite/protocol/wire.js';
-import { receive, send } from './stdio';
+import { keysOf, type Producers, produce } from '../../../../vite/protocol/producers.js';
+import { decode, describeError, encode, type Frame } from '../../../../vite/protocol/wire.js';
+import { receive, send } from '../stdio';
 import { identify, loadedModules, project, takeReads, trackReads } from './tracking';
 
 function call(frame: Frame): Frame {

@@ -2,9 +2,9 @@
 import { createRequire } from 'node:module';
 import { createContext, runInContext } from 'node:vm';
 import { Worker } from 'node:worker_threads';
-import { decode, describeError, encode, type Frame, type Message } from '../../../vite/protocol/wire.js';
+import { decode, describeError, encode, type Frame, type Message } from '../../../../vite/protocol/wire.js';
+import { receive, send } from '../stdio';
 import type { Host } from './harness';
-import { receive, send } from './stdio';
 
 const require = createRequire(`${process.cwd()}/`);
 

@@ -1,6 +1,6 @@
 // The host of the embedded executor, whose calls pass only strings. Base64 is its fastest way to move bytes.
 
-import type { Message } from '../../../vite/protocol/wire.js';
+import type { Message } from '../../../../vite/protocol/wire.js';
 import type { Host } from './harness';
 
 type Base64Array = Uint8Array & { toBase64(): string };

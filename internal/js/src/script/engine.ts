@@ -1,5 +1,5 @@
 // Enough of the engine's pack/source, pack/guid and types for a script in a project that has not installed it.
-import type { Frame } from '../../../vite/protocol/wire.js';
+import type { Frame } from '../../../../vite/protocol/wire.js';
 
 const success = <T>(value: T) => ({ ok: true as const, value, unwrap: () => value, unwrapOr: () => value });
 

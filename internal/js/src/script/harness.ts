@@ -1,6 +1,6 @@
 // Runs one bundled script, under either executor. It only loads, describes and builds; packcook judges the results.
 
-import { decode, describeError, encode, type Frame, type Message, show } from '../../../vite/protocol/wire.js';
+import { decode, describeError, encode, type Frame, type Message, show } from '../../../../vite/protocol/wire.js';
 import { AssetError, engineModules, err, ok } from './engine';
 import { installGlobals } from './globals';
 
