@@ -36,7 +36,7 @@ func openKTX2(name string, data []byte) (*Source, error) {
 // passThrough ships a KTX2 source as it is, once every level has decoded.
 func (s *Source) passThrough(ctx context.Context, jobs int, settings Settings) (pack.Asset, error) {
 	file := s.container
-	if settings.spaceGiven && settings.SRGB != file.SRGB {
+	if settings.SpaceGiven && settings.SRGB != file.SRGB {
 		return pack.Asset{}, pack.Fault(pack.CodeImportSettings, s.name, fmt.Sprintf("a colorSpace of %q, as its transfer function says", colorSpace(file.SRGB)),
 			fmt.Sprintf("%q", colorSpace(settings.SRGB)), "correct or remove importSettings.colorSpace, or encode the file again")
 	}

@@ -18,7 +18,7 @@ type Settings struct {
 	Zstd         bool
 	Mode         string // the compressionMode, or ""
 
-	spaceGiven bool
+	SpaceGiven bool // whether the sidecar names a colorSpace
 }
 
 // Read overrides s with a sidecar's importSettings. Names and values match in
@@ -38,7 +38,7 @@ func (s *Settings) Read(c *pack.Checker, importSettings jsondoc.Value) {
 		}
 		switch strings.ToLower(name) {
 		case "colorspace":
-			s.SRGB, s.spaceGiven = choose(v, "srgb", "linear") == "srgb", true
+			s.SRGB, s.SpaceGiven = choose(v, "srgb", "linear") == "srgb", true
 		case "mipmap":
 			choice := choose(v, "auto", "true", "none", "false")
 			s.Mipmap = choice == "auto" || choice == "true"

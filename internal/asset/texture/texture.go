@@ -21,7 +21,7 @@ type Source struct {
 
 	name      string
 	file      *pixels.File // unless it is KTX2
-	container *ktx2.File   // if it is, with its data
+	container *ktx2.File   // if it is
 	data      []byte
 }
 
@@ -40,7 +40,7 @@ func Open(name string, data []byte) (*Source, error) {
 	case err != nil:
 		return nil, undecodable(name, len(data) > 0 && data[0] == '#', err)
 	}
-	return &Source{Format: file.Format, Width: file.Width, Height: file.Height, Memory: file.Memory, name: name, file: file}, nil
+	return &Source{Format: file.Format, Width: file.Width, Height: file.Height, Memory: file.Memory, name: name, file: file, data: data}, nil
 }
 
 func tooLarge(name string, limit int, actual, hint string) error {

@@ -44,6 +44,7 @@ type conversion struct {
 	*plan
 	studio   bool
 	cores    int
+	job      *producer.Job
 	declared map[object]*pack.Declared
 	names    []string // of the nodes
 	settings texture.Settings
@@ -70,7 +71,7 @@ func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, e
 	if err != nil {
 		return nil, err
 	}
-	c := &conversion{plan: newPlan(m), studio: job.Target == pack.Studio, cores: job.Cores(), names: nodeNames(m)}
+	c := &conversion{plan: newPlan(m), studio: job.Target == pack.Studio, cores: job.Cores(), job: job, names: nodeNames(m)}
 	c.readSettings(job.Checker, job.Document.Root)
 	if c.fitSidecar(job); job.Checker.Diagnostics.Blocked() {
 		return nil, nil

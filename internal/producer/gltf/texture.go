@@ -35,7 +35,7 @@ func (t *task) texture(ctx context.Context, index int) (err error) {
 	if t.colour[index] && t.data[index] {
 		t.drop(t.imageLabel(index), "an image used either as colour or as data", "both, so its data is read as sRGB too")
 	}
-	t.asset, err = t.images[index].Asset(ctx, t.cores, t.imageSettings(index))
+	t.asset, err = t.images[index].Cook(ctx, t.job, t.imageSettings(index))
 	t.asset.Name = t.Images[index].Name
 	return err
 }

@@ -58,7 +58,7 @@ func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, e
 	if err := job.Reserve(ctx, int64(len(job.Source))+source.Memory+source.CompressionMemory(settings)); err != nil {
 		return nil, err
 	}
-	asset, err := source.Asset(ctx, job.Cores(), settings)
+	asset, err := source.Cook(ctx, job, settings)
 	if err != nil {
 		return nil, err
 	}

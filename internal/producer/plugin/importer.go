@@ -108,7 +108,7 @@ func decodeImage(ctx context.Context, job *producer.Job, data []byte, importSett
 	var settings texture.Settings
 	given, _ := jsondoc.Generated(authored.JSON(importSettings))
 	settings.Read(job.Checker, given)
-	asset, err := source.Asset(ctx, job.Cores(), settings)
+	asset, err := source.Cook(ctx, job, settings)
 	if err != nil {
 		return nil, err
 	}
