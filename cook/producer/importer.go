@@ -1,5 +1,7 @@
 package producer
 
+import "github.com/packcook/packcook/pack"
+
 // An Importer is a Producer that can say what a source file holds without cooking it. That lets `packcook import`
 // write its sidecars, and lets Bazel give each of its cooks its own files and no others.
 type Importer interface {
@@ -8,6 +10,16 @@ type Importer interface {
 	Extensions() []string
 	// Outline describes a source, which its sidecar refers to as name.
 	Outline(name string, source []byte) (Outline, error)
+}
+
+// A Signer is an Importer whose sources hold several objects, and which can tell those apart by their content.
+// That lets `packcook import` keep the GUID of an object that was renamed, or that changed places with a namesake.
+// Only that command asks, so Outline can stay cheap.
+type Signer interface {
+	// Signatures returns a digest for each of the outline's SubAssets, in their order. A signature covers what the
+	// object is, and neither its name nor its position, nor how the file lays it out. The zero digest stands for
+	// an object whose content says nothing or cannot be read. read returns one of the outline's Files.
+	Signatures(name string, source []byte, read func(ref string) ([]byte, error)) ([]pack.Digest, error)
 }
 
 // An Outline is what a source file holds.
@@ -28,8 +40,12 @@ type SubAsset struct {
 	Kind string
 	// Index is the object's position among those of its kind.
 	Index int
-	// Key identifies the object from one export to the next. A source's only object needs none.
+	// Name is what the artist called the object, if anything.
+	Name string
+	// Key identifies the object from one export to the next. A source's only object needs none. It is "kind:name",
+	// or "kind" where there is no name. Objects that would share a key add "@clue" to it, or else "#2", "#3" and so on.
 	Key string
-	// OtherKeys are keys that the object may have had in an earlier export, best first.
+	// OtherKeys are keys that the object may have had in an earlier export, best first. The last is its plain key,
+	// which it would have if no other object shared its name.
 	OtherKeys []string
 }
