@@ -16,20 +16,48 @@ func openJPEG(data []byte) (*File, error) {
 	if err != nil {
 		return nil, readError(err)
 	}
+	if err := checkSize(config.Width, config.Height, int64(len(data))*pixelsPerJPEGByte); err != nil {
+		return nil, err
+	}
 	const bytesPerPixel = 4 + 3 + 3*4 // the result, the planes, and a progressive file's coefficients
-	return newFile(JPEG, config.Width, config.Height, bytesPerPixel, int64(len(data))*pixelsPerJPEGByte, func() ([]byte, error) {
-		decoded, err := jpeg.Decode(bytes.NewReader(data))
-		if err != nil {
-			return nil, readError(err)
+	return &File{
+		Format:      JPEG,
+		Width:       config.Width,
+		Height:      config.Height,
+		Memory:      int64(config.Width) * int64(config.Height) * bytesPerPixel,
+		Orientation: exifOrientation(jpegExif(data)),
+		decode:      func() ([]byte, error) { return decodeJPEG(data) },
+	}, nil
+}
+
+// jpegExif returns the EXIF segment among those that come before the first scan, or nil.
+func jpegExif(data []byte) []byte {
+	const app1, startOfScan = 0xe1, 0xda
+	for rest := data[2:]; len(rest) >= 4 && rest[0] == 0xff && rest[1] != startOfScan; {
+		end := 2 + int(binary.BigEndian.Uint16(rest[2:]))
+		if end < 4 || end > len(rest) {
+			break
 		}
-		rgba := image.NewRGBA(decoded.Bounds()) // a JPEG is opaque, so this is also straight alpha
-		if planes, ok := decoded.(*image.YCbCr); ok {
-			convertYCbCr(rgba.Pix, planes)
-		} else {
-			draw.Draw(rgba, rgba.Rect, decoded, image.Point{}, draw.Src)
+		if rest[1] == app1 && bytes.HasPrefix(rest[4:end], []byte(exifPrefix)) {
+			return rest[4:end]
 		}
-		return rgba.Pix, nil
-	})
+		rest = rest[end:]
+	}
+	return nil
+}
+
+func decodeJPEG(data []byte) ([]byte, error) {
+	decoded, err := jpeg.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, readError(err)
+	}
+	rgba := image.NewRGBA(decoded.Bounds()) // a JPEG is opaque, so this is also straight alpha
+	if planes, ok := decoded.(*image.YCbCr); ok {
+		convertYCbCr(rgba.Pix, planes)
+	} else {
+		draw.Draw(rgba, rgba.Rect, decoded, image.Point{}, draw.Src)
+	}
+	return rgba.Pix, nil
 }
 
 // clamped maps -256…767, offset by 256, into a byte.

@@ -1,5 +1,10 @@
-// Package pixels decodes image files to tightly packed RGBA, top row first,
-// with straight alpha and no colour conversion.
+// Package pixels decodes image files to tightly packed RGBA.
+//
+// A result has its top row first and straight alpha. No colour profile or gamma is applied, so a sample is the number
+// that the file stores, and a transparent pixel keeps its colour. The pixels are the same on every processor.
+//
+// Reading has two steps. Open checks the header and says how much memory the image needs, so that a caller can wait
+// for room or refuse it. Decode then does the work.
 package pixels
 
 import (
@@ -10,7 +15,7 @@ import (
 	"io"
 )
 
-// MaxPixels is the area past which an image is refused undecoded: twice 16384×16384.
+// MaxPixels is the area past which an image is refused undecoded. It is twice 16384×16384.
 const MaxPixels = 1 << 29
 
 // Errors to test for with errors.Is.
@@ -32,7 +37,8 @@ const (
 	Radiance Format = "Radiance HDR"
 )
 
-// An Image has four channels: bytes, or little-endian binary16 from Radiance.
+// An Image has four channels, whose type depends on where it came from. Decode gives bytes, or little-endian
+// binary16 for a Radiance file. Decode16 gives little-endian 16-bit integers.
 type Image struct {
 	Width, Height int
 	Pix           []byte
@@ -43,14 +49,21 @@ func (im *Image) NRGBA() *image.NRGBA {
 	return &image.NRGBA{Pix: im.Pix, Stride: 4 * im.Width, Rect: image.Rect(0, 0, im.Width, im.Height)}
 }
 
-// A File is an image whose header has been read.
+// A File is an image whose header has been read. It refers to the bytes that Open was given, which must not change.
+// It may be decoded any number of times, and from several goroutines at once.
 type File struct {
-	Format        Format
+	Format Format
+	// Width and Height are the size as stored, before any Orientation is applied.
 	Width, Height int
-	// Memory is about the most that Decode holds at once.
+	// Memory is about the most that Decode holds at once. Decode16 holds twice as much.
 	Memory int64
+	// Orientation is what the file's EXIF data asks for, or Upright if it has none. Decoding does not apply it.
+	Orientation Orientation
+	// Is16Bit reports a PNG with 16 bits a sample. Decode keeps the high byte of each, and Decode16 keeps both.
+	Is16Bit bool
 
-	decode func() ([]byte, error)
+	decode   func() ([]byte, error)
+	decode16 func() ([]byte, error) // nil unless Is16Bit
 }
 
 // Open reads an image's header. The content decides the format, whatever the file is called.
@@ -68,33 +81,50 @@ func Open(data []byte) (*File, error) {
 	return nil, ErrFormat
 }
 
-// newFile refuses an image that is empty or too large, or that has more pixels
-// than its bytes could encode, so that a tiny file cannot claim gigabytes.
-func newFile(format Format, width, height, bytesPerPixel int, mostPixels int64, decode func() ([]byte, error)) (*File, error) {
+// checkSize refuses an image that is empty or too large. It also refuses one with more than mostPixels, which is
+// what the file's bytes could encode, so that a tiny file cannot claim gigabytes.
+func checkSize(width, height int, mostPixels int64) error {
 	area := int64(width) * int64(height)
 	switch {
 	case width <= 0 || height <= 0:
-		return nil, fmt.Errorf("a size of %d×%d", width, height)
+		return fmt.Errorf("a size of %d×%d", width, height)
 	case width > MaxPixels || height > MaxPixels || area > MaxPixels:
-		return nil, fmt.Errorf("%w: %d×%d", ErrTooLarge, width, height)
+		return fmt.Errorf("%w: %d×%d", ErrTooLarge, width, height)
 	case area > mostPixels:
-		return nil, errTruncated
+		return errTruncated
 	}
-	return &File{format, width, height, area * int64(bytesPerPixel), decode}, nil
+	return nil
 }
 
-// Decode returns the pixels.
+// Decode returns the pixels, with 8 bits a channel unless the file is Radiance.
 func (f *File) Decode() (*Image, error) {
-	pix, err := f.decode()
+	return f.image(f.decode)
+}
+
+// Decode16 returns the pixels of a file that Is16Bit, as little-endian integers from 0 to 65535.
+func (f *File) Decode16() (*Image, error) {
+	if !f.Is16Bit {
+		return nil, errors.New("an image that does not have 16 bits a sample")
+	}
+	return f.image(f.decode16)
+}
+
+func (f *File) image(decode func() ([]byte, error)) (*Image, error) {
+	pix, err := decode()
 	if err != nil {
 		return nil, err
 	}
-	return &Image{f.Width, f.Height, pix}, nil
+	return &Image{Width: f.Width, Height: f.Height, Pix: pix}, nil
 }
 
+// readError gives every format the same words for a file that ends early.
 func readError(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+	if endedEarly(err) {
 		return errTruncated
 	}
 	return err
+}
+
+func endedEarly(err error) bool {
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
 }

@@ -1,15 +1,11 @@
 package pixels
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
-
-	"github.com/klauspost/compress/flate"
 )
 
 const pngSignature = "\x89PNG\r\n\x1a\n"
@@ -23,134 +19,129 @@ const (
 	pngRGBA      = 6
 )
 
+// pngChannels gives the number of samples in a pixel of each colour type.
+var pngChannels = map[int]int{pngGray: 1, pngRGB: 3, pngPalette: 1, pngGrayAlpha: 2, pngRGBA: 4}
+
 // deflateRatio is the most that one compressed byte can expand to.
 const deflateRatio = 1032
 
+// A pngFile holds the chunks that decoding needs. Its slices point into the file.
 type pngFile struct {
-	width, height    int
-	depth, colorType int
-	channels         int
-	interlaced       bool
-	palette          []byte
-	transparency     []byte
-	compressed       []io.Reader
+	width, height int
+	depth         int // the bits in a sample
+	colorType     int
+	channels      int // zero until the header has been read
+	interlaced    bool
+	palette       []byte
+	transparency  []byte
+	exif          []byte
+	compressed    [][]byte // the parts of one zlib stream
 }
 
-// openPNG reads the chunks. Like browsers and art tools, it ignores the
-// checksums of the chunks that it does not use. An animated PNG gives its default image.
+// openPNG reads the chunks. An animated PNG gives its default image.
 func openPNG(data []byte) (*File, error) {
 	var p pngFile
-	for rest := data[len(pngSignature):]; len(rest) > 0; {
-		if len(rest) < 12 || int64(binary.BigEndian.Uint32(rest)) > int64(len(rest)-12) {
-			return nil, errTruncated
+	if err := p.readChunks(data[len(pngSignature):]); err != nil {
+		return nil, err
+	}
+	lacksPalette := p.colorType == pngPalette && len(p.palette) == 0
+	if p.channels == 0 || len(p.compressed) == 0 || lacksPalette {
+		return nil, errors.New("no header, palette or pixel data")
+	}
+	mostPixels := int64(len(data)) * deflateRatio * 8 / int64(p.bitsPerPixel())
+	if err := checkSize(p.width, p.height, mostPixels); err != nil {
+		return nil, err
+	}
+	file := &File{
+		Format:      PNG,
+		Width:       p.width,
+		Height:      p.height,
+		Memory:      4 * int64(p.width) * int64(p.height),
+		Orientation: exifOrientation(p.exif),
+		decode:      func() ([]byte, error) { return p.decode(4, p.expander()) },
+	}
+	if p.depth == 16 {
+		file.Is16Bit = true
+		file.decode16 = func() ([]byte, error) { return p.decode(8, p.expand16) }
+	}
+	return file, nil
+}
+
+func (p *pngFile) bitsPerPixel() int { return p.depth * p.channels }
+
+// readChunks reads up to the end chunk. Like browsers and art tools, it ignores the checksums of the chunks that
+// have no bearing on the pixels.
+func (p *pngFile) readChunks(rest []byte) error {
+	const framing = 12 // a chunk's length, name and checksum
+	for len(rest) > 0 {
+		if len(rest) < framing || int64(binary.BigEndian.Uint32(rest)) > int64(len(rest)-framing) {
+			return errTruncated
 		}
 		end := 8 + int(binary.BigEndian.Uint32(rest))
-		name, content := string(rest[4:8]), rest[8:end]
+		name := string(rest[4:8])
 		if name == "IEND" {
 			break
 		}
-		critical := name[0]&0x20 == 0
-		if (critical || name == "tRNS") && crc32.ChecksumIEEE(rest[4:end]) != binary.BigEndian.Uint32(rest[end:]) {
-			return nil, fmt.Errorf("a wrong checksum on its %q chunk", name)
+		affectsPixels := isCritical(name) || name == "tRNS"
+		if affectsPixels && crc32.ChecksumIEEE(rest[4:end]) != binary.BigEndian.Uint32(rest[end:]) {
+			return fmt.Errorf("a wrong checksum on its %q chunk", name)
 		}
-		if err := p.chunk(name, content, critical); err != nil {
-			return nil, err
+		if err := p.readChunk(name, rest[8:end]); err != nil {
+			return err
 		}
 		rest = rest[end+4:]
 	}
-	if p.channels == 0 || len(p.compressed) == 0 || p.colorType == pngPalette && len(p.palette) == 0 {
-		return nil, errors.New("no header, palette or pixel data")
-	}
-	return newFile(PNG, p.width, p.height, 4, int64(len(data))*deflateRatio*8/int64(p.depth*p.channels), p.decode)
+	return nil
 }
 
-func (p *pngFile) chunk(name string, content []byte, critical bool) error {
+// isCritical reports whether a decoder must understand a chunk, which a capital first letter shows.
+func isCritical(chunkName string) bool { return chunkName[0]&0x20 == 0 }
+
+func (p *pngFile) readChunk(name string, content []byte) error {
 	switch name {
 	case "IHDR":
-		return p.header(content)
+		return p.readHeader(content)
 	case "PLTE":
 		p.palette = content
 	case "tRNS":
 		p.transparency = content
+	case "eXIf":
+		p.exif = content
 	case "IDAT":
-		p.compressed = append(p.compressed, bytes.NewReader(content))
+		p.compressed = append(p.compressed, content)
 	default:
-		if critical {
+		if isCritical(name) {
 			return fmt.Errorf("the unknown critical chunk %q", name)
 		}
 	}
 	return nil
 }
 
-func (p *pngFile) header(content []byte) error {
-	if len(content) != 13 || content[10] != 0 || content[11] != 0 || content[12] > 1 {
+func (p *pngFile) readHeader(content []byte) error {
+	// The last three bytes are the methods of compression, filtering and interlacing. Only the last has a choice.
+	if len(content) != 13 || !bytes.Equal(content[10:12], []byte{0, 0}) || content[12] > 1 {
 		return errors.New("a malformed header")
 	}
-	p.width, p.height = int(binary.BigEndian.Uint32(content)), int(binary.BigEndian.Uint32(content[4:]))
-	p.depth, p.colorType, p.interlaced = int(content[8]), int(content[9]), content[12] == 1
-	p.channels = map[int]int{pngGray: 1, pngRGB: 3, pngPalette: 1, pngGrayAlpha: 2, pngRGBA: 4}[p.colorType]
-	packed := (p.depth == 1 || p.depth == 2 || p.depth == 4) && p.channels == 1
-	if p.channels == 0 || !packed && p.depth != 8 && (p.depth != 16 || p.colorType == pngPalette) {
+	p.width = int(binary.BigEndian.Uint32(content))
+	p.height = int(binary.BigEndian.Uint32(content[4:]))
+	p.depth = int(content[8])
+	p.colorType = int(content[9])
+	p.interlaced = content[12] == 1
+	p.channels = pngChannels[p.colorType]
+	if p.channels == 0 || !p.hasValidDepth() {
 		return fmt.Errorf("%d-bit samples of colour type %d", p.depth, p.colorType)
 	}
 	return nil
 }
 
-// A pass is the pixels at x + i·stepX, y + j·stepY.
-type pass struct{ x, y, stepX, stepY int }
-
-var adam7 = []pass{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
-
-// decode inflates row by row straight into the result. It skips zlib's own
-// checksum, since each chunk's has been verified.
-func (p *pngFile) decode() ([]byte, error) {
-	stream := bufio.NewReaderSize(io.MultiReader(p.compressed...), 64<<10)
-	var zlib [2]byte
-	if _, err := io.ReadFull(stream, zlib[:]); err != nil || zlib[0]&0x0f != 8 || zlib[1]&0x20 != 0 {
-		return nil, errors.New("pixel data that is not a zlib stream")
+func (p *pngFile) hasValidDepth() bool {
+	switch p.depth {
+	case 1, 2, 4:
+		return p.channels == 1
+	case 8:
+		return true
+	case 16:
+		return p.colorType != pngPalette
 	}
-	passes := []pass{{0, 0, 1, 1}}
-	if p.interlaced {
-		passes = adam7
-	}
-	rows, expand, pix := flate.NewReader(stream), p.expander(), make([]byte, 4*p.width*p.height)
-	for _, pass := range passes {
-		if err := p.decodePass(pix, rows, pass, expand); err != nil {
-			return nil, err
-		}
-	}
-	return pix, nil
-}
-
-func (p *pngFile) decodePass(pix []byte, rows io.Reader, pass pass, expand func(dst, row []byte)) error {
-	count, bits := (p.width-pass.x+pass.stepX-1)/pass.stepX, p.depth*p.channels
-	if count == 0 {
-		return nil
-	}
-	size := 1 + (count*bits+7)/8 // a row starts with the number of its filter
-	row, above := make([]byte, size), make([]byte, size)
-	var sparse []byte
-	if pass.stepX > 1 {
-		sparse = make([]byte, 4*count)
-	}
-	for y := pass.y; y < p.height; y += pass.stepY {
-		if _, err := io.ReadFull(rows, row); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return errTruncated
-		} else if err != nil {
-			return errors.New("damaged pixel data")
-		}
-		if err := unfilter(row[0], row[1:], above[1:], (bits+7)/8); err != nil {
-			return err
-		}
-		if line := pix[4*p.width*y:][:4*p.width]; sparse == nil {
-			expand(line, row[1:])
-		} else {
-			expand(sparse, row[1:])
-			for i := range count {
-				copy(line[4*(pass.x+i*pass.stepX):], sparse[4*i:4*i+4])
-			}
-		}
-		row, above = above, row
-	}
-	return nil
+	return false
 }

@@ -14,50 +14,82 @@ const pixelsPerRadianceByte = 16
 
 var errBadRun = errors.New("a run past the end of its row")
 
+// A radianceFile is a picture of RGBE pixels, which have three mantissas and a shared exponent.
+type radianceFile struct {
+	width, height int
+	bottomFirst   bool
+	rows          []byte
+}
+
+// openRadiance reads the header, which is lines of text up to an empty one, and then a line with the size.
 func openRadiance(data []byte) (*File, error) {
-	line := func() string {
+	nextLine := func() string {
 		var text []byte
 		text, data, _ = bytes.Cut(data, []byte("\n"))
 		return strings.TrimSpace(string(text))
 	}
-	for header := line(); header != ""; header = line() {
-		if format, ok := strings.CutPrefix(header, "FORMAT="); ok && strings.TrimSpace(format) != "32-bit_rle_rgbe" {
+	for line := nextLine(); line != ""; line = nextLine() {
+		format, ok := strings.CutPrefix(line, "FORMAT=")
+		if ok && strings.TrimSpace(format) != "32-bit_rle_rgbe" {
 			return nil, fmt.Errorf("the pixel format %.40q, not 32-bit_rle_rgbe", format)
 		}
 	}
-	var width, height int
-	var vertical, horizontal string
-	resolution := line()
-	if _, err := fmt.Sscan(resolution, &vertical, &height, &horizontal, &width); err != nil || vertical != "-Y" && vertical != "+Y" || horizontal != "+X" {
-		return nil, fmt.Errorf("the resolution line %.40q, not -Y <height> +X <width>", resolution)
+	var r radianceFile
+	if err := r.readResolution(nextLine()); err != nil {
+		return nil, err
 	}
-	return newFile(Radiance, width, height, 8, int64(len(data))*pixelsPerRadianceByte, func() ([]byte, error) {
-		return decodeRadiance(data, width, height, vertical == "+Y")
-	})
+	r.rows = data
+	if err := checkSize(r.width, r.height, int64(len(r.rows))*pixelsPerRadianceByte); err != nil {
+		return nil, err
+	}
+	return &File{
+		Format:      Radiance,
+		Width:       r.width,
+		Height:      r.height,
+		Memory:      8 * int64(r.width) * int64(r.height),
+		Orientation: Upright,
+		decode:      r.decode,
+	}, nil
 }
 
-func decodeRadiance(data []byte, width, height int, bottomFirst bool) (pix []byte, err error) {
-	const halfOne = 0x3c00
-	pix, row, halves := make([]byte, 8*width*height), make([]byte, 4*width), rgbeHalves()
-	for y := range height {
-		if len(data) >= 4 && data[0] == 2 && data[1] == 2 && int(binary.BigEndian.Uint16(data[2:])) == width && width >= 8 && width < 1<<15 {
-			data, err = readRuns(row, data[4:])
-		} else {
-			data, err = readFlat(row, data)
-		}
+func (r *radianceFile) readResolution(line string) error {
+	var vertical, horizontal string
+	_, err := fmt.Sscan(line, &vertical, &r.height, &horizontal, &r.width)
+	r.bottomFirst = vertical == "+Y"
+	if err != nil || (vertical != "-Y" && !r.bottomFirst) || horizontal != "+X" {
+		return fmt.Errorf("the resolution line %.40q, not -Y <height> +X <width>", line)
+	}
+	return nil
+}
+
+func (r *radianceFile) decode() ([]byte, error) {
+	stride := 8 * r.width
+	pix := make([]byte, stride*r.height)
+	row := make([]byte, 4*r.width)
+	rest := r.rows
+	for y := range r.height {
+		var err error
+		rest, err = readRGBERow(row, rest)
 		if err != nil {
 			return nil, err
 		}
-		if bottomFirst {
-			y = height - 1 - y
+		if r.bottomFirst {
+			y = r.height - 1 - y
 		}
-		for x, dst := 0, pix[8*width*y:]; x < width; x++ {
-			rgbe := row[4*x : 4*x+4]
-			scale := &halves[rgbe[3]]
-			binary.LittleEndian.PutUint64(dst[8*x:], uint64(scale[rgbe[0]])|uint64(scale[rgbe[1]])<<16|uint64(scale[rgbe[2]])<<32|halfOne<<48)
-		}
+		convertRGBE(pix[stride*y:], row)
 	}
 	return pix, nil
+}
+
+// readRGBERow fills row from the start of data, and returns what follows it.
+func readRGBERow(row, data []byte) ([]byte, error) {
+	// A row of runs starts with 2, 2 and its width. The format has such rows only within these widths.
+	width := len(row) / 4
+	mayHaveRuns := width >= 8 && width < 1<<15
+	if mayHaveRuns && bytes.HasPrefix(data, []byte{2, 2, byte(width >> 8), byte(width)}) {
+		return readRuns(row, data[4:])
+	}
+	return readFlat(row, data)
 }
 
 // readRuns reads a row whose channels are run-length coded one after another.
@@ -67,19 +99,26 @@ func readRuns(row, data []byte) ([]byte, error) {
 			if len(data) < 2 {
 				return nil, errTruncated
 			}
-			count, stored, step := int(data[0]), int(data[0]), 1
+			// A count of up to 128 precedes that many values. A greater one precedes a single value to repeat.
+			count := int(data[0])
+			stored := count
+			step := 1
 			if count > 128 {
-				count, stored, step = count-128, 1, 0
+				count -= 128
+				stored = 1
+				step = 0
 			}
 			if count == 0 || at+4*(count-1) >= len(row) {
 				return nil, errBadRun
-			} else if len(data) <= stored {
+			}
+			if len(data) <= stored {
 				return nil, errTruncated
 			}
 			for i := range count {
 				row[at+4*i] = data[1+i*step]
 			}
-			at, data = at+4*count, data[1+stored:]
+			at += 4 * count
+			data = data[1+stored:]
 		}
 	}
 	return data, nil
@@ -95,27 +134,47 @@ func readFlat(row, data []byte) ([]byte, error) {
 			return nil, errors.New("the run-length coding of before 1991")
 		}
 	}
-	return data[copy(row, data):], nil
+	copy(row, data)
+	return data[len(row):], nil
 }
 
-// rgbeHalves maps an exponent and a mantissa to the binary16 of
-// (mantissa + 0.5) × 2^(exponent − 136), as the engine reads them.
+// convertRGBE writes a row's pixels to dst as opaque binary16 RGBA.
+func convertRGBE(dst, row []byte) {
+	const halfOne = 0x3c00
+	halves := rgbeHalves()
+	for x := range len(row) / 4 {
+		rgbe := row[4*x : 4*x+4]
+		scale := &halves[rgbe[3]]
+		r, g, b := uint64(scale[rgbe[0]]), uint64(scale[rgbe[1]]), uint64(scale[rgbe[2]])
+		binary.LittleEndian.PutUint64(dst[8*x:], r|g<<16|b<<32|halfOne<<48)
+	}
+}
+
+// rgbeHalves holds rgbeHalf for each exponent and mantissa. An exponent of 0 means black.
 var rgbeHalves = sync.OnceValue(func() *[256][256]uint16 {
-	const largest = 0x7bff // 65504; infinity would spoil any lighting computed from the image
 	var table [256][256]uint16
 	for exponent := 1; exponent < 256; exponent++ {
 		for mantissa := range 256 {
-			// The value is significand × 2^(field − 25), with the significand's top bit at 2^10.
-			significand, field := 2*mantissa+1, exponent-137+25
-			for significand < 1<<10 {
-				significand, field = significand<<1, field-1
-			}
-			if field >= 1 {
-				table[exponent][mantissa] = uint16(min(field<<10+significand-1<<10, largest))
-			} else {
-				table[exponent][mantissa] = uint16((significand>>-field + 1) >> 1) // subnormal; ties round up
-			}
+			table[exponent][mantissa] = rgbeHalf(exponent, mantissa)
 		}
 	}
 	return &table
 })
+
+// rgbeHalf returns the binary16 of (mantissa + 0.5) × 2^(exponent − 136), which is how the engine reads a sample.
+func rgbeHalf(exponent, mantissa int) uint16 {
+	// The largest finite value is 65504. Infinity would spoil any lighting that is computed from the image.
+	const largest = 0x7bff
+
+	// The value is significand × 2^(field − 25), with the significand's top bit moved to 2^10.
+	significand := 2*mantissa + 1
+	field := exponent - 137 + 25
+	for significand < 1<<10 {
+		significand <<= 1
+		field--
+	}
+	if field < 1 {
+		return uint16((significand>>-field + 1) >> 1) // The value is subnormal, and ties round up.
+	}
+	return uint16(min(field<<10+significand-1<<10, largest))
+}
