@@ -39,13 +39,14 @@ linters:
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         formats:
-          files: ["**/catalog/**", "**/ddc/**", "!$test"]
+          files: ["**/catalog/**", "**/ddc/**", "**/internal/format/**", "!$test"]
           list-mode: lax
           deny:
             - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
           allow:
             - github.com/packcook/packcook/ddc
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         contract:
@@ -67,6 +68,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         javascript:
@@ -78,6 +80,7 @@ linters:
             - github.com/packcook/packcook/internal/js
             - github.com/packcook/packcook/vite/protocol
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         importers:
@@ -92,6 +95,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
             - github.com/packcook/packcook/internal/producer/gltf/
@@ -107,6 +111,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
             - github.com/packcook/packcook/internal/js
@@ -122,6 +127,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
             - github.com/packcook/packcook/internal/js
@@ -139,6 +145,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         settings:
@@ -150,6 +157,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/engine/source
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         standard:
@@ -164,6 +172,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         author:
@@ -180,6 +189,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         release:
@@ -196,6 +206,7 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         drivers:
@@ -216,5 +227,6 @@ linters:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys

@@ -2,78 +2,120 @@ package catalog
 
 import (
 	"path"
+	"strings"
 
-	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
-// A Lifecycle is the state of a row's cooked product.
+// A Lifecycle says whether a row's asset is cooked.
 type Lifecycle string
 
-// The lifecycles.
+// An asset is Missing until it is cooked, and then Current or Failed.
 const (
 	Current Lifecycle = "current"
 	Missing Lifecycle = "missing"
 	Failed  Lifecycle = "failed"
 )
 
-// An Entry is one catalog row. It shares its package's manifest.
+// An Entry is one row of the catalog.
 type Entry struct {
 	*pack.Declared
-	Package   *Package
 	Lifecycle Lifecycle
-	// Output is nil until the package is cooked, and so is the body.
-	Output *cooked.Output
+	Source    *Source
+	// Body is nil for an asset that is not Current, except in a dev server, which gives every row a URL.
+	Body *Body
 
-	body   *cooked.Body
-	first  int // the position of the body's first asset
-	target pack.Target
-	base   string
+	// The next three fields are set only if the asset is Current.
+
+	Digest  *pack.SHA256 // of the asset's text in its body
+	Refs    []pack.Ref
+	Receipt string // a file name, or "" for an asset that ships as authored
+
+	// LastKnownGood names the body in which a dev server last published an asset that is now Failed.
+	LastKnownGood string
 }
 
-// AppendEntries appends the rows of a package, cooked or not. Their URLs start
-// with base, and are relative to the index if that is "".
-func AppendEntries(entries []Entry, p *Package, target pack.Target, base string) []Entry {
-	lifecycle := Current
-	if len(p.Bodies) == 0 {
-		lifecycle = Missing
-		if p.Diagnostics.Blocked() || p.Live != nil && len(p.Live.Failure) > 0 {
-			lifecycle = Failed
-		}
-	}
-	body, first := 0, 0
-	for i := range p.Assets {
-		entry := Entry{Declared: &p.Assets[i], Package: p, Lifecycle: lifecycle, first: i - i%cooked.MaxBodyAssets, target: target, base: base}
-		if lifecycle == Current {
-			if i == first+p.Bodies[body].Count {
-				body, first = body+1, i
-			}
-			entry.Output, entry.body, entry.first = &p.Outputs[i], &p.Bodies[body], first
-		}
-		entries = append(entries, entry)
-	}
-	return entries
+// A Source is the declaration that some rows come from, at its place in a project.
+type Source struct {
+	*pack.Declaration
+	// Path is that of the declaration file.
+	Path string
+	// SourcePath is that of the file which rows name: a Pack or a script itself, or the source of a sidecar.
+	SourcePath string
+
+	Target pack.Target
+	// The URL of each file is Base, pack.AssetsDir, Folder and the file's name. With no Base it is relative to the index.
+	Base, Folder string
+
+	// Fingerprint and Inputs are set only if the declaration is cooked.
+	Fingerprint pack.Digest
+	Inputs      Inputs
+
+	// Revision is nil in a static build.
+	Revision *Revision
 }
 
-// DisplayName follows the target: 0.3 names a lone asset after its file, whatever it declares.
+// Inputs split a fingerprint by what a person would call the cause of a change.
+type Inputs struct {
+	ProducerVersion string
+	// Source is the digest of the file at SourcePath.
+	Source *pack.Digest
+	// Settings is the digest of the declaration file, if that is not the source.
+	Settings *pack.Digest
+	// Dependency covers whatever else the cook read, if it read anything.
+	Dependency *pack.Digest
+	// Assets are those whose content the cook read.
+	Assets []AssetRead
+}
+
+// An AssetRead is another declaration's asset, as a cook found it.
+type AssetRead struct {
+	GUID   pack.GUID
+	Digest pack.SHA256
+}
+
+// A Revision is what a dev server says about the history of a declaration.
+type Revision struct {
+	// Generation counts the contents that the declaration has been published with.
+	Generation int
+	// ObservedAt is a time in milliseconds. A replica takes a changed row only if this has risen.
+	ObservedAt     int64
+	Digest, RootID string
+	// Failure says why the declaration's import failed, if it did.
+	Failure pack.Diagnostics
+}
+
+// A Body is one Pack v2 file.
+type Body struct {
+	File string
+	// Entries are the rows of its assets.
+	Entries []Entry
+	// The digests are those that the file states.
+	Digest, OutputSetDigest *pack.SHA256
+}
+
+// DisplayName is the row's name. The engine of studio-0.3 names a lone asset after its file, whatever it declares.
 func (e *Entry) DisplayName() string {
-	if e.Name == "" || e.target == pack.Studio && len(e.Package.Assets) == 1 {
-		return path.Base(e.Package.SourcePath)
+	isLoneInStudio := e.Source.Target == pack.Studio && len(e.Source.Assets) == 1
+	if e.Name == "" || isLoneInStudio {
+		return path.Base(e.Source.SourcePath)
 	}
 	return e.Name
 }
 
-// PackageURL locates the row's Pack v2 body. In a static build it is "" until there is one.
+// PackageURL locates the row's body. It is "" if there is none.
 func (e *Entry) PackageURL() string {
-	if e.Package.Live != nil {
-		return e.url(e.Package.bodyName(e.first / cooked.MaxBodyAssets))
-	}
-	if e.body == nil {
+	if e.Body == nil {
 		return ""
 	}
-	return e.url(e.body.File)
+	return e.Source.URL(e.Body.File)
 }
 
-func (e *Entry) url(file string) string {
-	return cooked.URL(e.base, e.Package.Folder, file)
+// URL locates one of the declaration's shipped files.
+func (s *Source) URL(file string) string {
+	separator := "/"
+	if s.Base == "" || strings.HasSuffix(s.Base, "/") {
+		separator = ""
+	}
+	return s.Base + separator + pack.AssetsDir + "/" + s.Folder + "/" + file
 }

@@ -4,26 +4,17 @@ import (
 	"fmt"
 
 	"github.com/packcook/packcook/catalog"
-	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
 
-// An editor can find a copied GUID before anything is cooked.
-func ExampleNewGraph() {
-	const text = `{"schemaVersion": "2.0.0", "kind": "internal-text-package", "assets": [
-		{"guid": "0190a000-0000-7000-8000-000000000001", "kind": "sampler", "payload": {}, "refs": []}]}`
-	var packages []catalog.Package
-	for _, name := range []string{"smooth.pack.json", "smooth copy.pack.json"} {
-		manifest := &cooked.Manifest{Declaration: pack.ParseDeclaration(name, []byte(text)).Declaration}
-		packages = append(packages, catalog.Package{Path: name, SourcePath: name, Folder: cooked.Folder(name), Manifest: manifest})
+// The rows of a build say where each asset is loaded from.
+func ExampleEntry_PackageURL() {
+	row := catalog.Entry{
+		Declared: &pack.Declared{Kind: "texture"},
+		Source:   &catalog.Source{SourcePath: "assets/crate.png", Base: "https://cdn.example/v2", Folder: "crate"},
+		Body:     &catalog.Body{File: "5e1f.pack.json"},
 	}
-
-	rows := catalog.AppendEntries(nil, &packages[0], pack.Current, "")
-	fmt.Println(rows[0].GUID, rows[0].Kind, rows[0].Lifecycle)
-
-	result := catalog.NewResult(rows, catalog.NewGraph(packages, pack.Current).Diagnostics)
-	fmt.Println(result.Authority, result.Diagnostics.FirstBlocking().Code)
+	fmt.Println(row.DisplayName(), row.PackageURL())
 	// Output:
-	// 0190a000-0000-7000-8000-000000000001 sampler missing
-	// degraded pack-guid-collision
+	// crate.png https://cdn.example/v2/assets/crate/5e1f.pack.json
 }

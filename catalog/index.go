@@ -1,22 +1,32 @@
 package catalog
 
-import "io"
+import (
+	"io"
 
-// WriteIndex writes pack-index.json: a minified array of rows.
-func WriteIndex(w io.Writer, entries []Entry) error {
-	const chunk = 256 << 10
-	text := append(make([]byte, 0, chunk+chunk/8), '[')
+	"github.com/packcook/packcook/internal/format/jsonout"
+)
+
+// indexChunk is about how much of the index is held in memory at once.
+const indexChunk = 256 << 10
+
+// WriteIndex writes pack-index.json, which is a minified array of rows.
+func WriteIndex(out io.Writer, entries []Entry) error {
+	w := jsonout.Writer{Bytes: make([]byte, 0, indexChunk+indexChunk/8)}
+	w.BeginArray()
 	for i := range entries {
 		if i > 0 {
-			text = append(text, ',')
+			w.Raw(",")
 		}
-		if text = entries[i].AppendJSON(text); len(text) >= chunk {
-			if _, err := w.Write(text); err != nil {
-				return err
-			}
-			text = text[:0]
+		entries[i].write(&w)
+		if len(w.Bytes) < indexChunk {
+			continue
 		}
+		if _, err := out.Write(w.Bytes); err != nil {
+			return err
+		}
+		w.Bytes = w.Bytes[:0]
 	}
-	_, err := w.Write(append(text, ']'))
+	w.EndArray()
+	_, err := out.Write(w.Bytes)
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/driver/outdir"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 )
@@ -152,7 +153,7 @@ func (b *build) run(ctx context.Context, project *source.Project, dir *outdir.Di
 	}
 
 	result, packages := summarise(steps)
-	generation := Finalize(packages, b.Options, catalog.ContentCycles)
+	generation := link.Finalize(packages, linkOptions(b.Options), link.ContentCycles)
 	next := b.earlier.next(steps)
 	if generation.Authority == catalog.Authoritative && !b.doomed.Load() {
 		if next.index, err = b.publish(ctx, dir, generation, steps); err != nil {
@@ -166,8 +167,8 @@ func (b *build) run(ctx context.Context, project *source.Project, dir *outdir.Di
 	return result, nil
 }
 
-func summarise(steps []*step) (*Result, []catalog.Package) {
-	result, packages := new(Result), make([]catalog.Package, len(steps))
+func summarise(steps []*step) (*Result, []Package) {
+	result, packages := new(Result), make([]Package, len(steps))
 	for i, s := range steps {
 		packages[i], result.Diagnostics = s.Package, append(result.Diagnostics, s.notices.In(s.Path)...)
 		if s.Producer != "" || len(s.Diagnostics) > 0 {
@@ -186,17 +187,17 @@ func summarise(steps []*step) (*Result, []catalog.Package) {
 }
 
 // publish makes a generation live: its files are in place, so the index goes last.
-func (b *build) publish(ctx context.Context, dir *outdir.Dir, generation Generation, steps []*step) (indexRecord, error) {
+func (b *build) publish(ctx context.Context, dir *outdir.Dir, generation link.Generation, steps []*step) (indexRecord, error) {
 	builtins := make([]pack.FileInfo, len(generation.Builtins))
 	for i, file := range generation.Builtins {
 		builtins[i] = file.FileInfo
 	}
-	if _, err := dir.Place(BuiltinsFolder, builtins, nil, writerOf(generation.Builtins)); err != nil {
+	if _, err := dir.Place(link.BuiltinsFolder, builtins, nil, writerOf(generation.Builtins)); err != nil {
 		return indexRecord{}, err
 	}
 	live, ingredients := make([]string, 0, len(steps)), append(make([]string, 0, 1+3*len(steps)), b.Base)
 	for _, file := range generation.Builtins {
-		live = append(live, BuiltinsFolder+"/"+file.Name)
+		live = append(live, link.BuiltinsFolder+"/"+file.Name)
 	}
 	identified := true
 	for _, s := range steps {
@@ -220,4 +221,11 @@ func (b *build) publish(ctx context.Context, dir *outdir.Dir, generation Generat
 		}
 	}
 	return index, dir.Prune(live)
+}
+
+// A Package is one declaration at its place in a project.
+type Package = link.Declaration
+
+func linkOptions(o Options) link.Options {
+	return link.Options{Target: o.Target, Base: o.Base, ExternalGUIDs: o.ExternalGUIDs}
 }

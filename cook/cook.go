@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/engine/cooked"
@@ -16,7 +15,7 @@ import (
 // A Product is the result of one cook. A fault of the content is in its
 // manifest's diagnostics, and it then has no files.
 type Product struct {
-	catalog.Package
+	Package
 	Files []pack.File
 	// Notices are warnings about this run, which are not cached.
 	Notices pack.Diagnostics

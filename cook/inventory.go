@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
@@ -27,7 +27,7 @@ const keptTextBytes = 8 << 20
 // A Declaration is a declaration file as the inventory found it. Its manifest
 // has the declared assets, the closure's names, and any faults found so far.
 type Declaration struct {
-	catalog.Package
+	Package
 
 	stored   string // the path as the file system spells it
 	document *pack.Document
@@ -48,7 +48,7 @@ type Inventory struct {
 // an earlier cook of paths[i]; an unchanged declaration is then not read.
 func (p *Pipeline) Inventory(ctx context.Context, paths []string, jobs int, recall func(i int) *cooked.Manifest) (*Inventory, error) {
 	inventory := &Inventory{Declarations: make([]*Declaration, len(paths))}
-	packages := make([]catalog.Package, len(paths))
+	packages := make([]Package, len(paths))
 	var kept atomic.Int64
 	err := parallel.Each(ctx, jobs, len(paths), func(i int) error {
 		d := p.Declare(paths[i], recall(i))
@@ -61,14 +61,14 @@ func (p *Pipeline) Inventory(ctx context.Context, paths []string, jobs int, reca
 	if err != nil {
 		return nil, err
 	}
-	inventory.Collisions = catalog.NewGraph(packages, p.target).Diagnostics
+	inventory.Collisions = link.Collisions(packages, p.target)
 	return inventory, nil
 }
 
 // Declare is the inventory of one declaration. earlier may be nil.
 func (p *Pipeline) Declare(stored string, earlier *cooked.Manifest) *Declaration {
 	at := norm.NFC.String(stored)
-	d := &Declaration{stored: stored, Package: catalog.Package{Path: at, SourcePath: at, Folder: cooked.Folder(stored), Manifest: new(cooked.Manifest)}}
+	d := &Declaration{stored: stored, Package: Package{Path: at, SourcePath: at, Folder: cooked.Folder(stored), Manifest: new(cooked.Manifest)}}
 	d.Inputs.Target = p.target
 	if digest, ok := p.sources.Known(stored); ok && earlier != nil && digest == earlier.Inputs.Declaration {
 		if d.Declaration, d.Inputs.Declaration = earlier.Declaration, digest; d.Scripted() {

@@ -1,15 +1,14 @@
 package cook
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -31,7 +30,7 @@ type Live struct {
 
 // A published package is one declaration's part of a generation.
 type published struct {
-	catalog.Package
+	Package
 	held    ddc.Key
 	failure pack.Diagnostics
 }
@@ -73,6 +72,7 @@ type Demand struct {
 // A sidecar whose import fails has rows that say so, and leaves the others authoritative. Any other fault degrades it.
 type Candidate struct {
 	Result
+	Generation link.Generation
 
 	live     *Live
 	options  Options
@@ -151,18 +151,13 @@ func declaresAny(manifest *cooked.Manifest, guids []pack.GUID) bool {
 }
 
 func (c *Candidate) finalize(diagnostics pack.Diagnostics) {
-	packages, lives := make([]catalog.Package, len(c.packages)), make([]catalog.Live, len(c.packages))
+	packages, lives := make([]Package, len(c.packages)), make([]link.Live, len(c.packages))
 	for i, p := range c.packages {
-		lives[i] = catalog.Live{Failure: p.failure.In(p.Path), Open: c.live.out.opener(p.held)}
+		lives[i] = link.Live{Failure: p.failure.In(p.Path), Open: c.live.out.opener(p.held)}
 		packages[i], packages[i].Live = p.Package, &lives[i]
 	}
-	generation := Finalize(packages, c.options, catalog.ContentCycles)
-	if builtins := generation.Builtins; len(builtins) > 0 {
-		generation.Entries[len(generation.Entries)-1].Package.Live = &catalog.Live{Open: func(name string) (io.ReadSeekCloser, error) {
-			file := builtins[slices.IndexFunc(builtins, func(file pack.File) bool { return file.Name == name })]
-			return openFile{bytes.NewReader(file.Data), io.NopCloser(nil)}, nil
-		}}
-	}
+	generation := link.Finalize(packages, linkOptions(c.options), link.ContentCycles)
+	c.Generation = generation
 	c.Result.Result = catalog.NewResult(generation.Entries, slices.Concat(diagnostics, generation.Diagnostics))
 }
 

@@ -160,7 +160,7 @@ func TestWhatTheScanFinds(t *testing.T) {
 		}
 		var got []string
 		for _, entry := range g.cooks(len(want)).Entries {
-			got = append(got, strings.TrimPrefix(entry.Package.SourcePath, "assets/"))
+			got = append(got, strings.TrimPrefix(entry.Source.SourcePath, "assets/"))
 		}
 		if fmt.Sprint(got) != fmt.Sprint(want) {
 			g.t.Errorf("got %v, want %v", got, want)

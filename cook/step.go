@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
@@ -15,7 +14,7 @@ import (
 // A step is one declaration's way through a Build.
 type step struct {
 	declaration *Declaration
-	catalog.Package
+	Package
 	earlier record // from the last build into this output, or zero
 	record  record // for the next; zero unless the result can be reused
 	changed bool   // whether record differs from earlier

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -74,7 +75,7 @@ func (r *Release) Match(sources *Sources, name string) (matches []pack.GUID) {
 		return matches
 	}
 	for _, entry := range sources.Entries {
-		if (isGUID && entry.GUID == guid || name == entry.Package.SourcePath || name == entry.Package.Path) && !slices.Contains(matches, entry.GUID) {
+		if (isGUID && entry.GUID == guid || name == entry.Source.SourcePath || name == entry.Source.Path) && !slices.Contains(matches, entry.GUID) {
 			matches = append(matches, entry.GUID)
 		}
 	}
@@ -100,9 +101,9 @@ func (r *Release) evidence(sources *Sources, guid pack.GUID) (e Evidence, failur
 	a := r.byGUID[guid]
 	if sources != nil && sources.byGUID[guid] != nil {
 		entry := sources.byGUID[guid]
-		e.Source = &SourceEvidence{Origin: entry.Package.Origin(), SourcePath: entry.Package.SourcePath}
-		if entry.Output != nil {
-			e.Source.InputFingerprint = entry.Package.Fingerprint.String()
+		e.Source = &SourceEvidence{Origin: entry.Source.Origin(), SourcePath: entry.Source.SourcePath}
+		if entry.Lifecycle == catalog.Current {
+			e.Source.InputFingerprint = entry.Source.Fingerprint.String()
 		}
 		if !entry.Cooked {
 			e.Cook.Status = "notRequired"

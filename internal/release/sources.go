@@ -66,10 +66,10 @@ func (s *Sources) freshness(a *Asset) (Freshness, string) {
 		return Unknown, "a row of another tool, with no inputFingerprint"
 	case entry.Lifecycle != catalog.Current:
 		return Stale, "a source that does not cook now"
-	case entry.Package.Fingerprint.String() != a.Fingerprint:
-		now, _ := jsondoc.Generated(entry.Package.AppendInputDigests(nil))
+	case entry.Source.Fingerprint.String() != a.Fingerprint:
+		now, _ := jsondoc.Generated(entry.Source.InputDigests())
 		return Stale, "a change of its " + strings.Join(causes(a.Inputs, texts(now)), " and ")
-	case entry.Package.SourcePath != a.SourcePath:
+	case entry.Source.SourcePath != a.SourcePath:
 		return Stale, "a row of " + a.SourcePath + ", where its source was before"
 	case !strings.HasSuffix(a.row.Get("packageUrl").Text(), path.Base(entry.PackageURL())): // a dev server puts a number before it
 		return Stale, "a body other than this packcook makes"
@@ -104,11 +104,11 @@ func (s *Sources) Compare(r *Release, strict bool) (diagnostics pack.Diagnostics
 }
 
 func (s *Sources) stale(a *Asset, why string) *pack.Diagnostic {
-	return a.fault(pack.CodeStale, s.byGUID[a.GUID].Package.SourcePath, "a cook of its source as it is now", why)
+	return a.fault(pack.CodeStale, s.byGUID[a.GUID].Source.SourcePath, "a cook of its source as it is now", why)
 }
 
 func notCooked(entry *catalog.Entry) *pack.Diagnostic {
-	return (&Asset{GUID: entry.GUID, Kind: entry.Kind}).fault(pack.CodeNotCooked, entry.Package.Path, "a row in the index", "none")
+	return (&Asset{GUID: entry.GUID, Kind: entry.Kind}).fault(pack.CodeNotCooked, entry.Source.Path, "a row in the index", "none")
 }
 
 // Recook cooks a project with no cache, and names the first thing in each asset that differs from the release.

@@ -11,6 +11,7 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -31,21 +32,21 @@ func (r *Release) Verify(ctx context.Context, external []pack.GUID) (pack.Diagno
 		return nil, err
 	}
 	var diagnostics pack.Diagnostics
-	packages := make([]catalog.Package, len(r.Assets))
+	packages := make([]link.Declaration, len(r.Assets))
 	for i, a := range r.Assets {
 		manifest := &cooked.Manifest{Outputs: []cooked.Output{verdicts[i].output}}
 		if manifest.Assets = []pack.Declared{{GUID: a.GUID, Kind: a.Kind}}; a.scripted() {
 			manifest.Producer = pack.SuffixScript
 		}
-		packages[i], diagnostics = catalog.Package{Path: a.body.Name, Manifest: manifest}, append(diagnostics, verdicts[i].diagnostics...)
+		packages[i], diagnostics = link.Declaration{Path: a.body.Name, Manifest: manifest}, append(diagnostics, verdicts[i].diagnostics...)
 	}
 	indexFault := func(expected, actual string) {
 		diagnostics = append(diagnostics, pack.Fault(pack.CodeCatalogInvalid, "the index", expected, actual, rebuild).At(pack.IndexFile, pack.Position{}))
 	}
-	graph := catalog.NewGraph(packages, r.Target)
-	for _, builtin := range graph.CheckRefs(external) {
+	linkFaults, builtins := link.Check(packages, link.Options{Target: r.Target, ExternalGUIDs: external})
+	for _, builtin := range builtins {
 		if r.Target == pack.Current {
-			indexFault("a row for the builtin mesh "+builtin.GUID.String(), "none")
+			indexFault("a row for the builtin mesh "+builtin.String(), "none")
 		}
 	}
 	for _, b := range r.bodies {
@@ -58,7 +59,7 @@ func (r *Release) Verify(ctx context.Context, external []pack.GUID) (pack.Diagno
 	if authority := r.root.Get("authority").Text(); authority != "" && authority != string(catalog.Authoritative) {
 		indexFault("an authoritative catalog", "a "+authority+" one")
 	}
-	return append(diagnostics, graph.Diagnostics...), nil
+	return append(diagnostics, linkFaults...), nil
 }
 
 func (a *Asset) scripted() bool { return a.row.Get("provenance").Get("provider").Text() == "pack-ts" }

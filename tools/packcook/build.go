@@ -53,7 +53,7 @@ Example:
 			}
 			rows := make([][]string, len(result.Entries))
 			for i, e := range result.Entries {
-				rows[i] = []string{e.GUID.String(), e.Kind, e.DisplayName(), e.Package.SourcePath}
+				rows[i] = []string{e.GUID.String(), e.Kind, e.DisplayName(), e.Source.SourcePath}
 			}
 			report := struct {
 				outcome

@@ -9,21 +9,21 @@ import (
 	"strings"
 	"time"
 
-	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/pack"
 )
 
 // locate splits what follows asset/ in a URL. No part of it ever names a file on the disk.
-func locate(st *state, file string) (p *catalog.Package, name string) {
+func locate(st *state, file string) (p *link.Declaration, name string) {
 	rest, ok := strings.CutPrefix(file, pack.AssetsDir+"/")
 	if folder, name, _ := strings.Cut(rest, "/"); ok {
-		return st.catalog.Package(folder), name
+		return st.catalog.Declaration(folder), name
 	}
 	return nil, ""
 }
 
-func find(st *state, file string) (owner *catalog.Package, position int) {
+func find(st *state, file string) (owner *link.Declaration, position int) {
 	if p, name := locate(st, file); p != nil {
 		return p.File(name)
 	}
@@ -58,16 +58,14 @@ func (q request) serveFile(st *state, file string) *refusal {
 	return q.send(owner, position, content)
 }
 
-func (q request) send(owner *catalog.Package, position int, content io.ReadSeeker) *refusal {
+func (q request) send(owner *link.Declaration, position int, content io.ReadSeeker) *refusal {
 	info, header := owner.Files[position], q.w.Header()
 	if strings.HasSuffix(info.Name, ".json") {
 		text, err := io.ReadAll(content)
 		if err != nil {
 			return q.noBody()
-		} else if owner.Inputs.Target == pack.Current && strings.HasSuffix(info.Name, pack.SuffixPack) {
-			text = cooked.Rebind(text, q.binding.ScopeID, owner.Generation())
 		}
-		sendJSON(q.w, http.StatusOK, text)
+		sendJSON(q.w, http.StatusOK, owner.Rebind(info.Name, text, q.binding.ScopeID, owner.Generation()))
 		return nil
 	}
 	mediaType, parameters, _ := mime.ParseMediaType(owner.MediaTypes[position])

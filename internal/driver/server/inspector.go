@@ -11,6 +11,8 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/format/jsonout"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/internal/release/report"
 )
@@ -45,7 +47,7 @@ func (q request) inspect(route string) *refusal {
 
 func (q request) inspection(st *state, route string) (content []byte, mediaType string) {
 	if row := rowIn(st, strings.TrimPrefix(route, "thumbnail/")); row != nil {
-		if r := q.release(st, []catalog.Row{*row}); len(r.Assets) == 1 && r.Load(q.Context()) == nil {
+		if r := q.release(st, []link.Row{*row}); len(r.Assets) == 1 && r.Load(q.Context()) == nil {
 			return report.Thumbnail(r, r.Assets[0]), "image/png"
 		}
 	} else if route == "data.json" {
@@ -55,14 +57,14 @@ func (q request) inspection(st *state, route string) (content []byte, mediaType 
 }
 
 // release returns those of some rows that are current.
-func (s *session) release(st *state, rows []catalog.Row) *release.Release {
-	current := slices.DeleteFunc(slices.Clone(rows), func(row catalog.Row) bool { return row.Lifecycle != catalog.Current })
-	r, _ := release.From(catalog.AppendRows(nil, current), shelf{st}) // they are our own
+func (s *session) release(st *state, rows []link.Row) *release.Release {
+	current := slices.DeleteFunc(slices.Clone(rows), func(row link.Row) bool { return row.Lifecycle != catalog.Current })
+	r, _ := release.From(link.AppendRows(nil, current), shelf{st}) // they are our own
 	return r
 }
 
 func (q request) describe(st *state) []byte {
-	var rows []catalog.Row
+	var rows []link.Row
 	if st.catalog != nil {
 		rows = st.catalog.Rows
 	}
@@ -76,12 +78,12 @@ func (q request) describe(st *state) []byte {
 	}
 	for _, row := range rows {
 		if row.Lifecycle != catalog.Current {
-			data.Assets = append(data.Assets, report.Asset{GUID: row.GUID.String(), Kind: row.Kind, Name: row.DisplayName(), Path: row.Package.SourcePath, Lifecycle: string(row.Lifecycle)})
-			diagnostics = append(diagnostics, row.Package.Live.Failure...)
+			data.Assets = append(data.Assets, report.Asset{GUID: row.GUID.String(), Kind: row.Kind, Name: row.DisplayName(), Path: row.Declaration.SourcePath, Lifecycle: string(row.Lifecycle)})
+			diagnostics = append(diagnostics, row.Declaration.Live.Failure...)
 		}
 	}
 	data.Target = st.target
-	data.Server = object{"binding": q.bindingIn(st), "diagnostics": jsontext.Value(catalog.AppendDiagnostics(nil, diagnostics.Sorted(), "")), "ddc": q.ddcStatus()}
+	data.Server = object{"binding": q.bindingIn(st), "diagnostics": jsontext.Value(jsonout.Diagnostics(diagnostics.Sorted(), "")), "ddc": q.ddcStatus()}
 	return marshal(data)
 }
 

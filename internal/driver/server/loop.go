@@ -19,6 +19,7 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/driver/server/watch"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -31,7 +32,7 @@ type loop struct {
 	// held is bad news, and batch the files that changed since the last change event.
 	held      *outcome
 	batch     map[string]bool
-	announced *catalog.Snapshot // as the deltas have it
+	announced *link.Snapshot // as the deltas have it
 	logged    map[pack.Diagnostic]bool
 	// failing says that the batch has left a row failed.
 	failing bool
@@ -46,7 +47,7 @@ type outcome struct {
 
 func (s *session) run() {
 	defer close(s.done)
-	l := &loop{project: project{session: s, watcher: watch.New()}, batch: map[string]bool{}, announced: new(catalog.Snapshot)}
+	l := &loop{project: project{session: s, watcher: watch.New()}, batch: map[string]bool{}, announced: new(link.Snapshot)}
 	defer l.close()
 	l.publish(l.attempt(nil, demand{}))
 	for settled := (<-chan time.Time)(nil); ; {
@@ -170,10 +171,10 @@ func (l *loop) publish(o *outcome) {
 		}
 	}
 	if accepted != nil {
-		all = append(all, l.scrubFailures(accepted.Entries)...)
-		next.catalog = cmp.Or(before.catalog, l.announced).Next(accepted.Entries, time.Now().UnixMilli())
+		all = append(all, l.scrubFailures(accepted.Generation.Declarations)...)
+		next.catalog = cmp.Or(before.catalog, l.announced).Next(accepted.Generation, time.Now().UnixMilli())
 	}
-	var delta catalog.Delta
+	var delta link.Delta
 	if !next.degraded() { // a degraded delta may have no rows
 		delta, l.announced = next.catalog.Since(l.announced), next.catalog
 	}
@@ -181,7 +182,7 @@ func (l *loop) publish(o *outcome) {
 	if next.body = before.body; restated || !delta.Empty() || before.body == nil || accepted != nil && next.degraded() {
 		next.body = sync.OnceValue(func() []byte {
 			text := l.appendScope([]byte(`{"schemaVersion":"runtime-catalog-snapshot-v1",`), next, next.diagnosticsJSON())
-			return append(catalog.AppendRows(append(text, `,"entries":`...), next.catalog.Rows), '}')
+			return append(link.AppendRows(append(text, `,"entries":`...), next.catalog.Rows), '}')
 		})
 	}
 	l.state.Store(next)
@@ -195,9 +196,12 @@ func (l *loop) publish(o *outcome) {
 }
 
 // scrubFailures takes the host paths out of the rows' diagnostics, and returns those as they were.
-func (l *loop) scrubFailures(entries []catalog.Entry) (originals pack.Diagnostics) {
-	for i := 0; i < len(entries); i += len(entries[i].Package.Assets) {
-		failure := entries[i].Package.Live.Failure
+func (l *loop) scrubFailures(declarations []*link.Declaration) (originals pack.Diagnostics) {
+	for _, declaration := range declarations {
+		if len(declaration.Assets) == 0 {
+			continue
+		}
+		failure := declaration.Live.Failure
 		originals = append(originals, failure...)
 		for j, d := range failure {
 			failure[j] = l.forBrowser(d)
@@ -206,7 +210,7 @@ func (l *loop) scrubFailures(entries []catalog.Entry) (originals pack.Diagnostic
 	return originals
 }
 
-func (l *loop) announce(before, next *state, delta catalog.Delta, restated bool) {
+func (l *loop) announce(before, next *state, delta link.Delta, restated bool) {
 	first := before.body == nil
 	if first || restated {
 		l.tellHost("status", marshal(l.bindingIn(next)))
@@ -218,7 +222,7 @@ func (l *loop) announce(before, next *state, delta catalog.Delta, restated bool)
 	if next.degraded() {
 		diagnostics = next.diagnosticsJSON()
 	}
-	l.failing = slices.ContainsFunc(slices.Concat(delta.Added, delta.Changed), func(row catalog.Row) bool { return row.Lifecycle == catalog.Failed })
+	l.failing = slices.ContainsFunc(slices.Concat(delta.Added, delta.Changed), func(row link.Row) bool { return row.Lifecycle == catalog.Failed })
 	l.tell("delta", append(delta.AppendMembers(l.appendScope([]byte("{"), next, diagnostics)), '}'))
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -125,7 +126,7 @@ func fenced(st *state) *refusal {
 	return refuse(http.StatusConflict, "runtime-scope-catalog-degraded", object{"diagnostics": st.diagnosticsJSON()})
 }
 
-func rowIn(st *state, text string) *catalog.Row {
+func rowIn(st *state, text string) *link.Row {
 	if guid, ok := pack.ParseGUID(text); ok && st.catalog != nil {
 		return st.catalog.Row(guid)
 	}
@@ -148,25 +149,25 @@ func (q request) serveImport(st *state, guid string, rebuild bool) *refusal {
 	switch {
 	case refused != nil:
 		return refused
-	case fault != nil && row.Package.Scripted():
+	case fault != nil && row.Declaration.Scripted():
 		return failure("source-package-failed", fault, object{"guid": guid})
 	case fault != nil:
 		return failure("import-failed", fault, object{"guid": guid})
 	}
 	// The rows of one body are enough, and those of a large declaration would be megabytes.
-	rows, url := st.catalog.RowsOf(st.catalog.Row(row.GUID).Package.Folder), st.catalog.Row(row.GUID).PackageURL()
-	var siblings []catalog.Row
+	rows, url := st.catalog.RowsOf(st.catalog.Row(row.GUID).Declaration.Folder), st.catalog.Row(row.GUID).PackageURL()
+	var siblings []link.Row
 	for first := 0; first < len(rows) && siblings == nil; first += cooked.MaxBodyAssets {
 		if rows[first].PackageURL() == url {
 			siblings = rows[first:min(len(rows), first+cooked.MaxBodyAssets)]
 		}
 	}
-	sendJSON(q.w, http.StatusOK, catalog.AppendRows(nil, siblings))
+	sendJSON(q.w, http.StatusOK, link.AppendRows(nil, siblings))
 	return nil
 }
 
 // cooked returns a state in which a row is current, or else the fault that prevents it.
-func (q request) cooked(st *state, row *catalog.Row, rebuild bool) (_ *state, fault *pack.Diagnostic, refused *refusal) {
+func (q request) cooked(st *state, row *link.Row, rebuild bool) (_ *state, fault *pack.Diagnostic, refused *refusal) {
 	if guids := []pack.GUID{row.GUID}; rebuild {
 		st, refused = q.accepted(q.ask(q.Context(), demand{Rebuild: guids}))
 	} else if row.Lifecycle != catalog.Current {
@@ -181,7 +182,7 @@ func (q request) cooked(st *state, row *catalog.Row, rebuild bool) (_ *state, fa
 	case st.degraded() && (now.Lifecycle == catalog.Missing || rebuild && !st.rebuilt):
 		fault = st.diagnostics.FirstBlocking()
 	default:
-		fault = now.Package.Live.Failure.FirstBlocking()
+		fault = now.Declaration.Live.Failure.FirstBlocking()
 	}
 	return st, fault, nil
 }

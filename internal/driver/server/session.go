@@ -14,7 +14,9 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/jsonout"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -79,7 +81,7 @@ func (s *session) close(grace time.Duration) {
 // A state is what the session has accepted.
 type state struct {
 	// catalog is nil until a generation has been.
-	catalog *catalog.Snapshot
+	catalog *link.Snapshot
 	// diagnostics have no host path. If one blocks, the catalog is an earlier generation's.
 	diagnostics pack.Diagnostics
 	target      pack.Target
@@ -99,7 +101,7 @@ func (st *state) authority() catalog.Authority {
 }
 
 func (st *state) diagnosticsJSON() jsontext.Value {
-	return catalog.AppendDiagnostics(nil, st.diagnostics, "catalog")
+	return jsonout.Diagnostics(st.diagnostics, "catalog")
 }
 
 func (s *session) bindingIn(st *state) Binding {

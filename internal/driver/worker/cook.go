@@ -51,7 +51,7 @@ func (a *action) cook(ctx context.Context, target pack.Target) error {
 	if err := a.writeTree(product.Files); err != nil {
 		return err
 	}
-	manifest := manifestFile{Package: product.Package, rule: a.rule, label: a.label, base: pipeline.Base}
+	manifest := manifestFile{Declaration: product.Package, rule: a.rule, label: a.label, base: pipeline.Base}
 	if manifest.encoded, err = product.AppendBinary(nil); err != nil {
 		return err
 	}

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/catalog"
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -25,12 +25,12 @@ func (a *action) finalize(ctx context.Context, target pack.Target, files []strin
 	if err != nil {
 		return err
 	}
-	options := cook.Options{Target: target, Base: cmp.Or(a.base, a.settings.Base), ExternalGUIDs: a.settings.ExternalGUIDs}
+	options := link.Options{Target: target, Base: cmp.Or(a.base, a.settings.Base), ExternalGUIDs: a.settings.ExternalGUIDs}
 	packages, err := place(manifests, options.Base)
 	if err != nil {
 		return err
 	}
-	generation := cook.Finalize(packages, options, func(misses []catalog.Miss) pack.Diagnostics { return explainMisses(manifests, misses) })
+	generation := link.Finalize(packages, options, func(misses []link.Miss) pack.Diagnostics { return explainMisses(manifests, misses) })
 	if generation.Authority == catalog.Degraded {
 		return errors.New(generation.Diagnostics.Text())
 	}
@@ -55,10 +55,10 @@ func (a *action) checkSettings(target pack.Target) error {
 
 // place orders the packages as a scan would. Two repositories may have a
 // declaration at one path; the repeats are numbered, as in rules/private/pack.bzl.
-func place(manifests []manifestFile, base string) ([]catalog.Package, error) {
-	packages, seen := make([]catalog.Package, len(manifests)), make(map[string]int, len(manifests))
+func place(manifests []manifestFile, base string) ([]link.Declaration, error) {
+	packages, seen := make([]link.Declaration, len(manifests)), make(map[string]int, len(manifests))
 	for i, m := range manifests {
-		packages[i] = m.Package
+		packages[i] = m.Declaration
 		if seen[m.Folder]++; seen[m.Folder] > 1 {
 			packages[i].Folder += fmt.Sprint("-", seen[m.Folder])
 			packages[i].Path += " of " + ruleName(m.rule)
@@ -68,6 +68,6 @@ func place(manifests []manifestFile, base string) ([]catalog.Package, error) {
 			return nil, fmt.Errorf("%s holds its own URL: give %s base = %q, and the file a path that no other library has", m.Path, ruleName(m.rule), base)
 		}
 	}
-	slices.SortStableFunc(packages, func(a, b catalog.Package) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(packages, func(a, b link.Declaration) int { return strings.Compare(a.Path, b.Path) })
 	return packages, nil
 }

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -42,7 +42,7 @@ func (a *action) undeclaredHint(file string) string {
 }
 
 // explainMisses gives the line that would let a cook read an asset. If that asset's own cook failed, there may be a cycle instead.
-func explainMisses(manifests []manifestFile, misses []catalog.Miss) (diagnostics pack.Diagnostics) {
+func explainMisses(manifests []manifestFile, misses []link.Miss) (diagnostics pack.Diagnostics) {
 	if len(misses) == 0 {
 		return nil
 	}
@@ -50,7 +50,7 @@ func explainMisses(manifests []manifestFile, misses []catalog.Miss) (diagnostics
 	for i := range manifests {
 		files[manifests[i].Manifest] = &manifests[i]
 	}
-	var rest []catalog.Miss
+	var rest []link.Miss
 	for _, miss := range misses {
 		if len(miss.Owner.Bodies) == 0 {
 			rest = append(rest, miss)
@@ -64,5 +64,5 @@ func explainMisses(manifests []manifestFile, misses []catalog.Miss) (diagnostics
 		fault := pack.Fault(pack.CodeAssetNotFound, "readByGuid("+miss.GUID+")", "an asset that the rule lets this cook read", "an undeclared read of "+miss.Owner.Path, line)
 		diagnostics = append(diagnostics, fault.At(miss.Reader.Path, pack.Position{Line: 1, Column: 1}))
 	}
-	return append(diagnostics, catalog.ContentCycles(rest)...)
+	return append(diagnostics, link.ContentCycles(rest)...)
 }

@@ -4,15 +4,15 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/codec/wire"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/sys/parallel"
 )
 
 // A manifestFile is what PackCook hands to the later steps.
 type manifestFile struct {
-	catalog.Package
+	link.Declaration
 	rule, label, base string // as the cook was given them
 	encoded           []byte
 }

@@ -6,29 +6,16 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
-	"strconv"
 
+	"github.com/packcook/packcook/internal/format/jsonout"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // MaxBodyAssets is the most assets in one Pack v2 body; a larger declaration
 // gets several. Each row of the current target lists all the outputs of its
 // body, so without a bound the index would grow quadratically.
 const MaxBodyAssets = 32
-
-var staticScope = appendScope(nil, "asset-runtime", pack.Generation)
-
-func appendScope(text []byte, scopeID string, generation int) []byte {
-	return strconv.AppendInt(append(jsondoc.AppendMember(text, `,"scopeId":`, scopeID), `,"generation":`...), int64(generation), 10)
-}
-
-// Rebind returns a body of the current target as a dev server publishes it.
-func Rebind(body []byte, scopeID string, generation int) []byte {
-	at := bytes.LastIndex(body, staticScope)
-	return slices.Concat(body[:at], appendScope(nil, scopeID, generation), body[at+len(staticScope):])
-}
 
 // Write turns the assets, which match m.Assets by position, into their shipped files: artifacts, Pack v2 bodies and
 // receipts. It fills in m.Bodies, m.Files, and the digest and receipt of each of m.Outputs.
@@ -86,79 +73,108 @@ func (w *writer) ship(data []byte, suffix string) pack.File {
 	return file
 }
 
-// body writes the assets that start at position first. The loaders compare
-// these digests but never recompute them, so they are of the shipped text
-// rather than of a canonical form.
+// body ships the body of the assets that start at position first, and their receipts.
+//
+// The loaders compare the digests of a body and its assets but never recompute them, so they are those of the shipped
+// text rather than of a canonical form.
 func (w *writer) body(first int, assets []pack.Asset) {
-	declared, outputs := w.Assets[first:first+len(assets)], w.Outputs[first:first+len(assets)]
-	byGUID := make([]int, len(assets))
-	for i := range byGUID {
-		byGUID[i] = i
-	}
-	slices.SortFunc(byGUID, func(a, b int) int { return assets[a].GUID.Compare(assets[b].GUID) })
+	declared := w.Assets[first : first+len(assets)]
+	outputs := w.Outputs[first : first+len(assets)]
 
-	text := append(make([]byte, 0, 1024), `{"schemaVersion":"2.0.0","kind":"internal-text-package","assets":`...)
-	text = jsondoc.AppendList(text, byGUID, func(text []byte, i *int) []byte {
-		start := len(text)
-		text = w.appendAsset(text, &declared[*i], &assets[*i])
-		outputs[*i].Digest = sha256.Sum256(text[start:])
-		return text
-	})
-	body := Body{Count: len(assets), Digest: sha256.Sum256(text)}
-	if w.Inputs.Target == pack.Current { // the 0.3 verify command refuses these fields
-		body.OutputSetDigest = sha256.Sum256(AppendOutputs(make([]byte, 0, 384), declared, outputs))
-		text = append(text, staticScope...)
-		text = body.Digest.AppendJSON(append(text, `,"digest":`...))
-		text = body.OutputSetDigest.AppendJSON(append(text, `,"outputSetDigest":`...))
+	text := jsonout.Writer{Bytes: make([]byte, 0, 1024)}
+	text.BeginObject()
+	text.Member("schemaVersion").Word("2.0.0")
+	text.Member("kind").Word("internal-text-package")
+	text.Member("assets").BeginArray()
+	for _, i := range orderByGUID(assets) {
+		start := len(text.Item().Bytes)
+		w.writeAsset(&text, &declared[i], &assets[i])
+		outputs[i].Digest = sha256.Sum256(text.Bytes[start:])
 	}
-	body.File = w.ship(append(text, '}'), pack.SuffixPack).Name
+	text.EndArray()
+
+	body := Body{Count: len(assets), Digest: sha256.Sum256(text.Bytes)}
+	// The verify command of studio-0.3 refuses a body with a binding.
+	if w.Inputs.Target == pack.Current {
+		body.OutputSetDigest = outputSetDigest(declared, outputs)
+		body.writeBinding(&text, staticScopeID, pack.Generation)
+	}
+	text.EndObject()
+	body.File = w.ship(text.Bytes, pack.SuffixPack).Name
 	w.Bodies = append(w.Bodies, body)
 
 	for i, asset := range declared {
 		if asset.Cooked {
-			outputs[i].Receipt = w.ship(w.receipt(asset.GUID, body.Digest), ".receipt.json").Name
+			outputs[i].Receipt = w.ship(w.receipt(asset.GUID, &body), receiptSuffix).Name
 		}
 	}
 }
 
-func (w *writer) appendAsset(text []byte, declared *pack.Declared, asset *pack.Asset) []byte {
-	text = asset.GUID.AppendJSON(append(text, `{"guid":`...))
-	text = jsondoc.AppendMember(text, `,"kind":`, declared.Kind)
-	if name := cmp.Or(declared.Name, asset.Name); name != "" {
-		text = jsondoc.AppendMember(text, `,"name":`, name)
+// orderByGUID returns the positions of the assets, in the order of their GUIDs.
+func orderByGUID(assets []pack.Asset) []int {
+	order := make([]int, len(assets))
+	for i := range order {
+		order[i] = i
 	}
-	text = asset.Payload.AppendTo(append(text, `,"payload":`...))
-	text = AppendRefs(append(text, `,"refs":`...), asset.Refs)
-	text = append(text, `,"artifacts":{`...)
+	slices.SortFunc(order, func(a, b int) int { return assets[a].GUID.Compare(assets[b].GUID) })
+	return order
+}
+
+func (w *writer) writeAsset(text *jsonout.Writer, declared *pack.Declared, asset *pack.Asset) {
+	text.BeginObject()
+	text.Member("guid").GUID(asset.GUID)
+	text.Member("kind").String(declared.Kind)
+	text.OptionalString("name", cmp.Or(declared.Name, asset.Name))
+	text.Member("payload").Value(asset.Payload)
+	text.Member("refs").Refs(asset.Refs)
+	text.Member("artifacts").BeginObject()
 	for i := range asset.Artifacts {
-		if i > 0 {
-			text = append(text, ',')
-		}
 		artifact := &asset.Artifacts[i]
-		text = appendDescriptor(text, artifact, w.seals[artifact], w.Inputs.Target)
+		writeDescriptor(text.Key(artifact.Key), artifact, w.seals[artifact], w.Inputs.Target)
 	}
-	return append(text, "}}"...)
+	text.EndObject()
+	text.EndObject()
 }
 
-// AppendRefs appends the GUIDs of refs as a JSON array.
-func AppendRefs(dst []byte, refs []pack.Ref) []byte {
-	return jsondoc.AppendList(dst, refs, func(dst []byte, ref *pack.Ref) []byte { return ref.GUID.AppendJSON(dst) })
+// outputSetDigest hashes the outputs of a body as its rows list them.
+func outputSetDigest(declared []pack.Declared, outputs []Output) pack.SHA256 {
+	text := jsonout.Writer{Bytes: make([]byte, 0, 384)}
+	text.BeginArray()
+	for i := range outputs {
+		text.Item().Output(&declared[i], &outputs[i].Digest, outputs[i].Refs)
+	}
+	text.EndArray()
+	return sha256.Sum256(text.Bytes)
 }
 
-// AppendOutputs appends the `outputs` array of a publication record. Its keys
-// are sorted, which makes it the engine's own input to outputSetDigest.
-func AppendOutputs(dst []byte, declared []pack.Declared, outputs []Output) []byte {
-	position := 0
-	return jsondoc.AppendList(dst, outputs, func(dst []byte, output *Output) []byte {
-		asset := &declared[position]
-		position++
-		dst = output.Digest.AppendJSON(append(dst, `{"digest":`...))
-		dst = asset.GUID.AppendJSON(append(dst, `,"guid":`...))
-		dst = jsondoc.AppendMember(dst, `,"kind":`, asset.Kind)
-		dst = append(AppendRefs(append(dst, `,"refs":`...), output.Refs), `,"sourceKey":`...)
-		if asset.SourceKey == "" {
-			return append(asset.GUID.AppendJSON(dst), '}')
-		}
-		return append(jsondoc.AppendQuote(dst, asset.SourceKey), '}')
-	})
+// staticScopeID is the scope that the engine expects in the bodies of a static build.
+const staticScopeID = "asset-runtime"
+
+// writeBinding writes the last members of a body of the current target, which tie it to one publication.
+func (b *Body) writeBinding(text *jsonout.Writer, scopeID string, generation int) {
+	text.Member("scopeId").String(scopeID)
+	text.Member("generation").Int(int64(generation))
+	text.Member("digest").SHA256(&b.Digest)
+	text.Member("outputSetDigest").SHA256(&b.OutputSetDigest)
+}
+
+// ending returns the text that follows the assets of a body of the current target.
+func (b *Body) ending(scopeID string, generation int) []byte {
+	var text jsonout.Writer
+	text.EndArray()
+	b.writeBinding(&text, scopeID, generation)
+	text.EndObject()
+	return text.Bytes
+}
+
+// Rebind returns one of the manifest's files as a dev server publishes it. A body of the current target gets the
+// server's scope and generation in place of those of a static build. Any other file is returned as it is.
+func (m *Manifest) Rebind(name string, file []byte, scopeID string, generation int) []byte {
+	position := slices.IndexFunc(m.Bodies, func(body Body) bool { return body.File == name })
+	if position < 0 || m.Inputs.Target != pack.Current {
+		return file
+	}
+	body := &m.Bodies[position]
+	assets := bytes.TrimSuffix(file, body.ending(staticScopeID, pack.Generation))
+	return slices.Concat(assets, body.ending(scopeID, generation))
 }

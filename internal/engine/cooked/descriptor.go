@@ -2,46 +2,49 @@ package cooked
 
 import (
 	"encoding/base64"
-	"strconv"
 
+	"github.com/packcook/packcook/internal/format/jsonout"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// appendDescriptor appends an artifact's member of `artifacts`.
+// writeDescriptor writes the record by which a body names an artifact.
 // Its length and digest are those of the bytes without their wrapper.
-func appendDescriptor(text []byte, artifact *pack.Artifact, seal *Seal, target pack.Target) []byte {
-	text = jsondoc.AppendQuote(text, artifact.Key)
-	text = jsondoc.AppendMember(text, `:{"path":`, seal.File.Name)
-	text = jsondoc.AppendMember(text, `,"mediaType":`, artifact.MediaType)
-	if artifact.Codec.Name != "" {
-		text = appendCodec(text, artifact.Codec, target)
-	}
+func writeDescriptor(w *jsonout.Writer, artifact *pack.Artifact, seal *Seal, target pack.Target) {
 	encoding := "identity"
 	if seal.Wrapped {
 		encoding = "zstd"
 	}
-	text = jsondoc.AppendMember(text, `,"contentEncoding":`, encoding)
-	text = strconv.AppendInt(append(text, `,"byteLength":`...), int64(len(artifact.Data)), 10)
-	text = append(text, `,"integrity":{"algorithm":"sha256","digest":`...)
-	if target == pack.Studio {
-		text = jsondoc.AppendQuote(text, base64.StdEncoding.EncodeToString(seal.Digest[:]))
-	} else {
-		text = seal.Digest.AppendJSON(text)
+	w.BeginObject()
+	w.Member("path").String(seal.File.Name)
+	w.Member("mediaType").String(artifact.MediaType)
+	if artifact.Codec.Name != "" {
+		writeCodec(w.Member("assetCodec"), artifact.Codec, target)
 	}
-	return append(text, "}}"...)
+	w.Member("contentEncoding").Word(encoding)
+	w.Member("byteLength").Int(int64(len(artifact.Data)))
+	writeIntegrity(w.Member("integrity"), &seal.Digest, target)
+	w.EndObject()
 }
 
-func appendCodec(text []byte, codec pack.Codec, target pack.Target) []byte {
-	text = jsondoc.AppendMember(text, `,"assetCodec":{"name":`, codec.Name)
-	if codec.Profile != "" {
-		text = jsondoc.AppendMember(text, `,"profile":`, codec.Profile)
+func writeCodec(w *jsonout.Writer, codec pack.Codec, target pack.Target) {
+	w.BeginObject()
+	w.Member("name").String(codec.Name)
+	w.OptionalString("profile", codec.Profile)
+	w.OptionalString("version", codec.Version)
+	if target != pack.Studio {
+		w.OptionalString("container", codec.Container)
 	}
-	if codec.Version != "" {
-		text = jsondoc.AppendMember(text, `,"version":`, codec.Version)
+	w.EndObject()
+}
+
+// writeIntegrity spells the digest as the target's loader compares it.
+func writeIntegrity(w *jsonout.Writer, digest *pack.SHA256, target pack.Target) {
+	w.BeginObject()
+	w.Member("algorithm").Word("sha256")
+	if target == pack.Studio {
+		w.Member("digest").Word(base64.StdEncoding.EncodeToString(digest[:]))
+	} else {
+		w.Member("digest").SHA256(digest)
 	}
-	if codec.Container != "" && target != pack.Studio {
-		text = jsondoc.AppendMember(text, `,"container":`, codec.Container)
-	}
-	return append(text, '}')
+	w.EndObject()
 }

@@ -25,7 +25,6 @@ func FuzzManifest(f *testing.F) {
 			if err := m.UnmarshalBinary(data); err != nil {
 				return nil, err
 			}
-			m.AppendInputDigests(nil)
 			return m.AppendBinary(nil)
 		})
 		fixture.Recodes(t, data, func(data []byte) ([]byte, error) {

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/catalog"
 )
 
 // Folder names the folder under AssetsDir that holds a declaration's files,
@@ -36,8 +36,6 @@ func Folder(declaration string) string {
 
 // URL locates a shipped file. With no base it is relative to the index.
 func URL(base, folder, file string) string {
-	if base != "" && !strings.HasSuffix(base, "/") {
-		base += "/"
-	}
-	return base + pack.AssetsDir + "/" + folder + "/" + file
+	source := catalog.Source{Base: base, Folder: folder}
+	return source.URL(file)
 }

@@ -1,11 +1,8 @@
 package cooked
 
 import (
-	"encoding/hex"
-
 	"github.com/packcook/packcook/internal/codec/wire"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // A Manifest is all that finalize needs to know about one cook. It holds no
@@ -118,23 +115,4 @@ func describeStrings(c *wire.Codec, fields ...*string) {
 	for _, field := range fields {
 		wire.String(c, field)
 	}
-}
-
-// AppendInputDigests appends a JSON object that splits the fingerprint by what a person would call the cause of a change.
-func (m *Manifest) AppendInputDigests(dst []byte) []byte {
-	member := func(name string, digest pack.Digest) {
-		dst = append(hex.AppendEncode(append(append(append(dst, `,"`...), name...), `":"`...), digest[:6]), '"')
-	}
-	in := &m.Inputs
-	dst = jsondoc.AppendMember(dst, `{"producer":`, in.ProducerVersion+" "+string(in.Target))
-	if len(in.Closure) > 0 {
-		member("source", in.Closure[0].Digest)
-		member("settings", in.Declaration)
-	} else {
-		member("source", in.Declaration)
-	}
-	if len(in.Reads) > 0 {
-		member("dependency", (&Inputs{Reads: in.Reads, Summary: in.Summary}).Fingerprint())
-	}
-	return append(dst, '}')
 }
