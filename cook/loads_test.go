@@ -96,7 +96,7 @@ func TestRulesThatDependOnTheTarget(t *testing.T) {
 		return Sidecar(n, "audio", "audio", Object{"packageId": "same", "source": "s.wav"})
 	}
 	for want, files := range map[string]Files{
-		"values.sped: expected a value that the root declares": {
+		"values.sped: the root material declares no parameter": {
 			"assets/a.pack.json": Pack(root, Asset(2, "material", Object{"parent": 0}, GUID(1))),
 			"assets/b.pack.json": Pack(Asset(3, "material", Object{"parent": 0, "values": Object{"sped": 0.5}}, GUID(2))),
 		},
