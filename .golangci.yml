@@ -221,6 +221,7 @@ linters:
             - github.com/packcook/packcook/cook/standard
             - github.com/packcook/packcook/internal/js
             - github.com/packcook/packcook/internal/producer/plugin
+            - github.com/packcook/packcook/internal/producer/script
             - github.com/packcook/packcook/internal/engine
             - github.com/packcook/packcook/catalog
             - github.com/packcook/packcook/ddc

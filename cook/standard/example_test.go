@@ -35,7 +35,8 @@ func ExampleOpen() {
 		panic(err)
 	}
 	defer registry.Close()
-	result, err := cook.Build(ctx, cook.Options{Project: game, Producers: registry.Producers, Cookers: registry.Cookers})
+	options := cook.Options{Project: game, Producers: registry.Producers, Cookers: registry.Cookers}
+	result, err := cook.Build(ctx, options)
 	if err != nil {
 		panic(err)
 	}

@@ -69,12 +69,12 @@ Example:
 func cooking(shared *buildFlags, flags *pflag.FlagSet, work func(context.Context, *printer, cook.Options) int) func(context.Context, *printer, []string) int {
 	defineStdioFlag(shared, flags)
 	return func(ctx context.Context, out *printer, roots []string) int {
-		ctx, _ = shared.connect(ctx, out, func(*authored.Object) {})
+		ctx, host := shared.connect(ctx, out, func(*authored.Object) {})
 		settings, diagnostics := shared.options(roots)
 		if diagnostics.Blocked() {
 			return out.reject(diagnostics)
 		}
-		status, err := withPlugins(ctx, settings, func(ctx context.Context, options cook.Options) (int, error) { return work(ctx, out, options), nil })
+		status, err := withPlugins(ctx, settings, host, func(ctx context.Context, options cook.Options) (int, error) { return work(ctx, out, options), nil })
 		if err != nil {
 			return out.fail(err)
 		}

@@ -73,7 +73,7 @@ Examples:
 		if *noSource {
 			ruling, err = q.Gate(q.ctx, *policy)
 		} else {
-			ruling, err = withPlugins(q.ctx, q.settings, func(ctx context.Context, project cook.Options) (*release.Ruling, error) {
+			ruling, err = withPlugins(q.ctx, q.settings, nil, func(ctx context.Context, project cook.Options) (*release.Ruling, error) {
 				policy.Project = &project
 				return q.Gate(ctx, *policy)
 			})

@@ -14,7 +14,9 @@ import (
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/driver/registry"
 	"github.com/packcook/packcook/internal/js"
+	"github.com/packcook/packcook/internal/producer/plugin"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -87,7 +89,6 @@ func (f *buildFlags) connect(ctx context.Context, out *printer, obey func(*autho
 		return ctx, nil
 	}
 	host := js.NewHost(os.Stdin, out.stdout)
-	f.overrides = append(f.overrides, func(c *config.Config) { c.Runtime.Inline = host })
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
@@ -143,12 +144,12 @@ func (f *buildFlags) settings(roots []string) (config.Config, pack.Diagnostics) 
 }
 
 // withPlugins runs work with the project's producers, whose processes last until it returns.
-func withPlugins[T any](ctx context.Context, settings config.Config, work func(context.Context, cook.Options) (T, error)) (result T, err error) {
-	registry, err := standard.Open(ctx, settings.Project, settings.Runtime)
-	if err != nil {
+func withPlugins[T any](ctx context.Context, settings config.Config, inline *js.Host, work func(context.Context, cook.Options) (T, error)) (result T, err error) {
+	opened := registry.New(settings.Project, settings.Runtime, plugin.Hooks{Inline: inline})
+	defer opened.Close()
+	if err := opened.Start(ctx); err != nil {
 		return result, err
 	}
-	defer registry.Close()
-	settings.Producers, settings.Cookers = registry.Producers, registry.Cookers
+	settings.Producers, settings.Cookers = opened.Producers, opened.Cookers
 	return work(ctx, settings.Options)
 }

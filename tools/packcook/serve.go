@@ -79,6 +79,7 @@ func (s *serving) run(ctx context.Context, out *printer) int {
 	orders := make(chan *authored.Object, 1024)
 	ctx, host := s.connect(ctx, out, func(order *authored.Object) { orders <- order })
 	if host != nil {
+		s.Inline = host
 		s.Events = server.Relay(host)
 	} else {
 		s.Cooked = func(cooked []cook.Explanation) {

@@ -64,7 +64,7 @@ Examples:
 		}
 		if compare := q.hasProject && !*noSource; compare || *recook {
 			var differences pack.Diagnostics
-			differences, err = withPlugins(q.ctx, q.settings, func(ctx context.Context, project cook.Options) (found pack.Diagnostics, err error) {
+			differences, err = withPlugins(q.ctx, q.settings, nil, func(ctx context.Context, project cook.Options) (found pack.Diagnostics, err error) {
 				if compare {
 					sources, err := q.Survey(ctx, project)
 					if err != nil {
@@ -101,7 +101,7 @@ Examples:
 func (q *inquiry) showEvidence(name string, noSource, strict bool) (_ int, err error) {
 	var sources *release.Sources
 	if q.hasProject && !noSource {
-		if sources, err = withPlugins(q.ctx, q.settings, q.Survey); err != nil {
+		if sources, err = withPlugins(q.ctx, q.settings, nil, q.Survey); err != nil {
 			return 0, err
 		}
 	}

@@ -8,9 +8,10 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
-	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/driver/registry"
 	"github.com/packcook/packcook/internal/driver/server/watch"
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/producer/plugin"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -20,7 +21,7 @@ type project struct {
 	watcher  *watch.Watcher
 	settings config.Config
 
-	registry *standard.Registry // nil until the settings and the plugins have loaded
+	registry *registry.Registry // nil until the settings and the plugins have loaded
 	live     *cook.Live
 }
 
@@ -86,8 +87,13 @@ func (p *project) load(ctx context.Context) (diagnostics pack.Diagnostics, err e
 		}
 		p.live.OnDemand, p.live.Observe = p.options.OnDemand, p.watcher.Observe
 	}
-	p.registry, err = standard.Open(ctx, p.dir, p.settings.Runtime)
-	return nil, err
+	opened := registry.New(p.dir, p.settings.Runtime, plugin.Hooks{Inline: p.options.Inline})
+	if err := opened.Start(ctx); err != nil {
+		opened.Close()
+		return nil, err
+	}
+	p.registry = opened
+	return nil, nil
 }
 
 // cook returns a candidate, or else why there is none.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -38,6 +39,8 @@ const closingGrace = 5 * time.Second
 type Options struct {
 	// Settings returns the project's, with the roots replaced unless those are nil. It is called again when they may have changed.
 	Settings func(roots []string) (config.Config, pack.Diagnostics)
+	// Inline is a program that has importers and cookers of its own, such as the Vite plugin. It may be nil.
+	Inline *js.Host
 	// OnDemand leaves each import until it is first asked for.
 	OnDemand bool
 	// Base is a path that requests may start with.

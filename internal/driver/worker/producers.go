@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/driver/registry"
 	"github.com/packcook/packcook/internal/producer/plugin"
 )
 
@@ -29,19 +29,21 @@ func (a *action) openProducers(ctx context.Context, files map[string]func() ([]b
 		return nil, nil, err
 	}
 	var temporary, project string
+	var hooks plugin.Hooks
 	if len(a.plugins) > 0 {
 		if temporary, err = os.MkdirTemp("", "packcook-plugin"); err != nil {
 			return nil, nil, err
 		}
 		project = filepath.Join(temporary, "repository", a.project)
-		options.Host = &standard.PluginHost{Prepare: sync.OnceValue(func() error { return layOut(project, files) }), Describe: a.describe}
+		hooks = plugin.Hooks{Prepare: sync.OnceValue(func() error { return layOut(project, files) }), Describe: a.describe}
 	}
-	registry, err := standard.Open(ctx, project, options)
-	if err != nil {
+	opened := registry.New(project, options, hooks)
+	if err := opened.Start(ctx); err != nil {
+		opened.Close()
 		return nil, nil, errors.Join(err, os.RemoveAll(temporary))
 	}
-	return a.producers.With(registry.Producers, registry.Cookers), func() {
-		registry.Close()
+	return a.producers.With(opened.Producers, opened.Cookers), func() {
+		opened.Close()
 		_ = os.RemoveAll(temporary) // it holds only copies
 	}, nil
 }

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/extended"
@@ -20,17 +19,6 @@ import (
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
-
-// Options say how a plugin runs.
-type Options struct {
-	// Dir is the project. It is the plugin's working directory.
-	Dir string
-	// Node is the program for JavaScript plugins, if it is not the one on the PATH.
-	Node    string
-	Timeout time.Duration
-	// Prepare, if set, is called before the first process starts.
-	Prepare func() error
-}
 
 // A Description is what a plugin offers.
 type Description struct {
@@ -74,6 +62,7 @@ func (p *Plugin) Code() (files []string) {
 
 // New returns the plugin in a file of the project. No process starts yet. Close it after the last cook.
 func New(name string, options Options) *Plugin {
+	options.Dir, _ = filepath.Abs(options.Dir) // If the working directory is gone, the process fails to start.
 	p, file := &Plugin{name: name, options: options}, filepath.Join(options.Dir, strings.ReplaceAll(name, `\`, "/"))
 	if filepath.IsAbs(name) {
 		file = name
