@@ -1,4 +1,5 @@
-// Package ies is the `ies` importer: an LM-63 photometric file becomes an ies-profile.
+// Package ies is the `ies` importer. It turns an LM-63 photometric file into an ies-profile, which is a table of
+// the light's relative intensity in each direction. It has no settings, and reads no file but its source.
 package ies
 
 import (
@@ -26,45 +27,66 @@ func (Producer) Version() string { return "ies/1" }
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".ies"} }
 
-// Outline implements producer.Importer.
+// Outline implements producer.Importer. It reads the whole file, so that a bad one gets no sidecar.
 func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
-	_, err := samples(name, source)
+	_, err := intensities(name, source)
 	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.IESProfile}}}, err
 }
 
 // Produce implements producer.Producer.
-func (Producer) Produce(_ context.Context, job *producer.Job) (assets []pack.Asset, err error) {
-	data, err := samples(job.Document.Source, job.Source)
+func (Producer) Produce(_ context.Context, job *producer.Job) ([]pack.Asset, error) {
+	table, err := intensities(job.Document.Source, job.Source)
 	if err != nil {
 		return nil, err
 	}
-	profile := authored.NewObject("kind", kind.IESProfile, "data", authored.Binary{Class: authored.Uint8, Data: data})
+	profile := authored.NewObject("kind", kind.IESProfile, "data", authored.Binary{Class: authored.Uint8, Data: table})
+
+	var assets []pack.Asset
 	for _, declared := range job.Document.Assets {
+		if declared.Kind != kind.IESProfile {
+			continue
+		}
+		lowering := kind.Context{
+			Target: job.Target,
+			Report: func(d *pack.Diagnostic) { job.Checker.Add(d, declared.At) },
+		}
 		asset := pack.Asset{GUID: declared.GUID}
-		report := func(d *pack.Diagnostic) { job.Checker.Add(d, declared.At) }
-		if declared.Kind == kind.IESProfile && kind.Produce(kind.Context{Target: job.Target, Report: report}, declared.Kind, profile, &asset) {
+		if kind.Produce(lowering, declared.Kind, profile, &asset) {
 			assets = append(assets, asset)
 		}
 	}
 	return assets, nil
 }
 
-func samples(name string, source []byte) (table []byte, err error) {
-	distribution, err := lm63.Parse(string(source))
-	if err == nil {
-		source = bytes.ReplaceAll(source, []byte{0}, nil) // padding is harmless
+// intensities returns the table that the engine samples.
+func intensities(name string, source []byte) ([]byte, error) {
+	distribution, parseErr := lm63.Parse(string(source))
+	if parseErr == nil {
+		// In a file that parses, zero bytes are only padding, and no sign of the wrong encoding.
+		source = bytes.ReplaceAll(source, []byte{0}, nil)
 	}
-	// Even a file that parses is checked, since a conflict passes for keywords and trailing words.
+	// Even a file that parses is checked, since a merge conflict passes for keywords and trailing words.
 	if fault := pack.SpoiledText(pack.CodeIESInvalid, name, source); fault != nil {
 		return nil, fault
-	} else if err == nil {
-		table, err = distribution.Table(kind.IESColumns, kind.IESRows)
 	}
-	if fault, ok := errors.AsType[*lm63.Error](err); ok {
-		if fault.Line > 0 {
-			name = fmt.Sprintf("%s, line %d", name, fault.Line)
-		}
-		return nil, pack.Fault(pack.CodeIESInvalid, name, fault.Expected, fault.Actual, fault.Hint)
+	if parseErr != nil {
+		return nil, diagnose(name, parseErr)
 	}
-	return table, err
+	table, err := distribution.Table(kind.IESColumns, kind.IESRows)
+	if err != nil {
+		return nil, diagnose(name, err)
+	}
+	return table, nil
+}
+
+// diagnose gives an error of the parser its code and the name of its file.
+func diagnose(name string, err error) error {
+	fault, ok := errors.AsType[*lm63.Error](err)
+	if !ok {
+		return err
+	}
+	if fault.Line > 0 {
+		name = fmt.Sprintf("%s, line %d", name, fault.Line)
+	}
+	return pack.Fault(pack.CodeIESInvalid, name, fault.Expected, fault.Actual, fault.Hint)
 }

@@ -17,12 +17,22 @@ import (
 )
 
 // A lamp that shines down, half as brightly at 90° around as at 0°.
-const lamp = "IESNA:LM-63-2002\n[LUMINAIRE] 40° spot\nTILT=NONE\n1 -1 1 2 2 1 2 0 0 0\n1 1 9\n0 90\n0 90\n200 200\n100 100\n"
+const lamp = `IESNA:LM-63-2002
+[LUMINAIRE] 40° spot
+TILT=NONE
+1 -1 1 2 2 1 2 0 0 0
+1 1 9
+0 90
+0 90
+200 200
+100 100
+`
 
 func build(t *testing.T, text string, target pack.Target) (out string, diagnostics string) {
 	dir := t.TempDir()
 	Files{"assets/lamp.IES": text, "assets/lamp.IES.meta.json": Sidecar(1, "ies", "ies-profile", nil)}.Write(dir)
-	result := Must(cook.Build(context.Background(), cook.Options{Project: dir, Target: target, Producers: standard.Producers()}))
+	options := cook.Options{Project: dir, Target: target, Producers: standard.Producers()}
+	result := Must(cook.Build(context.Background(), options))
 	return filepath.Join(dir, "dist"), result.Diagnostics.Text()
 }
 
@@ -30,7 +40,9 @@ func TestProfile(t *testing.T) {
 	out, _ := build(t, lamp, pack.Current)
 	profile := Load(t, out)[GUID(1)]
 	body := profile.Artifacts["body"]
-	for at, want := range map[[2]int]uint16{{0, 0}: 0x3c00, {32, 10}: 0x3a00, {64, 63}: 0x3800, {128, 63}: 0x3c00, {0, 64}: 0} {
+	const one, threeQuarters, half = 0x3c00, 0x3a00, 0x3800
+	samples := map[[2]int]uint16{{0, 0}: one, {32, 10}: threeQuarters, {64, 63}: half, {128, 63}: one, {0, 64}: 0}
+	for at, want := range samples {
 		if got := binary.LittleEndian.Uint16(body[2*(256*at[1]+at[0]):]); got != want {
 			t.Errorf("the sample at %v is %#x, want %#x", at, got, want)
 		}
@@ -39,7 +51,11 @@ func TestProfile(t *testing.T) {
 	for i, b := range body {
 		data[i] = int(b)
 	}
-	want := Object{"payload": Object{"kind": "ies-profile", "data": data}, "artifacts": Object{"body": Object{"byteLength": 65536, "assetCodec": Object{"name": "forgeax-ies-profile", "version": "1"}}}}
+	codec := Object{"name": "forgeax-ies-profile", "version": "1"}
+	want := Object{
+		"payload":   Object{"kind": "ies-profile", "data": data},
+		"artifacts": Object{"body": Object{"byteLength": 65536, "assetCodec": codec}},
+	}
 	if !Near(profile.Entry, want, 0) {
 		t.Errorf("the payload does not repeat the artifact, or that is not as wanted: %v", profile.Entry["artifacts"])
 	}
@@ -58,7 +74,8 @@ func TestEncodingsGiveTheSameOutput(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
-	if _, got := build(t, strings.Replace(lamp, "100 100", "100 lots", 1), pack.Current); !strings.Contains(got, "lamp.IES, line 9: ") || !strings.Contains(got, "[ies-source-invalid]") {
+	_, got := build(t, strings.Replace(lamp, "100 100", "100 lots", 1), pack.Current)
+	if !strings.Contains(got, "lamp.IES, line 9: ") || !strings.Contains(got, "[ies-source-invalid]") {
 		t.Error(got)
 	}
 	if _, got := build(t, lamp, pack.Studio); !strings.Contains(got, "a kind that studio-0.3 can load") {
@@ -70,7 +87,8 @@ func TestImportWritesASidecarOnlyForAGoodFile(t *testing.T) {
 	dir := t.TempDir()
 	Files{"assets/good.ies": lamp, "assets/bad.ies": "EULUMDAT"}.Write(dir)
 	options := cook.Options{Project: dir, Producers: standard.Producers()}
-	changes, faults, err := sidecar.Import(context.Background(), sidecar.Options{Project: options, Paths: []string{filepath.Join(dir, "assets")}})
+	importing := sidecar.Options{Project: options, Paths: []string{filepath.Join(dir, "assets")}}
+	changes, faults, err := sidecar.Import(context.Background(), importing)
 	if err != nil || len(changes) != 1 || len(faults) != 1 || faults[0].File != "assets/bad.ies" {
 		t.Fatal(changes, faults.Text(), err)
 	}

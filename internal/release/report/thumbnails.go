@@ -15,9 +15,14 @@ import (
 	"github.com/packcook/packcook/internal/sys/parallel"
 )
 
-// The largest textures get thumbnails. The bound keeps the page small.
-const maxThumbnails, thumbnailSide = 2000, 48
+const (
+	// maxThumbnails keeps the page small. The largest textures are the ones that get a thumbnail.
+	maxThumbnails = 2000
+	// thumbnailSide is the longest side of a thumbnail, in pixels.
+	thumbnailSide = 48
+)
 
+// addThumbnails embeds pictures in assets, which has the release's assets in their order.
 func addThumbnails(ctx context.Context, r *release.Release, assets []Asset) error {
 	var textures []int
 	for i := range assets {
@@ -26,37 +31,49 @@ func addThumbnails(ctx context.Context, r *release.Release, assets []Asset) erro
 		}
 	}
 	slices.SortStableFunc(textures, func(a, b int) int { return cmp.Compare(assets[b].Bytes, assets[a].Bytes) })
-	return parallel.Each(ctx, runtime.GOMAXPROCS(0), min(len(textures), maxThumbnails), func(i int) error {
-		if file := Thumbnail(r, r.Assets[textures[i]]); file != nil {
-			assets[textures[i]].Thumbnail = "data:image/png;base64," + base64.StdEncoding.EncodeToString(file)
+	return parallel.Each(ctx, runtime.GOMAXPROCS(0), min(len(textures), maxThumbnails), func(rank int) error {
+		position := textures[rank]
+		if file := Thumbnail(r, r.Assets[position]); file != nil {
+			assets[position].Thumbnail = "data:image/png;base64," + base64.StdEncoding.EncodeToString(file)
 		}
 		return nil
 	})
 }
 
-// Thumbnail returns a small PNG of a loaded texture, or nil.
+// Thumbnail returns a small PNG of a loaded texture, or nil if its texels cannot be read.
 func Thumbnail(r *release.Release, a *release.Asset) []byte {
-	width, height, pixels := r.Texels(a)
+	width, height, texels := r.Texels(a)
+	if texels == nil {
+		return nil
+	}
 	var file bytes.Buffer
-	if pixels == nil || png.Encode(&file, shrink(width, height, pixels)) != nil {
+	if err := png.Encode(&file, shrink(width, height, texels)); err != nil {
 		return nil
 	}
 	return file.Bytes()
 }
 
-// shrink averages a few texels for each pixel, so that its time does not follow the texture's size.
-func shrink(width, height int, pixels []byte) *image.NRGBA {
-	const samples = 4
+// shrink averages a fixed grid of RGBA texels for each pixel, so that its time does not follow the texture's size.
+func shrink(width, height int, texels []byte) *image.NRGBA {
+	const grid = 4
 	longest := max(width, height, thumbnailSide)
-	small := image.NewNRGBA(image.Rect(0, 0, max(1, width*thumbnailSide/longest), max(1, height*thumbnailSide/longest)))
-	across, down := small.Rect.Dx(), small.Rect.Dy()
-	for i := range small.Pix {
-		x, y, sum := i/4%across, i/4/across, 0
-		for sample := range samples * samples {
-			column, row := (x*samples+sample%samples)*width/(across*samples), (y*samples+sample/samples)*height/(down*samples)
-			sum += int(pixels[(row*width+column)*4+i%4])
+	across := max(1, width*thumbnailSide/longest)
+	down := max(1, height*thumbnailSide/longest)
+
+	sums := make([]int, 4*across*down)
+	for y := range down * grid {
+		row := y * height / (down * grid)
+		for x := range across * grid {
+			column := x * width / (across * grid)
+			sum := sums[4*(y/grid*across+x/grid):]
+			for channel, value := range texels[4*(row*width+column):][:4] {
+				sum[channel] += int(value)
+			}
 		}
-		small.Pix[i] = byte(sum / (samples * samples))
+	}
+	small := image.NewNRGBA(image.Rect(0, 0, across, down))
+	for i, sum := range sums {
+		small.Pix[i] = byte(sum / (grid * grid))
 	}
 	return small
 }
