@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/cook/standard"
 	"github.com/packcook/packcook/internal/author/sidecar"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
@@ -18,7 +18,7 @@ import (
 
 func run(dir string, files Files, paths ...string) ([]sidecar.Change, pack.Diagnostics) {
 	files.Write(dir)
-	options := sidecar.Options{Project: cook.Options{Project: dir, Producers: standard.Producers()}}
+	options := sidecar.Options{Project: config.Options{Project: dir, Producers: standard.Producers()}}
 	for _, name := range paths {
 		options.Paths = append(options.Paths, filepath.Join(dir, name))
 	}
@@ -73,7 +73,8 @@ func TestGUIDsFollowTheirObjects(t *testing.T) {
 		for _, guid := range meshGUIDs(dir) {
 			from = append(from, slices.Index(before, guid))
 		}
-		if !slices.Equal(from, c.from) || len(changes[0].Renamed) != c.renamed || len(warnings) != c.dropped || warnings.Blocked() {
+		if !slices.Equal(from, c.from) || len(changes[0].Renamed) != c.renamed || len(warnings) != c.dropped ||
+			warnings.Blocked() {
 			t.Errorf("%s: GUIDs came from %v, with %+v\n%s", name, from, changes, warnings.Text())
 		}
 		if again, _ := run(dir, nil, "."); again[0].Status != sidecar.Unchanged {
@@ -84,7 +85,9 @@ func TestGUIDsFollowTheirObjects(t *testing.T) {
 
 func TestRefreshKeepsWhatWasTyped(t *testing.T) {
 	dir := t.TempDir()
-	const head = "{\r\n  // Tuned by the art team.\r\n  \"schemaVersion\": \"1.0.0\", \"kind\": \"external-asset-package\", \"importer\": \"gltf\",\r\n  \"importSettings\": {\"mine\": 1.50},\r\n"
+	const head = "{\r\n  // Tuned by the art team.\r\n" +
+		"  \"schemaVersion\": \"1.0.0\", \"kind\": \"external-asset-package\", \"importer\": \"gltf\",\r\n" +
+		"  \"importSettings\": {\"mine\": 1.50},\r\n"
 	run(dir, Files{"m.glb.meta.json": head + `"sourceOverrides": {"mesh:A": {}}, "subAssets": [` +
 		`{"guid": "` + GUID(1) + `", "kind": "mesh", "sourceIndex": 0, "sourceKey": "mesh:A", "name": "Hero"}, {"guid": "` + GUID(2) + `", "kind": "scene", "sourceIndex": 0}]}`})
 	Check(os.Chmod(filepath.Join(dir, "m.glb.meta.json"), 0o640))
@@ -104,16 +107,27 @@ func TestWhichSourcesGetASidecar(t *testing.T) {
 	dir, m := t.TempDir(), NewModel()
 	m.Add("images", Object{"uri": "maps/skin.png"})
 	files := Files{
-		"assets/m.gltf": m.GLTF(""), "assets/maps/skin.png": PNG(1, 1), "assets/A.PNG": PNG(1, 1), "assets/s.ogg": "OggS", "assets/notes.txt": "",
+		"assets/m.gltf": m.GLTF(
+			"",
+		), "assets/maps/skin.png": PNG(1, 1), "assets/A.PNG": PNG(1, 1), "assets/s.ogg": "OggS", "assets/notes.txt": "",
 		"raw/far.wav": "x", "assets/far.meta.json": Sidecar(1, "audio", "audio", Object{"source": "../raw/far.wav"}),
 		"assets/own.png": PNG(1, 1), "assets/own.png.meta.json": Sidecar(2, "mine", "thing", nil),
-		"assets/moved.png": PNG(1, 1), "assets/moved.png.meta.json": Sidecar(3, "image", "texture", Object{"source": "old.png"}),
+		"assets/moved.png": PNG(
+			1,
+			1,
+		), "assets/moved.png.meta.json": Sidecar(3, "image", "texture", Object{"source": "old.png"}),
 	}
 	if _, diagnostics := run(dir, files, "assets", "raw/far.wav"); len(diagnostics) > 0 {
 		t.Fatal(diagnostics.Text())
 	}
-	want := []string{"assets/A.PNG.meta.json", "assets/m.gltf.meta.json", "assets/moved.png.meta.json", "assets/s.ogg.meta.json"}
-	if got := Read(dir, true).Differences(files); !slices.Equal(got, want) || !strings.Contains(Read(dir, true)[want[2]], `"source": "moved.png"`) {
+	want := []string{
+		"assets/A.PNG.meta.json",
+		"assets/m.gltf.meta.json",
+		"assets/moved.png.meta.json",
+		"assets/s.ogg.meta.json",
+	}
+	if got := Read(dir, true).Differences(files); !slices.Equal(got, want) ||
+		!strings.Contains(Read(dir, true)[want[2]], `"source": "moved.png"`) {
 		t.Errorf("wrote %q", got)
 	}
 	if changes, _ := run(dir, nil, "assets/maps/skin.png"); changes[0].Status != sidecar.Created {
@@ -124,7 +138,10 @@ func TestWhichSourcesGetASidecar(t *testing.T) {
 func TestFaultsLoseNothing(t *testing.T) {
 	dir := t.TempDir()
 	files := Files{
-		"a.png": PNG(1, 1), "a.png.meta.json": "<<<<<<< HEAD\n", "b.glb": "broken", "b.glb.meta.json": Sidecar(1, "gltf", "mesh", nil),
+		"a.png": PNG(
+			1,
+			1,
+		), "a.png.meta.json": "<<<<<<< HEAD\n", "b.glb": "broken", "b.glb.meta.json": Sidecar(1, "gltf", "mesh", nil),
 		"c.fbx": "", "d.png": PNG(1, 1), "d.png.meta.json": Sidecar(2, "image", "texture", Object{"source": "../e.png"}), "../e.png": PNG(1, 1), "good.wav": "x",
 	}
 	_, diagnostics := run(dir, files, ".", "c.fbx")
@@ -149,8 +166,19 @@ func TestCompressSetsOnlyAModeThatIsMissing(t *testing.T) {
 		`"importSettings": {"a": 1, "CompressionMode": "none"},`: `"importSettings": {"a": 1, "CompressionMode": "none"},`,
 	} {
 		dir, text := t.TempDir(), func(settings string) string { return `{"importer": "image",` + settings + subAssets + `}` }
-		Files{"a.png": PNG(4, 1), "a.png.meta.json": text(before), "sky.hdr": "#?RADIANCE\n\n-Y 1 +X 1\n\x80\x80\x80\x81", "m.glb": model("A/a")["m.glb"]}.Write(dir)
-		options := sidecar.Options{Project: cook.Options{Project: dir, Producers: standard.Producers()}, Paths: []string{dir}, Compress: true}
+		Files{
+			"a.png":           PNG(4, 1),
+			"a.png.meta.json": text(before),
+			"sky.hdr":         "#?RADIANCE\n\n-Y 1 +X 1\n\x80\x80\x80\x81",
+			"m.glb":           model("A/a")["m.glb"],
+		}.Write(
+			dir,
+		)
+		options := sidecar.Options{
+			Project:  config.Options{Project: dir, Producers: standard.Producers()},
+			Paths:    []string{dir},
+			Compress: true,
+		}
 		for range 2 {
 			_, diagnostics, err := sidecar.Import(context.Background(), options)
 			files := Read(dir, false)

@@ -9,121 +9,140 @@ import (
 	"github.com/packcook/packcook/cook/producer"
 )
 
-// An entry is one of a sidecar's subAssets.
-type entry struct {
-	GUID        string `json:"guid"`
-	Kind        string `json:"kind"`
-	SourceIndex int    `json:"sourceIndex"`
-	SourceKey   string `json:"sourceKey,omitempty"`
-	Name        string `json:"name,omitempty"`
-}
-
 func newGUID() string { return uuid.Must(uuid.NewV7()).String() }
 
-func sameEntries(a, b []entry) bool {
-	sorted := func(list []entry) []entry {
-		return slices.SortedFunc(slices.Values(list), func(x, y entry) int { return cmp.Compare(x.GUID, y.GUID) })
-	}
-	return slices.Equal(sorted(a), sorted(b))
+// sameSubAssets ignores their order, which means nothing.
+func sameSubAssets(a, b []subAsset) bool {
+	byGUID := func(x, y subAsset) int { return cmp.Compare(x.GUID, y.GUID) }
+	return slices.Equal(slices.SortedFunc(slices.Values(a), byGUID), slices.SortedFunc(slices.Values(b), byGUID))
 }
 
-// A matcher hands each old entry to at most one of a source's objects.
+// A matcher hands each old sub-asset to at most one of a source's objects, in passes from the surest to the least.
 type matcher struct {
-	old     []entry
-	offered []producer.SubAsset
-	taken   []bool
-	matches []int // for each object, the position of its old entry plus 1
+	old     []subAsset
+	objects []producer.SubAsset
+	// taken says which of old an object has, and oldOf which one each object has.
+	taken []bool
+	oldOf map[int]int
 }
 
-type identity struct {
+// A likeness is what an old sub-asset and an object must share in one pass. The zero likeness matches nothing.
+type likeness struct {
 	kind, key string
-	index     int // -1 for any
+	index     int
 }
 
-// pass matches the objects that are left to the entries that are left and have the same identity.
-func (m *matcher) pass(ofEntry func(entry) identity, ofObject func(producer.SubAsset) identity) {
-	left := map[identity]int{}
-	for i, e := range slices.Backward(m.old) {
+const anyIndex = -1
+
+// pass pairs the objects that are left with the old sub-assets that are left and have the same likeness.
+func (m *matcher) pass(ofOld func(subAsset) likeness, ofObject func(producer.SubAsset) likeness) {
+	left := map[likeness]int{}
+	for i, old := range slices.Backward(m.old) {
 		if !m.taken[i] {
-			left[ofEntry(e)] = i
+			left[ofOld(old)] = i
 		}
 	}
-	delete(left, identity{})
-	for i, object := range m.offered {
-		if at, ok := left[ofObject(object)]; ok && m.matches[i] == 0 && !m.taken[at] {
-			m.matches[i], m.taken[at] = at+1, true
+	delete(left, likeness{})
+	for i, object := range m.objects {
+		_, matched := m.oldOf[i]
+		if at, ok := left[ofObject(object)]; ok && !matched && !m.taken[at] {
+			m.oldOf[i] = at
+			m.taken[at] = true
 		}
 	}
 }
 
-// byKey matches an entry that has a key to the object that key picks, at the same position or at any.
-func (m *matcher) byKey(key func(producer.SubAsset) string, samePosition bool) {
-	id := func(kind, key string, index int) identity {
+// byKey pairs an old sub-asset with the object for which keyOf gives its key, at the same position or at any.
+func (m *matcher) byKey(keyOf func(producer.SubAsset) string, samePosition bool) {
+	like := func(kind, key string, index int) likeness {
 		if key == "" {
-			return identity{}
-		} else if !samePosition {
-			index = -1
+			return likeness{}
 		}
-		return identity{kind, key, index}
+		if !samePosition {
+			index = anyIndex
+		}
+		return likeness{kind: kind, key: key, index: index}
 	}
-	m.pass(func(e entry) identity { return id(e.Kind, e.SourceKey, e.SourceIndex) }, func(s producer.SubAsset) identity { return id(s.Kind, key(s), s.Index) })
+	m.pass(
+		func(old subAsset) likeness { return like(old.Kind, old.SourceKey, old.SourceIndex) },
+		func(object producer.SubAsset) likeness { return like(object.Kind, keyOf(object), object.Index) })
 }
 
-// byPosition matches the entries that qualify to the objects at their positions.
-func (m *matcher) byPosition(qualifies func(entry) bool) {
-	m.pass(func(e entry) identity {
-		if !qualifies(e) {
-			return identity{}
-		}
-		return identity{kind: e.Kind, index: e.SourceIndex}
-	}, func(s producer.SubAsset) identity { return identity{kind: s.Kind, index: s.Index} })
-}
-
-// match returns an entry for each object of a source, and the old entries that none took.
-func match(old []entry, offered []producer.SubAsset, change *Change) (entries, dropped []entry) {
-	m := &matcher{old, offered, make([]bool, len(old)), make([]int, len(offered))}
-	m.byKey(func(s producer.SubAsset) string { return s.Key }, false)
+// byOtherKeys tries the keys that each object had when the source held more, or fewer, of its name.
+func (m *matcher) byOtherKeys() {
 	ranks := 0
-	for _, object := range offered {
+	for _, object := range m.objects {
 		ranks = max(ranks, len(object.OtherKeys))
 	}
 	for rank := range ranks {
-		other := func(s producer.SubAsset) string { return cmp.Or(s.OtherKeys[min(rank, len(s.OtherKeys)):]...) }
+		other := func(object producer.SubAsset) string {
+			return cmp.Or(object.OtherKeys[min(rank, len(object.OtherKeys)):]...)
+		}
 		m.byKey(other, true)
 		m.byKey(other, false)
 	}
-	m.byPosition(func(e entry) bool { return e.SourceKey == "" }) // it has nothing else to go by
-	// Position stands in for a key only where exactly one object of a kind has a new name.
-	leftOld, leftNew := map[string]int{}, map[string]int{}
-	for i, e := range old {
-		if !m.taken[i] {
-			leftOld[e.Kind]++
-		}
-	}
-	for i, object := range offered {
-		if m.matches[i] == 0 {
-			leftNew[object.Kind]++
-		}
-	}
-	m.byPosition(func(e entry) bool { return leftOld[e.Kind] == 1 && leftNew[e.Kind] == 1 })
+}
 
-	for i, object := range offered {
-		e := entry{Kind: object.Kind}
-		if m.matches[i] > 0 {
-			e = old[m.matches[i]-1]
-		} else {
-			e.GUID, change.Added = newGUID(), append(change.Added, cmp.Or(object.Key, object.Kind))
+// byPosition pairs the old sub-assets that qualify with the objects at their positions.
+func (m *matcher) byPosition(qualifies func(subAsset) bool) {
+	ofOld := func(old subAsset) likeness {
+		if !qualifies(old) {
+			return likeness{}
 		}
-		if e.SourceKey != "" && object.Key != "" && e.SourceKey != object.Key {
-			change.Renamed = append(change.Renamed, Rename{e.SourceKey, object.Key})
-		}
-		e.SourceIndex, e.SourceKey = object.Index, cmp.Or(object.Key, e.SourceKey)
-		entries = append(entries, e)
+		return likeness{kind: old.Kind, index: old.SourceIndex}
 	}
-	for i, e := range old {
+	m.pass(ofOld, func(object producer.SubAsset) likeness { return likeness{kind: object.Kind, index: object.Index} })
+}
+
+// byOnlyNewName lets position stand in for a key where exactly one object of a kind has a new name.
+func (m *matcher) byOnlyNewName() {
+	oldLeft := map[string]int{}
+	for i, old := range m.old {
 		if !m.taken[i] {
-			dropped, change.Removed = append(dropped, e), append(change.Removed, cmp.Or(e.SourceKey, e.Kind))
+			oldLeft[old.Kind]++
 		}
 	}
-	return entries, dropped
+	objectsLeft := map[string]int{}
+	for i, object := range m.objects {
+		if _, matched := m.oldOf[i]; !matched {
+			objectsLeft[object.Kind]++
+		}
+	}
+	m.byPosition(func(old subAsset) bool { return oldLeft[old.Kind] == 1 && objectsLeft[old.Kind] == 1 })
+}
+
+// match returns a sub-asset for each object of a source, and the old ones that none took. It notes both in change.
+func match(old []subAsset, objects []producer.SubAsset, change *Change) (subAssets, dropped []subAsset) {
+	m := &matcher{old: old, objects: objects, taken: make([]bool, len(old)), oldOf: map[int]int{}}
+	m.byKey(func(object producer.SubAsset) string { return object.Key }, false)
+	m.byOtherKeys()
+	m.byPosition(func(old subAsset) bool { return old.SourceKey == "" }) // it has nothing else to go by
+	m.byOnlyNewName()
+
+	for i := range objects {
+		subAssets = append(subAssets, m.subAssetOf(i, change))
+	}
+	for i, gone := range old {
+		if !m.taken[i] {
+			dropped = append(dropped, gone)
+			change.Removed = append(change.Removed, cmp.Or(gone.SourceKey, gone.Kind))
+		}
+	}
+	return subAssets, dropped
+}
+
+func (m *matcher) subAssetOf(i int, change *Change) subAsset {
+	object := m.objects[i]
+	at, matched := m.oldOf[i]
+	if !matched {
+		change.Added = append(change.Added, cmp.Or(object.Key, object.Kind))
+		return subAsset{GUID: newGUID(), Kind: object.Kind, SourceIndex: object.Index, SourceKey: object.Key}
+	}
+	kept := m.old[at]
+	if kept.SourceKey != "" && object.Key != "" && kept.SourceKey != object.Key {
+		change.Renamed = append(change.Renamed, Rename{From: kept.SourceKey, To: object.Key})
+	}
+	kept.SourceIndex = object.Index
+	kept.SourceKey = cmp.Or(object.Key, kept.SourceKey)
+	return kept
 }
