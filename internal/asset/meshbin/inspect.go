@@ -7,12 +7,8 @@ import (
 	"fmt"
 )
 
-const (
-	headerV2 = 28
-	headerV4 = 80
-)
-
-var errShort = errors.New("a file shorter than its header says")
+// morphDataVersion is the version that has morph data between its vertices and its indices.
+const morphDataVersion = 5
 
 // Counts are the sizes that a mesh's JSON must agree with.
 type Counts struct {
@@ -31,88 +27,117 @@ func Version(data []byte) int {
 	if len(data) < 4 {
 		return 0
 	}
-	return word(data, 0)
+	return int(binary.LittleEndian.Uint32(data))
 }
 
-func word(data []byte, offset int) int { return int(binary.LittleEndian.Uint32(data[offset:])) }
-
-// sections locates the parts of a mesh binary.
-type sections struct {
-	mask                          Mask
-	start, vertexBytes, gap       int // gap is the morph data between vertices and indices
-	indexCount, indexWidth, facts int
-}
-
-// Inspect checks the binary part of a mesh of version 2, 4 or 5.
-func Inspect(data []byte) (file File, err error) {
-	var s sections
-	switch version := Version(data); {
-	case version == 2 && len(data) >= headerV2:
-		s, err = readV2(data)
-	case (version == 4 || version == 5) && len(data) >= headerV4:
-		s, err = readV4(data)
-	default:
-		err = fmt.Errorf("%d bytes of version %d, not a header of version 2, 4 or 5", len(data), version)
-	}
+// Inspect checks the binary part of a mesh of version 2, 4 or 5. An error names what was found, as a noun phrase.
+func Inspect(data []byte) (File, error) {
+	s, err := readHeader(data)
 	if err != nil {
-		return file, err
+		return File{}, err
 	}
-	if s.indexCount > 0 && s.indexWidth != 2 && s.indexWidth != 4 {
-		return file, fmt.Errorf("an index width of %d", s.indexWidth)
+	switch {
+	case s.indexCount > 0 && s.indexWidth != 2 && s.indexWidth != 4:
+		return File{}, fmt.Errorf("an index width of %d", s.indexWidth)
+	case s.vertexBytes%s.mask.Stride() != 0:
+		return File{}, errors.New("vertex data that is no multiple of the stride")
+	case s.end() > len(data):
+		return File{}, errors.New("a file shorter than its header says")
 	}
-	if s.vertexBytes%s.mask.Stride() != 0 {
-		return file, errors.New("vertex data that is no multiple of the stride")
+	file := File{
+		Mask:        s.mask,
+		VertexBytes: data[s.headerBytes:][:s.vertexBytes],
+		IndexBytes:  data[s.indicesAt():s.factsAt()],
+		Facts:       data[s.factsAt():s.end()],
 	}
-	indicesAt := s.start + s.vertexBytes + s.gap
-	factsAt := indicesAt + s.indexCount*s.indexWidth
-	if factsAt+s.facts > len(data) {
-		return file, errShort
+	if !finite(file.VertexBytes, s.mask) {
+		return File{}, errors.New("a vertex that is infinite or not a number")
 	}
-	if !finite(data[s.start:s.start+s.vertexBytes], s.mask) {
-		return file, errors.New("a vertex that is infinite or not a number")
+	file.Counts = Counts{
+		Vertices:     s.vertexCount(),
+		Indices:      s.indexCount,
+		LargestIndex: largestIndex(file.IndexBytes, s.indexWidth),
 	}
-	counts := Counts{s.vertexBytes / s.mask.Stride(), s.indexCount, largestIndex(data[indicesAt:factsAt], s.indexWidth)}
-	return File{counts, s.mask, data[s.start:][:s.vertexBytes], data[indicesAt:factsAt], data[factsAt:][:s.facts]}, nil
+	return file, nil
 }
 
-func readV2(data []byte) (sections, error) {
-	uvSets, floats := word(data, 4), word(data, 8)
-	if uvSets < 1 || uvSets > 8 {
-		return sections{}, fmt.Errorf("%d UV sets", uvSets)
+func readHeader(data []byte) (sections, error) {
+	version := Version(data)
+	switch version {
+	case StudioVersion:
+		var header headerV2
+		if _, err := binary.Decode(data, binary.LittleEndian, &header); err == nil {
+			return header.sections()
+		}
+	case CurrentVersion, morphDataVersion:
+		var header headerV4
+		if _, err := binary.Decode(data, binary.LittleEndian, &header); err == nil {
+			return header.sections(len(data))
+		}
 	}
-	mask := Base | ExtraUVs(uvSets-1)
-	if mask.Stride() != 4*floats {
+	return sections{}, fmt.Errorf("%d bytes of version %d, not a header of version 2, 4 or 5", len(data), version)
+}
+
+func (h *headerV2) sections() (sections, error) {
+	if h.UVSets < 1 || h.UVSets > MaxUVSets {
+		return sections{}, fmt.Errorf("%d UV sets", h.UVSets)
+	}
+	// Only the stride tells whether there is a skin.
+	stride := 4 * int(h.FloatsPerVertex)
+	mask := Base | ExtraUVs(int(h.UVSets)-1)
+	if mask.Stride() != stride {
 		mask |= Skin
 	}
-	if mask.Stride() != 4*floats {
-		return sections{}, fmt.Errorf("%d floats in a vertex with %d UV sets", floats, uvSets)
+	if mask.Stride() != stride {
+		return sections{}, fmt.Errorf("%d floats in a vertex with %d UV sets", h.FloatsPerVertex, h.UVSets)
 	}
-	return sections{mask, headerV2, 4 * word(data, 12), 0, word(data, 16), word(data, 20), word(data, 24)}, nil
+	return sections{
+		mask:        mask,
+		headerBytes: headerV2Bytes,
+		vertexBytes: 4 * int(h.VertexFloats),
+		indexCount:  int(h.IndexCount),
+		indexWidth:  int(h.IndexWidth),
+		factBytes:   int(h.FactBytes),
+	}, nil
 }
 
-func readV4(data []byte) (sections, error) {
-	s := sections{Mask(word(data, 8)), headerV4, word(data, 20), word(data, 40), word(data, 24), word(data, 28), word(data, 36)}
-	switch stride, indexBytes := word(data, 12), word(data, 32); {
-	case word(data, 4) != 1 || stride == 0 || stride != s.mask.Stride():
+func (h *headerV4) sections(fileBytes int) (sections, error) {
+	s := sections{
+		mask:        h.Mask,
+		headerBytes: headerV4Bytes,
+		vertexBytes: int(h.VertexBytes),
+		morphBytes:  int(h.MorphBytes),
+		indexCount:  int(h.IndexCount),
+		indexWidth:  int(h.IndexWidth),
+		factBytes:   int(h.FactBytes),
+	}
+	stride := int(h.Stride)
+	verticesAgree := s.vertexBytes == int(h.VertexCount)*stride
+	indicesAgree := int(h.IndexBytes) == s.indexCount*s.indexWidth && (s.indexCount > 0 || s.indexWidth == 0)
+	switch {
+	case h.LayoutVersion != layoutVersion || stride == 0 || stride != s.mask.Stride():
 		return s, errors.New("a vertex layout that does not match its stride")
-	case string(bytes.TrimRight(data[48:headerV4], "\x00")) != s.mask.digest():
+	case string(bytes.TrimRight(h.LayoutDigest[:], "\x00")) != s.mask.digest():
 		return s, errors.New("a wrong layout digest")
-	case s.vertexBytes != word(data, 16)*stride || indexBytes != s.indexCount*s.indexWidth || s.indexCount == 0 && s.indexWidth != 0:
+	case !verticesAgree || !indicesAgree:
 		return s, errors.New("byte counts that do not match the element counts")
-	case len(data) != headerV4+s.vertexBytes+s.gap+indexBytes+s.facts:
+	case fileBytes != s.end():
 		return s, errors.New("a file whose length differs from what its header says")
 	}
 	return s, nil
 }
 
+// finite reports whether all the floats of the vertices are. Joints are not floats, so they may have any bits.
 func finite(vertices []byte, mask Mask) bool {
 	const exponent = 0x7f800000
-	stride, joints := mask.Stride(), mask.Offset(SkinIndex)
+	stride := mask.Stride()
+	jointsStart := mask.offset(JointsAt)
+	jointsEnd := mask.offset(JointsAt + 1)
 	for i := 0; i+4 <= len(vertices); i += 4 {
 		if binary.LittleEndian.Uint32(vertices[i:])&exponent != exponent {
 			continue
 		}
-		if at := i % stride; mask&SkinIndex == 0 || at < joints || at >= joints+8 {
+		if offset := i % stride; offset < jointsStart || offset >= jointsEnd {
 			return false
 		}
 	}
@@ -121,11 +146,15 @@ func finite(vertices []byte, mask Mask) bool {
 
 func largestIndex(indices []byte, width int) int {
 	var largest uint32
-	for ; width == 2 && len(indices) >= 2; indices = indices[2:] {
-		largest = max(largest, uint32(binary.LittleEndian.Uint16(indices)))
-	}
-	for ; width == 4 && len(indices) >= 4; indices = indices[4:] {
-		largest = max(largest, binary.LittleEndian.Uint32(indices))
+	switch width {
+	case 2:
+		for ; len(indices) >= 2; indices = indices[2:] {
+			largest = max(largest, uint32(binary.LittleEndian.Uint16(indices)))
+		}
+	case 4:
+		for ; len(indices) >= 4; indices = indices[4:] {
+			largest = max(largest, binary.LittleEndian.Uint32(indices))
+		}
 	}
 	return int(largest)
 }

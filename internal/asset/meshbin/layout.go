@@ -1,11 +1,32 @@
-// Package meshbin is the engine's binary mesh format: version 2 for studio-0.3,
-// and version 4 and later for current. All of it is little-endian.
+// Package meshbin reads and writes the engine's binary mesh format.
+//
+// A file is a header, interleaved vertices, indices and a JSON text of facts, all little-endian. Version 2 is that of
+// studio-0.3, and repeats a skin's joints and weights at the end. Version 4 is that of current. Version 5, which is
+// only read here, adds morph data after the vertices.
 package meshbin
 
 import (
 	"fmt"
 	"hash/fnv"
+	"iter"
+	"math/bits"
+
+	"github.com/packcook/packcook/pack"
 )
+
+// The versions that are written.
+const (
+	StudioVersion  = 2
+	CurrentVersion = 4
+)
+
+// VersionFor returns the version that is written for a target.
+func VersionFor(target pack.Target) int {
+	if target == pack.Studio {
+		return StudioVersion
+	}
+	return CurrentVersion
+}
 
 // An Attribute is one field of a vertex.
 type Attribute struct {
@@ -15,20 +36,43 @@ type Attribute struct {
 
 // Attributes are in the order in which they interleave, which is that of a Mask's bits.
 var Attributes = [...]Attribute{
-	{"position", "float32x3", 12},
-	{"normal", "float32x3", 12},
-	{"uv", "float32x2", 8},
-	{"tangent", "float32x4", 16},
-	{"skinIndex", "uint16x4", 8},
-	{"skinWeight", "float32x4", 16},
-	{"uv1", "float32x2", 8},
-	{"uv2", "float32x2", 8},
-	{"uv3", "float32x2", 8},
-	{"uv4", "float32x2", 8},
-	{"uv5", "float32x2", 8},
-	{"uv6", "float32x2", 8},
-	{"uv7", "float32x2", 8},
-	{"color", "float32x4", 16},
+	{Name: "position", Format: "float32x3", Bytes: 12},
+	{Name: "normal", Format: "float32x3", Bytes: 12},
+	{Name: "uv", Format: "float32x2", Bytes: 8},
+	{Name: "tangent", Format: "float32x4", Bytes: 16},
+	{Name: "skinIndex", Format: "uint16x4", Bytes: 8},
+	{Name: "skinWeight", Format: "float32x4", Bytes: 16},
+	{Name: "uv1", Format: "float32x2", Bytes: 8},
+	{Name: "uv2", Format: "float32x2", Bytes: 8},
+	{Name: "uv3", Format: "float32x2", Bytes: 8},
+	{Name: "uv4", Format: "float32x2", Bytes: 8},
+	{Name: "uv5", Format: "float32x2", Bytes: 8},
+	{Name: "uv6", Format: "float32x2", Bytes: 8},
+	{Name: "uv7", Format: "float32x2", Bytes: 8},
+	{Name: "color", Format: "float32x4", Bytes: 16},
+}
+
+// The positions in Attributes.
+const (
+	PositionAt = 0
+	NormalAt   = 1
+	firstUVAt  = 2
+	TangentAt  = 3
+	JointsAt   = 4
+	WeightsAt  = 5
+	secondUVAt = 6
+	ColorAt    = 13
+)
+
+// MaxUVSets is how many sets of texture coordinates a vertex holds.
+const MaxUVSets = 8
+
+// UVAt returns the position in Attributes of a set of texture coordinates.
+func UVAt(set int) int {
+	if set == 0 {
+		return firstUVAt
+	}
+	return secondUVAt + set - 1
 }
 
 // A Mask is a set of Attributes.
@@ -36,39 +80,74 @@ type Mask uint32
 
 // Sets of attributes.
 const (
-	Position  Mask = 1 << 0
-	Base      Mask = 1<<4 - 1 // position, normal, uv and tangent
-	SkinIndex Mask = 1 << 4
-	Skin      Mask = SkinIndex | 1<<5
-	Color     Mask = 1 << 13
+	Position  Mask = 1 << PositionAt
+	Base      Mask = Position | 1<<NormalAt | 1<<firstUVAt | 1<<TangentAt
+	SkinIndex Mask = 1 << JointsAt
+	Skin      Mask = SkinIndex | 1<<WeightsAt
+	Color     Mask = 1 << ColorAt
 )
 
 // ExtraUVs returns the UV sets from 1 to count.
-func ExtraUVs(count int) Mask { return (1<<count - 1) << 6 }
+func ExtraUVs(count int) Mask { return (1<<count - 1) << secondUVAt }
+
+// MaskOf returns the attributes whose names pass a test.
+func MaskOf(has func(name string) bool) Mask {
+	var mask Mask
+	for at, attribute := range Attributes {
+		if has(attribute.Name) {
+			mask |= 1 << at
+		}
+	}
+	return mask
+}
+
+// All yields the attributes of the mask, each with its position in Attributes.
+func (m Mask) All() iter.Seq2[int, Attribute] {
+	return func(yield func(int, Attribute) bool) {
+		for at := range Attributes {
+			if m&(1<<at) != 0 && !yield(at, Attributes[at]) {
+				return
+			}
+		}
+	}
+}
+
+// uvSets returns one more than the number of the last set of texture coordinates.
+func (m Mask) uvSets() int {
+	extra := (m & ExtraUVs(MaxUVSets-1)) >> secondUVAt
+	return 1 + bits.Len32(uint32(extra))
+}
+
+// WithoutGaps adds every UV set below the last, and the other half of a skin.
+func (m Mask) WithoutGaps() Mask {
+	if m&Skin != 0 {
+		m |= Skin
+	}
+	return m | ExtraUVs(m.uvSets()-1)
+}
 
 // Stride returns the bytes in one vertex.
 func (m Mask) Stride() int {
 	stride := 0
-	for bit, attribute := range Attributes {
-		if m>>bit&1 != 0 {
-			stride += attribute.Bytes
-		}
+	for _, attribute := range m.All() {
+		stride += attribute.Bytes
 	}
 	return stride
 }
 
-// Offset returns where the first attribute of part lies in a vertex.
-func (m Mask) Offset(part Mask) int { return (m & (part&-part - 1)).Stride() }
+// offset returns where the attribute at a position of Attributes lies in a vertex.
+func (m Mask) offset(at int) int {
+	earlier := Mask(1)<<at - 1
+	return (m & earlier).Stride()
+}
 
 // digest names the layout as the current loader does, which compares the two.
 func (m Mask) digest() string {
-	hash := fnv.New32a()
 	text := fmt.Appendf(nil, "1|%d|%d", m, m.Stride())
-	for bit, attribute := range Attributes {
-		if m>>bit&1 != 0 {
-			text = fmt.Appendf(text, "|%s,%d,%d,%s", attribute.Name, bit, m.Offset(1<<bit), attribute.Format)
-		}
+	for at, attribute := range m.All() {
+		text = fmt.Appendf(text, "|%s,%d,%d,%s", attribute.Name, at, m.offset(at), attribute.Format)
 	}
+	hash := fnv.New32a()
 	hash.Write(text)
 	return fmt.Sprintf("vlp-v1-%08x", hash.Sum32())
 }

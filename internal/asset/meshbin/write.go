@@ -3,7 +3,6 @@ package meshbin
 import (
 	"encoding/binary"
 	"math"
-	"math/bits"
 
 	"github.com/packcook/packcook/internal/sys/bulk"
 )
@@ -11,121 +10,119 @@ import (
 // MaxBytes is the most that the header's 32-bit counts can describe.
 const MaxBytes = math.MaxUint32
 
-// A Part is a run of vertices, with indices that count from its own first.
-type Part struct {
-	Count int
-	// Floats holds each attribute as a flat list, by its position in Attributes.
-	// One that the part lacks is written as zeros, or as white for the colour.
-	Floats  [len(Attributes)][]float32
-	Joints  []uint16
-	Indices []uint32
-}
-
-// The positions in Attributes.
-const (
-	PositionAt = 0
-	NormalAt   = 1
-	TangentAt  = 3
-	WeightsAt  = 5
-	ColorAt    = 13
-)
-
-// MaxUVSets is how many sets of texture coordinates a vertex holds.
-const MaxUVSets = 8
-
-// UVAt returns the position in Attributes of a set of texture coordinates.
-func UVAt(set int) int {
-	if set == 0 {
-		return 2
-	}
-	return 5 + set
-}
-
-// Write returns a mesh binary of version 2 or 4. facts is its JSON.
+// Write returns a mesh binary of StudioVersion or CurrentVersion. facts is its JSON.
+// For StudioVersion, the mask must have no gaps and no colour.
 func Write(version int, mask Mask, parts []Part, facts []byte) []byte {
-	vertices, indices, width, stride := 0, 0, 0, mask.Stride()
+	s := measure(mask, parts, facts)
+	var header any
+	repeatedSkinBytes := 0
+	if version == StudioVersion {
+		s.headerBytes = headerV2Bytes
+		header = s.headerV2()
+		repeatedSkinBytes = s.vertexCount() * (mask & Skin).Stride()
+	} else {
+		s.headerBytes = headerV4Bytes
+		header = s.headerV4()
+	}
+	data := bulk.Bytes(s.end() + repeatedSkinBytes)
+	_, _ = binary.Encode(data, binary.LittleEndian, header) // A header has a fixed size, and data has room for it.
+
+	vertices := data[s.headerBytes:][:s.vertexBytes]
+	indices := data[s.indicesAt():]
+	firstVertex := 0
 	for i := range parts {
-		vertices, indices = vertices+parts[i].Count, indices+len(parts[i].Indices)
+		part := &parts[i]
+		part.interleave(vertices[firstVertex*mask.Stride():], mask)
+		putIndices(indices, part.Indices, uint32(firstVertex), s.indexWidth)
+		indices = indices[len(part.Indices)*s.indexWidth:]
+		firstVertex += part.Count
 	}
-	if indices > 0 && vertices > math.MaxUint16 {
-		width = 4
-	} else if indices > 0 {
-		width = 2
-	}
-	header, digest, trailer := []int{4, 1, int(mask), stride, vertices, vertices * stride, indices, width, indices * width, len(facts), 0, 0}, mask.digest(), 0
-	start := headerV4
-	if version == 2 {
-		uvSets := 1 + bits.OnesCount32(uint32(mask&ExtraUVs(MaxUVSets-1)))
-		header, digest, start = []int{2, uvSets, stride / 4, vertices * stride / 4, indices, width, len(facts)}, "", headerV2
-		trailer = vertices * (mask & Skin).Stride()
-	}
-	indicesAt := start + vertices*stride
-	data := bulk.Bytes(indicesAt + indices*width + len(facts) + trailer)
-	for i, value := range header {
-		binary.LittleEndian.PutUint32(data[4*i:], uint32(value))
-	}
-	copy(data[4*len(header):], digest)
-	first, rest := 0, data[indicesAt:]
-	for i := range parts {
-		parts[i].interleave(data[start+first*stride:], mask)
-		rest = putIndices(rest, parts[i].Indices, uint32(first), width)
-		first += parts[i].Count
-	}
-	if rest = rest[copy(rest, facts):]; trailer > 0 { // version 2 repeats the joints, then the weights
-		joints, weights := rest, rest[8*vertices:]
-		for vertex := range vertices {
-			skin := data[start+vertex*stride+mask.Offset(Skin):]
-			copy(joints[8*vertex:], skin[:8])
-			copy(weights[16*vertex:], skin[8:24])
-		}
+	copy(data[s.factsAt():], facts)
+	if repeatedSkinBytes > 0 {
+		repeatSkin(data[s.end():], vertices, mask)
 	}
 	return data
 }
 
-// interleave fills a run of vertices at a time, so that it stays in the processor's cache while each attribute goes in.
+// measure returns the sizes of all but the header.
+func measure(mask Mask, parts []Part, facts []byte) sections {
+	s := sections{mask: mask, factBytes: len(facts)}
+	for i := range parts {
+		s.vertexBytes += parts[i].Count * mask.Stride()
+		s.indexCount += len(parts[i].Indices)
+	}
+	switch {
+	case s.indexCount == 0:
+	case s.vertexCount() > math.MaxUint16:
+		s.indexWidth = 4
+	default:
+		s.indexWidth = 2
+	}
+	return s
+}
+
+// repeatSkin copies the joints of all the vertices, and then their weights.
+func repeatSkin(data, vertices []byte, mask Mask) {
+	stride := mask.Stride()
+	for at, attribute := range Skin.All() {
+		for offset := mask.offset(at); offset < len(vertices); offset += stride {
+			copied := copy(data, vertices[offset:][:attribute.Bytes])
+			data = data[copied:]
+		}
+	}
+}
+
+// interleave fills a run of vertices at a time, so that the run stays in the processor's cache while each attribute
+// goes in. data starts as zeros.
 func (p *Part) interleave(data []byte, mask Mask) {
 	const run = 512
 	stride := mask.Stride()
 	for first := 0; first < p.Count; first += run {
-		count, block := min(run, p.Count-first), data[first*stride:]
-		for bit, attribute := range Attributes {
-			if mask>>bit&1 == 0 {
-				continue
-			}
-			switch size := attribute.Bytes / 4; {
-			case p.Floats[bit] != nil:
-				putFloats(block, p.Floats[bit][first*size:][:count*size], size, stride)
-			case 1<<bit == SkinIndex && p.Joints != nil:
-				for i, joint := range p.Joints[4*first:][:4*count] {
-					binary.LittleEndian.PutUint16(block[i/4*stride+i%4*2:], joint)
-				}
-			case 1<<bit == Color:
+		count := min(run, p.Count-first)
+		fields := data[first*stride:]
+		for at, attribute := range mask.All() {
+			size := attribute.Bytes / 4
+			switch {
+			case p.Floats[at] != nil:
+				putFloats(fields, p.Floats[at][first*size:][:count*size], size, stride)
+			case at == JointsAt && p.Joints != nil:
+				putJoints(fields, p.Joints[4*first:][:4*count], stride)
+			case at == ColorAt:
 				for vertex := range count {
-					putFloats(block[vertex*stride:], []float32{1, 1, 1, 1}, size, stride)
+					putFloats(fields[vertex*stride:], []float32{1, 1, 1, 1}, size, stride)
 				}
 			}
-			block = block[attribute.Bytes:]
+			fields = fields[attribute.Bytes:]
 		}
 	}
 }
 
+// putFloats writes groups of size values, stride bytes apart.
 func putFloats(data []byte, values []float32, size, stride int) {
 	for component := range size {
-		for i, at := component, 4*component; i < len(values); i, at = i+size, at+stride {
-			binary.LittleEndian.PutUint32(data[at:at+4], math.Float32bits(values[i]))
+		offset := 4 * component
+		for i := component; i < len(values); i += size {
+			binary.LittleEndian.PutUint32(data[offset:offset+4], math.Float32bits(values[i]))
+			offset += stride
 		}
 	}
 }
 
-func putIndices(data []byte, indices []uint32, first uint32, width int) []byte {
+// putJoints writes groups of four joints, stride bytes apart.
+func putJoints(data []byte, joints []uint16, stride int) {
+	for i, joint := range joints {
+		binary.LittleEndian.PutUint16(data[i/4*stride+i%4*2:], joint)
+	}
+}
+
+func putIndices(data []byte, indices []uint32, firstVertex uint32, width int) {
 	if width == 2 {
 		for i, index := range indices {
-			binary.LittleEndian.PutUint16(data[2*i:], uint16(first+index))
+			binary.LittleEndian.PutUint16(data[2*i:], uint16(firstVertex+index))
 		}
-	} else {
-		for i, index := range indices {
-			binary.LittleEndian.PutUint32(data[4*i:4*i+4], first+index)
-		}
+		return
 	}
-	return data[width*len(indices):]
+	for i, index := range indices {
+		binary.LittleEndian.PutUint32(data[4*i:4*i+4], firstVertex+index)
+	}
 }

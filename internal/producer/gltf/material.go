@@ -5,127 +5,93 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/packcook/packcook/internal/asset/kind"
-	"github.com/packcook/packcook/internal/asset/meshbin"
-	"github.com/packcook/packcook/internal/producer/gltf/model"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/asset/model"
+	"github.com/packcook/packcook/internal/producer/gltf/document"
 )
 
-func (t *task) material(index int) error {
-	own := index % len(t.onSkinned)
-	skinned, source := index == own && t.onSkinned[own], new(model.Material)
-	if own != t.defaultMaterial() {
-		source = &t.Materials[own]
-	}
-	where := label("materials", own, source.Name)
-	unlit := source.Has(model.Unlit) && (!skinned || !t.studio)
-	if source.Has(model.Unlit) && !unlit {
-		t.drop(where, "a lit material on a skinned mesh, since studio-0.3 skins no other", model.Unlit+", so it is lit")
-	}
-	values := t.factors(source, where, unlit)
-	t.textures(source, where, values)
-	t.asset.Name = source.Name
+var alphaModes = map[string]model.AlphaMode{"MASK": model.Mask, "BLEND": model.Blend}
 
-	payload := record{"values": values, "colorSpace": "linear", "passes": t.passes(source, skinned, unlit)}
-	// In current a child has its parent's passes, so a material that needs its own stays a root.
-	plain := !skinned && !unlit && !source.DoubleSided && source.AlphaMode != "MASK" && source.AlphaMode != "BLEND"
-	if t.parent != (pack.GUID{}) && (t.studio || plain) {
-		t.ref(t.parent)
-		if !t.studio {
-			payload = record{"values": values}
-		}
-		payload["parent"] = t.parent
-	}
-	return t.payload(payload)
-}
+// noLayers is what a warning about a material extension expects. The engine draws those only through a material cooker.
+const noLayers = "no layer that needs a material cooker"
 
-func (t *task) factors(source *model.Material, where string, unlit bool) record {
-	values := record{"baseColor": []float32{1, 1, 1, 1}}
+func (p *parser) material(index int, source *document.Material) model.Material {
+	material := model.DefaultMaterial()
+	material.Object = model.Object{Name: source.Name, List: "materials", Index: index}
+	material.Alpha = alphaModes[source.AlphaMode]
+	material.Cutoff = model.Or(source.AlphaCutoff, material.Cutoff)
+	material.DoubleSided = source.DoubleSided
+	material.Unlit = source.Has(document.Unlit)
 	if color := source.BaseColor(); color != nil {
-		values["baseColor"] = color
+		material.Color = [4]float32(color)
 	}
-	if source.AlphaMode == "MASK" {
-		values["alphaCutoff"] = model.Or(source.AlphaCutoff, 0.5)
-	}
-	if unlit {
-		return values
-	}
-	values["metallic"], values["roughness"] = 1, 1
-	if pbr := source.PBR; pbr != nil {
-		values["metallic"], values["roughness"] = model.Or(pbr.MetallicFactor, 1), model.Or(pbr.RoughnessFactor, 1)
-	}
-	if source.EmissiveFactor != nil {
-		values["emissive"], values["emissiveIntensity"] = source.EmissiveFactor, model.Or(source.Extensions[model.EmissiveStrength].EmissiveStrength, 1)
-	}
-	for _, extension := range slices.Sorted(maps.Keys(source.Extensions)) {
-		switch layer := source.Extensions[extension]; {
-		case extension == model.EmissiveStrength || extension == model.Unlit:
-		case extension == model.SpecularGlossiness && source.Glossy():
-			values["metallic"], values["roughness"] = 0, 1-model.Or(layer.GlossinessFactor, 1)
-			t.drop(where, "a metallic-roughness material", extension+", of which the diffuse colour and the glossiness factor are kept")
-		case extension == model.SpecularGlossiness: // the file has its own fallback
-		case extension == model.IOR && !t.studio:
-			values["ior"] = model.Or(layer.IOR, 1.5)
-		case extension == model.Specular && !t.studio:
-			if factor, err := strconv.ParseFloat(string(layer.SpecularFactor), 32); err == nil {
-				values["specular"] = float32(factor)
-			}
-			if layer.SpecularColorFactor != nil {
-				values["specularColor"] = layer.SpecularColorFactor
-			}
-			if layer.SpecularTexture != nil || layer.SpecularColorTexture != nil {
-				t.drop(where, "no layer that needs a material cooker", "the textures of "+extension+", which are left out")
-			}
-		default:
-			t.drop(where, "no layer that needs a material cooker", extension+", which is left out")
-		}
-	}
-	return values
-}
-
-func (t *task) textures(source *model.Material, where string, values record) {
 	for _, slot := range source.Slots() {
-		texture := &t.Textures[*slot.Index]
-		if texture.Image() == nil || model.Or(slot.Set(), 0) >= meshbin.MaxUVSets {
-			t.drop(where, "a "+slot.Name+" with a readable image, on one of the first 8 UV sets", "another, which is left out")
-			continue
+		p.addTexture(&material, slot)
+	}
+	if material.Unlit {
+		return material
+	}
+	if pbr := source.PBR; pbr != nil {
+		material.Metallic = model.Or(pbr.MetallicFactor, 1)
+		material.Roughness = model.Or(pbr.RoughnessFactor, 1)
+	}
+	material.Emission = fixed[[3]float32](source.EmissiveFactor)
+	for _, extension := range slices.Sorted(maps.Keys(source.Extensions)) {
+		p.addLayer(&material, source, extension)
+	}
+	return material
+}
+
+// addLayer applies one material extension.
+func (p *parser) addLayer(material *model.Material, source *document.Material, extension string) {
+	layer := source.Extensions[extension]
+	switch extension {
+	case document.EmissiveStrength:
+		material.EmissionStrength = model.Or(layer.EmissiveStrength, 1)
+	case document.IOR:
+		material.IOR = new(model.Or(layer.IOR, 1.5))
+	case document.Specular:
+		if factor, err := strconv.ParseFloat(string(layer.SpecularFactor), 32); err == nil {
+			material.Specular = new(float32(factor))
 		}
-		value := record{"texture": t.ref(t.guid(kind.Texture, int(*texture.Image())))}
-		if sampler := t.guid(kind.Sampler, int(model.Or(texture.Sampler, -1))); sampler != (pack.GUID{}) {
-			value["sampler"] = t.ref(sampler)
+		material.SpecularColor = fixed[[3]float32](layer.SpecularColorFactor)
+		if layer.SpecularTexture != nil || layer.SpecularColorTexture != nil {
+			p.log.Drop(material.Label(), noLayers, "textures in "+extension+", which are left out")
 		}
-		if coordinates := coordinates(slot.TextureUse); len(coordinates) > 0 {
-			value["coordinates"] = coordinates
+	case document.SpecularGlossiness:
+		if source.Glossy() {
+			material.Metallic = 0
+			material.Roughness = 1 - model.Or(layer.GlossinessFactor, 1)
+			p.log.Drop(material.Label(), "a metallic-roughness material",
+				extension+", of which the diffuse colour and the glossiness factor are kept")
 		}
-		switch {
-		case slot.Name == "occlusionTexture":
-			if values["occlusionStrength"] = 1; slot.Strength != nil {
-				value["occlusionStrength"] = *slot.Strength
-			}
-			if t.studio { // its renderer reads only this one
-				values["occlusionStrength"] = model.Or(slot.Strength, 1)
-			}
-		case slot.Name != "normalTexture" || slot.Scale == nil:
-		case t.studio:
-			value["normalScale"] = *slot.Scale
-		default:
-			values["normalScale"] = []float32{*slot.Scale, *slot.Scale}
-		}
-		values[slot.Name] = value
+	default:
+		p.log.Drop(material.Label(), noLayers, extension+", which needs a material cooker, so it is left out")
 	}
 }
 
-func coordinates(use *model.TextureUse) record {
-	coordinates := record{}
-	if set := use.Set(); set != nil {
-		coordinates["set"] = *set
+func (p *parser) addTexture(material *model.Material, slot document.Slot) {
+	source := &p.Textures[*slot.Use.Index]
+	if source.Image() == nil {
+		p.log.Drop(material.Label(), "a texture with a readable image",
+			"a "+slot.Slot.String()+" with no readable image, which is left out")
+		return
 	}
-	if source := use.Extensions.Transform; source != nil {
-		coordinates["transform"] = struct {
-			Offset   []float32 `json:"offset,omitzero"`
-			Scale    []float32 `json:"scale,omitzero"`
-			Rotation *float32  `json:"rotation,omitzero"`
-		}{source.Offset, source.Scale, source.Rotation}
+	texture := model.Texture{Slot: slot.Slot, Image: indexOf(source.Image()), Sampler: indexOf(source.Sampler)}
+	if set := slot.Use.Set(); set != nil {
+		texture.Set = new(int(*set))
 	}
-	return coordinates
+	if given := slot.Use.Extensions.Transform; given != nil {
+		texture.Transform = &model.UVTransform{
+			Scale:    fixed[[2]float32](given.Scale),
+			Rotation: given.Rotation,
+			Offset:   fixed[[2]float32](given.Offset),
+		}
+	}
+	switch slot.Slot {
+	case model.Normal:
+		texture.Strength = slot.Use.Scale
+	case model.Occlusion:
+		texture.Strength = slot.Use.Strength
+	}
+	material.Textures = append(material.Textures, texture)
 }

@@ -1,13 +1,14 @@
 package gltf
 
 import (
+	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/codec/geometry"
-	"github.com/packcook/packcook/internal/producer/gltf/model"
+	"github.com/packcook/packcook/internal/producer/gltf/document"
 )
 
 // The primitive modes.
 const (
-	modePoints model.Int = iota
+	modePoints document.Int = iota
 	modeLines
 	modeLineLoop
 	modeLineStrip
@@ -16,19 +17,30 @@ const (
 	modeTriangleFan
 )
 
-// cornersOfOne has the corners of one point, line or triangle, by mode.
-var cornersOfOne = [...]int{1, 2, 2, 2, 3, 3, 3}
+// topologies has what each mode becomes as a list.
+var topologies = [...]model.Topology{
+	modePoints:        model.Points,
+	modeLines:         model.Lines,
+	modeLineLoop:      model.Lines,
+	modeLineStrip:     model.Lines,
+	modeTriangles:     model.Triangles,
+	modeTriangleStrip: model.Triangles,
+	modeTriangleFan:   model.Triangles,
+}
 
-// topologies has the engine's names, by the corners of one element.
-var topologies = [...]string{1: "point-list", 2: "line-list", 3: "triangle-list"}
+func modeOf(primitive *document.Primitive) document.Int {
+	return model.Or(primitive.Mode, modeTriangles)
+}
 
-// asList turns loops, strips and fans into lists, which can share an index
-// buffer, and drops an incomplete last element. nil stands for the vertices in order.
-func asList(mode model.Int, indices []uint32, vertexCount int) []uint32 {
-	size, isList := cornersOfOne[mode], mode == modePoints || mode == modeLines || mode == modeTriangles
-	if indices == nil && isList && vertexCount%size == 0 {
-		return nil
-	} else if indices == nil {
+// asList turns loops, strips and fans into lists, and drops an incomplete last element. For indices, both given and
+// returned, nil stands for the vertices in order.
+func asList(mode document.Int, indices []uint32, vertexCount int) []uint32 {
+	size := int(topologies[mode])
+	isList := mode == modePoints || mode == modeLines || mode == modeTriangles
+	if indices == nil {
+		if isList && vertexCount%size == 0 {
+			return nil
+		}
 		indices = geometry.Sequence(vertexCount)
 	}
 	if isList {
@@ -38,6 +50,7 @@ func asList(mode model.Int, indices []uint32, vertexCount int) []uint32 {
 	for i := range len(indices) - size + 1 {
 		switch mode {
 		case modeTriangleStrip:
+			// Every other triangle is turned round, so that all face the same way.
 			list = append(list, indices[i], indices[i+1+i%2], indices[i+2-i%2])
 		case modeTriangleFan:
 			list = append(list, indices[i+1], indices[i+2], indices[0])

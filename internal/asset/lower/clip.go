@@ -1,0 +1,134 @@
+package lower
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/packcook/packcook/internal/asset/model"
+)
+
+// clipPayload is the engine's form of a clip.
+type clipPayload struct {
+	Channels []channelPayload `json:"channels"`
+	Duration float32          `json:"duration"`
+}
+
+type channelPayload struct {
+	Property model.Property `json:"property"`
+	Curve    *curve         `json:"sampler"`
+	TargetID string         `json:"targetId"`
+}
+
+func (t *task) clip(ctx context.Context, index int) error {
+	source := &t.Clips[index]
+	var payload clipPayload
+	for i := range source.Channels {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		channel := &source.Channels[i]
+		times, err := t.keyTimes(source, channel)
+		if err != nil {
+			return err
+		}
+		// A channel that is left out still counts, so that the clip has one length in all targets.
+		payload.Duration = max(payload.Duration, times[len(times)-1])
+		if !t.ships(source, i) {
+			continue
+		}
+		lowered, err := t.lowerCurve(channel, times)
+		if err != nil {
+			return err
+		}
+		payload.Channels = append(payload.Channels, channelPayload{
+			Property: channel.Property,
+			Curve:    lowered,
+			TargetID: t.targetID(channel.Node),
+		})
+	}
+	t.asset.Name = source.Name
+	return t.setPayload(source.Object, payload)
+}
+
+// lowerCurve runs the steps that ready one channel's keys for the target.
+func (t *task) lowerCurve(channel *model.Channel, times []float32) (*curve, error) {
+	size := t.valueSize(channel)
+	values, err := channel.Keys.LoadValues(size)
+	if err != nil {
+		return nil, err
+	}
+	c := &curve{Times: times, Values: values, Interpolation: channel.Interpolation, size: size}
+	if c.Interpolation == model.Cubic && (t.studio || len(times) == 1) {
+		c = c.resampled()
+	}
+	switch channel.Property {
+	case model.Weights:
+		c.keepComponents(t.keptMorphs(t.Nodes[channel.Node].Mesh))
+	case model.Rotation:
+		c.normalizeRotations()
+	}
+	return c, nil
+}
+
+// valueSize returns the numbers in one value of a channel, or 0 if it changes nothing that a model has.
+func (p *plan) valueSize(channel *model.Channel) int {
+	if channel.Node == model.None {
+		return 0
+	}
+	switch channel.Property {
+	case model.Translation, model.Scale:
+		return 3
+	case model.Rotation:
+		return 4
+	case model.Weights:
+		if mesh := p.Nodes[channel.Node].Mesh; mesh != model.None {
+			return p.Meshes[mesh].MorphCount()
+		}
+	}
+	return 0
+}
+
+// ships reports whether the target can play one of a clip's channels, and warns if not.
+func (t *task) ships(clip *model.Clip, index int) bool {
+	channel := &clip.Channels[index]
+	morphs := channel.Node != model.None && channel.Property == model.Weights
+	known := t.valueSize(channel) > 0
+	if known && (!morphs || !t.studio) {
+		return true
+	}
+	where := fmt.Sprintf("%s, channel %d", clip.Label(), index)
+	switch {
+	case known:
+		t.log.Drop(where, "no morph weights", "morph weights, which studio-0.3 lacks, so they are left out")
+	case morphs:
+		t.log.Repair(where, "weights for a node with morph targets",
+			"weights for a node with no morph targets, so it is left out")
+	default:
+		t.log.Drop(where, "a node's translation, rotation, scale or weights",
+			fmt.Sprintf("the target %q, which the engine cannot animate, so it is left out", channel.Property))
+	}
+	return false
+}
+
+// keyTimes returns times that start at 0 or later and strictly increase, as the loaders demand.
+// Exporters write two keys at one time to make a jump, so the second moves a hair later.
+func (t *task) keyTimes(clip *model.Clip, channel *model.Channel) ([]float32, error) {
+	given, err := channel.Keys.LoadTimes()
+	if err != nil {
+		return nil, err
+	}
+	times := slices.Clone(given)
+	for i := range times {
+		times[i] = max(times[i], 0)
+		if i > 0 && times[i] <= times[i-1] {
+			times[i] = max(math.Nextafter32(times[i-1], math.MaxFloat32), 1e-6)
+		}
+	}
+	if !slices.Equal(times, given) {
+		t.log.Repair(clip.Label(), "key times that start at 0 or later and all differ",
+			"key times that are negative or repeat, which are moved just enough")
+	}
+	return times, nil
+}

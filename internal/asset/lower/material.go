@@ -1,0 +1,139 @@
+package lower
+
+import (
+	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/meshbin"
+	"github.com/packcook/packcook/internal/asset/model"
+	"github.com/packcook/packcook/pack"
+)
+
+// A shading is a material as one shader draws it.
+type shading struct {
+	*model.Material
+	skinned bool
+	// unlit differs from the material's own where the target has no such shader.
+	unlit bool
+}
+
+// shadingOf takes the index of a material, of the default material, or of a static twin.
+func (l *lowering) shadingOf(index int) shading {
+	original := l.originalOf(index)
+	s := shading{skinned: index == original && l.onSkinned[original]}
+	if original == l.defaultMaterial() {
+		s.Material = new(model.DefaultMaterial())
+	} else {
+		s.Material = &l.Materials[original]
+	}
+	// studio-0.3 skins only lit materials.
+	s.unlit = s.Unlit && (!s.skinned || !l.studio)
+	return s
+}
+
+// isPlain reports whether the passes of the engine's standard material would do.
+func (s shading) isPlain() bool {
+	return !s.skinned && !s.unlit && !s.DoubleSided && s.Alpha == model.Opaque
+}
+
+func (t *task) material(index int) error {
+	s := t.shadingOf(index)
+	if s.Unlit && !s.unlit {
+		t.log.Drop(s.Label(), "a lit material on a skinned mesh",
+			"no lighting, but studio-0.3 skins only lit materials, so it is lit")
+	}
+	values := t.factors(s)
+	for i := range s.Textures {
+		t.bindTexture(values, s, &s.Textures[i])
+	}
+	payload := record{"values": values, "colorSpace": "linear", "passes": t.passes(s)}
+	// In current a child has its parent's passes, so a material that needs its own stays a root.
+	if parent := t.settings.parent; parent != (pack.GUID{}) && (t.studio || s.isPlain()) {
+		if !t.studio {
+			payload = record{"values": values}
+		}
+		payload["parent"] = parent
+		t.addRef(parent)
+	}
+	t.asset.Name = s.Name
+	return t.setPayload(s.Object, payload)
+}
+
+// factors returns the values that are not textures.
+func (t *task) factors(s shading) record {
+	values := record{"baseColor": s.Color}
+	if s.Alpha == model.Mask {
+		values["alphaCutoff"] = s.Cutoff
+	}
+	if s.unlit {
+		return values
+	}
+	values["metallic"] = s.Metallic
+	values["roughness"] = s.Roughness
+	if s.Emission != nil {
+		values["emissive"] = s.Emission
+		values["emissiveIntensity"] = s.EmissionStrength
+	}
+	if t.studio {
+		if s.IOR != nil || s.Specular != nil || s.SpecularColor != nil {
+			t.log.Drop(s.Label(), "no index of refraction and no specular factors",
+				"an index of refraction or specular factors, which studio-0.3 lacks, so they are left out")
+		}
+		return values
+	}
+	setOptional(values, "ior", s.IOR)
+	setOptional(values, "specular", s.Specular)
+	setOptional(values, "specularColor", s.SpecularColor)
+	return values
+}
+
+func setOptional[T any](fields record, name string, value *T) {
+	if value != nil {
+		fields[name] = value
+	}
+}
+
+// bindTexture adds one texture to a material's values.
+func (t *task) bindTexture(values record, s shading, texture *model.Texture) {
+	if texture.UVSet() >= meshbin.MaxUVSets {
+		t.log.Drop(s.Label(), "textures on the first 8 UV sets",
+			"a "+texture.Slot.String()+" on a later UV set, which is left out")
+		return
+	}
+	binding := record{"texture": t.addRef(t.guid(kind.Texture, texture.Image))}
+	if sampler := t.guid(kind.Sampler, texture.Sampler); sampler != (pack.GUID{}) {
+		binding["sampler"] = t.addRef(sampler)
+	}
+	if texture.Set != nil || texture.Transform != nil {
+		binding["coordinates"] = coordinates(texture)
+	}
+	values[texture.Slot.String()] = binding
+
+	// The targets keep a map's strength in different places.
+	switch {
+	case texture.Slot == model.Occlusion:
+		setOptional(binding, "occlusionStrength", texture.Strength)
+		values["occlusionStrength"] = 1
+		if t.studio {
+			setOptional(values, "occlusionStrength", texture.Strength)
+		}
+	case texture.Slot == model.Normal && t.studio:
+		setOptional(binding, "normalScale", texture.Strength)
+	case texture.Slot == model.Normal && texture.Strength != nil:
+		values["normalScale"] = [2]float32{*texture.Strength, *texture.Strength}
+	}
+}
+
+// uvTransform is the engine's form of a model.UVTransform.
+type uvTransform struct {
+	Offset   *[2]float32 `json:"offset,omitzero"`
+	Scale    *[2]float32 `json:"scale,omitzero"`
+	Rotation *float32    `json:"rotation,omitzero"`
+}
+
+func coordinates(texture *model.Texture) record {
+	fields := record{}
+	setOptional(fields, "set", texture.Set)
+	if given := texture.Transform; given != nil {
+		fields["transform"] = uvTransform{Offset: given.Offset, Scale: given.Scale, Rotation: given.Rotation}
+	}
+	return fields
+}

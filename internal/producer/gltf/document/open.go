@@ -1,0 +1,163 @@
+// Package document reads glTF 2.0 files, in the format's own terms.
+//
+// Once a File is open, every index in its JSON is in range and its nodes form trees. Binary data and other files are
+// read only on demand, and are checked then. Each error is a *pack.Diagnostic that gives the JSON path of the fault.
+package document
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/jsonc"
+
+	"github.com/packcook/packcook/internal/asset/model"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+var format = model.Format{
+	Name:       "gltf",
+	Invalid:    pack.CodeGLTFInvalid,
+	OutOfRange: pack.CodeGLTFBounds,
+	TooLarge:   pack.CodeGLTFTooLarge,
+	Dropped:    pack.CodeGLTFDropped,
+	Repaired:   pack.CodeGLTFRepaired,
+	Hint:       "export the model again; the Khronos glTF validator lists all its faults",
+}
+
+// Draco is the extension whose data can only be read through a fallback.
+const Draco = "KHR_draco_mesh_compression"
+
+// Metadata lists the extensions that say nothing about what is drawn.
+var Metadata = []string{"KHR_xmp", "KHR_xmp_json_ld"}
+
+// readable are the extensions that a file may require, besides those of materials.
+var readable = []string{
+	"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_texture_transform", "KHR_lights_punctual",
+	"EXT_mesh_gpu_instancing", "EXT_texture_webp",
+}
+
+// Supported reports whether a file may require an extension. A material without one of its layers still draws.
+func Supported(extension string) bool {
+	return slices.Contains(readable, extension) || strings.HasPrefix(extension, "KHR_materials_")
+}
+
+// A File is an open .gltf or .glb file. It is safe for concurrent use.
+type File struct {
+	Document
+	model.Source
+	// Parents has each node's parent, or model.None.
+	Parents []int
+
+	size int
+	// binaryChunk is that of a GLB.
+	binaryChunk []byte
+	read        func(ref string) ([]byte, error)
+
+	// Each of these loads its item once.
+	buffers []func() ([]byte, error)
+	views   []func() ([]byte, error)
+	floats  []func() (Floats, error)
+}
+
+// Open reads a .gltf or .glb file, whichever its content is. read returns other files, named relative to the same
+// folder as name; Open does not call it.
+func Open(name string, data []byte, read func(ref string) ([]byte, error)) (*File, error) {
+	f := &File{Source: model.Source{File: name, Format: format}, size: len(data), read: read}
+	text, err := f.unwrap(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.parse(text); err != nil {
+		return nil, err
+	}
+	if err := f.checkSupport(); err != nil {
+		return nil, err
+	}
+	if err := f.validate(); err != nil {
+		return nil, err
+	}
+	f.buffers = lazily(len(f.Buffers), f.loadBuffer)
+	f.views = lazily(len(f.BufferViews), f.loadView)
+	f.floats = lazily(len(f.Accessors), f.loadFloats)
+	return f, nil
+}
+
+func (f *File) parse(text []byte) error {
+	err := json.Unmarshal(jsonc.ToJSON(text), &f.Document, json.MatchCaseInsensitiveNames(true))
+	if err != nil {
+		return f.explain(text, err)
+	}
+	return nil
+}
+
+// explain words the failure to parse a text. It parses the text again, in a way that keeps positions and paths.
+func (f *File) explain(text []byte, failure error) error {
+	root, err := jsondoc.Parse(text)
+	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
+		where := fmt.Sprintf("line %d, column %d", syntax.Line, syntax.Column)
+		return f.Fault(pack.CodeGLTFHeader, where, "glTF JSON or a GLB file", syntax.Cause)
+	}
+	// glTF 1.0 has objects where 2.0 has lists.
+	if version := root.Get("asset").Get("version"); !strings.HasPrefix(version.Text(), "2.") {
+		return f.wrongVersion(version.Describe())
+	}
+	var pointer jsontext.Pointer
+	if semantic, ok := errors.AsType[*json.SemanticError](failure); ok {
+		pointer = semantic.JSONPointer
+	} else if syntactic, ok := errors.AsType[*jsontext.SyntacticError](failure); ok {
+		pointer = syntactic.JSONPointer
+	}
+	value := follow(root, pointer)
+	return f.Fault(pack.CodeGLTFInvalid, value.Path(), "the type and range that glTF gives this field", value.Describe())
+}
+
+func follow(value jsondoc.Value, pointer jsontext.Pointer) jsondoc.Value {
+	for token := range pointer.Tokens() {
+		parent := value
+		value = parent.Get(token)
+		for i, item := range parent.Items() {
+			if strconv.Itoa(i) == token {
+				value = item
+			}
+		}
+	}
+	return value
+}
+
+func (f *File) checkSupport() error {
+	if !strings.HasPrefix(f.Asset.Version, "2.") {
+		return f.wrongVersion(strconv.Quote(f.Asset.Version))
+	}
+	for i, extension := range f.ExtensionsRequired {
+		if !Supported(extension) {
+			return f.Unsupported(fmt.Sprintf("extensionsRequired[%d]", i), extension)
+		}
+	}
+	return nil
+}
+
+func (f *File) wrongVersion(version string) error {
+	fault := f.Fault(pack.CodeGLTFVersion, "asset.version", `"2.0"`, version)
+	return fault.Saying("%s: asset.version is %s, and only glTF 2.0 can be read", f.File, version)
+}
+
+// Unsupported returns the error for an extension that the file cannot do without.
+func (f *File) Unsupported(where, extension string) error {
+	fault := f.Fault(pack.CodeGLTFExtension, where, "an extension that packcook reads", extension)
+	switch extension {
+	case Draco, "KHR_meshopt_compression":
+		fault.Hint = "decompress it with `npx @gltf-transform/cli copy in.glb out.glb`, or export it without compression"
+	case "KHR_texture_basisu":
+		fault.Hint = "convert its images with `npx @gltf-transform/cli ktxdecompress in.glb out.glb`, " +
+			"or export it with PNG or JPEG"
+	default:
+		fault.Hint = "export the model without it, for example by importing it into Blender and exporting it again"
+	}
+	return fault.Saying("%s: %s needs %s, which packcook does not read", f.File, where, extension)
+}
