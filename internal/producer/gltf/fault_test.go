@@ -51,7 +51,7 @@ func TestBrokenFiles(t *testing.T) {
 		{pack.CodeGLTFBounds, "accessors[0]", set("accessors", 0, "count", 4e9)},
 		{pack.CodeGLTFBounds, "accessors[1].count", func(m *Model) { delete(with(m.Get("accessors", 1), "count", 1e9), "bufferView") }},
 		{pack.CodeGLTFBounds, "primitives[0].indices: expected indices below the 4", func(m *Model) { primitive(m)["indices"] = m.Accessor("SCALAR", []uint16{0, 1, 4}) }},
-		{pack.CodeGLTFBounds, "JOINTS_0: expected joints below the 1", set("skins", 0, "joints", []int{1})},
+		{pack.CodeGLTFBounds, "primitives[0]: expected joints below the 1", set("skins", 0, "joints", []int{1})},
 		{pack.CodeGLTFAccessor, "attributes.NORMAL: expected 4 elements", set("accessors", 2, "count", 3)},
 		{pack.CodeGLTFAccessor, "attributes.POSITION", set("accessors", 1, "type", "VEC2")},
 		{pack.CodeGLTFAccessor, "samplers[0].output", set("accessors", 7, "count", 2)},

@@ -48,11 +48,11 @@ func TestMaterial(t *testing.T) {
 		c.near("colour spaces", []any{c.payload("texture:Colour"), c.payload("texture:Bumps")}, []Object{{"colorSpace": "srgb", "mipmap": true}, {"colorSpace": "linear"}})
 		c.near("pixels", c.assets["texture:Bumps"].Artifacts["body"], Noise(2, 5).Pix)
 	}
-	results[0].warns(`materials[0] "Paint": expected no layer that needs a material cooker, found KHR_materials_clearcoat`)
+	results[0].warns(`materials[0] "Paint" has KHR_materials_clearcoat`)
 	results[0].near("current", results[0].payload("material:Paint"), Object{
 		"values": Object{"ior": 1.4, "normalScale": []int{2, 2}}, "passes": []Object{{"name": "Forward"}, {"name": "ShadowCaster"}},
 	})
-	results[1].warns("KHR_materials_clearcoat", "KHR_materials_ior")
+	results[1].warns("KHR_materials_clearcoat", "index of refraction")
 	results[1].near("studio", results[1].payload("material:Paint"), Object{
 		"values": Object{"occlusionStrength": 0.5, "normalTexture": Object{"normalScale": 2}}, "passes": []Object{{"name": "Forward"}},
 	})

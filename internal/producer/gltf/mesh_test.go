@@ -92,7 +92,7 @@ func TestColoursAndUVSets(t *testing.T) {
 	colours := results[0].mesh("mesh").attributes["color"]
 	results[0].near("colours", [][]float32{colours[0], colours[4]}, [][]float32{{1, 0.5, 0, 1}, {1, 1, 1, 1}})
 	results[0].warns()
-	results[1].warns("meshes[0]: expected no vertex colours")
+	results[1].warns("meshes[0] has vertex colours")
 }
 
 // terrain has curved, unevenly spaced quads, with a texture that is mirrored halfway across.
@@ -175,12 +175,12 @@ func TestMorphTargets(t *testing.T) {
 	m.Add("animations", Object{"name": "Lift", "samplers": []Object{keys}, "channels": []Object{{"sampler": 0, "target": Object{"node": 0, "path": "weights"}}}})
 	results := both(t, m)
 	current, studio := results[0], results[1]
-	current.warns("9, of which the first 8")
+	current.warns("9 morph targets, of which the first 8")
 	current.near("targets", current.mesh("mesh").facts, Object{"morphTargets": slices.Repeat([]Object{{"position": lift}}, 8), "morphWeights": slices.Repeat([]float32{0.25}, 8)})
 	current.near("the node's weights", At(current.components("scene", 0), "MorphWeights", "weights"), slices.Repeat([]float32{0.5}, 8))
 	current.near("the channel", At(current.payload("animation-clip:Lift"), "channels", 0, "sampler", "output"), []int{1, 2, 3, 4, 5, 6, 7, 8})
 
-	studio.warns("meshes[0]: expected no morph targets", `animations[0] "Lift", channel 0`)
+	studio.warns("meshes[0] has morph targets", `animations[0] "Lift", channel 0`)
 	studio.near("the base shape", studio.mesh("mesh").corners("position"), square)
 	studio.near("the clip", studio.payload("animation-clip:Lift"), Object{"duration": 2, "channels": []int{}})
 }

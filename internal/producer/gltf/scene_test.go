@@ -120,7 +120,7 @@ func TestSkinsBeyondTheEngine(t *testing.T) {
 	}
 	m.Show(quad)["skin"] = m.Add("skins", Object{"name": "Fine", "joints": joints[:5]})
 	for _, c := range both(t, m) {
-		c.warns("257, so its mesh does not move", "the four strongest")
+		c.warns("257 joints, so its mesh does not move", "the four strongest")
 		c.near("static", []any{At(c.components("scene", 258), "Skin"), c.mesh("mesh").attributes["skinIndex"]}, []any{nil, nil})
 		got := c.mesh("mesh#2").attributes
 		c.near("influences", [][]float32{got["skinIndex"][0], got["skinWeight"][0]}, [][]float32{{4, 1, 2, 3}, {3. / 9, 2. / 9, 2. / 9, 2. / 9}})
@@ -158,7 +158,7 @@ func TestHarmlessFaultsOnlyWarn(t *testing.T) {
 	m.JSON["extensionsUsed"] = []string{"ACME_sparkle"}
 	p := newProject(t, Files{"m.glb": m.GLB()})
 	for _, c := range []*cooked{p.cook(pack.Current), p.cook(pack.Studio)} {
-		c.warns("scenes[0].nodes[0]: expected a root node", "not of unit length", "NORMAL: expected finite", "TEXCOORD_1", "key times", "ACME_sparkle")
+		c.warns("which is not a root", "not of unit length", "NORMAL has infinity", "UV set 1", "key times", "ACME_sparkle")
 		c.near("one child", []any{At(c.components("scene", 1), "Transform", "quat"), c.components("scene", 2)}, []any{[]int{0, 0, 0, 1}, nil})
 		c.near("normals", c.mesh("mesh").corners("normal"), slices.Repeat([]int{0, 0, 1}, 6))
 		c.near("keys", At(c.payload("animation-clip"), "channels", 0, "sampler"), Object{"input": []int{0, 1, 1}, "output": slices.Repeat([]int{0, 0, 1, 0}, 3)})

@@ -147,7 +147,10 @@ func applySparse[T number](f *File, base elements, values []T) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	given := elements{Place: sparse.Values, count: count, size: base.size, accessor: base.accessor, field: ".sparse.values"}
+	given := base
+	given.Place = sparse.Values
+	given.count = count
+	given.field = ".sparse.values"
 	given.ComponentType = base.ComponentType
 	replacements, err := readElements[T](f, given)
 	if err != nil {
