@@ -141,6 +141,7 @@ linters:
           allow:
             - github.com/packcook/packcook/internal/engine
             - github.com/packcook/packcook/catalog
+            - github.com/packcook/packcook/cook/config
             - github.com/packcook/packcook/ddc
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/asset

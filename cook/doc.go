@@ -1,10 +1,6 @@
-// Package cook turns a project's declarations into pack-index.json and Pack v2
-// files, in three steps:
+// Package cook turns a project's declarations into pack-index.json and Pack v2 files.
 //
-//   - inventory reads each declaration and finds the files that it names;
-//   - cook runs one Producer on one declaration, through a recording reader;
-//   - finalize checks the manifests as a whole and makes the catalog.
-//
-// Build drives them with a cache and an output directory, and is all that most
-// hosts need. Other drivers, such as the Bazel worker, use a Pipeline.
+// Build does that once, into an output folder, and is all that most hosts need. Live does it again and again, into the
+// project's DDC, as a dev server does. Both take their producers from the host: package standard has the built-in
+// ones, and package producer describes how to write more.
 package cook

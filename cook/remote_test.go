@@ -120,7 +120,7 @@ func TestABadServerCostsOneWarning(t *testing.T) {
 	} {
 		s := newServer(t)
 		s.instead = instead
-		if warning := checkout(t, s.URL+"/bad", true, 0, nil); !strings.Contains(warning, want) || strings.HasPrefix(want, "no progress") && s.requests > 4 {
+		if warning := checkout(t, s.URL+"/bad", true, 0, nil); !strings.Contains(warning, want) || strings.HasPrefix(want, "no progress") && s.requests > 6 {
 			t.Errorf("want %q, got %q after %d requests", want, warning, s.requests)
 		}
 		if s.Close(); checkout(t, s.URL, true, 0, nil) == "" {

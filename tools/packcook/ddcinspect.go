@@ -8,9 +8,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/engine/cache"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -47,8 +47,8 @@ Examples:
 
 type inspection struct {
 	outcome
-	Entries []cook.Cached `json:"entries"`
-	Heads   []scopedHead  `json:"heads"`
+	Entries []cache.Description `json:"entries"`
+	Heads   []scopedHead        `json:"heads"`
 }
 
 type scopedHead struct {
@@ -67,7 +67,7 @@ func (r *inspection) addEntries(layout ddc.Layout, name string, isGUID bool) err
 			continue
 		}
 		if stored, err := store.Peek(key); err == nil {
-			if cached, ok := cook.Describe(key, stored); ok && (!isGUID || slices.Contains(cached.Assets, name)) {
+			if cached, ok := cache.Describe(key, stored); ok && (!isGUID || slices.Contains(cached.Assets, name)) {
 				r.Entries = append(r.Entries, cached)
 			}
 			stored.Close()
@@ -97,7 +97,7 @@ func (r *inspection) addHeads(layout ddc.Layout, guid string, lastKnownGood bool
 			stored, _ = scope.ReadLastKnownGood(guid) // the head shows whether there is one
 		}
 		if r.Heads = append(r.Heads, scopedHead{scope.ID, head}); stored != nil {
-			cached, _ := cook.Describe(key, stored)
+			cached, _ := cache.Describe(key, stored)
 			r.Entries = append(r.Entries, cached)
 			stored.Close()
 		}

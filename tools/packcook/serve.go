@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/driver/server"
+	"github.com/packcook/packcook/internal/engine/pass"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -82,7 +82,7 @@ func (s *serving) run(ctx context.Context, out *printer) int {
 		s.Inline = host
 		s.Events = server.Relay(host)
 	} else {
-		s.Cooked = func(cooked []cook.Explanation) {
+		s.Cooked = func(cooked []pass.Explanation) {
 			if len(cooked) == 1 {
 				fmt.Fprintln(out.stderr, "cooked", pack.Printable(cooked[0].Declaration+": "+cooked[0].Cause))
 			} else {

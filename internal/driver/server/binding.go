@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
@@ -32,8 +33,16 @@ type Binding struct {
 
 // Standalone returns the first binding of a scope, whose URLs start with base.
 func Standalone(scopeID, base string) Binding {
-	b := Binding{SchemaVersion: bindingSchema, GameID: scopeID, ScopeID: scopeID, Generation: 1, Status: "ready", PackageURLBase: strings.TrimRight(base, "/")}
-	b.CatalogURL, b.ImportURLBase = b.PackageURLBase+b.path()+"/catalog.json", b.PackageURLBase+b.path()+"/import"
+	b := Binding{
+		SchemaVersion:  bindingSchema,
+		GameID:         scopeID,
+		ScopeID:        scopeID,
+		Generation:     1,
+		Status:         "ready",
+		PackageURLBase: strings.TrimRight(base, "/"),
+	}
+	b.CatalogURL = b.PackageURLBase + b.path() + "/catalog.json"
+	b.ImportURLBase = b.PackageURLBase + b.path() + "/import"
 	return b
 }
 
@@ -52,10 +61,12 @@ func (b Binding) assetBase() string {
 
 func (b Binding) check() error {
 	blank := func(text string) bool { return strings.TrimSpace(text) == "" }
-	if b.SchemaVersion == bindingSchema && !blank(b.GameID) && !blank(b.ScopeID) && b.Generation >= 1 && b.Generation < 1<<53 {
+	isSafeInteger := b.Generation >= 1 && b.Generation < 1<<53
+	if b.SchemaVersion == bindingSchema && !blank(b.GameID) && !blank(b.ScopeID) && isSafeInteger {
 		return nil
 	}
-	return pack.Fault(pack.CodeConfigInvalid, "the runtime binding", "the schema "+bindingSchema+", a gameId, a scopeId and a generation from 1",
-		strconv.Quote(b.SchemaVersion)+", "+strconv.Quote(b.GameID)+", "+strconv.Quote(b.ScopeID)+" and "+strconv.FormatInt(b.Generation, 10),
+	return pack.Fault(pack.CodeConfigInvalid, "the runtime binding",
+		"the schema "+bindingSchema+", a gameId, a scopeId and a generation from 1",
+		fmt.Sprintf("%q, %q, %q and %d", b.SchemaVersion, b.GameID, b.ScopeID, b.Generation),
 		"make it with createStandaloneRuntimeAssetBinding")
 }

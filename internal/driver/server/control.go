@@ -17,35 +17,49 @@ func Relay(host *js.Host) func(name string, data []byte) {
 	return func(name string, data []byte) { host.Tell(fmt.Appendf(nil, `{"op":%q,"data":%s}`, name, data)) }
 }
 
-// Obey carries out a host's `rebind` or `drain`. No route can do either. It does not wait for a cook, though the reply to a drain does.
+// An order is a frame from the host.
+type order struct {
+	Op             string   `json:"op"`
+	Binding        Binding  `json:"binding"`
+	Roots          []string `json:"roots"`
+	ProjectDDCRoot string   `json:"projectDdcRoot"`
+}
+
+// Obey carries out a host's `rebind` or `drain`. No route can do either.
+// It does not wait for a cook, though the reply to a drain does.
 func (s *Server) Obey(ctx context.Context, host *js.Host, frame *authored.Object) {
-	var order struct {
-		Op             string   `json:"op"`
-		Binding        Binding  `json:"binding"`
-		Roots          []string `json:"roots"`
-		ProjectDDCRoot string   `json:"projectDdcRoot"`
-	}
-	err := json.Unmarshal(authored.JSON(frame), &order)
-	if err == nil && order.Op == "rebind" {
-		err = s.Bind(order.Binding, order.Roots, order.ProjectDDCRoot)
-	} else if err == nil && order.Op != "drain" {
-		err = errors.New("the op " + order.Op)
+	var given order
+	err := json.Unmarshal(authored.JSON(frame), &given)
+	switch {
+	case err != nil || given.Op == "drain":
+	case given.Op == "rebind":
+		err = s.Bind(given.Binding, given.Roots, given.ProjectDDCRoot)
+	default:
+		err = errors.New("the op " + given.Op)
 	}
 	current := s.session.Load()
 	go func() {
 		reply := object{"op": "reply", "id": frame.Get("id")}
-		if err == nil && order.Op == "drain" {
+		if err == nil && given.Op == "drain" {
 			reply["binding"], err = current.drain(ctx)
 		}
-		if _, worded := errors.AsType[*pack.Diagnostic](err); errors.Is(err, errClosed) {
-			err = pack.Fault(pack.CodeStaleGeneration, "the binding", "to last until its Catalog had settled", "a later one, or a closed server", "use the latest binding")
-		} else if err != nil && !worded {
-			err = pack.Fault(pack.CodeConfigInvalid, "the host's order", "a rebind or a drain", err.Error(), "correct the host; docs/dev.md has the protocol")
-		}
 		if err != nil {
-			reply["error"] = pack.Diagnose(err)
+			reply["error"] = orderFailure(err)
 			delete(reply, "binding")
 		}
 		host.Tell(marshal(reply))
 	}()
+}
+
+func orderFailure(err error) *pack.Diagnostic {
+	if fault, worded := errors.AsType[*pack.Diagnostic](err); worded {
+		return fault
+	}
+	if errors.Is(err, errClosed) {
+		fault := pack.Fault(pack.CodeStaleGeneration, "the binding", "to last until its Catalog had settled",
+			"a later one, or a closed server", "use the latest binding")
+		return fault.Saying("the binding was replaced, or the server closed, before its Catalog had settled")
+	}
+	return pack.Fault(pack.CodeConfigInvalid, "the host's order", "a rebind or a drain", err.Error(),
+		"correct the host; docs/dev.md has the protocol")
 }

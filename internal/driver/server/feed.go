@@ -57,7 +57,8 @@ func (f *feed) join() (listener chan []byte, leave func()) {
 	defer f.mu.Unlock()
 	if f.closed || len(f.listeners) >= maxListeners {
 		return nil, nil
-	} else if f.listeners == nil {
+	}
+	if f.listeners == nil {
 		f.listeners = map[chan []byte]bool{}
 	}
 	listener = make(chan []byte, feedBacklog)

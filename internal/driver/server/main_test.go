@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/driver/server"
+	"github.com/packcook/packcook/internal/engine/pass"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -67,7 +67,7 @@ func newGame(t testing.TB, files Files, change ...func(*game)) *game {
 		defer g.mu.Unlock()
 		g.logged = append(g.logged, diagnostics...)
 	}
-	g.options.Cooked = func(cooked []cook.Explanation) { g.cooks.Add(int64(len(cooked))) }
+	g.options.Cooked = func(cooked []pass.Explanation) { g.cooks.Add(int64(len(cooked))) }
 	for _, apply := range change {
 		apply(g)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/packcook/packcook/cook/standard"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/driver/server"
+	"github.com/packcook/packcook/internal/engine/pass"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -165,7 +166,7 @@ func TestAClientThatStallsIsCutOff(t *testing.T) {
 func TestCloseAwaitsAnImport(t *testing.T) {
 	cooking, closing := make(chan struct{}), make(chan struct{})
 	g := newGame(t, Files{"assets/s.wav": "sound", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)}, onDemand, func(g *game) {
-		g.options.Cooked = func([]cook.Explanation) {
+		g.options.Cooked = func([]pass.Explanation) {
 			close(cooking)
 			<-closing
 		}

@@ -1,7 +1,8 @@
-// Package server is the dev transport: it keeps a project cooked, and serves its Catalog and Packs to the engine's runtime.
+// Package server is the dev transport. It keeps a project cooked, and serves its Catalog and its Packs to the engine.
 //
-// A session is one binding. Its one goroutine watches, cooks and commits, and then
-// replaces a state that never changes, which is all that a request sees.
+// A session is the life of one binding. Its loop looks at the files, supervises passes and commits their generations.
+// It then replaces a state that never changes, which is all that a request sees. A request that must see every earlier
+// write puts a question to the loop. It waits only for the cooks that its answer depends on.
 package server
 
 import (
@@ -18,8 +19,8 @@ import (
 
 	"golang.org/x/net/netutil"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/engine/pass"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 )
@@ -37,7 +38,8 @@ const closingGrace = 5 * time.Second
 
 // Options describe a Server.
 type Options struct {
-	// Settings returns the project's, with the roots replaced unless those are nil. It is called again when they may have changed.
+	// Settings returns the project's settings, with the roots replaced unless those are nil.
+	// It is called again whenever they may have changed.
 	Settings func(roots []string) (config.Config, pack.Diagnostics)
 	// Inline is a program that has importers and cookers of its own, such as the Vite plugin. It may be nil.
 	Inline *js.Host
@@ -52,7 +54,7 @@ type Options struct {
 	// Log gets each new diagnostic, with its host paths.
 	Log func(pack.Diagnostics)
 	// Cooked gets the declarations that each pass has cooked, if any. It may be nil.
-	Cooked func([]cook.Explanation)
+	Cooked func([]pass.Explanation)
 	// Events gets what the pages get, and each change of the binding's status. It may be nil.
 	Events func(name string, data []byte)
 }
@@ -62,7 +64,7 @@ type Server struct {
 	Options
 	http *http.Server
 
-	binding sync.Mutex // held for a whole Bind or Close
+	binding sync.Mutex // It is held for a whole Bind or Close.
 	session atomic.Pointer[session]
 	closed  atomic.Bool
 }
@@ -75,26 +77,29 @@ func Start(listener net.Listener, options Options) *Server {
 		Handler: s.guard(s.route), ErrorLog: log.New(io.Discard, "", 0),
 		ReadTimeout: options.Patience, IdleTimeout: 2 * options.Patience, MaxHeaderBytes: maxHeaderBytes,
 	}
-	go func() { _ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) }() // it ends with Close
+	go func() { _ = s.http.Serve(netutil.LimitListener(listener, maxConnections)) }() // It ends with Close.
 	return s
 }
 
 // Bind expires any earlier binding, and starts to cook for this one. Requests wait for that, as a drain does.
-// Roots of nil are the project's own, and a root of "" is the earlier binding's. After an error the earlier binding stands.
+// Nil roots are the project's own, and an empty DDC root is the earlier binding's.
+// After an error the earlier binding stands.
 func (s *Server) Bind(binding Binding, roots []string, projectDDCRoot string) error {
 	s.binding.Lock()
 	defer s.binding.Unlock()
 	earlier := s.session.Load()
 	if s.closed.Load() {
 		return errClosed
-	} else if earlier != nil {
+	}
+	if earlier != nil {
 		projectDDCRoot = cmp.Or(projectDDCRoot, earlier.ddcRoot)
 	}
 	next, err := newSession(&s.Options, binding, roots, projectDDCRoot)
 	if err != nil {
 		return err
 	}
-	if s.session.Store(next); earlier != nil {
+	s.session.Store(next)
+	if earlier != nil {
 		earlier.close(0)
 	}
 	binding.Status = "transitioning"
@@ -105,12 +110,15 @@ func (s *Server) Bind(binding Binding, roots []string, projectDDCRoot string) er
 
 var errClosed = errors.New("the server or the binding has closed")
 
-// drain waits until every write before the call is published or has failed, and returns the binding with its status. s may be nil.
+// drain waits until every write before the call is published or has failed, and returns the binding with its status.
+// s may be nil.
 func (s *session) drain(ctx context.Context) (Binding, error) {
 	if s == nil {
-		return Binding{}, pack.Fault(pack.CodeConfigInvalid, "the server", "a runtime binding", "none", "give pluginPack a runtimeBinding, or call rebind")
+		fault := pack.Fault(pack.CodeConfigInvalid, "the server", "a runtime binding", "none",
+			"give pluginPack a runtimeBinding, or call rebind")
+		return Binding{}, fault.Saying("the server has no runtime binding yet")
 	}
-	st, err := s.ask(ctx, demand{})
+	st, err := s.fresh(ctx)
 	if err != nil {
 		return Binding{}, err
 	}
@@ -124,14 +132,15 @@ func (s *Server) Close() {
 	if s.closed.Swap(true) {
 		return
 	}
-	current, deadline := s.session.Load(), time.Now().Add(closingGrace)
+	current := s.session.Load()
+	deadline := time.Now().Add(closingGrace)
 	if current != nil {
 		current.feed.close()
 	}
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
 	if s.http.Shutdown(ctx) != nil {
-		_ = s.http.Close() // it only cuts connections
+		_ = s.http.Close() // It only cuts connections.
 	}
 	if current != nil {
 		current.close(time.Until(deadline))

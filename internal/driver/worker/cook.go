@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/codec/wire"
+	engine "github.com/packcook/packcook/internal/engine/action"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/graph"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 )
@@ -29,17 +31,33 @@ func (a *action) cook(ctx context.Context, target pack.Target) error {
 	for _, alias := range copied.aliases {
 		aliases[alias.name] = string(alias.data)
 	}
-	producers, end, err := a.openProducers(ctx, files)
+	settings, end, err := a.openProducers(ctx, files)
 	if err != nil {
 		return err
 	}
 	defer end()
-	pipeline := cook.NewPipeline(source.Declared(files, aliases, a.undeclaredHint), target, producers)
-	pipeline.Base = cmp.Or(a.base, a.settings.Base)
-	if err := a.fill(ctx, &pipeline.Library, copied); err != nil {
+	settings.Target = target
+	settings.Base = cmp.Or(a.base, a.settings.Base)
+	pipeline := engine.NewPipeline(source.Declared(files, aliases, a.undeclaredHint), settings)
+	nodes, err := a.graphOfOthers(ctx, copied)
+	if err != nil {
 		return err
 	}
-	product, err := pipeline.Cook(ctx, pipeline.Declare(a.declarations[0], nil))
+	subject := pipeline.Declare(a.declarations[0], nil)
+	nodes.Add(0, subject.Stored, subject.Manifest)
+	var product *engine.Product
+	var failure error
+	err = nodes.Run(ctx, func(ctx context.Context, node *graph.Node) (graph.Result, error) {
+		// A cook that reads its own output is evaluated twice, and the second finds the cycle.
+		if product != nil {
+			product.Release()
+		}
+		if product, failure = pipeline.NewReader(subject, node).Cook(ctx); failure != nil {
+			return graph.Result{Manifest: subject.Manifest}, nil
+		}
+		return graph.Result{Manifest: product.Manifest}, nil
+	})
+	err = cmp.Or(failure, err)
 	if err != nil {
 		return inFile(a.declarations[0], err)
 	}
@@ -51,24 +69,31 @@ func (a *action) cook(ctx context.Context, target pack.Target) error {
 	if err := a.writeTree(product.Files); err != nil {
 		return err
 	}
-	manifest := manifestFile{Declaration: product.Package, rule: a.rule, label: a.label, base: pipeline.Base}
+	manifest := manifestFile{Declaration: product.Declaration, rule: a.rule, label: a.label, base: settings.Base}
 	if manifest.encoded, err = product.AppendBinary(nil); err != nil {
 		return err
 	}
 	return a.write(a.manifest, wire.Append(nil, &manifest, describeManifestFile))
 }
 
-// fill gives a library the other declarations that the cook may read.
-func (a *action) fill(ctx context.Context, library *cook.Library, copied closure) error {
+// graphOfOthers returns a graph of the other declarations that the cook may read. Other actions have cooked them.
+func (a *action) graphOfOthers(ctx context.Context, copied closure) (*graph.Graph, error) {
+	nodes := graph.New(1)
 	for _, parent := range copied.parents {
-		library.AddPackage(parent.name, string(parent.data))
+		manifest := new(cooked.Manifest)
+		manifest.Facts.PackageID = parent.name
+		nodes.AddFinished(string(parent.data), graph.Result{Manifest: manifest})
 	}
 	others, err := a.readManifests(ctx, a.otherManifests)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i, other := range others {
-		library.AddAssets(other.Manifest, func(name string) ([]byte, error) { return a.read(path.Join(a.otherTrees[i], name)) })
+		// Only the closure has a parent's text, so here the others offer their assets and not their packages.
+		manifest := *other.Manifest
+		manifest.Facts.PackageID = ""
+		open := func(name string) ([]byte, error) { return a.read(path.Join(a.otherTrees[i], name)) }
+		nodes.AddFinished(other.Path, graph.Result{Manifest: &manifest, Open: open})
 	}
-	return nil
+	return nodes, nil
 }

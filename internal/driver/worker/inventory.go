@@ -1,17 +1,20 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/codec/wire"
+	engine "github.com/packcook/packcook/internal/engine/action"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/graph"
 	"github.com/packcook/packcook/internal/engine/source"
-	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -25,49 +28,68 @@ func (a *action) inventory(ctx context.Context, target pack.Target) error {
 		aliases[alias] = path.Clean(folder)
 	}
 	inputs := a.inputs()
-	producers, end, err := a.openProducers(ctx, inputs)
+	settings, end, err := a.openProducers(ctx, inputs)
 	if err != nil {
 		return err
 	}
 	defer end()
-	pipeline := cook.NewPipeline(source.Declared(inputs, aliases, nil), target, producers)
+	settings.Target = target
+	pipeline := engine.NewPipeline(source.Declared(inputs, aliases, nil), settings)
+	subjects, err := pipeline.Inventory(ctx, a.declarations, func(int) *cooked.Manifest { return nil })
+	if err != nil {
+		return err
+	}
+	// An instance finds its parent by an id that only running the parent tells, so it waits for that in the graph.
+	nodes := graph.New(pipeline.Jobs())
+	for i, subject := range subjects {
+		nodes.Add(i, subject.Stored, subject.Manifest)
+	}
+	failures := make([]error, len(subjects))
+	err = nodes.Run(ctx, func(ctx context.Context, node *graph.Node) (graph.Result, error) {
+		subject := subjects[node.Index]
+		found, err := pipeline.NewReader(subject, packagesOnly{Library: node}).Closure(ctx)
+		failures[node.Index] = nil
+		if err != nil {
+			// The graph may evaluate the node again, so this need not be its last word.
+			failures[node.Index] = inFile(subject.Path, err)
+			return graph.Result{Manifest: subject.Manifest}, nil
+		}
+		if subject.Scripted() {
+			found.Files = append(found.Files, a.shaders...)
+		}
+		return graph.Result{Manifest: found.Manifest}, a.writeClosure(node.Index, found, inputs, aliases)
+	})
+	if err = cmp.Or(err, cmp.Or(failures...)); err != nil {
+		return err
+	}
+	return a.writeUnused()
+}
 
-	// Scripts go first, since an instance finds its parent by an id that only running it tells.
-	ids := make([]string, len(a.declarations))
-	for _, scripts := range []bool{true, false} {
-		err := parallel.Each(ctx, producers.Jobs, len(ids), func(i int) error {
-			declaration := pipeline.Declare(a.declarations[i], nil)
-			if ids[i] = declaration.Facts.PackageID; (pack.SuffixOf(a.declarations[i]) == pack.SuffixScript) != scripts {
-				return nil
-			}
-			found, err := pipeline.Closure(ctx, declaration)
-			if err != nil {
-				return inFile(declaration.Path, err)
-			}
-			ids[i] = found.PackageID
-			if declaration.Scripted() {
-				found.Files = append(found.Files, a.shaders...)
-			}
-			copied := closure{aliases: sortedPairs(aliases), parents: sortedPairs(found.Parents)}
-			for _, name := range found.Files {
-				if read, ok := inputs[name]; ok && name != namesake(a.declarations[i]) { // the cook has that one anyway, which spares copying a large model
-					data, err := read()
-					if err != nil {
-						return err
-					}
-					copied.files = append(copied.files, namedBytes{name, data})
-				}
-			}
-			return a.write(a.closures[i], wire.Append(nil, &copied, describeClosure))
-		})
+// packagesOnly is the library of an exploration, in which nothing is cooked and so no asset exists.
+type packagesOnly struct{ engine.Library }
+
+func (packagesOnly) Asset(context.Context, pack.GUID, engine.Purpose) (engine.Shelved, error) {
+	return engine.Shelved{}, fs.ErrNotExist
+}
+
+// writeClosure copies out the files of the declaration at a position.
+func (a *action) writeClosure(
+	position int, found engine.Closure, inputs map[string]func() ([]byte, error), aliases map[string]string,
+) error {
+	copied := closure{aliases: sortedPairs(aliases), parents: sortedPairs(found.Parents)}
+	for _, name := range found.Files {
+		read, declared := inputs[name]
+		// The cook has its namesake anyway, which spares copying a large model.
+		if !declared || name == namesake(a.declarations[position]) {
+			continue
+		}
+		data, err := read()
 		if err != nil {
 			return err
 		}
-		for i, id := range ids {
-			pipeline.Library.AddPackage(id, a.declarations[i])
-		}
+		copied.files = append(copied.files, namedBytes{name: name, data: data})
 	}
-	return a.writeUnused()
+	return a.write(a.closures[position], wire.Append(nil, &copied, describeClosure))
 }
 
 // writeUnused lists the source files that were not read. A generated file's path has its configuration in it, which no output may.

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"fmt"
+	"runtime"
 
 	"github.com/packcook/packcook/internal/codec/wire"
 	"github.com/packcook/packcook/internal/engine/cooked"
@@ -26,7 +27,7 @@ func describeManifestFile(c *wire.Codec, m *manifestFile) {
 
 func (a *action) readManifests(ctx context.Context, files []string) ([]manifestFile, error) {
 	manifests := make([]manifestFile, len(files))
-	return manifests, parallel.Each(ctx, a.producers.Jobs, len(files), func(i int) error {
+	return manifests, parallel.Each(ctx, runtime.GOMAXPROCS(0), len(files), func(i int) error {
 		m := &manifests[i]
 		data, err := a.read(files[i])
 		if err == nil {

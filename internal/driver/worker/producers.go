@@ -8,31 +8,36 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/driver/registry"
+	engine "github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/producer/plugin"
 )
 
+// memoBytes bounds the results of sub-actions that a worker keeps. Bazel caches only whole cooks, so this is all that
+// lets many models share the work on one texture.
+const memoBytes = 256 << 20
+
 // shared is what the actions of one worker have in common.
 type shared struct {
-	producers *cook.Producers // for their memory budget
+	memory *engine.Budget
+	memo   *engine.Memo
 	// descriptions remembers what each version of a plugin offers, so that only the cooks which need one start it.
 	descriptions sync.Map
 }
 
 // openProducers returns the action's producers. A plugin reads files for itself,
 // so it runs in a folder with a copy of the action's files and nothing else.
-func (a *action) openProducers(ctx context.Context, files map[string]func() ([]byte, error)) (producers *cook.Producers, end func(), err error) {
+func (a *action) openProducers(ctx context.Context, files map[string]func() ([]byte, error)) (settings engine.Settings, end func(), err error) {
 	options := a.settings.Runtime
 	options.UseNode, options.Plugins = a.js == "node", a.plugins
 	if options.Node, err = filepath.Abs(filepath.Join(a.sandbox, a.node)); err != nil {
-		return nil, nil, err
+		return settings, nil, err
 	}
 	var temporary, project string
 	var hooks plugin.Hooks
 	if len(a.plugins) > 0 {
 		if temporary, err = os.MkdirTemp("", "packcook-plugin"); err != nil {
-			return nil, nil, err
+			return settings, nil, err
 		}
 		project = filepath.Join(temporary, "repository", a.project)
 		hooks = plugin.Hooks{Prepare: sync.OnceValue(func() error { return layOut(project, files) }), Describe: a.describe}
@@ -40,9 +45,10 @@ func (a *action) openProducers(ctx context.Context, files map[string]func() ([]b
 	opened := registry.New(project, options, hooks)
 	if err := opened.Start(ctx); err != nil {
 		opened.Close()
-		return nil, nil, errors.Join(err, os.RemoveAll(temporary))
+		return settings, nil, errors.Join(err, os.RemoveAll(temporary))
 	}
-	return a.producers.With(opened.Producers, opened.Cookers), func() {
+	settings = engine.Settings{Producers: opened.Producers, Cookers: opened.Cookers, Memory: a.memory, Memo: a.memo}
+	return settings, func() {
 		opened.Close()
 		_ = os.RemoveAll(temporary) // it holds only copies
 	}, nil

@@ -10,13 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/driver/worker/persistent"
+	engine "github.com/packcook/packcook/internal/engine/action"
 )
 
 // Main runs `action @FILE`, or serves requests after --persistent_worker. It returns the exit status.
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	common := &shared{producers: cook.NewProducers(cook.Options{})}
+	common := &shared{memory: engine.NewBudget(config.DefaultMemoryBudget), memo: engine.NewMemo(memoBytes, nil)}
 	var err error
 	if slices.Contains(args, "--persistent_worker") {
 		context.AfterFunc(ctx, func() { os.Exit(1) }) // a read of stdin cannot be interrupted

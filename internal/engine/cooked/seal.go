@@ -14,6 +14,11 @@ var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
 	return encoder
 })
 
+var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(pack.MaxArtifactBytes)) // Only an option can fail.
+	return decoder
+})
+
 // A Seal is an artifact's bytes in the form that ships.
 type Seal struct {
 	File pack.File
@@ -32,6 +37,14 @@ func NewSeal(artifact *pack.Artifact, target pack.Target) Seal {
 	}
 	file := pack.NewFile(artifact.Data, ".bin")
 	return Seal{File: file, Digest: file.Digest}
+}
+
+// content returns the artifact's bytes without their wrapper.
+func (s *Seal) content() ([]byte, error) {
+	if !s.Wrapped {
+		return s.File.Data, nil
+	}
+	return zstdDecoder().DecodeAll(s.File.Data, nil)
 }
 
 // Seals remembers the seals of one cook, so that bytes which a sub-action has sealed are not hashed again.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/packcook/packcook/cook"
-	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/producer/gltf"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
@@ -138,7 +138,9 @@ func FuzzCook(f *testing.F) {
 	}
 	f.Add([]byte(strings.Join(strings.Fields(m.GLTF("m.bin")), "")), m.Bin, []byte{200, 0}, false)
 	f.Add([]byte(m.GLTF("data:;base64,"+base64.StdEncoding.EncodeToString(m.Bin))), []byte{}, []byte{}, false)
-	producers := cook.NewProducers(cook.Options{Producers: standard.Producers(), Jobs: 1})
+	settings := action.Settings{
+		Producers: []producer.Producer{gltf.Producer{}}, Memory: action.NewBudget(1 << 30), Memo: action.NewMemo(0, nil),
+	}
 	f.Fuzz(func(t *testing.T, model, buffer, edits []byte, studio bool) {
 		if len(edits) > 0 {
 			model = renumber(model, edits)
@@ -155,8 +157,9 @@ func FuzzCook(f *testing.F) {
 		for name, data := range map[string][]byte{"m.glb": model, "m.bin": buffer, "m.glb.meta.json": []byte(Sidecar(0, "gltf", "", Object{"subAssets": subAssets}))} {
 			files[name] = func() ([]byte, error) { return data, nil }
 		}
-		pipeline := cook.NewPipeline(source.Declared(files, nil, nil), map[bool]pack.Target{true: pack.Studio, false: pack.Current}[studio], producers)
-		product, err := pipeline.Cook(context.Background(), pipeline.Declare("m.glb.meta.json", nil))
+		settings.Target = map[bool]pack.Target{true: pack.Studio, false: pack.Current}[studio]
+		pipeline := action.NewPipeline(source.Declared(files, nil, nil), settings)
+		product, err := pipeline.NewReader(pipeline.Declare("m.glb.meta.json", nil), nil).Cook(context.Background())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,0 +1,125 @@
+package build
+
+import (
+	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/stamp"
+)
+
+// A state is what the last build into one output folder knew. It lets the next one skip, on stamps alone, whatever has
+// not changed.
+type state struct {
+	sources source.Index
+	records []storedRecord
+	index   indexRecord
+	// byPath gives positions in records.
+	byPath map[string]int
+}
+
+// A storedRecord is the last good cook of the declaration at a path. Its manifest is decoded only when it is recalled.
+type storedRecord struct {
+	path string
+	record
+}
+
+// An indexRecord identifies the content of pack-index.json, and the file that has it.
+type indexRecord struct {
+	key   ddc.Key
+	stamp stamp.Stamp
+}
+
+// recall returns the record of a declaration, or the zero record.
+func (s *state) recall(path string) record {
+	i, ok := s.byPath[path]
+	if !ok {
+		return record{}
+	}
+	r := s.records[i].record
+	r.Manifest = new(cooked.Manifest)
+	if r.Manifest.UnmarshalBinary(r.Encoded) != nil || len(r.Placement) > len(r.Manifest.Files) {
+		return record{}
+	}
+	return r
+}
+
+// A nextState is the state that a build leaves.
+type nextState struct {
+	earlier *state
+	records []storedRecord
+	index   indexRecord
+	// changed says that some record is new.
+	changed bool
+}
+
+func (s *state) next(steps []*step) *nextState {
+	next := &nextState{earlier: s, index: s.index, records: make([]storedRecord, 0, len(steps))}
+	for _, step := range steps {
+		if latest := step.Latest(); latest.Manifest != nil {
+			next.records = append(next.records, storedRecord{path: step.Subject.Stored, record: latest})
+		}
+		next.changed = next.changed || step.Changed && step.Record.Manifest != nil
+	}
+	return next
+}
+
+func (n *nextState) worthSaving() bool {
+	return n.changed || len(n.records) != len(n.earlier.records) || n.index != n.earlier.index || n.earlier.sources.Grown()
+}
+
+// keys returns those of the cache's entries that the output has.
+func (n *nextState) keys() []ddc.Key {
+	keys := make([]ddc.Key, len(n.records))
+	for i := range n.records {
+		keys[i] = n.records[i].Key
+	}
+	return keys
+}
+
+// size returns about how many bytes encode appends.
+func (n *nextState) size() (bytes int) {
+	const besidesManifest = 256
+	for i := range n.records {
+		bytes += len(n.records[i].Encoded) + besidesManifest
+	}
+	return bytes
+}
+
+// An encodedState is a state as its note has it.
+type encodedState struct {
+	sources []byte
+	records []storedRecord
+	index   indexRecord
+}
+
+func (n *nextState) encode(dst []byte) []byte {
+	sources, _ := n.earlier.sources.AppendBinary(nil) // Encoding cannot fail.
+	return wire.Append(dst, &encodedState{sources: sources, records: n.records, index: n.index}, describeState)
+}
+
+func (s *state) decode(data []byte) error {
+	var decoded encodedState
+	if err := wire.Decode(data, &decoded, describeState); err != nil {
+		return err
+	}
+	s.index = decoded.index
+	s.records = decoded.records
+	s.byPath = make(map[string]int, len(s.records))
+	for i := range s.records {
+		s.byPath[s.records[i].path] = i
+	}
+	return s.sources.UnmarshalBinary(decoded.sources)
+}
+
+func describeState(c *wire.Codec, s *encodedState) {
+	wire.Bytes(c, &s.sources)
+	wire.Fixed(c, s.index.key[:])
+	stamp.Describe(c, &s.index.stamp)
+	wire.Slice(c, &s.records, func(c *wire.Codec, r *storedRecord) {
+		wire.String(c, &r.path)
+		wire.Fixed(c, r.Key[:])
+		wire.Bytes(c, &r.Encoded)
+		wire.Slice(c, (*[]stamp.Stamp)(&r.Placement), stamp.Describe)
+	})
+}

@@ -1,0 +1,75 @@
+package live
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/engine/action"
+	"github.com/packcook/packcook/pack"
+)
+
+// rememberedBytes is the size from which a file is not verified again for as long as its stamp stays the same.
+// That keeps a request for a range of it cheap.
+const rememberedBytes = 1 << 20
+
+// A storedFile is one file of an entry.
+type storedFile struct {
+	entry    ddc.Key
+	position int
+}
+
+type openFile struct {
+	io.ReadSeeker
+	io.Closer
+}
+
+// Open implements pass.Driver.
+func (s *scope) Open(_ *action.Subject, placed placement, name string) ([]byte, error) {
+	if err := s.session.Flush(); err != nil {
+		s.damaged.Store(true)
+		return nil, err
+	}
+	file, err := s.opener(placed.entry)(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+// opener returns the files of an entry, each verified first. It may be called from any goroutine.
+func (s *scope) opener(entry ddc.Key) func(name string) (io.ReadSeekCloser, error) {
+	return func(name string) (io.ReadSeekCloser, error) {
+		stored, err := s.store.Open(entry)
+		if err != nil {
+			s.damaged.Store(true)
+			return nil, err
+		}
+		position := slices.IndexFunc(stored.Files, func(file pack.FileInfo) bool { return file.Name == name })
+		if position < 0 {
+			return nil, errors.Join(fs.ErrNotExist, stored.Close())
+		}
+		if err := s.verify(stored, storedFile{entry: entry, position: position}); err != nil {
+			s.damaged.Store(true)
+			return nil, errors.Join(err, stored.Close())
+		}
+		return openFile{ReadSeeker: stored.Reader(position), Closer: stored}, nil
+	}
+}
+
+func (s *scope) verify(stored *ddc.Stored, file storedFile) error {
+	now, err := stored.Stamp()
+	if before, _ := s.verified.Load(file); err == nil && before == any(now) {
+		return nil
+	}
+	if err := stored.CopyFile(file.position, io.Discard); err != nil {
+		return err
+	}
+	if stored.Files[file.position].Size > rememberedBytes {
+		s.verified.Store(file, now)
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package action
+
+import (
+	"cmp"
+	"runtime"
+
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/pack"
+)
+
+// Settings are what all the cooks of one pass have in common.
+type Settings struct {
+	Target pack.Target
+	// Base starts every URL.
+	Base string
+	// Of two producers with one name, or two cookers of one kind, the later holds.
+	Producers []producer.Producer
+	Cookers   []producer.Cooker
+	// Jobs is how many declarations may cook at once. The default is one for each core.
+	Jobs int
+	// Memory and Memo may outlast the pass, and be shared with others.
+	Memory *Budget
+	Memo   *Memo
+}
+
+// A Pipeline declares and cooks the declarations of one view of a project. Its methods are safe for concurrent use.
+type Pipeline struct {
+	settings  Settings
+	sources   *source.Tree
+	producers map[string]producer.Producer
+	cookers   map[string]producer.Cooker
+	// cores has a value for each cook that is running.
+	cores chan struct{}
+}
+
+// NewPipeline returns a pipeline over one view of a project.
+func NewPipeline(sources *source.Tree, settings Settings) *Pipeline {
+	settings.Jobs = cmp.Or(settings.Jobs, runtime.GOMAXPROCS(0))
+	p := &Pipeline{
+		settings:  settings,
+		sources:   sources,
+		producers: map[string]producer.Producer{},
+		cookers:   map[string]producer.Cooker{},
+		cores:     make(chan struct{}, settings.Jobs),
+	}
+	for _, one := range settings.Producers {
+		p.producers[one.Name()] = one
+	}
+	for _, cooker := range settings.Cookers {
+		p.cookers[cooker.Kind()] = cooker
+	}
+	return p
+}
+
+// Jobs returns how many declarations may cook at once.
+func (p *Pipeline) Jobs() int { return p.settings.Jobs }
+
+func (p *Pipeline) takeCore()    { p.cores <- struct{}{} }
+func (p *Pipeline) releaseCore() { <-p.cores }

@@ -1,0 +1,185 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+// Inputs returns what is known of a cook before it runs, with the present digests of its closure.
+// It reports false if a file of the closure cannot be read.
+func (r *Reader) Inputs(ctx context.Context) (inputs cooked.Inputs, readable bool) {
+	inputs = r.subject.Inputs
+	inputs.Closure, readable = r.Present(ctx, inputs.Closure)
+	return inputs, readable
+}
+
+// Present returns the digests that some reads have now. It reports false if one of them cannot be answered.
+func (r *Reader) Present(ctx context.Context, reads []cooked.Read) ([]cooked.Read, bool) {
+	now := slices.Clone(reads)
+	for i := range now {
+		var err error
+		if now[i].Digest, err = r.digest(ctx, now[i], LookingUp); err != nil {
+			return nil, false
+		}
+	}
+	return now, true
+}
+
+// digest returns the present digest of a read, which is zero for what is absent.
+// It reads only the files that the stat index cannot vouch for.
+func (r *Reader) digest(ctx context.Context, read cooked.Read, purpose Purpose) (pack.Digest, error) {
+	if read.Kind == cooked.ReadAsset {
+		asset, err := r.others.asset(ctx, pack.MustGUID(read.Ref), purpose)
+		if err != nil {
+			return pack.Digest{}, unlessAbsent(err)
+		}
+		return asset.digest(), nil
+	}
+	if packageID, needed := packageOf(read); needed {
+		if _, err := r.others.declaration(ctx, packageID, purpose); err != nil {
+			return pack.Digest{}, unlessAbsent(err)
+		}
+	}
+	if place, err := r.locate(ctx, read); err == nil && place.isFile {
+		if digest, ok := r.pipeline.sources.Known(place.name); ok {
+			return digest, nil
+		}
+	}
+	found := r.peek(ctx, read)
+	return found.Digest, unlessAbsent(found.err)
+}
+
+func unlessAbsent(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// packageOf returns the package that must be found before a read can be answered.
+func packageOf(read cooked.Read) (packageID pack.GUID, needed bool) {
+	if read.Kind == cooked.ReadPackage {
+		return pack.MustGUID(read.Ref), true
+	}
+	return read.Package, read.Package != pack.GUID{}
+}
+
+// peek is fetch for a look-up. Where many more readers than cores wait for the network, they take turns to digest
+// files, and do not keep the large ones for the cook.
+func (r *Reader) peek(ctx context.Context, read cooked.Read) *answer {
+	const largeBytes = 16 << 20
+	if !r.Crowded {
+		return r.fetch(ctx, read)
+	}
+	select {
+	case r.pipeline.cores <- struct{}{}:
+		defer r.pipeline.releaseCore()
+	case <-ctx.Done():
+		return &answer{err: context.Cause(ctx)}
+	}
+	found := r.fetch(ctx, read)
+	if len(found.Data) > largeBytes {
+		read.Digest = pack.Digest{}
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		delete(r.answers, read)
+		r.droppedLarge = true
+	}
+	return found
+}
+
+// Quick reports whether the subject's producer says that cooking it takes less time than asking a remote cache.
+// Every machine decides alike.
+func (r *Reader) Quick(ctx context.Context) bool {
+	quick, knows := r.pipeline.producers[r.subject.Producer].(producer.Quick)
+	if !knows {
+		return false
+	}
+	if !r.subject.Imported() {
+		return len(r.pipeline.cookers) == 0 && quick.Quick(jsondoc.Value{}, 0)
+	}
+	sidecar := r.subject.document.Load()
+	if sidecar == nil {
+		sidecar = r.pipeline.Declare(r.subject.Stored, nil).document.Load()
+	}
+	sourceBytes := math.MaxInt
+	if !r.droppedLarge {
+		sourceBytes = len(r.peek(ctx, cooked.Read{Ref: r.subject.Source}).Data)
+	}
+	return sidecar == nil || quick.Quick(sidecar.Root.Get("importSettings"), sourceBytes)
+}
+
+const unreadableCause = "one of its files cannot be read"
+
+// ChangeSince words how the inputs of an earlier cook differ from the present ones, which Inputs gave.
+// It returns "" if they do not.
+func (r *Reader) ChangeSince(ctx context.Context, earlier, now *cooked.Inputs) string {
+	switch {
+	case earlier.Target != now.Target:
+		return fmt.Sprintf("the target changed from %s to %s", earlier.Target, now.Target)
+	case earlier.Declaration != now.Declaration:
+		return "the declaration changed"
+	case earlier.ProducerVersion != now.ProducerVersion:
+		return fmt.Sprintf("its producer changed from version %s to %s", earlier.ProducerVersion, now.ProducerVersion)
+	case earlier.ProducerIdentity != now.ProducerIdentity:
+		return "its plugin or JavaScript engine changed"
+	case len(earlier.Closure) != len(now.Closure):
+		return unreadableCause
+	}
+	var causes []string
+	for i, before := range earlier.Closure {
+		if after := now.Closure[i]; after != before {
+			causes = append(causes, change(before, after))
+		}
+	}
+	// Assets come last, and only while all else is the same. Asking for one waits for its cook, and a cook with other
+	// inputs might not read it at all.
+	for _, ofAssets := range []bool{false, true} {
+		for _, before := range earlier.Reads {
+			if (before.Kind == cooked.ReadAsset) != ofAssets || ofAssets && len(causes) > 0 {
+				continue
+			}
+			after, err := r.readAgain(ctx, before)
+			if err != nil {
+				return unreadableCause
+			}
+			if after != before {
+				causes = append(causes, change(before, after))
+			}
+		}
+	}
+	return strings.Join(causes, "; ")
+}
+
+// readAgain returns an earlier cook's read with its present digest.
+func (r *Reader) readAgain(ctx context.Context, read cooked.Read) (_ cooked.Read, err error) {
+	purpose := ExpectingPresent
+	if read.Absent() && read.Package == (pack.GUID{}) {
+		purpose = ExpectingAbsent
+	}
+	read.Digest, err = r.digest(ctx, read, purpose)
+	return read, err
+}
+
+func change(before, after cooked.Read) string {
+	switch {
+	case after.Ref != before.Ref:
+		return "its source is now " + after.Ref
+	case after.Absent():
+		return after.String() + " was removed"
+	case before.Absent():
+		return after.String() + " appeared"
+	default:
+		return after.String() + " changed"
+	}
+}

@@ -1,0 +1,145 @@
+// Package cache is the engine's view of the build cache and of a remote cache. Nothing that goes wrong in either fails
+// a build: it costs a cook, and one warning.
+//
+// Look-up has two levels. The inputs that are known before a cook name the list of what the cook then read, and the
+// present digests of those reads name the entry. A cook that read nothing more needs no list. A result is stored under
+// the digests of the bytes that it really read, so an edit during a cook cannot poison it.
+package cache
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/sys/version"
+	"github.com/packcook/packcook/pack"
+)
+
+// Options say where the caches are.
+type Options struct {
+	// Root is the absolute path of the build cache, or "" for none.
+	Root string
+	// Remote is the URL of a server, or "" for none. It is only read, unless Upload is set.
+	Remote  string
+	Upload  bool
+	Timeout time.Duration
+	// NeedsKeys says that the driver uses keys even if there is no cache.
+	NeedsKeys bool
+}
+
+// A Cache is safe for concurrent use.
+type Cache struct {
+	root string
+	// store and remote are nil where there is none.
+	store  *ddc.Store
+	remote *server
+	// identity is that of this packcook. It is in every key.
+	identity string
+
+	// problem is the first that the build cache has had.
+	problem    atomic.Pointer[error]
+	unwritable atomic.Bool
+
+	// pending has small entries that wait to be written together.
+	mu           sync.Mutex
+	pending      []ddc.Entry
+	pendingBytes int64
+}
+
+// Open fails only for options that make no sense. The context bounds every transfer.
+func Open(ctx context.Context, options Options) (*Cache, error) {
+	c := &Cache{root: options.Root}
+	var err error
+	if c.remote, err = openServer(ctx, options); err != nil {
+		return nil, err
+	}
+	if c.root == "" && c.remote == nil && !options.NeedsKeys {
+		return c, nil
+	}
+	c.identity, err = version.Identity()
+	c.Degrade(err)
+	if err != nil || c.root == "" {
+		return c, nil
+	}
+	if c.store, err = ddc.Open(c.root); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Close ends the transfers, and lets go of the build cache.
+func (c *Cache) Close() {
+	c.remote.close()
+	if c.store != nil {
+		_ = c.store.Close() // The end of the process would do as well.
+	}
+}
+
+// Degrade notes a problem of the build cache. A nil error, or a plain miss, is none.
+func (c *Cache) Degrade(err error) {
+	if err != nil && !errors.Is(err, ddc.ErrNotFound) {
+		c.problem.CompareAndSwap(nil, &err)
+	}
+}
+
+// Diagnostics returns a warning for each cache that has had a problem.
+func (c *Cache) Diagnostics() pack.Diagnostics {
+	diagnostics := c.remote.diagnostics()
+	problem := c.problem.Load()
+	if problem == nil {
+		return diagnostics
+	}
+	fault := pack.Fault(pack.CodeCacheDegraded, "the build cache "+c.root, "a working cache", (*problem).Error(),
+		"the output is right, and only time was lost; "+
+			"if this repeats, free some space or choose another --build-cache-root")
+	return append(diagnostics, fault.Saying("the build cache %s is not working: %v", c.root, *problem).AsWarning())
+}
+
+// write gives up on the build cache after one failure, so that a full or stuck one costs one wait.
+func (c *Cache) write(change func() error) {
+	if c.store == nil || c.unwritable.Load() {
+		return
+	}
+	if err := change(); err != nil && !errors.Is(err, ddc.ErrNotFound) {
+		c.Degrade(err)
+		c.unwritable.Store(true)
+	}
+}
+
+// Keeps reports whether there is a build cache.
+func (c *Cache) Keeps() bool { return c.store != nil }
+
+// ReadNote returns a driver's own record, or nil. otherRelease says that there is one, but from another packcook.
+func (c *Cache) ReadNote(key ddc.Key) (note []byte, otherRelease bool) {
+	if c.store == nil {
+		return nil, false
+	}
+	note, err := c.store.ReadNote(key)
+	if err != nil {
+		c.Degrade(err)
+		return nil, false
+	}
+	note, same := bytes.CutPrefix(note, []byte(c.identity+"\n"))
+	if !same {
+		return nil, true
+	}
+	return note, false
+}
+
+// WriteNote replaces a driver's own record with what appendTo appends, which is about size bytes.
+func (c *Cache) WriteNote(key ddc.Key, size int, appendTo func([]byte) []byte) {
+	c.write(func() error {
+		heading := append(make([]byte, 0, size), c.identity+"\n"...)
+		return c.store.WriteNote(key, appendTo(heading))
+	})
+}
+
+// Trim brings the build cache within a limit, and spares the entries that are in use.
+func (c *Cache) Trim(limit int64, inUse []ddc.Key) {
+	c.write(func() error { return c.store.Trim(limit, inUse...) })
+}

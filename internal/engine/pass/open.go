@@ -1,0 +1,59 @@
+package pass
+
+import (
+	"context"
+
+	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/engine/action"
+	"github.com/packcook/packcook/internal/engine/cache"
+	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/engine/source"
+)
+
+// Resources are what outlasts a pass in a driver that makes many. Close the Cache after the last.
+type Resources struct {
+	Cache  *cache.Cache
+	Memory *action.Budget
+	Memo   *action.Memo
+}
+
+// OpenResources opens the caches that options name. The context bounds their transfers.
+// needsKeys says that the driver uses cache keys even if there is no cache.
+func OpenResources(ctx context.Context, options config.Options, needsKeys bool) (Resources, error) {
+	caches, err := cache.Open(ctx, cache.Options{
+		Root:      options.BuildCacheRoot,
+		Remote:    options.RemoteCache,
+		Upload:    options.RemoteUpload,
+		Timeout:   options.RemoteTimeout,
+		NeedsKeys: needsKeys,
+	})
+	if err != nil {
+		return Resources{}, err
+	}
+	return Resources{Cache: caches, Memory: action.NewBudget(options.MemoryBudget), Memo: caches.NewMemo()}, nil
+}
+
+// New returns a pass over a project. The options must have their defaults.
+func New[P any](driver Driver[P], project *source.Project, options config.Options, resources Resources) *Pass[P] {
+	pipeline := action.NewPipeline(project.Tree, action.Settings{
+		Target:    options.Target,
+		Base:      options.Base,
+		Producers: options.Producers,
+		Cookers:   options.Cookers,
+		Jobs:      options.Jobs,
+		Memory:    resources.Memory,
+		Memo:      resources.Memo,
+	})
+	return &Pass[P]{
+		Unrecalled: "no earlier build of it into this output is known",
+		Resources:  resources,
+		driver:     driver,
+		pipeline:   pipeline,
+		progress:   options.Progress,
+	}
+}
+
+// LinkOptions returns the options that the link step depends on.
+func LinkOptions(options config.Options) link.Options {
+	return link.Options{Target: options.Target, Base: options.Base, ExternalGUIDs: options.ExternalGUIDs}
+}
