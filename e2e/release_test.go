@@ -102,7 +102,7 @@ func TestVerifyFindsEveryDamage(t *testing.T) {
 			strings.NewReplacer(first, second, second, first).Replace(index):                        GUID(1),
 			strings.Replace(index, `"lifecycle":"current"`, `"lifecycle":"failed"`, 1):              `"failed"`,
 			strings.Replace(index, `"name":`, `"metadata":{},"name":`, 1):                           "metadata",
-			`{"authority":"degraded","entries":` + index + `}`:                                      "a degraded one",
+			`{"authority":"degraded","entries":` + index + `}`:                                      "is degraded",
 			strings.Replace(index, `"name":`, `"diagnostics":[{"severity":"blocking"}],"name":`, 1): "no blocking diagnostic",
 		} {
 			s.edit(Files{"dist/pack-index.json": damaged})
@@ -227,7 +227,7 @@ func TestDiffAndGate(t *testing.T) {
 
 		s.passes(strings.Fields("gate --baseline old --max-total-bytes 1MB --max-patch-bytes 1MB --max-asset-bytes 2kB --max-kind-bytes texture=3kB --allow-lost " + GUID(6) + " --allow-lost " + GUID(7))...)
 		s.fails("gate --baseline baseline.json --write-baseline baseline.json --max-total-bytes 1kB --max-patch-bytes 1kB --max-asset-bytes 1kB --max-kind-bytes texture=1kB --junit out/j.xml --markdown out/m.md",
-			"the release: expected at most 1.0 kB", "returning player", "assets/a.png: error", "kind texture", "--allow-lost "+GUID(6), "--allow-lost "+GUID(7))
+			"its budget of 1.0 kB", "returning player", "assets/a.png: error", "kind texture", "--allow-lost "+GUID(6), "--allow-lost "+GUID(7))
 		s.fails("gate --baseline baseline.json", GUID(6)) // the failed gate did not replace it
 		var junit struct {
 			Failures []string `xml:"testsuite>testcase>failure"`

@@ -5,48 +5,121 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/packcook/packcook/pack"
 )
 
-// Archive writes the index and exactly the files that it names as a .tar.zst. The same release always gives the same bytes.
+const (
+	// maxArchiveBytes bounds what an archive may unpack to.
+	maxArchiveBytes = 64 << 30
+	// archiveThreads is fixed, so that no machine's cores can show in the bytes.
+	archiveThreads = 2
+)
+
+// Archive writes the index and exactly the files that it names as a .tar.zst.
+// The same release always gives the same bytes.
 func (r *Release) Archive(ctx context.Context, w io.Writer) error {
 	dir, local := r.files.(folder)
 	if !local {
-		return pack.Fault(pack.CodeCatalogInvalid, r.Location, "a release on this machine", "a server", "give an output folder")
-	} else if err := r.Load(ctx); err != nil {
+		hint := "give an output folder"
+		return pack.Fault(pack.CodeCatalogInvalid, r.Location, "a release on this machine", "a server", hint).
+			Saying("%s is a server, and only a release on this machine can be archived", r.Location)
+	}
+	if err := r.Load(ctx); err != nil {
 		return err
 	}
-	compressed, err := zstd.NewWriter(w, zstd.WithEncoderConcurrency(2)) // fixed, so that no machine's cores can show in the bytes
+	compressed, err := zstd.NewWriter(w, zstd.WithEncoderConcurrency(archiveThreads))
 	if err != nil {
 		return err
 	}
-	members := tar.NewWriter(compressed)
-	buffer := make([]byte, 256<<10)
-	add := func(name string, size int64, content io.Reader) error {
-		if err := members.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: size}); err != nil {
-			return err
-		}
-		_, err := io.CopyBuffer(members, io.LimitReader(content, size), buffer)
+	members := archiver{tar: tar.NewWriter(compressed), buffer: make([]byte, 256<<10)}
+	err = members.addAll(ctx, r, dir)
+	return errors.Join(err, compressed.Close())
+}
+
+// An archiver writes members that have no time, owner or mode of their own.
+type archiver struct {
+	tar    *tar.Writer
+	buffer []byte
+}
+
+func (a archiver) addAll(ctx context.Context, r *Release, dir folder) error {
+	if err := a.add(pack.IndexFile, int64(len(r.index)), bytes.NewReader(r.index)); err != nil {
 		return err
 	}
-	err = add(pack.IndexFile, int64(len(r.index)), bytes.NewReader(r.index))
 	for _, file := range r.Files() {
-		if err = errors.Join(err, context.Cause(ctx)); err != nil {
-			break
+		if err := context.Cause(ctx); err != nil {
+			return err
 		}
-		var content *os.File
-		var size int64
-		if content, size, err = dir.open(file.Name); err == nil {
-			err = errors.Join(add(file.Name, size, content), content.Close())
+		content, size, err := dir.open(file.Name)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(a.add(file.Name, size, content), content.Close()); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		err = members.Close()
+	return a.tar.Close()
+}
+
+func (a archiver) add(name string, size int64, content io.Reader) error {
+	if err := a.tar.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: size}); err != nil {
+		return err
 	}
-	return errors.Join(err, compressed.Close())
+	_, err := io.CopyBuffer(a.tar, io.LimitReader(content, size), a.buffer)
+	return err
+}
+
+// unpack writes the regular files of an archive into dir, and ignores its links and other members.
+func unpack(archive, dir string) error {
+	file, err := os.Open(archive)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	stream, err := zstd.NewReader(file)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	members := tar.NewReader(stream)
+	room := int64(maxArchiveBytes)
+	for {
+		member, err := members.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			_, err = io.Copy(io.Discard, stream) // the checksum comes last
+			return err
+		case err != nil:
+			return fmt.Errorf("a damaged archive: %w", err)
+		case member.Typeflag != tar.TypeReg:
+			continue
+		case !filepath.IsLocal(member.Name):
+			return fmt.Errorf("the member %q leads out of the archive", member.Name)
+		case member.Size > room:
+			return fmt.Errorf("the member %q takes the archive past its limit of 64 GiB", member.Name)
+		}
+		room -= member.Size
+		if err := extract(filepath.Join(dir, member.Name), members); err != nil {
+			return fmt.Errorf("%s: %s", member.Name, cause(err))
+		}
+	}
+}
+
+func extract(name string, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	file, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
 }

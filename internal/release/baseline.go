@@ -2,6 +2,7 @@ package release
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,38 +15,53 @@ import (
 const (
 	baselineFamily = "packcook-baseline/"
 	baselineSchema = baselineFamily + "1"
+	// baselineDigestLength is how much of an asset's digest a baseline keeps.
+	baselineDigestLength = len("sha256:") + 16
 )
 
+// A baselineAsset is one line of a baseline. Users check baselines in, so every later release must read this form.
 type baselineAsset struct {
 	Link
 	SourcePath string            `json:"sourcePath"`
 	Bytes      int64             `json:"bytes"`
 	Digest     string            `json:"digest"`
 	Inputs     map[string]string `json:"inputs"`
-	// Files has the shortDigest of the identity of each.
+	// Files has the shortDigest of the identity of the asset's body and of each of its artifacts.
 	Files []string `json:"files"`
 }
 
-// Baseline returns a small file that stands for the release in a Diff. It has a line for each asset, to be checked in.
+func (a *Asset) forBaseline() baselineAsset {
+	line := baselineAsset{
+		Link:       a.link(),
+		SourcePath: a.SourcePath,
+		Bytes:      a.Bytes,
+		Digest:     a.Digest[:min(len(a.Digest), baselineDigestLength)],
+		Inputs:     a.Inputs,
+	}
+	for _, file := range append([]File{a.body.File}, a.Artifacts...) {
+		line.Files = append(line.Files, shortDigest([]byte(file.identity())))
+	}
+	return line
+}
+
+// Baseline returns a small file that stands for the release in a Diff.
+// It has one line for each asset, so that it reads and merges well in version control.
 func (r *Release) Baseline(ctx context.Context) ([]byte, error) {
 	if err := r.Load(ctx); err != nil {
 		return nil, err
 	}
 	var lines []string
 	for _, a := range r.Assets {
-		record := baselineAsset{a.link(), a.SourcePath, a.Bytes, a.Digest[:min(len(a.Digest), len("sha256:")+16)], a.Inputs, nil}
-		for _, file := range append([]File{a.body.File}, a.Artifacts...) {
-			record.Files = append(record.Files, shortDigest([]byte(file.identity())))
-		}
-		line, err := json.Marshal(record, json.Deterministic(true))
+		line, err := json.Marshal(a.forBaseline(), json.Deterministic(true))
 		if err != nil {
 			return nil, err
 		}
 		lines = append(lines, string(line))
 	}
 	slices.Sort(lines)
+	const layout = `{"schemaVersion":%q,"index":%q,"assets":[` + "\n%s\n]}\n"
 	index := shortDigest([]byte(indexIdentity(r.index)))
-	return []byte(`{"schemaVersion":"` + baselineSchema + `","index":"` + index + `","assets":[` + "\n" + strings.Join(lines, ",\n") + "\n]}\n"), nil
+	return fmt.Appendf(nil, layout, baselineSchema, index, strings.Join(lines, ",\n")), nil
 }
 
 func (r *Release) parseBaseline(c *pack.Checker, root jsondoc.Value) {
@@ -53,23 +69,29 @@ func (r *Release) parseBaseline(c *pack.Checker, root jsondoc.Value) {
 	c.OneOf(root.Get("schemaVersion"), baselineSchema)
 	c.Array(root.Get("assets"))
 	r.recorded = map[string]bool{c.Text(root.Get("index")): true}
-	for _, item := range root.Get("assets").Items() {
-		size, _ := c.Integer(item.Get("bytes"), 0, pack.Unbounded)
-		r.add(c, item.Get("guid"), &Asset{
-			Kind: c.Text(item.Get("kind")), Name: item.Get("name").Text(), SourcePath: item.Get("sourcePath").Text(),
-			Bytes: int64(size), Digest: c.Text(item.Get("digest")), Inputs: texts(item.Get("inputs")),
+	for _, line := range root.Get("assets").Items() {
+		size, _ := c.Integer(line.Get("bytes"), 0, pack.Unbounded)
+		r.add(c, line.Get("guid"), &Asset{
+			Kind:       c.Text(line.Get("kind")),
+			Name:       line.Get("name").Text(),
+			SourcePath: line.Get("sourcePath").Text(),
+			Bytes:      int64(size),
+			Digest:     c.Text(line.Get("digest")),
+			Inputs:     texts(line.Get("inputs")),
 		})
-		c.Filled(item.Get("files"))
-		for _, file := range item.Get("files").Items() {
+		c.Filled(line.Get("files"))
+		for _, file := range line.Get("files").Items() {
 			r.recorded[c.Text(file)] = true
 		}
 	}
 }
 
-// RefuseBaseline fails if the release is only a baseline, which is good for nothing but the earlier side of a Diff.
+// RefuseBaseline fails if the release is only a baseline, which can be nothing but the earlier side of a Diff.
 func (r *Release) RefuseBaseline() error {
 	if r.recorded == nil {
 		return nil
 	}
-	return pack.Fault(pack.CodeCatalogInvalid, r.Location, "a release", "a baseline, which has no files", "give it as --baseline")
+	hint := "give it as --baseline"
+	return pack.Fault(pack.CodeCatalogInvalid, r.Location, "a release", "a baseline, which has no files", hint).
+		Saying("%s is a baseline, which has no files, and not a release", r.Location)
 }

@@ -1,36 +1,22 @@
 package release
 
 import (
-	"path"
-	"slices"
-	"strings"
-
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/pack"
 )
 
-// Evidence is the engine's AssetEvidence, with what a person needs besides.
+// Evidence is the engine's AssetEvidence, with what a person needs besides. Its statuses are the engine's words.
 type Evidence struct {
 	Link
-	PackageURL     string          `json:"packageUrl,omitzero"`
-	CookReceiptURL string          `json:"cookReceiptUrl,omitzero"`
-	Source         *SourceEvidence `json:"source,omitzero"`
-	Cook           struct {
-		Status    string         `json:"status"`
-		Freshness Freshness      `json:"freshness"`
-		Receipt   jsontext.Value `json:"receipt,omitzero"`
-	} `json:"cook"`
-	Package struct {
-		Status string `json:"status"`
-		Digest string `json:"digest,omitzero"`
-	} `json:"package"`
-	Artifacts map[string]ArtifactEvidence `json:"artifacts"`
-	Runtime   struct {
-		Status string `json:"status"`
-	} `json:"runtime"`
+	PackageURL     string                      `json:"packageUrl,omitzero"`
+	CookReceiptURL string                      `json:"cookReceiptUrl,omitzero"`
+	Source         *SourceEvidence             `json:"source,omitzero"`
+	Cook           CookEvidence                `json:"cook"`
+	Package        BodyEvidence                `json:"package"`
+	Artifacts      map[string]ArtifactEvidence `json:"artifacts"`
+	Runtime        RuntimeEvidence             `json:"runtime"`
 
 	Bytes   int64    `json:"bytes"`
 	Texture *Texture `json:"texture,omitzero"`
@@ -40,20 +26,24 @@ type Evidence struct {
 	Recovery string `json:"recovery,omitzero"`
 }
 
-// A Link names an asset. One with no row has only its GUID.
-type Link struct {
-	GUID string `json:"guid"`
-	Kind string `json:"kind,omitzero"`
-	Name string `json:"name,omitzero"`
-}
-
-func (a *Asset) link() Link { return Link{a.GUID.String(), a.Kind, a.Name} }
-
 // SourceEvidence is an asset's source as it is now.
 type SourceEvidence struct {
 	Origin           string `json:"origin"`
 	SourcePath       string `json:"sourcePath"`
 	InputFingerprint string `json:"inputFingerprint,omitzero"`
+}
+
+// CookEvidence says whether an asset is cooked, and from its source as it is now.
+type CookEvidence struct {
+	Status    string         `json:"status"`
+	Freshness Freshness      `json:"freshness"`
+	Receipt   jsontext.Value `json:"receipt,omitzero"`
+}
+
+// BodyEvidence says whether the files of an asset are whole.
+type BodyEvidence struct {
+	Status string `json:"status"`
+	Digest string `json:"digest,omitzero"`
 }
 
 // ArtifactEvidence is one artifact's descriptor and its check.
@@ -62,86 +52,115 @@ type ArtifactEvidence struct {
 	Verification string         `json:"verification"`
 }
 
-// Match returns the assets that have a GUID, or are of a source or a declaration. sources may be nil.
-func (r *Release) Match(sources *Sources, name string) (matches []pack.GUID) {
-	guid, isGUID := pack.ParseGUID(strings.TrimSpace(name))
-	name = norm.NFC.String(path.Clean(strings.ReplaceAll(name, `\`, "/")))
-	for _, a := range r.Assets {
-		if isGUID && a.GUID == guid || name == a.SourcePath || name == a.SourcePath+pack.SuffixSidecar {
-			matches = append(matches, a.GUID)
-		}
-	}
-	if sources == nil {
-		return matches
-	}
-	for _, entry := range sources.Entries {
-		if (isGUID && entry.GUID == guid || name == entry.Source.SourcePath || name == entry.Source.Path) && !slices.Contains(matches, entry.GUID) {
-			matches = append(matches, entry.GUID)
-		}
-	}
-	return matches
+// RuntimeEvidence is always unknown here, since only a running game has any.
+type RuntimeEvidence struct {
+	Status string `json:"status"`
 }
 
-// Evidence joins the row, the source, the receipt and the artifacts of assets
-// that Match found. It also returns their failures, staleness included.
-func (r *Release) Evidence(sources *Sources, matches []pack.GUID) (all []Evidence, failures pack.Diagnostics) {
+// Evidence joins the row, the source, the receipt and the artifacts of assets that Find found. It also returns their
+// failures, staleness included. sources may be nil.
+func (r *Release) Evidence(sources *Sources, found []pack.GUID) (all []Evidence, failures pack.Diagnostics) {
 	users := r.Users()
-	for _, guid := range matches {
-		e, found := r.evidence(sources, guid)
+	for _, guid := range found {
+		e, faults := r.evidence(sources, guid)
 		for _, user := range users[guid] {
 			e.UsedBy = append(e.UsedBy, user.link())
 		}
-		all, failures = append(all, e), append(failures, found...)
+		all = append(all, e)
+		failures = append(failures, faults...)
 	}
 	return all, failures
 }
 
-func (r *Release) evidence(sources *Sources, guid pack.GUID) (e Evidence, failures pack.Diagnostics) {
-	e.Cook.Status, e.Cook.Freshness, e.Package.Status, e.Runtime.Status = "unknown", Unknown, "notChecked", "unknown"
+func (r *Release) evidence(sources *Sources, guid pack.GUID) (Evidence, pack.Diagnostics) {
+	e := Evidence{
+		Cook:    CookEvidence{Status: "unknown", Freshness: Unknown},
+		Package: BodyEvidence{Status: "notChecked"},
+		Runtime: RuntimeEvidence{Status: "unknown"},
+	}
+	declared := sources.declared(guid)
+	if declared != nil {
+		e.addSource(declared)
+	}
 	a := r.byGUID[guid]
-	if sources != nil && sources.byGUID[guid] != nil {
-		entry := sources.byGUID[guid]
-		e.Source = &SourceEvidence{Origin: entry.Source.Origin(), SourcePath: entry.Source.SourcePath}
-		if entry.Lifecycle == catalog.Current {
-			e.Source.InputFingerprint = entry.Source.Fingerprint.String()
-		}
-		if !entry.Cooked {
-			e.Cook.Status = "notRequired"
-		}
-		if a == nil {
-			e.Link, e.Cook.Status, e.Recovery = Link{guid.String(), entry.Kind, entry.DisplayName()}, "notCooked", "it is declared but not in this catalog: "+rebuild
-			return e, pack.Diagnostics{notCooked(entry)}
-		}
+	if a == nil {
+		e.Link = Link{GUID: guid.String(), Kind: declared.Kind, Name: declared.DisplayName()}
+		e.Cook.Status = "notCooked"
+		e.Recovery = "it is declared but not in this catalog: " + rebuild
+		return e, pack.Diagnostics{notCooked(declared)}
 	}
+
 	v := r.verify(a)
-	e.Link, e.PackageURL, e.CookReceiptURL = a.link(), a.row.Get("packageUrl").Text(), a.row.Get("cookReceiptUrl").Text()
-	e.Package.Digest, e.Bytes, e.Texture, e.Artifacts = a.body.root.Get("digest").Text(), a.Bytes, a.Texture(), map[string]ArtifactEvidence{}
-	passed := map[bool]string{true: "passed", false: "failed"}
-	for key, descriptor := range a.entry.Get("artifacts").Members() {
-		e.Artifacts[key] = ArtifactEvidence{descriptor.AppendTo(nil), passed[v.artifacts[key]]}
+	e.addFiles(a, v)
+	for _, ref := range a.Refs {
+		e.Uses = append(e.Uses, r.linkTo(ref))
 	}
-	if failures = v.diagnostics; len(failures) > 0 || len(e.Artifacts) > 0 {
-		e.Package.Status = passed[len(failures) == 0]
+	freshness, why := sources.freshness(a)
+	e.Cook.Freshness = freshness
+	e.Recovery = recovery(v.diagnostics.Blocked(), freshness, why)
+	if freshness == Stale {
+		return e, append(v.diagnostics, sources.stale(a, why))
+	}
+	return e, v.diagnostics
+}
+
+func (e *Evidence) addSource(declared *catalog.Entry) {
+	e.Source = &SourceEvidence{Origin: declared.Source.Origin(), SourcePath: declared.Source.SourcePath}
+	if declared.Lifecycle == catalog.Current {
+		e.Source.InputFingerprint = declared.Source.Fingerprint.String()
+	}
+	if !declared.Cooked {
+		e.Cook.Status = "notRequired"
+	}
+}
+
+// addFiles adds what the release holds of an asset that has been verified.
+func (e *Evidence) addFiles(a *Asset, v verdict) {
+	e.Link = a.link()
+	e.PackageURL = a.packageURL()
+	e.CookReceiptURL = a.row.Get("cookReceiptUrl").Text()
+	e.Bytes = a.Bytes
+	e.Texture = a.Texture()
+
+	e.Artifacts = map[string]ArtifactEvidence{}
+	for key, descriptor := range a.content.Get("artifacts").Members() {
+		e.Artifacts[key] = ArtifactEvidence{Descriptor: descriptor.AppendTo(nil), Verification: verification(v.intact[key])}
+	}
+	e.Package.Digest = a.body.root.Get("digest").Text()
+	if damaged := v.diagnostics.Blocked(); damaged || len(e.Artifacts) > 0 {
+		e.Package.Status = verification(!damaged)
 	}
 	if v.receipt.Exists() {
-		e.Cook.Status, e.Cook.Receipt = map[bool]string{true: "ready", false: "failed"}[v.receipt.Get("status").Text() == "succeeded"], v.receipt.AppendTo(nil)
-	}
-	for _, ref := range a.Refs {
-		if e.Uses = append(e.Uses, Link{GUID: ref.String()}); r.byGUID[ref] != nil {
-			e.Uses[len(e.Uses)-1] = r.byGUID[ref].link()
+		e.Cook.Receipt = v.receipt.AppendTo(nil)
+		e.Cook.Status = "failed"
+		if v.receipt.Get("status").Text() == "succeeded" {
+			e.Cook.Status = "ready"
 		}
 	}
-	var why string
-	switch e.Cook.Freshness, why = sources.freshness(a); {
-	case len(failures) > 0:
-		e.Recovery = "its files are damaged: " + rebuild
-	case e.Cook.Freshness == Stale:
-		e.Recovery = "there was " + why + ": " + rebuild
-	case e.Cook.Freshness == Unknown:
-		e.Recovery = "there is " + why + ": give the --project that it is of, or build that with packcook"
+}
+
+func (r *Release) linkTo(guid pack.GUID) Link {
+	if a := r.byGUID[guid]; a != nil {
+		return a.link()
 	}
-	if e.Cook.Freshness == Stale {
-		failures = append(failures, sources.stale(a, why))
+	return Link{GUID: guid.String()}
+}
+
+func verification(passed bool) string {
+	if passed {
+		return "passed"
 	}
-	return e, failures
+	return "failed"
+}
+
+func recovery(damaged bool, freshness Freshness, why string) string {
+	switch {
+	case damaged:
+		return "its files are damaged: " + rebuild
+	case freshness == Stale:
+		return "there was " + why + ": " + rebuild
+	case freshness == Unknown:
+		return "there is " + why + ": give the --project that it is of, or build that with packcook"
+	}
+	return ""
 }

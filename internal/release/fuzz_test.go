@@ -36,15 +36,18 @@ func (s memoryShelf) Size(name string) (int64, bool) {
 
 func built(f *testing.F, target pack.Target) *release.Release {
 	dir := f.TempDir()
+	compressed := Object{"importSettings": Object{"compression": "zstd"}}
 	Files{
-		"assets/a.png": PNG(2, 1), "assets/a.png.meta.json": Sidecar(1, "image", "texture", Object{"importSettings": Object{"compression": "zstd"}}),
-		"assets/m.pack.json": Pack(Material(2, Object{"aTexture": Object{"texture": 0}}, GUID(1))),
+		"assets/a.png":           PNG(2, 1),
+		"assets/a.png.meta.json": Sidecar(1, "image", "texture", compressed),
+		"assets/m.pack.json":     Pack(Material(2, Object{"aTexture": Object{"texture": 0}}, GUID(1))),
 	}.Write(dir)
 	Must(cook.Build(context.Background(), cook.Options{Project: dir, Target: target, Producers: standard.Producers()}))
 	return Must(release.Open(context.Background(), filepath.Join(dir, "dist")))
 }
 
-// FuzzRelease replaces one file of a release: its index, which may become a baseline, or a body, a receipt or an artifact.
+// FuzzRelease replaces one file of a release: a body, a receipt, an artifact, or the index, which may become a
+// baseline.
 func FuzzRelease(f *testing.F) {
 	ctx := context.Background()
 	type place struct {
@@ -60,7 +63,7 @@ func FuzzRelease(f *testing.F) {
 			if name == pack.IndexFile {
 				f.Add(uint(len(places)), string(Must(r.Baseline(ctx))))
 			}
-			places = append(places, place{files, name})
+			places = append(places, place{files: files, name: name})
 		}
 	}
 	open := func(files Files) (*release.Release, error) {
@@ -79,7 +82,9 @@ func FuzzRelease(f *testing.F) {
 			return
 		}
 		faults, err := r.Verify(ctx, nil)
-		if err == nil && len(faults) == 0 && !strings.HasSuffix(at.name, ".json") && r.Target == pack.Current && content != at.files[at.name] {
+		passed := err == nil && len(faults) == 0
+		isArtifact := !strings.HasSuffix(at.name, ".json")
+		if passed && isArtifact && r.Target == pack.Current && content != at.files[at.name] {
 			t.Errorf("%s passed with other bytes", at.name)
 		}
 		if r.Load(ctx) == nil {

@@ -8,22 +8,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
 )
 
-// A Policy is what a release must meet. A zero budget is none.
+// A Policy is what a release must meet.
 type Policy struct {
 	// Project and Baseline may be nil, which leaves their checks out.
-	Project  *cook.Options
+	Project  *Project
 	Baseline *Release
+	// External are the assets that the game supplies.
 	External []pack.GUID
 
+	// A budget of zero is none.
 	TotalBytes, AssetBytes, PatchBytes int64
 	KindBytes                          map[string]int64
+
 	// MayLose are the GUIDs that may be removed or retyped. MayLoseAny allows all.
 	MayLose    []pack.GUID
 	MayLoseAny bool
@@ -55,24 +57,12 @@ func (g *Ruling) Diagnostics() (all pack.Diagnostics) {
 }
 
 func (g *Ruling) add(name, summary string, diagnostics pack.Diagnostics) {
-	g.Checks = append(g.Checks, Check{name, len(diagnostics) == 0, summary, diagnostics})
+	g.Checks = append(g.Checks, Check{Name: name, OK: !diagnostics.Blocked(), Summary: summary, diagnostics: diagnostics})
 }
 
-// Size words a number of bytes.
-func Size(bytes int64) string { return humanize.Bytes(uint64(max(0, bytes))) }
-
-func overBudget(subject string, bytes, budget int64) pack.Diagnostics {
-	if bytes <= budget {
-		return nil
-	}
-	return pack.Diagnostics{pack.Fault(pack.CodeOverBudget, subject, "at most "+Size(budget), Size(bytes)+", which is "+Size(bytes-budget)+" more",
-		"shrink or remove assets, or raise the budget; packcook report shows where the bytes are")}
-}
-
-func (g *Ruling) budget(name, subject string, bytes, budget int64) {
-	if budget > 0 {
-		g.add(name, Size(bytes)+" of "+Size(budget), overBudget(subject, bytes, budget))
-	}
+// KnowsKind reports whether a kind is the engine's, or that of some asset. A budget for any other would limit nothing.
+func (r *Release) KnowsKind(name string) bool {
+	return kind.Known(name) || slices.ContainsFunc(r.Assets, func(a *Asset) bool { return a.Kind == name })
 }
 
 // Gate runs every check of a policy, whatever fails.
@@ -85,63 +75,91 @@ func (r *Release) Gate(ctx context.Context, p Policy) (*Ruling, error) {
 			return err
 		})
 	}
-	integrity, err := r.Verify(ctx, p.External)
-	if err = cmp.Or(surveying.Wait(), err); err != nil {
+	integrity, verifyErr := r.Verify(ctx, p.External)
+	if err := cmp.Or(surveying.Wait(), verifyErr); err != nil {
 		return nil, err
 	}
+
 	g := &Ruling{TotalBytes: r.TotalBytes(), KindBytes: map[string]int64{}}
 	g.add("integrity", fmt.Sprintf("%d assets, %s, for %s", len(r.Assets), Size(g.TotalBytes), r.Target), integrity)
 	if sources != nil {
-		g.add("freshness", fmt.Sprintf("%d assets in the sources", len(sources.Entries)), sources.Compare(r, true))
+		g.add("freshness", fmt.Sprintf("%d assets in the sources", len(sources.Entries)), sources.mismatches(r))
 	}
-	var large pack.Diagnostics
-	largest := int64(0)
-	for _, a := range r.Assets {
-		g.KindBytes[a.Kind], largest = g.KindBytes[a.Kind]+a.Bytes, max(largest, a.Bytes)
-		if p.AssetBytes > 0 {
-			large = append(large, overBudget(a.subject(), a.Bytes, p.AssetBytes).In(a.SourcePath)...)
-		}
-	}
-	g.budget("total size", "the release", g.TotalBytes, p.TotalBytes)
-	for _, kind := range slices.Sorted(maps.Keys(p.KindBytes)) {
-		g.budget(kind+" size", "all assets of the kind "+kind, g.KindBytes[kind], p.KindBytes[kind])
-	}
-	if p.AssetBytes > 0 {
-		g.add("asset size", "the largest has "+Size(largest)+" of "+Size(p.AssetBytes), large)
-	}
+	g.checkSizes(r.Assets, p)
 	if p.Baseline == nil {
 		return g, nil
 	}
-	if g.Diff, err = r.Diff(ctx, p.Baseline); err != nil {
+	diff, err := r.Diff(ctx, p.Baseline)
+	if err != nil {
 		g.add("baseline", "not compared", pack.Diagnostics{pack.Diagnose(err)})
 		return g, context.Cause(ctx)
 	}
-	g.budget("patch size", "a returning player's download", g.Diff.PatchBytes, p.PatchBytes)
-	var lost pack.Diagnostics
+	g.Diff = diff
+	g.checkBudget("patch size", "a returning player's download", diff.PatchBytes, p.PatchBytes)
+	g.add("lost GUIDs", diff.Summary(), lostGUIDs(diff, p))
+	return g, nil
+}
+
+func (g *Ruling) checkSizes(assets []*Asset, p Policy) {
+	for _, a := range assets {
+		g.KindBytes[a.Kind] += a.Bytes
+	}
+	g.checkBudget("total size", "the release", g.TotalBytes, p.TotalBytes)
+	for _, name := range slices.Sorted(maps.Keys(p.KindBytes)) {
+		g.checkBudget(name+" size", "the kind "+name, g.KindBytes[name], p.KindBytes[name])
+	}
+	if p.AssetBytes == 0 {
+		return
+	}
+	var tooLarge pack.Diagnostics
+	var largest int64
+	for _, a := range assets {
+		largest = max(largest, a.Bytes)
+		tooLarge = append(tooLarge, overBudget(a.subject(), a.Bytes, p.AssetBytes).In(a.SourcePath)...)
+	}
+	g.add("asset size", "the largest has "+Size(largest)+" of "+Size(p.AssetBytes), tooLarge)
+}
+
+func (g *Ruling) checkBudget(name, subject string, bytes, budget int64) {
+	if budget > 0 {
+		g.add(name, Size(bytes)+" of "+Size(budget), overBudget(subject, bytes, budget))
+	}
+}
+
+func overBudget(subject string, bytes, budget int64) pack.Diagnostics {
+	if bytes <= budget {
+		return nil
+	}
+	actual := Size(bytes) + ", which is " + Size(bytes-budget) + " more"
+	hint := "shrink or remove assets, or raise the budget; packcook report shows where the bytes are"
+	return pack.Diagnostics{pack.Fault(pack.CodeOverBudget, subject, "at most "+Size(budget), actual, hint).
+		Saying("%s takes %s than its budget of %s", subject, actual, Size(budget))}
+}
+
+// lostGUIDs reports the assets of the baseline that are gone or of another kind, unless the policy allows that.
+func lostGUIDs(diff *Diff, p Policy) (lost pack.Diagnostics) {
+	if p.MayLoseAny {
+		return nil
+	}
 	allowed := map[string]bool{}
 	for _, guid := range p.MayLose {
 		allowed[guid.String()] = true
 	}
-	for _, change := range slices.Concat(g.Diff.Removed, g.Diff.Retyped) {
-		expected, actual := "the baseline's "+change.Kind, "nothing"
-		if change.Was != "" {
-			expected, actual = "the baseline's "+change.Was, "a "+change.Kind
-		}
-		if !p.MayLoseAny && !allowed[change.GUID] {
-			lost = append(lost, pack.Fault(pack.CodeGUIDLost, strings.TrimSpace("GUID "+change.GUID+" "+change.Name), expected, actual,
-				"restore it, since code and saved games may name it, or pass --allow-lost "+change.GUID).At(change.SourcePath, pack.Position{}))
+	for _, change := range slices.Concat(diff.Removed, diff.Retyped) {
+		if !allowed[change.GUID] {
+			lost = append(lost, lostGUID(change).At(change.SourcePath, pack.Position{}))
 		}
 	}
-	g.add("lost GUIDs", g.Diff.Summary(), lost)
-	return g, nil
+	return lost
 }
 
-// Summary counts the changes.
-func (d *Diff) Summary() string {
-	bound := ""
-	if d.PatchIsUpperBound {
-		bound = "at most "
+func lostGUID(change Change) *pack.Diagnostic {
+	subject := strings.TrimSpace("GUID " + change.GUID + " " + change.Name)
+	hint := "restore it, since code and saved games may name it, or pass --allow-lost " + change.GUID
+	if change.Was == "" {
+		return pack.Fault(pack.CodeGUIDLost, subject, "the baseline's "+change.Kind, "nothing", hint).
+			Saying("the baseline's %s with %s is gone", change.Kind, subject)
 	}
-	return fmt.Sprintf("%d added, %d changed, %d removed, %d retyped; a returning player downloads %s%s",
-		len(d.Added), len(d.Changed), len(d.Removed), len(d.Retyped), bound, Size(d.PatchBytes))
+	return pack.Fault(pack.CodeGUIDLost, subject, "the baseline's "+change.Was, "a "+change.Kind, hint).
+		Saying("the baseline's %s with %s is now a %s", change.Was, subject, change.Kind)
 }

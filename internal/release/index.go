@@ -9,101 +9,56 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-const rebuild = "run packcook build, and ship its whole output"
-
-// A Release is an index, and the files that it names.
-type Release struct {
-	Location string
-	// Dir is the folder of the index, if it is on this machine.
-	Dir    string
-	Target pack.Target
-	Assets []*Asset
-
-	files     store
-	temporary string
-	index     []byte
-	root      jsondoc.Value
-	byGUID    map[pack.GUID]*Asset
-	bodies    []*body
-	// recorded are the files of a baseline, which has no others.
-	recorded map[string]bool
-}
-
-// An Asset is one row. Load adds what its body says.
-type Asset struct {
-	GUID                   pack.GUID
-	Kind, Name, SourcePath string
-	Fingerprint            string
-	// Digest identifies its content, or is "" until that is known.
-	Digest string
-	// Inputs has a digest for each cause of change.
-	Inputs map[string]string
-	Refs   []pack.GUID
-	// Bytes counts its text in the body, and its artifacts.
-	Bytes     int64
-	Artifacts []File
-
-	row, entry jsondoc.Value
-	body       *body
-}
-
-// A File is one that a release ships.
-type File struct {
-	Name, Digest string
-	Bytes        int64
-}
-
+// parse reads the rows of the index, or the assets of a baseline. It returns the first fault.
 func (r *Release) parse() error {
 	c := &pack.Checker{Code: pack.CodeCatalogInvalid, Hint: rebuild}
-	root, err := jsondoc.Generated(r.index) // as strict as a browser
-	if err != nil {                         // a baseline is checked in, and so passes through editors
-		if text, unusable := source.NewFile(pack.IndexFile, r.index); unusable != nil {
-			c.Add(pack.Fault(c.Code, "the document", "JSON", unusable.Error(), "run git lfs pull"), pack.Position{})
-		} else {
-			root, _ = c.Parse(text.Data)
-		}
-	}
-	r.root, r.Target, r.byGUID = root, pack.Studio, map[pack.GUID]*Asset{}
+	root, plain := parseIndexText(c, r.index)
+	r.root = root
+	r.Target = pack.Studio // until a row shows otherwise
+	r.byGUID = map[pack.GUID]*Asset{}
+
+	schema := root.Get("schemaVersion").Text()
 	switch {
-	case strings.HasPrefix(root.Get("schemaVersion").Text(), baselineFamily):
+	case !root.Exists():
+	case strings.HasPrefix(schema, baselineFamily):
 		r.parseBaseline(c, root)
-	case err != nil && root.Exists():
-		c.Diagnostics = pack.Diagnostics{pack.Fault(c.Code, "the index", "plain JSON", "comments, trailing commas or a byte order mark", rebuild)}
-	case err != nil:
-	case root.Get("entries").Exists() && !strings.HasPrefix(root.Get("schemaVersion").Text(), "pack-index-"):
-		r.parseRows(c, root.Get("entries"))
+	case !plain:
+		const extras = "comments, trailing commas or a byte order mark"
+		c.Diagnostics = pack.Diagnostics{pack.Fault(c.Code, "the index", "plain JSON", extras, rebuild).
+			Saying("the index has %s, which a browser refuses", extras)}
+	case root.Get("entries").Exists() && !strings.HasPrefix(schema, "pack-index-"):
+		r.parseRows(c, root.Get("entries")) // a dev server's catalog
 	default:
 		r.parseRows(c, root)
 	}
 	if len(c.Diagnostics) > 0 {
-		if r.Dir == r.Location || r.temporary != "" {
-			return c.Diagnostics.In(path.Join(r.Location, pack.IndexFile))[0]
-		}
-		return c.Diagnostics.In(r.Location)[0]
+		return c.Diagnostics.In(r.indexLocation())[0]
 	}
 	return nil
 }
 
-func (r *Release) add(c *pack.Checker, guid jsondoc.Value, a *Asset) {
-	a.GUID, _ = c.GUID(guid)
-	c.Need(r.byGUID[a.GUID] == nil, guid, "a GUID that no other row has")
-	r.Assets, r.byGUID[a.GUID] = append(r.Assets, a), a
+// parseIndexText reports whether the text is as plain as a browser needs it. If it is not, it is read leniently,
+// because a baseline is checked in and so passes through editors.
+func parseIndexText(c *pack.Checker, text []byte) (root jsondoc.Value, plain bool) {
+	root, err := jsondoc.Generated(text)
+	if err == nil {
+		return root, true
+	}
+	file, err := source.NewFile(pack.IndexFile, text)
+	if err != nil {
+		c.Add(pack.Fault(c.Code, "the document", "JSON", err.Error(), "run git lfs pull"), pack.Position{})
+		return jsondoc.Value{}, false
+	}
+	root, _ = c.Parse(file.Data)
+	return root, false
 }
 
-func texts(object jsondoc.Value) map[string]string {
-	members := map[string]string{}
-	for name, value := range object.Members() {
-		members[name] = value.Text()
+// indexLocation names the index for a person.
+func (r *Release) indexLocation() string {
+	if r.Dir == r.Location || r.unpacked != "" {
+		return path.Join(r.Location, pack.IndexFile)
 	}
-	return members
-}
-
-func guids(list jsondoc.Value) (all []pack.GUID) {
-	for _, item := range list.Items() {
-		guid, _ := pack.ParseGUID(item.Text())
-		all = append(all, guid)
-	}
-	return all
+	return r.Location
 }
 
 func (r *Release) parseRows(c *pack.Checker, rows jsondoc.Value) {
@@ -111,23 +66,37 @@ func (r *Release) parseRows(c *pack.Checker, rows jsondoc.Value) {
 	bodies := map[string]*body{}
 	for _, row := range rows.Items() {
 		a := &Asset{
-			Kind: c.Text(row.Get("kind")), Name: row.Get("name").Text(), SourcePath: row.Get("sourcePath").Text(),
-			Fingerprint: row.Get("inputFingerprint").Text(), Inputs: texts(row.Get("inputDigests")), Refs: guids(row.Get("refs")), row: row,
+			Kind:        c.Text(row.Get("kind")),
+			Name:        row.Get("name").Text(),
+			SourcePath:  row.Get("sourcePath").Text(),
+			Fingerprint: row.Get("inputFingerprint").Text(),
+			Inputs:      texts(row.Get("inputDigests")),
+			Refs:        guids(row.Get("refs")),
+			row:         row,
 		}
 		r.add(c, row.Get("guid"), a)
-		if row.Get("publication").Exists() {
-			r.Target, a.Digest = pack.Current, a.published().Get("digest").Text()
+		if row.Get("publication").Exists() { // only the current era has publications
+			r.Target = pack.Current
+			a.Digest = a.published().Get("digest").Text()
 		}
 		name := r.files.locate(row.Get("packageUrl").Text())
-		if a.body = bodies[name]; a.body == nil {
-			a.body = &body{File: File{Name: name}}
-			bodies[name], r.bodies = a.body, append(r.bodies, a.body)
+		if bodies[name] == nil {
+			bodies[name] = &body{File: File{Name: name}}
+			r.bodies = append(r.bodies, bodies[name])
 		}
+		a.body = bodies[name]
 		a.body.assets = append(a.body.assets, a)
 	}
 }
 
-// published returns the asset's own entry among the outputs of its publication.
+func (r *Release) add(c *pack.Checker, guid jsondoc.Value, a *Asset) {
+	a.GUID, _ = c.GUID(guid)
+	c.Need(r.byGUID[a.GUID] == nil, guid, "a GUID that no other row has")
+	r.Assets = append(r.Assets, a)
+	r.byGUID[a.GUID] = a
+}
+
+// published returns the asset's own item among the outputs of its publication.
 func (a *Asset) published() jsondoc.Value {
 	guid := a.row.Get("guid").Text()
 	for _, output := range a.row.Get("publication").Get("outputs").Items() {
@@ -138,15 +107,23 @@ func (a *Asset) published() jsondoc.Value {
 	return jsondoc.Value{}
 }
 
-// Users returns, by GUID, the assets that refer to it.
-func (r *Release) Users() map[pack.GUID][]*Asset {
-	users := map[pack.GUID][]*Asset{}
-	for _, a := range r.Assets {
-		for _, ref := range a.Refs {
-			if list := users[ref]; len(list) == 0 || list[len(list)-1] != a {
-				users[ref] = append(list, a)
-			}
-		}
+func texts(object jsondoc.Value) map[string]string {
+	members := map[string]string{}
+	for name, value := range object.Members() {
+		members[name] = value.Text()
 	}
-	return users
+	return members
+}
+
+// guidOf returns the zero GUID for anything that is none.
+func guidOf(value jsondoc.Value) pack.GUID {
+	guid, _ := pack.ParseGUID(value.Text())
+	return guid
+}
+
+func guids(list jsondoc.Value) (all []pack.GUID) {
+	for _, item := range list.Items() {
+		all = append(all, guidOf(item))
+	}
+	return all
 }

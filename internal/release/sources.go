@@ -3,16 +3,25 @@ package release
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/packcook/packcook/catalog"
-	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
+
+// A Project is what a release may have been built from. The drivers lie above this package, so the caller supplies
+// the two ways to run one.
+type Project struct {
+	Options config.Options
+	// Build cooks into Options.Out. Survey returns the same result, but writes no output.
+	Build, Survey Driver
+}
+
+// A Driver cooks a project, and returns its rows.
+type Driver func(context.Context, config.Options) (catalog.Result, error)
 
 // Sources are what a project would build now.
 type Sources struct {
@@ -20,28 +29,40 @@ type Sources struct {
 	byGUID map[pack.GUID]*catalog.Entry
 }
 
-// cookOptions makes a build comparable with the release.
-func (r *Release) cookOptions(options cook.Options) cook.Options {
-	options.Target = cmp.Or(options.Target, r.Target)
-	for _, a := range r.Assets[:min(1, len(r.Assets))] {
-		link := a.row.Get("packageUrl").Text()
-		options.Base = cmp.Or(options.Base, link[:max(0, strings.LastIndex(link, pack.AssetsDir+"/"))])
-	}
-	return options
-}
-
-// Survey finds out what a project would build, for the release's target unless options name one. It writes no output.
-func (r *Release) Survey(ctx context.Context, options cook.Options) (*Sources, error) {
-	options.Out = cmp.Or(r.Dir, options.Out) // the last build into it spares reading the sources
-	result, err := cook.Survey(ctx, r.cookOptions(options))
+// Survey finds out what a project would build. It writes no output.
+func (r *Release) Survey(ctx context.Context, project Project) (*Sources, error) {
+	options := r.comparable(project.Options)
+	options.Out = cmp.Or(r.Dir, options.Out) // the state of the last build into that folder spares reading the sources
+	result, err := project.Survey(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	s := &Sources{result.Result, make(map[pack.GUID]*catalog.Entry, len(result.Entries))}
+	s := &Sources{Result: result, byGUID: make(map[pack.GUID]*catalog.Entry, len(result.Entries))}
 	for i := range s.Entries {
 		s.byGUID[s.Entries[i].GUID] = &s.Entries[i]
 	}
 	return s, nil
+}
+
+// comparable gives options the release's own target and base URL, unless they name others.
+func (r *Release) comparable(options config.Options) config.Options {
+	options.Target = cmp.Or(options.Target, r.Target)
+	if options.Base == "" && len(r.Assets) > 0 {
+		url := r.Assets[0].packageURL()
+		baseLength := max(0, strings.LastIndex(url, pack.AssetsDir+"/"))
+		options.Base = url[:baseLength]
+	}
+	return options
+}
+
+func (a *Asset) packageURL() string { return a.row.Get("packageUrl").Text() }
+
+// declared returns the row that a build would give a GUID now, or nil. s may be nil.
+func (s *Sources) declared(guid pack.GUID) *catalog.Entry {
+	if s == nil {
+		return nil
+	}
+	return s.byGUID[guid]
 }
 
 // A Freshness says whether a row is of the sources as they are.
@@ -54,45 +75,54 @@ const (
 	Unknown Freshness = "unknown"
 )
 
-// freshness also says why. s may be nil.
+// freshness also says why an asset is not fresh, in words that follow "there is". s may be nil.
 func (s *Sources) freshness(a *Asset) (Freshness, string) {
-	if s == nil {
+	now := s.declared(a.GUID)
+	switch {
+	case s == nil:
 		return Unknown, "no sources to compare it with"
-	}
-	switch entry := s.byGUID[a.GUID]; {
-	case entry == nil:
+	case now == nil:
 		return Unknown, "a row that no source declares"
 	case a.Fingerprint == "":
 		return Unknown, "a row of another tool, with no inputFingerprint"
-	case entry.Lifecycle != catalog.Current:
+	case now.Lifecycle != catalog.Current:
 		return Stale, "a source that does not cook now"
-	case entry.Source.Fingerprint.String() != a.Fingerprint:
-		now, _ := jsondoc.Generated(entry.Source.InputDigests())
-		return Stale, "a change of its " + strings.Join(causes(a.Inputs, texts(now)), " and ")
-	case entry.Source.SourcePath != a.SourcePath:
+	case now.Source.Fingerprint.String() != a.Fingerprint:
+		inputs, _ := jsondoc.Generated(now.Source.InputDigests())
+		return Stale, "a change of its " + strings.Join(causes(a.Inputs, texts(inputs)), " and ")
+	case now.Source.SourcePath != a.SourcePath:
 		return Stale, "a row of " + a.SourcePath + ", where its source was before"
-	case !strings.HasSuffix(a.row.Get("packageUrl").Text(), path.Base(entry.PackageURL())): // a dev server puts a number before it
+	case !strings.HasSuffix(a.packageURL(), path.Base(now.PackageURL())): // a dev server puts a number before the name
 		return Stale, "a body other than this packcook makes"
 	}
 	return Fresh, ""
 }
 
-// Compare reports stale rows. With strict it also reports rows of unknown freshness, assets with no row, and faults of the sources.
-func (s *Sources) Compare(r *Release, strict bool) (diagnostics pack.Diagnostics) {
+// staleRows reports the rows that a build would replace.
+func (s *Sources) staleRows(r *Release) (diagnostics pack.Diagnostics) {
 	for _, a := range r.Assets {
-		switch freshness, why := s.freshness(a); {
-		case freshness == Stale:
+		if freshness, why := s.freshness(a); freshness == Stale {
 			diagnostics = append(diagnostics, s.stale(a, why))
-		case freshness == Unknown && strict:
-			diagnostics = append(diagnostics, a.fault(pack.CodeSourceUnknown, a.SourcePath, "a source that it is known to be of", why))
 		}
 	}
-	if !strict {
-		return diagnostics
+	return diagnostics
+}
+
+// mismatches compares in both directions, as a gate does. Besides stale rows it reports rows of unknown freshness,
+// assets that have no row, and the faults of the sources.
+func (s *Sources) mismatches(r *Release) (diagnostics pack.Diagnostics) {
+	for _, a := range r.Assets {
+		switch freshness, why := s.freshness(a); freshness {
+		case Stale:
+			diagnostics = append(diagnostics, s.stale(a, why))
+		case Unknown:
+			unknown := a.fault(pack.CodeSourceUnknown, a.SourcePath, "a source that it is known to be of", why)
+			diagnostics = append(diagnostics, unknown.Saying("%s is of no known source: it is %s", a.subject(), why))
+		}
 	}
-	for _, entry := range s.Entries {
-		if r.byGUID[entry.GUID] == nil {
-			diagnostics = append(diagnostics, notCooked(&entry))
+	for i := range s.Entries {
+		if r.byGUID[s.Entries[i].GUID] == nil {
+			diagnostics = append(diagnostics, notCooked(&s.Entries[i]))
 		}
 	}
 	for _, d := range s.Diagnostics {
@@ -104,77 +134,13 @@ func (s *Sources) Compare(r *Release, strict bool) (diagnostics pack.Diagnostics
 }
 
 func (s *Sources) stale(a *Asset, why string) *pack.Diagnostic {
-	return a.fault(pack.CodeStale, s.byGUID[a.GUID].Source.SourcePath, "a cook of its source as it is now", why)
+	sourcePath := s.byGUID[a.GUID].Source.SourcePath
+	return a.fault(pack.CodeStale, sourcePath, "a cook of its source as it is now", why).
+		Saying("%s is stale: there is %s", a.subject(), why)
 }
 
-func notCooked(entry *catalog.Entry) *pack.Diagnostic {
-	return (&Asset{GUID: entry.GUID, Kind: entry.Kind}).fault(pack.CodeNotCooked, entry.Source.Path, "a row in the index", "none")
-}
-
-// Recook cooks a project with no cache, and names the first thing in each asset that differs from the release.
-func (r *Release) Recook(ctx context.Context, options cook.Options) (diagnostics pack.Diagnostics, err error) {
-	dir, err := os.MkdirTemp("", "packcook-recook-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	options.Out, options.BuildCacheRoot, options.RemoteCache = filepath.Join(dir, "dist"), "", ""
-	result, err := cook.Build(ctx, r.cookOptions(options))
-	if err != nil {
-		return nil, err
-	} else if result.Diagnostics.Blocked() {
-		return result.Diagnostics, nil
-	}
-	cold, err := Open(ctx, options.Out)
-	if err == nil {
-		err = cold.Load(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	differs := func(a *Asset, expected, actual string) {
-		diagnostics = append(diagnostics, pack.Fault(pack.CodeRecookDiffers, a.subject(), expected, actual,
-			"if its source is unchanged, a producer is not deterministic or a cache is poisoned: build with --no-cache").At(a.SourcePath, pack.Position{}))
-	}
-	for _, want := range cold.Assets {
-		if got := r.byGUID[want.GUID]; got == nil {
-			differs(want, "a row, as a cold cook gives", "none")
-		} else if r.load(got.body) == nil {
-			if w, g, found := firstDifference(want.entry, got.entry); found {
-				where := strings.SplitN(cmp.Or(w.Path(), g.Path()), ".", 2)
-				differs(got, w.Describe()+" at "+where[len(where)-1]+", as a cold cook gives", g.Describe())
-			}
-		}
-	}
-	for _, got := range r.Assets {
-		if cold.byGUID[got.GUID] == nil {
-			differs(got, "no row, as a cold cook gives", "one")
-		}
-	}
-	return diagnostics, nil
-}
-
-func firstDifference(want, got jsondoc.Value) (w, g jsondoc.Value, found bool) {
-	if want.Type() != got.Type() || want.Type() == jsondoc.Array && want.Len() != got.Len() {
-		return want, got, true
-	} else if want.JSON() == got.JSON() {
-		return w, g, false
-	}
-	var items []jsondoc.Value
-	for _, item := range got.Items() {
-		items = append(items, item)
-	}
-	for i, item := range want.Items() {
-		if w, g, found = firstDifference(item, items[i]); found {
-			return w, g, true
-		}
-	}
-	for _, object := range []jsondoc.Value{want, got} {
-		for name := range object.Members() {
-			if w, g, found = firstDifference(want.Get(name), got.Get(name)); found {
-				return w, g, true
-			}
-		}
-	}
-	return want, got, want.Type() != jsondoc.Object && want.Type() != jsondoc.Array
+func notCooked(declared *catalog.Entry) *pack.Diagnostic {
+	a := &Asset{GUID: declared.GUID, Kind: declared.Kind}
+	return a.fault(pack.CodeNotCooked, declared.Source.Path, "a row in the index", "none").
+		Saying("%s is declared, but has no row in the index", a.subject())
 }

@@ -13,7 +13,11 @@ func bazelArguments() ([]string, error) {
 		return nil, nil
 	}
 	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
 	args := strings.Split(string(text), "\n")
+	// Bazel's test runner names the places for a test's reports in the environment.
 	if junit := os.Getenv("XML_OUTPUT_FILE"); junit != "" {
 		args = append(args, "--junit", junit)
 	}
@@ -23,5 +27,5 @@ func bazelArguments() ([]string, error) {
 	if baseline := os.Getenv("PACKCOOK_BAZEL_BASELINE"); baseline != "" {
 		args = append(args, "--write-baseline", filepath.Join(os.Getenv("BUILD_WORKSPACE_DIRECTORY"), baseline))
 	}
-	return args, err
+	return args, nil
 }

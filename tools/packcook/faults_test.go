@@ -17,7 +17,8 @@ func TestSixteenProcessesCookOneKey(t *testing.T) {
 	var builds sync.WaitGroup
 	for i := range 16 {
 		builds.Go(func() {
-			if output, err := buildIn(dir, "", "--out", fmt.Sprint("out", i)).CombinedOutput(); err != nil || strings.Contains(string(output), "warning") {
+			output, err := buildIn(dir, "", "--out", fmt.Sprint("out", i)).CombinedOutput()
+			if err != nil || strings.Contains(string(output), "warning") {
 				t.Errorf("%v: %s", err, output)
 			}
 		})
@@ -38,10 +39,12 @@ func TestSixteenProcessesCookOneKey(t *testing.T) {
 }
 
 func TestOneBrokenAssetInAHundredFailsTheBuild(t *testing.T) {
-	dir, files := t.TempDir(), Files{}
+	dir := t.TempDir()
+	files := Files{}
 	for n := range 100 {
 		name := fmt.Sprintf("assets/%d.png", n)
-		files[name], files[name+".meta.json"] = PNG(4, n), Sidecar(n, "image", "texture", nil)
+		files[name] = PNG(4, n)
+		files[name+".meta.json"] = Sidecar(n, "image", "texture", nil)
 	}
 	files.Write(dir)
 	Check(buildIn(dir, "").Run())
@@ -49,7 +52,8 @@ func TestOneBrokenAssetInAHundredFailsTheBuild(t *testing.T) {
 	Files{"assets/3.png": PNG(4, 200), "assets/57.png": PNG(4, 57)[:60]}.Write(dir)
 	for _, flags := range [][]string{{"--no-cache"}, nil, nil} {
 		command := buildIn(dir, "", flags...)
-		if output, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "57.png") {
+		output, _ := command.CombinedOutput()
+		if command.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "57.png") {
 			t.Errorf("%v: %s", command.ProcessState, output)
 		}
 		Same(t, "the output", Read(filepath.Join(dir, "dist"), true), before)

@@ -1,4 +1,7 @@
 // Command packcook cooks a ForgeaX game's assets into pack-index.json and Pack v2 files.
+//
+// It is a front end. Each command parses its flags, makes one call to the package that does the work, and prints the
+// result: as text for a person, or with --json as one object that always has ok and diagnostics.
 package main
 
 import (
@@ -6,14 +9,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
-
-	"github.com/spf13/pflag"
 
 	"github.com/packcook/packcook/internal/driver/worker"
 	"github.com/packcook/packcook/internal/sys/version"
@@ -27,16 +27,9 @@ const (
 	exitInterrupted = 130
 )
 
-// A command defines its flags, and returns the function that runs it once they are parsed.
-type command struct {
-	name, arguments string
-	summary         string
-	help            string // description and examples
-	define          func(flags *pflag.FlagSet) func(ctx context.Context, out *printer, args []string) int
-}
-
 var commands = []command{
-	buildCommand, serveCommand, importCommand, catalogCommand, lookupCommand, verifyCommand, diffCommand, gateCommand, reportCommand, archiveCommand,
+	buildCommand, serveCommand, importCommand, catalogCommand,
+	lookupCommand, verifyCommand, diffCommand, gateCommand, reportCommand, archiveCommand,
 	statusCommand, inspectCommand, repairCommand, gcCommand,
 }
 
@@ -54,67 +47,67 @@ func run(ctx context.Context, args []string) int {
 		fmt.Fprintln(os.Stderr, "packcook:", err)
 		return exitUsage
 	}
-	if args = append(preset, args...); len(args) == 0 {
-		overview(os.Stderr)
+	args = append(preset, args...)
+	if len(args) == 0 {
+		fmt.Fprint(os.Stderr, overview())
 		return exitUsage
 	}
-	name, args := args[0], args[1:]
-	if name == "help" && len(args) > 0 {
-		name, args = args[0], append(args[1:], "--help")
-	}
-	if name == "ddc" && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
-		name, args = name+" "+args[0], args[1:]
-	} else if name == "ddc" && (slices.Contains(args, "--help") || slices.Contains(args, "-h")) {
-		name = "help"
-	}
+	name, args := splitCommand(args)
+	// Whether to print JSON must be known before the flags are parsed, since parsing them may fail.
+	asJSON := slices.Contains(args, "--json") || slices.Contains(args, "--stdio")
+	out := &printer{stdout: os.Stdout, stderr: os.Stderr, json: asJSON}
 	switch name {
 	case "help", "--help", "-h":
-		overview(os.Stdout)
-		return exitOK
+		return out.print(overview())
 	case "--version":
 		identity, _ := version.Identity()
-		fmt.Println("packcook", cmp.Or(version.Release(), "development build "+identity))
-		return exitOK
+		return out.print("packcook " + cmp.Or(version.Release(), "development build "+identity) + "\n")
 	case "--persistent_worker", "action": // how the Bazel rules call it
 		return worker.Main(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	}
-	out := &printer{stdout: os.Stdout, stderr: os.Stderr, json: slices.Contains(args, "--json") || slices.Contains(args, "--stdio")}
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == name })
-	if name == "ddc" {
+	case "ddc":
 		return out.usage("packcook", errors.New("ddc needs one of status, inspect, repair and gc"))
-	} else if i < 0 {
-		return out.usage("packcook", fmt.Errorf("unknown command %q", name))
 	}
-	return commands[i].run(ctx, out, args)
-}
-
-func (c command) run(ctx context.Context, out *printer, args []string) int {
-	out.command = "packcook " + c.name
-	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
-	flags.SortFlags, flags.Usage = false, func() {}
-	execute := c.define(flags)
-	json := flags.Bool("json", false, "print one JSON object, which always has ok and diagnostics")
-	if err := flags.Parse(args); errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintf(out.stdout, "Usage: packcook %s [flags] %s\n\n%s\n\nFlags:\n%s", c.name, c.arguments, c.help, flags.FlagUsages())
-		return exitOK
-	} else if err != nil {
-		return out.usage(out.command, err)
-	}
-	out.json = *json || flags.Changed("stdio")
-	return execute(ctx, out, flags.Args())
-}
-
-func overview(w io.Writer) {
-	fmt.Fprint(w, "packcook cooks a ForgeaX game's assets into pack-index.json and Pack v2 files.\n\nUsage: packcook COMMAND [flags]\n\nCommands:\n")
 	for _, c := range commands {
-		fmt.Fprintf(w, "  %-12s %s\n", c.name, c.summary)
+		if c.name == name {
+			return c.run(ctx, out, args)
+		}
 	}
-	fmt.Fprint(w, `
+	return out.usage("packcook", fmt.Errorf("there is no command %q", name))
+}
+
+// splitCommand parts the name of a command, which for the DDC's has two words, from its arguments.
+func splitCommand(words []string) (name string, args []string) {
+	if words[0] == "help" && len(words) > 1 {
+		words = append(words[1:], "--help")
+	}
+	switch {
+	case words[0] != "ddc" || len(words) == 1:
+	case !strings.HasPrefix(words[1], "-"):
+		return "ddc " + words[1], words[2:]
+	case slices.Contains(words, "--help") || slices.Contains(words, "-h"):
+		return "help", nil
+	}
+	return words[0], words[1:]
+}
+
+const overviewLayout = `packcook cooks a ForgeaX game's assets into pack-index.json and Pack v2 files.
+
+Usage: packcook COMMAND [flags]
+
+Commands:
+%s
 Examples:
   packcook build           cook assets/ into dist/
   packcook build --help    show a command's flags and examples
   packcook --version
 
 Exit status: 0 success, 1 the content or a check failed, 2 bad usage, 130 interrupted.
-`)
+`
+
+func overview() string {
+	var list strings.Builder
+	for _, c := range commands {
+		fmt.Fprintf(&list, "  %-12s %s\n", c.name, c.summary)
+	}
+	return fmt.Sprintf(overviewLayout, list.String())
 }

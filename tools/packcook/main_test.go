@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -28,19 +29,19 @@ func TestScripts(t *testing.T) {
 			Read("../../assets", false).Write(filepath.Join(env.WorkDir, "assets"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			// status N ARGS...: runs packcook and expects that exit status.
-			"status": func(ts *testscript.TestScript, _ bool, args []string) {
-				status := 0
-				if exit, failed := ts.Exec("packcook", args[1:]...).(*exec.ExitError); failed { //nolint:errorlint // Exec does not wrap
-					status = exit.ExitCode()
-				}
-				if strconv.Itoa(status) != args[0] {
-					ts.Fatalf("exit status %d", status)
-				}
-			},
-		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
 	})
+}
+
+// expectStatus is the script command `status N ARGS...`, which runs packcook and expects that exit status.
+func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	if exit, failed := errors.AsType[*exec.ExitError](ts.Exec("packcook", args[1:]...)); failed {
+		status = exit.ExitCode()
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d", status)
+	}
 }
 
 // generation writes a project in which every texture depends on the seed.
@@ -48,13 +49,16 @@ func generation(dir string, seed int) {
 	files := Files{}
 	for n := range 24 {
 		name := fmt.Sprintf("assets/%d.png", n)
-		files[name], files[name+".meta.json"] = PNG(16<<(n%5), seed), Sidecar(n, "image", "texture", nil)
+		files[name] = PNG(16<<(n%5), seed)
+		files[name+".meta.json"] = Sidecar(n, "image", "texture", nil)
 	}
 	files.Write(dir)
 }
 
+// buildIn returns a build that starts after some shell commands.
 func buildIn(dir string, shell string, args ...string) *exec.Cmd {
-	command := exec.Command("sh", append([]string{"-c", shell + `exec packcook build --build-cache-root cache "$@"`, "sh"}, args...)...)
+	script := shell + `exec packcook build --build-cache-root cache "$@"`
+	command := exec.Command("sh", append([]string{"-c", script, "sh"}, args...)...)
 	command.Dir = dir
 	return command
 }
@@ -77,23 +81,33 @@ func recovers(t *testing.T, dir, previousIndex string) {
 	}
 }
 
-// Promise 5.
+// awaitLedger returns at one moment of a running build: once the ledger, which grows as files go in, has some size.
+// It also returns if the build has finished first.
+func awaitLedger(dir string, size int64) {
+	stat := func(name string) os.FileInfo { return Must(os.Stat(filepath.Join(dir, name))) }
+	for stat("dist/.packcook.ledger").Size() < size {
+		if !stat("dist/pack-index.json").ModTime().Before(stat("assets/0.png").ModTime()) {
+			return
+		}
+		time.Sleep(50 * time.Microsecond)
+	}
+}
+
+// Publication is all or nothing, at whatever moment a build is stopped.
 func TestKillAndInterrupt(t *testing.T) {
-	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
+	dir := t.TempDir()
+	random := rand.New(rand.NewPCG(1, 1))
 	generation(dir, 0)
 	Check(buildIn(dir, "").Run())
 	stopped := map[syscall.Signal]int{}
 	for round := 1; round <= 16 || len(stopped) < 2 && round < 200; round++ {
 		before := Read(filepath.Join(dir, "dist"), true)
 		generation(dir, round)
-		signal, command := []syscall.Signal{syscall.SIGKILL, syscall.SIGINT}[round%2], buildIn(dir, "")
+		signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGINT}[round%2]
+		command := buildIn(dir, "")
 		Check(command.Start())
-		// The ledger grows as files go in, so its size picks a moment of the build.
-		size := int64(len(before[".packcook.ledger"]))
-		for stopAt := size + 1 + random.Int64N(size-1); Must(os.Stat(filepath.Join(dir, "dist/.packcook.ledger"))).Size() < stopAt &&
-			Must(os.Stat(filepath.Join(dir, "dist/pack-index.json"))).ModTime().Before(Must(os.Stat(filepath.Join(dir, "assets/0.png"))).ModTime()); {
-			time.Sleep(50 * time.Microsecond)
-		}
+		ledgerSize := int64(len(before[".packcook.ledger"]))
+		awaitLedger(dir, ledgerSize+1+random.Int64N(ledgerSize-1))
 		_ = command.Process.Signal(signal)
 		if command.Wait() != nil {
 			stopped[signal]++
@@ -108,7 +122,8 @@ func TestKillAndInterrupt(t *testing.T) {
 	}
 }
 
-// Promises 5 and 6. A limit on file size fails writes as a full disk does, and needs no privilege.
+// A full disk loses no generation and damages no cache.
+// A limit on file size fails writes as a full disk does, and needs no privilege.
 func TestFullDisk(t *testing.T) {
 	dir := t.TempDir()
 	generation(dir, 0)

@@ -2,27 +2,22 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/spf13/pflag"
 
-	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/cook/standard"
-	"github.com/packcook/packcook/internal/driver/registry"
-	"github.com/packcook/packcook/internal/js"
-	"github.com/packcook/packcook/internal/producer/plugin"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/authored"
 )
 
-// buildFlags are the options of every command that cooks. Each one that is
-// given becomes an override of the project's own settings.
+// buildFlags are the options of every command that cooks.
+// Each one that is given becomes an override of the project's own settings.
 type buildFlags struct {
 	project   string
 	roots     []string
@@ -30,13 +25,116 @@ type buildFlags struct {
 	stdio     bool
 }
 
-// option defines a flag whose parsed value is stored in the field of a Config.
-func option[T any](f *buildFlags, flags *pflag.FlagSet, name, usage string, parse func(string) (T, error), field func(*config.Config) *T) {
-	flags.Func(name, usage, func(text string) error {
-		value, err := parse(text)
-		f.overrides = append(f.overrides, func(c *config.Config) { *field(c) = value })
+// An option is a flag that stands for one field of a project's settings.
+type option[T any] struct {
+	name, usage string
+	parse       func(string) (T, error)
+	set         func(*config.Config, T)
+}
+
+func (o option[T]) define(f *buildFlags, flags *pflag.FlagSet) {
+	flags.Func(o.name, o.usage, func(text string) error {
+		value, err := o.parse(text)
+		f.overrides = append(f.overrides, func(c *config.Config) { o.set(c, value) })
 		return err
 	})
+	if _, isSwitch := any(o).(option[bool]); isSwitch {
+		flags.Lookup(o.name).NoOptDefVal = "true"
+	}
+}
+
+var outOption = option[string]{
+	name:  "out",
+	usage: "the output `DIR` (default: dist in the project)",
+	parse: parsePath,
+	set:   func(c *config.Config, dir string) { c.Out = dir },
+}
+
+var cacheRootOption = option[string]{
+	name:  "build-cache-root",
+	usage: "the build cache's `DIR` (default: packcook in the user's cache folder)",
+	parse: parsePath,
+	set:   func(c *config.Config, dir string) { c.BuildCacheRoot = dir },
+}
+
+// cookOptions are in the order in which --help lists them.
+var cookOptions = []interface {
+	define(*buildFlags, *pflag.FlagSet)
+}{
+	option[pack.Target]{
+		name:  "target",
+		usage: "the engine `ERA`: current (default) or studio-0.3",
+		parse: pack.ParseTarget,
+		set:   func(c *config.Config, target pack.Target) { c.Target = target },
+	},
+	option[string]{
+		name:  "base",
+		usage: "start every `URL` in the index with this (default: relative URLs)",
+		parse: func(base string) (string, error) { return base, config.CheckBase(base) },
+		set:   func(c *config.Config, base string) { c.Base = base },
+	},
+	option[int]{
+		name:  "jobs",
+		usage: "cook `N` declarations at once (default: one for each core)",
+		parse: parseCount,
+		set:   func(c *config.Config, jobs int) { c.Jobs = jobs },
+	},
+	option[int64]{
+		name:  "memory-budget",
+		usage: "the `SIZE` that concurrent cooks may hold together (default 1GiB)",
+		parse: config.ParseSize,
+		set:   func(c *config.Config, size int64) { c.MemoryBudget = size },
+	},
+	cacheRootOption,
+	option[int64]{
+		name:  "build-cache-size",
+		usage: "trim the build cache to this `SIZE` (default 10GB)",
+		parse: config.ParseSize,
+		set:   func(c *config.Config, size int64) { c.BuildCacheSize = size },
+	},
+	option[string]{
+		name:  "remote-cache",
+		usage: "share cooks through the Bazel HTTP cache at `URL`",
+		// The URL is checked later, since an error here would repeat it, with any password.
+		parse: func(url string) (string, error) { return url, nil },
+		set:   func(c *config.Config, url string) { c.RemoteCache = url },
+	},
+	option[bool]{
+		name:  "remote-upload",
+		usage: "also write to the remote cache",
+		parse: strconv.ParseBool,
+		set:   func(c *config.Config, upload bool) { c.RemoteUpload = upload },
+	},
+	option[time.Duration]{
+		name:  "remote-timeout",
+		usage: "do without the remote cache once it stalls for this `TIME` (default 5s)",
+		parse: config.ParseDuration,
+		set:   func(c *config.Config, limit time.Duration) { c.RemoteTimeout = limit },
+	},
+	option[string]{
+		name:  "js",
+		usage: "the `EXECUTOR` of scripts: quickjs (default, embedded) or node",
+		parse: parseExecutor,
+		set:   func(c *config.Config, executor string) { c.Runtime.UseNode = executor == "node" },
+	},
+	option[time.Duration]{
+		name:  "script-timeout",
+		usage: "stop a script or a plugin after this `TIME` (default 2m)",
+		parse: config.ParseDuration,
+		set:   func(c *config.Config, limit time.Duration) { c.Runtime.ScriptTimeout = limit },
+	},
+	option[int64]{
+		name:  "script-memory",
+		usage: "stop a script at this `SIZE` (default 2GiB)",
+		parse: config.ParseSize,
+		set:   func(c *config.Config, size int64) { c.Runtime.ScriptMemory = size },
+	},
+	option[bool]{
+		name:  "no-cache",
+		usage: "cook everything, and neither read nor write any cache",
+		parse: strconv.ParseBool,
+		set:   func(c *config.Config, noCache bool) { c.NoCache = noCache },
+	},
 }
 
 func defineProjectFlag(flags *pflag.FlagSet) *buildFlags {
@@ -45,84 +143,43 @@ func defineProjectFlag(flags *pflag.FlagSet) *buildFlags {
 	return f
 }
 
-func defineCacheRootFlag(f *buildFlags, flags *pflag.FlagSet) {
-	option(f, flags, "build-cache-root", "the build cache's `DIR` (default: packcook in the user's cache folder)", parsePath, func(c *config.Config) *string { return &c.BuildCacheRoot })
-}
-
-func defineBuildFlags(flags *pflag.FlagSet) *buildFlags {
-	f := defineProjectFlag(flags)
-	option(f, flags, "out", "the output `DIR` (default: dist in the project)", parsePath, func(c *config.Config) *string { return &c.Out })
-	defineCookFlags(f, flags)
-	return f
-}
+func defineCacheRootFlag(f *buildFlags, flags *pflag.FlagSet) { cacheRootOption.define(f, flags) }
 
 func defineCookFlags(f *buildFlags, flags *pflag.FlagSet) {
-	flags.Func("root", "a `FOLDER` or file to scan, relative to the project; may be repeated (default: assets)", func(root string) error {
-		f.roots = append(f.roots, root)
-		return nil
-	})
-	option(f, flags, "target", "the engine `ERA`: current (default) or studio-0.3", pack.ParseTarget, func(c *config.Config) *pack.Target { return &c.Target })
-	option(f, flags, "base", "start every `URL` in the index with this (default: relative URLs)",
-		func(base string) (string, error) { return base, config.CheckBase(base) }, func(c *config.Config) *string { return &c.Base })
-	option(f, flags, "jobs", "cook `N` declarations at once (default: one for each core)", parseCount, func(c *config.Config) *int { return &c.Jobs })
-	option(f, flags, "memory-budget", "the `SIZE` that concurrent cooks may hold together (default 1GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.MemoryBudget })
-	defineCacheRootFlag(f, flags)
-	option(f, flags, "build-cache-size", "trim the build cache to this `SIZE` (default 10GB)", config.ParseSize, func(c *config.Config) *int64 { return &c.BuildCacheSize })
-	// The URL is checked later, since an error here would repeat it, with any password.
-	option(f, flags, "remote-cache", "share cooks through the Bazel HTTP cache at `URL`", func(url string) (string, error) { return url, nil }, func(c *config.Config) *string { return &c.RemoteCache })
-	option(f, flags, "remote-upload", "also write to the remote cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.RemoteUpload })
-	option(f, flags, "remote-timeout", "do without the remote cache once it stalls for this `TIME` (default 5s)", config.ParseDuration, func(c *config.Config) *time.Duration { return &c.RemoteTimeout })
-	option(f, flags, "js", "the `EXECUTOR` of scripts: quickjs (default, embedded) or node", parseExecutor, func(c *config.Config) *bool { return &c.Runtime.UseNode })
-	option(f, flags, "script-timeout", "stop a script or a plugin after this `TIME` (default 2m)", config.ParseDuration, func(c *config.Config) *time.Duration { return &c.Runtime.ScriptTimeout })
-	option(f, flags, "script-memory", "stop a script at this `SIZE` (default 2GiB)", config.ParseSize, func(c *config.Config) *int64 { return &c.Runtime.ScriptMemory })
-	option(f, flags, "no-cache", "cook everything, and neither read nor write any cache", strconv.ParseBool, func(c *config.Config) *bool { return &c.NoCache })
-	flags.Lookup("no-cache").NoOptDefVal, flags.Lookup("remote-upload").NoOptDefVal = "true", "true"
-}
-
-func defineStdioFlag(f *buildFlags, flags *pflag.FlagSet) {
-	flags.BoolVar(&f.stdio, "stdio", false, "talk to the program that started this one, such as the Vite plugin; implies --json")
-}
-
-// connect lets any host offer importers and cookers. The context ends when it hangs up.
-func (f *buildFlags) connect(ctx context.Context, out *printer, obey func(*authored.Object)) (context.Context, *js.Host) {
-	if !f.stdio {
-		return ctx, nil
+	const usage = "a `FOLDER` or file to scan, relative to the project; may be repeated (default: assets)"
+	flags.StringArrayVar(&f.roots, "root", nil, usage)
+	for _, o := range cookOptions {
+		o.define(f, flags)
 	}
-	host := js.NewHost(os.Stdin, out.stdout)
-	ctx, cancel := context.WithCancel(ctx)
-	go func() {
-		defer cancel()
-		_ = host.Listen(obey) // whatever the cause, nobody is left to tell
-	}()
-	return ctx, host
 }
 
 func parsePath(name string) (string, error) {
 	if name == "" {
-		return "", errors.New("an empty path")
+		return "", errors.New("a path must not be empty")
 	}
 	return filepath.Abs(name)
 }
 
-func parseExecutor(name string) (useNode bool, err error) {
+func parseExecutor(name string) (string, error) {
 	if name != "quickjs" && name != "node" {
-		err = errors.New("use quickjs or node")
+		return "", errors.New("it must be quickjs or node")
 	}
-	return name == "node", err
+	return name, nil
 }
 
 func parseCount(text string) (int, error) {
 	count, err := strconv.Atoi(text)
 	if err != nil || count < 1 {
-		return 0, errors.New("not a positive integer")
+		return 0, errors.New("it must be a whole number of at least 1")
 	}
 	return count, nil
 }
 
-// options is settings with a target and the built-in producers.
+// options returns the settings, with a target and the built-in producers.
 func (f *buildFlags) options(roots []string) (config.Config, pack.Diagnostics) {
 	settings, diagnostics := f.settings(roots)
-	settings.Target, settings.Producers = cmp.Or(settings.Target, pack.Current), standard.Producers()
+	settings.Target = cmp.Or(settings.Target, pack.Current)
+	settings.Producers = standard.Producers()
 	return settings, diagnostics
 }
 
@@ -132,24 +189,22 @@ func (f *buildFlags) settings(roots []string) (config.Config, pack.Diagnostics) 
 	for _, override := range f.overrides {
 		override(&settings)
 	}
-	if roots = append(roots, f.roots...); len(roots) > 0 {
-		settings.Roots = roots
+	if given := slices.Concat(roots, f.roots); len(given) > 0 {
+		settings.Roots = given
 	}
+	settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, defaultCacheRoot())
 	if settings.NoCache {
-		settings.BuildCacheRoot, settings.RemoteCache = "", ""
-	} else if dir, err := os.UserCacheDir(); err == nil && filepath.IsAbs(dir) {
-		settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, filepath.Join(dir, "packcook"))
+		settings.BuildCacheRoot = ""
+		settings.RemoteCache = ""
 	}
 	return settings, diagnostics
 }
 
-// withPlugins runs work with the project's producers, whose processes last until it returns.
-func withPlugins[T any](ctx context.Context, settings config.Config, inline *js.Host, work func(context.Context, cook.Options) (T, error)) (result T, err error) {
-	opened := registry.New(settings.Project, settings.Runtime, plugin.Hooks{Inline: inline})
-	defer opened.Close()
-	if err := opened.Start(ctx); err != nil {
-		return result, err
+// defaultCacheRoot returns "" for a user who has no cache folder.
+func defaultCacheRoot() string {
+	dir, err := os.UserCacheDir()
+	if err != nil || !filepath.IsAbs(dir) {
+		return ""
 	}
-	settings.Producers, settings.Cookers = opened.Producers, opened.Cookers
-	return work(ctx, settings.Options)
+	return filepath.Join(dir, "packcook")
 }

@@ -12,11 +12,12 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// A printer writes a command's outcome, for people or as JSON.
+// A printer writes a command's outcome, for people or as JSON. Each of its methods returns the exit status.
 type printer struct {
 	stdout, stderr *os.File
 	json           bool
-	command        string
+	// command is the one that is running, as in "packcook build".
+	command string
 }
 
 // An outcome opens every JSON result.
@@ -26,31 +27,59 @@ type outcome struct {
 }
 
 func outcomeOf(diagnostics pack.Diagnostics) outcome {
-	return outcome{!diagnostics.Blocked(), diagnostics}
+	return outcome{OK: !diagnostics.Blocked(), Diagnostics: diagnostics}
 }
 
-// finish prints result, which embeds o, or else the diagnostics and a summary. It returns the exit status.
+// countErrors words how many of the diagnostics are blocking.
+func (o outcome) countErrors() string {
+	count := 0
+	for _, d := range o.Diagnostics {
+		if d.Severity == pack.Blocking {
+			count++
+		}
+	}
+	return plural(count, "error")
+}
+
+// print writes text to the standard output.
+func (p *printer) print(text string) int {
+	fmt.Fprint(p.stdout, text)
+	return exitOK
+}
+
+// finish prints result, which embeds o, or else the diagnostics and a summary.
 func (p *printer) finish(o outcome, result any, summary string) int {
 	if p.json {
 		text, _ := json.Marshal(result, jsontext.AllowInvalidUTF8(true)) // plain data always marshals
-		fmt.Fprintf(p.stdout, "%s\n", text)
+		summary = string(text)
 	} else {
 		fmt.Fprint(p.stderr, o.Diagnostics.Text())
-		if summary != "" {
-			fmt.Fprintln(p.stdout, summary)
-		}
+	}
+	status := exitOK
+	if summary != "" {
+		status = p.print(summary + "\n")
 	}
 	if !o.OK {
 		return exitFailed
 	}
-	return exitOK
+	return status
 }
 
-// fail prints an error that stopped a command.
+// reject prints diagnostics that left a command with no result.
+func (p *printer) reject(diagnostics pack.Diagnostics) int {
+	o := outcomeOf(diagnostics)
+	return p.finish(o, o, "")
+}
+
+// fail prints an error that stopped a command. One that is no diagnostic is taken to be about the options.
 func (p *printer) fail(err error) int {
+	if usage, ok := errors.AsType[usageError](err); ok {
+		return p.usage(p.command, usage)
+	}
 	fault, ok := errors.AsType[*pack.Diagnostic](err)
 	if !ok {
-		fault = pack.Fault(pack.CodeConfigInvalid, "the options", "usable values", err.Error(), "see "+p.command+" --help")
+		hint := "see " + p.command + " --help"
+		fault = pack.Fault(pack.CodeConfigInvalid, "the options", "usable values", err.Error(), hint).Saying("%v", err)
 	}
 	status := p.reject(pack.Diagnostics{fault})
 	if errors.Is(err, context.Canceled) {
@@ -59,14 +88,15 @@ func (p *printer) fail(err error) int {
 	return status
 }
 
-func (p *printer) reject(diagnostics pack.Diagnostics) int {
-	return p.finish(outcomeOf(diagnostics), outcomeOf(diagnostics), "")
-}
+// A usageError is a sentence about a command line that makes no sense.
+type usageError string
 
+func (e usageError) Error() string { return string(e) }
+
+// usage prints an error of the command line.
 func (p *printer) usage(command string, err error) int {
 	fault := pack.Fault(pack.CodeUsage, command, "valid arguments", err.Error(), "see "+command+" --help")
-	fault.Message = err.Error()
-	p.reject(pack.Diagnostics{fault})
+	p.reject(pack.Diagnostics{fault.Saying("%v", err)})
 	return exitUsage
 }
 

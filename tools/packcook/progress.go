@@ -11,14 +11,19 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-const redrawEvery = 100 * time.Millisecond
+const (
+	redrawEvery = 100 * time.Millisecond
+	// clearLine returns the cursor to the start of its line, and erases that.
+	clearLine = "\r\x1b[K"
+)
 
 // A progressLine redraws one line of a terminal. A build that ends before the first redraw shows none.
 type progressLine struct {
 	terminal *os.File
-	mu       sync.Mutex
-	last     time.Time
-	shown    bool
+
+	mu    sync.Mutex
+	last  time.Time
+	shown bool
 }
 
 // progress returns the function to report to, which is nil unless a person is
@@ -39,14 +44,15 @@ func (l *progressLine) draw(done, total int, path string) {
 	}
 	text := []rune(fmt.Sprintf("[%d/%d] %s", done, total, pack.Printable(path)))
 	if width, _, err := term.GetSize(int(l.terminal.Fd())); err == nil && width > 1 {
-		text = text[:min(len(text), width-1)]
+		text = text[:min(len(text), width-1)] // a line that wrapped could not be erased
 	}
-	fmt.Fprint(l.terminal, "\r\x1b[K", string(text))
-	l.last, l.shown = time.Now(), true
+	fmt.Fprint(l.terminal, clearLine, string(text))
+	l.last = time.Now()
+	l.shown = true
 }
 
 func (l *progressLine) erase() {
 	if l.shown {
-		fmt.Fprint(l.terminal, "\r\x1b[K")
+		fmt.Fprint(l.terminal, clearLine)
 	}
 }

@@ -4,59 +4,67 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
 
+	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/release"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 )
 
-// An inquiry is the work of a command that reads a release.
+// An inquiry is one run of a command that reads a release.
 type inquiry struct {
 	*release.Release
+	// baseline is nil if none was given.
+	baseline *release.Release
+
 	ctx      context.Context
 	out      *printer
 	args     []string
 	settings config.Config
-	baseline *release.Release // nil if none was given
-	// hasProject says that the release is known to be of the project.
+	// hasProject says that the release is known to be of the project: it is its output, or --project was given.
 	hasProject bool
 }
 
-// What a command that reads a release may also need.
-const (
-	withSources = 1 << iota
-	withBaseline
-)
+// An answer is the work of such a command. It returns the exit status, or an error that is still to be printed.
+type answer func(*inquiry) (int, error)
 
-// releaseCommand opens what the flags name. An error of the command's is printed as a diagnostic.
-func releaseCommand(c command, needs int, define func(*pflag.FlagSet) func(*inquiry) (int, error)) command {
-	c.define = func(flags *pflag.FlagSet) func(context.Context, *printer, []string) int {
-		var baseline string
-		catalog := flags.String("catalog", "", "the release: an output `DIR`, its index, an archive or a URL (default: the project's output)")
-		if needs&withBaseline != 0 {
-			flags.StringVar(&baseline, "baseline", "", "an earlier release, its index alone, or a baseline `FILE`")
+// needs are what such a command takes besides the release.
+type needs struct{ sources, baseline bool }
+
+// releaseFlags are those that every such command has.
+type releaseFlags struct {
+	*buildFlags
+	set               *pflag.FlagSet
+	catalog, baseline string
+}
+
+// releaseCommand completes a command with the flags that name releases, and opens those before it asks for the answer.
+func releaseCommand(c command, takes needs, define func(*pflag.FlagSet) answer) command {
+	c.define = func(flags *pflag.FlagSet) action {
+		f := &releaseFlags{set: flags}
+		flags.StringVar(&f.catalog, "catalog", "",
+			"the release: an output `DIR`, its index, an archive or a URL (default: the project's output)")
+		if takes.baseline {
+			flags.StringVar(&f.baseline, "baseline", "", "an earlier release, its index alone, or a baseline `FILE`")
 		}
-		run, shared := define(flags), defineProjectFlag(flags)
-		if needs&withSources != 0 {
-			defineCookFlags(shared, flags)
+		work := define(flags)
+		f.buildFlags = defineProjectFlag(flags)
+		if takes.sources {
+			defineCookFlags(f.buildFlags, flags)
 		}
 		return func(ctx context.Context, out *printer, args []string) int {
 			if c.arguments == "" && len(args) > 0 {
-				return out.usage(out.command, errors.New("the unexpected argument "+args[0]+"; name a release with --catalog"))
-			} else if flags.Changed("baseline") && baseline == "" || flags.Changed("catalog") && *catalog == "" {
-				return out.usage(out.command, errors.New("an empty path"))
+				problem := fmt.Errorf("%s takes no argument such as %q; name a release with --catalog", c.name, args[0])
+				return out.usage(out.command, problem)
 			}
-			settings, diagnostics := shared.settings(nil)
-			if diagnostics.Blocked() {
-				return out.reject(diagnostics)
-			}
-			q := &inquiry{ctx: ctx, out: out, args: args, settings: settings, hasProject: *catalog == "" || flags.Changed("project")}
-			status, err := q.open(cmp.Or(*catalog, settings.Out, filepath.Join(settings.Project, "dist")), baseline, run)
+			status, err := f.ask(&inquiry{ctx: ctx, out: out, args: args}, work)
 			if err != nil {
 				return out.fail(err)
 			}
@@ -66,65 +74,74 @@ func releaseCommand(c command, needs int, define func(*pflag.FlagSet) func(*inqu
 	return c
 }
 
-func (q *inquiry) open(catalog, baseline string, run func(*inquiry) (int, error)) (status int, err error) {
+func (f *releaseFlags) ask(q *inquiry, work answer) (int, error) {
+	// An unset variable of a CI script must not turn a check off.
+	for _, name := range []string{"catalog", "baseline"} {
+		if f.set.Changed(name) && f.set.Lookup(name).Value.String() == "" {
+			return 0, usageError("--" + name + " must not be empty")
+		}
+	}
+	settings, diagnostics := f.settings(nil)
+	if diagnostics.Blocked() {
+		return q.out.reject(diagnostics), nil
+	}
+	q.settings = settings
+	q.hasProject = f.catalog == "" || f.set.Changed("project")
+
 	headroom.Store(releaseHeadroom)
-	opened := make(chan error)
-	go func() {
-		var err error
-		if baseline != "" {
-			q.baseline, err = release.Open(q.ctx, baseline)
-		}
-		opened <- err
-	}()
-	q.Release, err = release.Open(q.ctx, catalog)
-	err = cmp.Or(err, <-opened)
-	for _, r := range []*release.Release{q.Release, q.baseline} {
-		if r != nil {
-			defer r.Close()
-		}
-	}
-	if err == nil {
-		err = q.RefuseBaseline()
-	}
-	if err != nil {
+	location := cmp.Or(f.catalog, settings.Out, filepath.Join(settings.Project, "dist"))
+	var err error
+	if q.Release, q.baseline, err = release.OpenWithBaseline(q.ctx, location, f.baseline); err != nil {
 		return 0, err
 	}
-	return run(q)
+	defer q.Close()
+	defer q.baseline.Close()
+	return work(q)
 }
 
-func (q *inquiry) usage(problem string) (int, error) {
-	return q.out.usage(q.out.command, errors.New(problem)), nil
+func defineNoSourceFlag(flags *pflag.FlagSet) *bool {
+	return flags.Bool("no-source", false, "do not compare the release with the project's sources")
 }
 
-// writeFile replaces a file only once all of the new one is there. It writes through a link or a device, such as /dev/stdout.
-func writeFile(name string, write func(io.Writer) error) error {
-	info, err := os.Lstat(name)
-	through := err == nil && !info.Mode().IsRegular()
-	var file *os.File
-	if through {
-		file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o666)
-	} else if err = os.MkdirAll(filepath.Dir(name), 0o777); err == nil {
-		file, err = os.Create(name + ".partial")
-		defer os.Remove(name + ".partial")
-	}
-	if err == nil {
-		if err = errors.Join(write(file), file.Close()); err == nil && !through {
-			err = os.Rename(file.Name(), name)
+// startProject readies the project to be compared with the release. Call stop after use, unless there is an error.
+func (q *inquiry) startProject() (project release.Project, stop func(), err error) {
+	options, stop, err := startPlugins(q.ctx, q.settings, nil)
+	return release.Project{Options: options, Build: rowsOf(cook.Build), Survey: rowsOf(cook.Survey)}, stop, err
+}
+
+// rowsOf narrows the result of a driver to what a release is compared with.
+func rowsOf(run func(context.Context, cook.Options) (*cook.Result, error)) release.Driver {
+	return func(ctx context.Context, options cook.Options) (catalog.Result, error) {
+		result, err := run(ctx, options)
+		if err != nil {
+			return catalog.Result{}, err
 		}
+		return result.Result, nil
 	}
-	if _, worded := errors.AsType[*pack.Diagnostic](err); err == nil || worded || errors.Is(err, context.Canceled) {
+}
+
+// save writes a file that the user named, and words a failure of the disk as a diagnostic.
+func save(name string, write func(io.Writer) error) error {
+	err := disk.Save(name, write)
+	_, worded := errors.AsType[*pack.Diagnostic](err)
+	if err == nil || worded || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return pack.Fault(pack.CodeOutputFailed, name, "a writable file with free space", err.Error(), "correct the path or the permissions, or free some space")
+	hint := "correct the path or the permissions, or free some space"
+	return pack.Fault(pack.CodeOutputFailed, name, "a writable file with free space", err.Error(), hint).
+		Saying("%s could not be written: %v", name, err)
 }
 
-// writeBytes does nothing if there is no name.
-func writeBytes(name string, data func() []byte) error {
+// saveIfNamed does nothing if the name is "".
+func saveIfNamed(name string, content func() ([]byte, error)) error {
 	if name == "" {
 		return nil
 	}
-	return writeFile(name, func(w io.Writer) error {
-		_, err := w.Write(data())
+	return save(name, func(w io.Writer) error {
+		data, err := content()
+		if err == nil {
+			_, err = w.Write(data)
+		}
 		return err
 	})
 }

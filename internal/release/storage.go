@@ -1,0 +1,146 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/bulk"
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+// A Shelf has the files of a release, by their paths under the folder of the index.
+type Shelf interface {
+	// Read appends a file to buffer.
+	Read(name string, buffer []byte) ([]byte, error)
+	// Size returns false if there is no such file, or if finding out would take a download.
+	Size(name string) (int64, bool)
+}
+
+// A storage is a Shelf that knows how the index names its files. The names of a server's files are URLs.
+type storage interface {
+	Shelf
+	// locate turns a URL of the index into a name.
+	locate(link string) string
+}
+
+// sizeLimit is the size past which a file of a release is refused.
+func sizeLimit(name string) int64 {
+	if path.Ext(name) == ".json" {
+		return jsondoc.MaxBytes
+	}
+	return pack.MaxArtifactBytes
+}
+
+// localName turns a URL of the index into a path. It drops any base URL, which is all that precedes the assets folder.
+func localName(link string) string {
+	link, _, _ = strings.Cut(link, "?")
+	if at := strings.LastIndex("/"+link, "/"+pack.AssetsDir+"/"); at >= 0 {
+		link = link[at:]
+	}
+	if decoded, err := url.PathUnescape(link); err == nil {
+		link = decoded
+	}
+	return path.Clean(strings.TrimLeft(link, "/"))
+}
+
+// shelved is the storage of a caller's own Shelf.
+type shelved struct{ Shelf }
+
+func (shelved) locate(link string) string { return localName(link) }
+
+// A folder is the storage of a release on this machine.
+type folder string
+
+func (folder) locate(link string) string { return localName(link) }
+
+func (f folder) Size(name string) (int64, bool) {
+	if !filepath.IsLocal(name) {
+		return 0, false
+	}
+	info, err := os.Stat(filepath.Join(string(f), name))
+	if err != nil || !info.Mode().IsRegular() {
+		return 0, false
+	}
+	return info.Size(), true
+}
+
+func (f folder) open(name string) (*os.File, int64, error) {
+	size, ok := f.Size(name)
+	if !ok {
+		return nil, 0, errors.New("no such file in the output")
+	}
+	if limit := sizeLimit(name); size > limit {
+		return nil, 0, source.TooLarge(size, limit)
+	}
+	file, err := os.Open(filepath.Join(string(f), name))
+	return file, size, err
+}
+
+func (f folder) Read(name string, buffer []byte) ([]byte, error) {
+	file, size, err := f.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	start := len(buffer)
+	end := start + int(size)
+	if end > cap(buffer) {
+		buffer = append(bulk.Bytes(end)[:0], buffer...)
+	}
+	buffer = buffer[:end]
+	_, err = io.ReadFull(file, buffer[start:])
+	return buffer, err
+}
+
+// A server is the storage of a release that is fetched over HTTP.
+type server struct {
+	ctx   context.Context
+	index *url.URL
+}
+
+var client = http.Client{Timeout: 5 * time.Minute}
+
+// locate keeps the name of a file on the index's own server relative, so that no name holds a password.
+func (s server) locate(link string) string {
+	address, err := s.index.Parse(link)
+	if err != nil {
+		return link
+	}
+	if address.Host == s.index.Host && address.Scheme == s.index.Scheme {
+		return address.RequestURI()
+	}
+	return address.String()
+}
+
+func (server) Size(string) (int64, bool) { return 0, false }
+
+func (s server) Read(name string, buffer []byte) ([]byte, error) {
+	address, err := s.index.Parse(name)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, errors.New("the answer " + response.Status)
+	}
+	data, err := io.ReadAll(io.LimitReader(response.Body, pack.MaxArtifactBytes))
+	return append(buffer, data...), err
+}
