@@ -4,33 +4,17 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
+// A channel names its entity by a hash of that entity's path.
 var targetIDPattern = regexp.MustCompile(`^[0-9a-f]{32}$`)
 
-func checkSkeleton(s *subject) {
-	if joints, ok := s.Integer(s.Payload.Get("jointCount"), 0, pack.Unbounded); ok {
-		s.vector(s.Payload.Get("inverseBindMatrices"), 16*joints)
-	}
-	if bounds := s.Payload.Get("bounds"); bounds.Exists() && !s.studio {
-		s.vector(bounds, 6)
-	}
-}
-
-func checkSkin(s *subject) {
-	s.refByGUID(s.Payload.Get("skeletonGuid"), Skeleton)
-	paths := s.Payload.Get("jointPaths")
-	s.Array(paths)
-	for _, path := range paths.Items() {
-		s.Text(path)
-	}
-}
-
 func checkClip(s *subject) {
-	duration, ok := s.Payload.Get("duration").Float()
-	s.Need(ok && duration >= 0, s.Payload.Get("duration"), "a number of seconds")
+	duration := s.Payload.Get("duration")
+	seconds, ok := duration.Float()
+	s.Need(ok && seconds >= 0, duration, "a number of seconds")
+
 	channels := s.Payload.Get("channels")
 	s.Array(channels)
 	for _, channel := range channels.Items() {
@@ -46,17 +30,26 @@ func checkClip(s *subject) {
 }
 
 func (s *subject) channel(channel jsondoc.Value) {
-	id, sampler := channel.Get("targetId"), channel.Get("sampler")
+	id := channel.Get("targetId")
 	s.Need(targetIDPattern.MatchString(id.Text()), id, "32 lowercase hexadecimal digits")
+
 	property := s.OneOf(channel.Get("property"), "translation", "rotation", "scale", "weights", "property")
 	if s.studio && (property == "weights" || property == "property") {
 		s.otherEra(channel.Get("property"), `"translation", "rotation" or "scale"`, "remove the channel")
 	}
-	cubic := s.OneOf(sampler.Get("interpolation"), "LINEAR", "STEP", "CUBICSPLINE") == "CUBICSPLINE"
-	if s.studio && cubic {
-		s.otherEra(sampler.Get("interpolation"), `"LINEAR" or "STEP"`, "resample the curve")
+	s.curve(channel.Get("sampler"), property)
+}
+
+// curve checks the keys of one channel.
+func (s *subject) curve(sampler jsondoc.Value, property string) {
+	interpolation := sampler.Get("interpolation")
+	isCubic := s.OneOf(interpolation, "LINEAR", "STEP", "CUBICSPLINE") == "CUBICSPLINE"
+	if s.studio && isCubic {
+		s.otherEra(interpolation, `"LINEAR" or "STEP"`, "resample the curve")
 	}
-	input, output := sampler.Get("input"), sampler.Get("output")
+
+	input := sampler.Get("input")
+	// An object in place of the times locates them in an artifact.
 	if !s.studio && input.Type() == jsondoc.Object {
 		s.needArtifact("animation-clip/samples.bin")
 		return
@@ -65,21 +58,15 @@ func (s *subject) channel(channel jsondoc.Value) {
 	if !ok {
 		return
 	}
-	if cubic {
+	values := keys
+	if isCubic {
 		s.Need(keys >= 2, input, "at least two keys on a cubic spline")
-		keys *= 3
+		values = 3 * keys // Each value lies between two tangents.
 	}
-	switch property {
-	case "translation", "scale":
-		s.vector(output, 3*keys)
-	case "rotation":
-		s.vector(output, 4*keys)
-	case "weights":
-		count, _ := s.numbers(output)
-		s.Need(keys > 0 && count%keys == 0 && count > 0 && count/keys <= maxMorphTargets, output, "1 to 8 weights for each key")
-	}
+	s.keyValues(sampler.Get("output"), property, values)
 }
 
+// keyTimes counts the keys. The current runtime also needs their times to ascend, as float32.
 func (s *subject) keyTimes(input jsondoc.Value) (int, bool) {
 	keys, ok := s.numbers(input)
 	if !ok || s.studio {
@@ -89,20 +76,48 @@ func (s *subject) keyTimes(input jsondoc.Value) (int, bool) {
 	for _, v := range input.Items() {
 		time, _ := v.Float()
 		if time < 0 || float32(time) <= previous {
-			return 0, s.Fail(v, fmt.Sprintf("a key time of at least 0 and above the one before, %g", max(previous, 0)), "")
+			s.Fail(v, fmt.Sprintf("a key time of at least 0 and above the one before, %g", max(previous, 0)), "")
+			return 0, false
 		}
 		previous = float32(time)
 	}
 	return keys, s.Filled(input)
 }
 
+func (s *subject) keyValues(output jsondoc.Value, property string, values int) {
+	switch property {
+	case "translation", "scale":
+		s.vector(output, 3*values)
+	case "rotation":
+		s.vector(output, 4*values)
+	case "weights":
+		weights, _ := s.numbers(output)
+		isWhole := values > 0 && weights > 0 && weights%values == 0
+		s.Need(isWhole && weights/values <= maxMorphTargets, output, "1 to 8 weights for each key")
+	}
+}
+
+func produceClip(p *production) {
+	for _, event := range p.source.Objects("events") {
+		convert(event.Object("action"), "clip", p.text)
+	}
+}
+
+func raiseClip(r *reading) {
+	for _, channel := range r.value.Objects("channels") {
+		convert(channel.Object("sampler"), "input", floats)
+		convert(channel.Object("sampler"), "output", floats)
+	}
+}
+
+// checkGraph checks an animation graph, whose nodes name each other by position.
 func checkGraph(s *subject) {
 	nodes := s.Payload.Get("nodes")
 	if !s.Filled(nodes) {
 		return
 	}
 	last := nodes.Len() - 1
-	nodeList := func(list jsondoc.Value) {
+	checkNodeList := func(list jsondoc.Value) {
 		s.Array(list)
 		for _, index := range list.Items() {
 			s.Integer(index, 0, last)
@@ -115,10 +130,23 @@ func checkGraph(s *subject) {
 		case "clip":
 			s.refByIndex(node.Get("clip"), AnimationClip)
 		case "blend":
-			nodeList(node.Get("children"))
+			checkNodeList(node.Get("children"))
 		case "add":
 			s.Integer(node.Get("base"), 0, last)
-			nodeList(node.Get("additive"))
+			checkNodeList(node.Get("additive"))
 		}
+	}
+}
+
+func produceGraph(p *production) {
+	for _, node := range p.source.Objects("nodes") {
+		convert(node, "clip", p.index)
+	}
+	jsonCopy(p)
+}
+
+func raiseGraph(r *reading) {
+	for _, node := range r.value.Objects("nodes") {
+		convert(node, "clip", r.text)
 	}
 }

@@ -11,12 +11,12 @@ type Builtin struct {
 // Builtins lists the engine's meshes. The studio-0.3 runtime knows them without
 // a catalog row; the current one needs a row for each that is used.
 var Builtins = []Builtin{
-	{pack.MustGUID("cbe42beb-8975-5096-b3a1-3dda4cb4c077"), "procedural-cube"},
-	{pack.MustGUID("22592f07-d967-5116-b29c-fa9781929ba8"), "procedural-triangle"},
-	{pack.MustGUID("339338aa-a338-581c-9fc5-744267ef8a51"), "procedural-quad"},
-	{pack.MustGUID("95730fd2-9846-5f84-8658-0b3c971eb263"), "procedural-sphere"},
-	{pack.MustGUID("692d38b4-8cac-5fb2-9dcf-f389e076d6bf"), "procedural-nine-slice-quad"},
-	{pack.MustGUID("ab20af21-0764-55be-a7f2-b80ab3d46a0a"), "procedural-cylinder"},
+	{GUID: pack.MustGUID("cbe42beb-8975-5096-b3a1-3dda4cb4c077"), Geometry: "procedural-cube"},
+	{GUID: pack.MustGUID("22592f07-d967-5116-b29c-fa9781929ba8"), Geometry: "procedural-triangle"},
+	{GUID: pack.MustGUID("339338aa-a338-581c-9fc5-744267ef8a51"), Geometry: "procedural-quad"},
+	{GUID: pack.MustGUID("95730fd2-9846-5f84-8658-0b3c971eb263"), Geometry: "procedural-sphere"},
+	{GUID: pack.MustGUID("692d38b4-8cac-5fb2-9dcf-f389e076d6bf"), Geometry: "procedural-nine-slice-quad"},
+	{GUID: pack.MustGUID("ab20af21-0764-55be-a7f2-b80ab3d46a0a"), Geometry: "procedural-cylinder"},
 }
 
 // IsBuiltin reports whether guid names one of Builtins.

@@ -2,35 +2,47 @@ package kind
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
+// checkMaterial checks a root material, which has passes, or a child, which has a parent and inherits them.
 func checkMaterial(s *subject) {
 	s.renamed(s.Payload, "paramValues", "values")
-	parent, passes := s.Payload.Get("parent"), s.Payload.Get("passes")
-	if parent.Exists() {
+	parent := s.Payload.Get("parent")
+	passes := s.Payload.Get("passes")
+	isChild := parent.Exists()
+	if isChild {
 		s.Lineage.Parent = s.ref(parent, Material)
 	}
-	if parent.Exists() && !s.studio {
-		for _, key := range []string{"passes", "parameters", "colorSpace", "surface"} {
-			if v := s.Payload.Get(key); v.Exists() {
-				s.otherEra(v, "no "+key+" beside parent", "remove "+key+", which the root material decides")
-			}
-		}
-	} else if !parent.Exists() || passes.Len() > 0 {
+	switch {
+	case isChild && !s.studio:
+		s.noRootFields()
+	case !isChild || passes.Len() > 0:
 		s.passes(passes)
 	}
 	if space := s.Payload.Get("colorSpace"); space.Exists() {
 		s.OneOf(space, "srgb", "linear")
 	}
 	s.cookedRecord()
-	s.materialValues(parent.Exists())
+	s.materialValues(isChild)
+}
+
+// noRootFields reports the fields that the current runtime refuses in a child.
+func (s *subject) noRootFields() {
+	for _, key := range []string{"passes", "parameters", "colorSpace", "surface"} {
+		if v := s.Payload.Get(key); v.Exists() {
+			s.otherEra(v, "no "+key+" beside parent", "remove "+key+", which the root material decides")
+		}
+	}
 }
 
 func (s *subject) passes(passes jsondoc.Value) {
-	if !s.Need(passes.Type() == jsondoc.Array && passes.Len() > 0, passes, "a non-empty array of passes, or a parent") {
+	isFilled := passes.Type() == jsondoc.Array && passes.Len() > 0
+	if !s.Need(isFilled, passes, "a non-empty array of passes, or a parent") {
 		return
 	}
 	for i, pass := range passes.Items() {
@@ -42,31 +54,39 @@ func (s *subject) passes(passes jsondoc.Value) {
 			s.renamed(pass, "queue", "renderState.queue")
 			continue
 		}
-		module := pass.Get("program").Get("module")
-		if !s.Need(module.Text() != "", module, "the name of a shader module") {
-			continue
-		}
-		if !isEngineModule(module.Text()) {
-			s.needCookedRecord(module, "one of the engine's shader modules")
-		}
-		if surface := pass.Get("program").Get("moduleSlots").Get("surface"); surface.Exists() && !isEngineModule(surface.Text()) {
-			s.needCookedRecord(surface, "one of the engine's surfaces")
-		}
-		if i == 0 && module.Text() == "forgeax_material::sprite" {
+		module := s.program(pass.Get("program"))
+		if i == 0 && module == "forgeax_material::sprite" {
 			s.spriteSlices(s.Payload.Get("values"))
 		}
 	}
+}
+
+// program checks the shaders of one pass, and returns the name of its module.
+func (s *subject) program(program jsondoc.Value) string {
+	module := program.Get("module")
+	if !s.Need(module.Text() != "", module, "the name of a shader module") {
+		return ""
+	}
+	if !isEngineModule(module.Text()) {
+		s.needCookedRecord(module, "one of the engine's shader modules")
+	}
+	if surface := program.Get("moduleSlots").Get("surface"); surface.Exists() && !isEngineModule(surface.Text()) {
+		s.needCookedRecord(surface, "one of the engine's surfaces")
+	}
+	return module.Text()
 }
 
 func isEngineModule(module string) bool {
 	return strings.HasPrefix(module, "forgeax::") || strings.HasPrefix(module, "forgeax_material::")
 }
 
-// needCookedRecord reports v, which the current runtime can draw only from compiled programs.
+// needCookedRecord reports v, which the current runtime can draw only from compiled programs, if there are none.
 func (s *subject) needCookedRecord(v jsondoc.Value, expected string) {
-	if !s.studio && !s.Payload.Get("cooked").Exists() {
-		s.otherEra(v, expected+", or a cooked record with the compiled programs", "compile the material with the engine's material cooker")
+	if s.studio || s.Payload.Get("cooked").Exists() {
+		return
 	}
+	const repair = "compile the material with the engine's material cooker"
+	s.otherEra(v, expected+", or a cooked record with the compiled programs", repair)
 }
 
 func (s *subject) cookedRecord() {
@@ -78,23 +98,65 @@ func (s *subject) cookedRecord() {
 	}
 }
 
+// spriteSlices checks that the borders of a nine-slice sprite leave a middle.
+// The slices are left, top, right and bottom, and the region is x, y, width and height.
 func (s *subject) spriteSlices(values jsondoc.Value) {
-	slices := values.Get("slices")
-	if !slices.Exists() || !s.vector(slices, 4) {
+	borders := values.Get("slices")
+	if !borders.Exists() || !s.vector(borders, 4) {
 		return
 	}
-	room := [2]float64{1, 1} // the region's width and height
+	room := [2]float64{1, 1}
 	for i, v := range values.Get("region").Items() {
 		if size, ok := v.Float(); ok && (i == 2 || i == 3) {
 			room[i-2] = size
 		}
 	}
-	var borders [2]float64
-	for i, v := range slices.Items() {
+	var taken [2]float64
+	for i, v := range borders.Items() {
 		border, _ := v.Float()
 		s.Need(border >= 0, v, "a border of at least 0")
-		borders[i%2] += border
+		taken[i%2] += border
 	}
-	s.Need(borders[0] < room[0] && borders[1] < room[1], slices,
-		fmt.Sprintf("left + right below %g and top + bottom below %g", room[0], room[1]))
+	if taken[0] >= room[0] || taken[1] >= room[1] {
+		s.Fail(borders, fmt.Sprintf("left + right below %g and top + bottom below %g", room[0], room[1]), "")
+	}
+}
+
+// IsCustomMaterial reports whether a material, as authored, needs shaders that the engine does not ship.
+func IsCustomMaterial(material *authored.Object) bool {
+	for _, pass := range material.Objects("passes") {
+		program := pass.Object("program")
+		if !isEngineModule(program.Text("module")) {
+			return true
+		}
+		if surface := program.Object("moduleSlots").Text("surface"); surface != "" && !isEngineModule(surface) {
+			return true
+		}
+	}
+	return len(material.Object("staticSwitches").Names()) > 0
+}
+
+func produceMaterial(p *production) {
+	convert(p.source, "parent", p.index)
+	values := p.source.Object("values")
+	// The values are taken by name, so that the order of refs does not depend on the order in which they were set.
+	for _, name := range slices.Sorted(slices.Values(values.Names())) {
+		if _, isGUID := authored.GUID(values.Get(name)); isGUID {
+			values.Set(name, authored.NewObject("texture", values.Get(name)))
+		}
+		convert(values.Object(name), "texture", p.index)
+		convert(values.Object(name), "sampler", p.index)
+	}
+}
+
+func raiseMaterial(r *reading) {
+	convert(r.value, "parent", r.bytes)
+	// protectIntegers may have given a child an empty list of parameters.
+	if r.value.Has("parent") && len(r.value.List("parameters")) == 0 {
+		r.value.Take("parameters")
+	}
+	for _, value := range r.value.Object("values").All() {
+		convert(asObject(value), "texture", r.bytes)
+		convert(asObject(value), "sampler", r.bytes)
+	}
 }

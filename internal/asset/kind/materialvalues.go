@@ -12,73 +12,98 @@ import (
 // sampled are the kinds that a material can use as a texture.
 const sampled = Texture + "|" + Video + "|" + Equirect
 
-// The shapes of material values, besides "N numbers".
+// These are the shapes of material values, besides "N numbers". They are worded for diagnostics.
 const (
 	shapeNumber  = "a number"
 	shapeBool    = "true or false"
 	shapeTexture = "a texture"
+	shapeObject  = "an object"
 	shapeNull    = "null"
 )
 
-// parameterShapes gives the values that a parameter type takes: in current, then in studio-0.3.
-var parameterShapes = map[string][2]string{
-	"bool":    {shapeBool, shapeBool},
-	"f32":     {shapeNumber, shapeNumber},
-	"i32":     {shapeNumber, shapeNumber},
-	"u32":     {shapeNumber, shapeNumber},
-	"vec2":    {"2 numbers", "2 numbers|3 numbers|4 numbers"},
-	"vec3":    {"3 numbers", "3 numbers|4 numbers"},
-	"vec4":    {"4 numbers", "4 numbers"},
-	"color":   {"4 numbers", "3 numbers|4 numbers"},
-	"texture": {shapeTexture, shapeTexture},
+// parameterShapes gives the shapes of the values that each type of parameter takes, for each target.
+var parameterShapes = map[string]struct{ current, studio string }{
+	"bool":    {current: shapeBool, studio: shapeBool},
+	"f32":     {current: shapeNumber, studio: shapeNumber},
+	"i32":     {current: shapeNumber, studio: shapeNumber},
+	"u32":     {current: shapeNumber, studio: shapeNumber},
+	"vec2":    {current: "2 numbers", studio: "2 numbers|3 numbers|4 numbers"},
+	"vec3":    {current: "3 numbers", studio: "3 numbers|4 numbers"},
+	"vec4":    {current: "4 numbers", studio: "4 numbers"},
+	"color":   {current: "4 numbers", studio: "3 numbers|4 numbers"},
+	"texture": {current: shapeTexture, studio: shapeTexture},
 }
 
-func (s *subject) materialValues(child bool) {
-	values, parameters := s.Payload.Get("values"), s.Payload.Get("parameters")
-	if values.Exists() && !s.Object(values) || parameters.Exists() && !s.Array(parameters) {
+// isNamedAsTexture stands in for a list of parameters. Without one only the shader knows which values are textures,
+// but the engine's are all named alike.
+func isNamedAsTexture(name string) bool { return strings.HasSuffix(name, "Texture") }
+
+// materialValues checks each value, and compares those of a root with its parameters.
+// A child's root may lie in another declaration, so a child's values go into its Lineage for the link step.
+func (s *subject) materialValues(isChild bool) {
+	values := s.Payload.Get("values")
+	parameters := s.Payload.Get("parameters")
+	if values.Exists() && !s.Object(values) {
 		return
 	}
-	declared := s.parameters(parameters, values, child)
-	closed := !s.studio && !child && parameters.Exists()
-	s.Lineage.Closed = closed
-	misread := false
+	if parameters.Exists() && !s.Array(parameters) {
+		return
+	}
+	declared := s.parameters(parameters, values, isChild)
+	s.Lineage.Closed = !s.studio && !isChild && parameters.Exists()
+
+	hasAmbiguousInteger := false
 	for name, value := range values.Members() {
-		shapes, isDeclared := declared[name]
-		// Without a parameter list only the shader knows its textures, and the engine's are all named alike.
-		texture := pack.Among(shapes, shapeTexture) || !parameters.Exists() && strings.HasSuffix(name, "Texture")
-		shape := s.materialValue(value, texture, child)
+		isTexture := pack.Among(declared[name], shapeTexture) || !parameters.Exists() && isNamedAsTexture(name)
+		shape := s.materialValue(value, isTexture, isChild)
 		switch {
-		case child && !s.studio:
-			s.Lineage.Fields = append(s.Lineage.Fields, pack.Field{Name: strings.Clone(name), Shapes: shape, At: value.Position()})
-		case child:
-			index, ok := value.Int()
-			misread = misread || ok && !texture && 0 <= index && index < len(s.Refs)
-		case closed && !isDeclared:
-			s.fault(value, "a value that parameters declares", "the undeclared value "+name, "declare it in parameters, or remove parameters altogether")
-		case shapes != "" && !pack.Among(shapes, shape):
-			s.Fail(value, strings.ReplaceAll(shapes, "|", " or "), "give the value the type that parameters declares")
-		case s.studio && isDeclared && value.Type() == jsondoc.String:
-			s.Fail(value, `{"texture": GUID}`, "wrap the GUID: a declared texture takes only the object form")
+		case !isChild:
+			s.rootValue(name, value, shape, declared)
+		case !s.studio:
+			field := pack.Field{Name: strings.Clone(name), Shapes: shape, At: value.Position()}
+			s.Lineage.Fields = append(s.Lineage.Fields, field)
+		case !isTexture && s.looksLikeRefIndex(value):
+			hasAmbiguousInteger = true
 		}
 	}
-	if misread && !parameters.Exists() {
+	if hasAmbiguousInteger && !parameters.Exists() {
 		s.protectIntegers(values)
 	}
 }
 
-// protectIntegers stops the 0.3 loader from turning a child's values, such as
-// `metallic: 0`, into the GUIDs at those positions of refs.
+// rootValue compares one value of a root material with the shapes that its parameters declare.
+func (s *subject) rootValue(name string, value jsondoc.Value, shape string, declared map[string]string) {
+	shapes, isDeclared := declared[name]
+	switch {
+	case s.Lineage.Closed && !isDeclared:
+		const hint = "declare it in parameters, or remove parameters altogether"
+		s.fault(value, "a value that parameters declares", "the undeclared value "+name, hint)
+	case shapes != "" && !pack.Among(shapes, shape):
+		s.Fail(value, strings.ReplaceAll(shapes, "|", " or "), "give the value the type that parameters declares")
+	case s.studio && isDeclared && value.Type() == jsondoc.String:
+		s.Fail(value, `{"texture": GUID}`, "wrap the GUID: a declared texture takes only the object form")
+	}
+}
+
+func (s *subject) looksLikeRefIndex(value jsondoc.Value) bool {
+	index, ok := value.Int()
+	return ok && 0 <= index && index < len(s.Refs)
+}
+
+// protectIntegers stops the studio-0.3 loader from turning a child's values, such as `metallic: 0`, into the GUIDs at
+// those positions of refs. It does that only where there is no list of parameters, and with one it finds textures only
+// in their object form.
 func (s *subject) protectIntegers(values jsondoc.Value) {
 	s.Payload.Add("parameters", "[]")
 	for name, value := range values.Members() {
-		if value.Type() == jsondoc.Number && strings.HasSuffix(name, "Texture") {
+		if value.Type() == jsondoc.Number && isNamedAsTexture(name) {
 			value.Replace(`{"texture":` + value.JSON() + "}")
 		}
 	}
 }
 
-// parameters returns the shapes that each parameter takes; "" stands for a type that is not known here.
-func (s *subject) parameters(parameters, values jsondoc.Value, child bool) map[string]string {
+// parameters checks the parameters, and returns the shapes that each takes. A type that is not known here takes "".
+func (s *subject) parameters(parameters, values jsondoc.Value, isChild bool) map[string]string {
 	if parameters.Len() == 0 {
 		return nil
 	}
@@ -91,30 +116,46 @@ func (s *subject) parameters(parameters, values jsondoc.Value, child bool) map[s
 		if !s.Object(parameter) {
 			continue
 		}
-		name, kind := s.Text(parameter.Get("name")), s.Text(parameter.Get("type"))
-		byEra, known := parameterShapes[kind]
-		shapes, optional := byEra[0], parameter.Get("optional").True()
-		if s.studio {
-			shapes = byEra[1]
-			s.Need(known || kind == "" || !given[name], parameter.Get("type"), "bool, f32, i32, u32, vec2, vec3, vec4, color or texture")
-		}
-		if known && optional {
-			shapes += "|" + shapeNull
-		}
-		declared[name] = shapes
+		name := s.Text(parameter.Get("name"))
+		declared[name] = s.shapesOf(parameter, given[name])
 		if !s.studio {
-			s.Lineage.Fields = append(s.Lineage.Fields, pack.Field{Name: name, Shapes: shapes})
+			s.Lineage.Fields = append(s.Lineage.Fields, pack.Field{Name: name, Shapes: declared[name]})
 		}
-		if !child && !given[name] && !optional && kind != "texture" && !parameter.Get("default").Exists() {
-			s.Report(pack.Warning, pack.CodeValueMissing, parameter, "a value or a default for "+name, "neither",
-				"add values."+name+": the runtime refuses to load the material without it")
+		if !isChild && !given[name] && needsValue(parameter) {
+			hint := "add values." + name + ": the runtime refuses to load the material without it"
+			s.Report(pack.Warning, pack.CodeValueMissing, parameter, "a value or a default for "+name, "neither", hint)
 		}
 	}
 	return declared
 }
 
-// materialValue checks one value by itself and returns its shape.
-func (s *subject) materialValue(v jsondoc.Value, texture, child bool) string {
+func (s *subject) shapesOf(parameter jsondoc.Value, hasValue bool) string {
+	typeName := s.Text(parameter.Get("type"))
+	byTarget, known := parameterShapes[typeName]
+	if !known {
+		// The studio-0.3 runtime refuses a value of any other type.
+		if s.studio && hasValue && typeName != "" {
+			s.Fail(parameter.Get("type"), "bool, f32, i32, u32, vec2, vec3, vec4, color or texture", "")
+		}
+		return ""
+	}
+	shapes := byTarget.current
+	if s.studio {
+		shapes = byTarget.studio
+	}
+	if parameter.Get("optional").True() {
+		shapes += "|" + shapeNull
+	}
+	return shapes
+}
+
+func needsValue(parameter jsondoc.Value) bool {
+	isTexture := parameter.Get("type").Text() == "texture"
+	return !isTexture && !parameter.Get("optional").True() && !parameter.Get("default").Exists()
+}
+
+// materialValue checks one value by itself and returns its shape. isTexture says that it is known to be a texture.
+func (s *subject) materialValue(v jsondoc.Value, isTexture, isChild bool) string {
 	switch v.Type() {
 	case jsondoc.Bool:
 		return shapeBool
@@ -122,53 +163,63 @@ func (s *subject) materialValue(v jsondoc.Value, texture, child bool) string {
 		return shapeNull
 	case jsondoc.Array:
 		for _, item := range v.Items() {
-			s.float32(item)
+			s.fitsFloat32(item)
 		}
 		return strconv.Itoa(v.Len()) + " numbers"
 	case jsondoc.Number:
-		if !texture {
-			s.float32(v)
-			return shapeNumber
-		}
-		if child && !s.studio {
-			s.otherEra(v, `{"texture": index}`, "use the object form, since a child declares no texture fields")
-		}
-		s.refByIndex(v, sampled)
-		return shapeTexture
+		return s.numberValue(v, isTexture, isChild)
 	case jsondoc.String:
-		if _, isGUID := pack.ParseGUID(v.Text()); !isGUID && !texture {
-			s.Fail(v, "true or false, a number, a list of numbers or a texture", "")
-			return shapeNumber
-		}
-		if texture {
-			s.refByGUID(v, sampled)
-		} else {
-			s.refByGUID(v, "")
-		}
-		return shapeTexture
+		return s.stringValue(v, isTexture)
 	default:
-		if !texture && !v.Get("texture").Exists() {
-			return "an object"
-		}
-		s.textureValue(v)
-		return shapeTexture
+		return s.objectValue(v, isTexture)
 	}
 }
 
-func (s *subject) textureValue(v jsondoc.Value) {
-	texture, sampler := v.Get("texture"), v.Get("sampler")
+func (s *subject) numberValue(v jsondoc.Value, isTexture, isChild bool) string {
+	if !isTexture {
+		s.fitsFloat32(v)
+		return shapeNumber
+	}
+	if isChild && !s.studio {
+		s.otherEra(v, `{"texture": index}`, "use the object form, since a child declares no texture fields")
+	}
+	s.refByIndex(v, sampled)
+	return shapeTexture
+}
+
+func (s *subject) stringValue(v jsondoc.Value, isTexture bool) string {
+	if isTexture {
+		s.refByGUID(v, sampled)
+		return shapeTexture
+	}
+	if _, isGUID := pack.ParseGUID(v.Text()); isGUID {
+		s.refByGUID(v, "")
+		return shapeTexture
+	}
+	s.Fail(v, "true or false, a number, a list of numbers or a texture", "")
+	return shapeNumber
+}
+
+func (s *subject) objectValue(v jsondoc.Value, isTexture bool) string {
+	texture := v.Get("texture")
+	if !isTexture && !texture.Exists() {
+		return shapeObject
+	}
 	s.ref(texture, sampled)
-	if !sampler.Exists() {
+	if sampler := v.Get("sampler"); sampler.Exists() {
+		guid := s.ref(sampler, Sampler)
+		// The loaders resolve a sampler's index only beside a texture's index.
+		if texture.Type() == jsondoc.String && sampler.Type() == jsondoc.Number {
+			replaceWithGUID(sampler, guid)
+		}
+	}
+	return shapeTexture
+}
+
+func (s *subject) fitsFloat32(v jsondoc.Value) {
+	if v.Type() != jsondoc.Number {
 		return
 	}
-	// The loaders resolve a sampler's index only beside a texture's index.
-	if guid := s.ref(sampler, Sampler); texture.Type() == jsondoc.String && sampler.Type() == jsondoc.Number {
-		sampler.Replace(string(guid.AppendJSON(nil)))
-	}
-}
-
-func (s *subject) float32(v jsondoc.Value) {
-	if number, ok := v.Float(); v.Type() == jsondoc.Number {
-		s.Need(ok && math.Abs(number) <= math.MaxFloat32, v, "a number that float32 can hold")
-	}
+	number, ok := v.Float()
+	s.Need(ok && math.Abs(number) <= math.MaxFloat32, v, "a number that float32 can hold")
 }

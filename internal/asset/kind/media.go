@@ -15,10 +15,12 @@ var (
 
 func checkVideo(s *subject) {
 	v := s.Payload.Get("url")
-	if url := s.Text(v); url != "" && !s.studio {
-		s.Need(!unsafeInURL.MatchString(url) && (webURL.MatchString(url) || !urlScheme.MatchString(url)), v,
-			"an http, https or relative URL with no white space")
+	url := s.Text(v)
+	if url == "" || s.studio {
+		return
 	}
+	isWebOrRelative := webURL.MatchString(url) || !urlScheme.MatchString(url)
+	s.Need(isWebOrRelative && !unsafeInURL.MatchString(url), v, "an http, https or relative URL with no white space")
 }
 
 func checkAudio(s *subject) {
@@ -27,15 +29,23 @@ func checkAudio(s *subject) {
 		return
 	}
 	subtype, isAudio := strings.CutPrefix(source.MediaType, "audio/")
-	if !isAudio || subtype == "" || !s.studio && strings.Contains(subtype, ";") {
+	hasParameters := strings.Contains(subtype, ";")
+	if !isAudio || subtype == "" || hasParameters && !s.studio {
 		s.fault(s.Payload, "a source artifact of type audio/<subtype>", jsondoc.Quote(source.MediaType), "")
 	}
 	if len(source.Data) == 0 {
 		s.fault(s.Payload, "sound in the source artifact", "an empty file", "")
 	}
-	if written := s.Payload.Get("mediaType"); !written.Exists() {
+	switch written := s.Payload.Get("mediaType"); {
+	case !written.Exists():
 		s.Payload.Add("mediaType", jsondoc.Quote(source.MediaType))
-	} else if !s.studio {
+	case !s.studio:
 		s.Need(written.Text() == source.MediaType, written, "the media type of the source artifact")
+	}
+}
+
+func produceAudio(p *production) {
+	if data := p.bulk("bytes"); data != nil {
+		p.ship("source", p.source.Text("mediaType"), "browser-audio", data)
 	}
 }

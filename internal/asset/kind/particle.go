@@ -4,48 +4,109 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
+// particleProgram is the key of the artifact that holds an effect's compiled program.
 const particleProgram = "particle-effect/program.json"
 
+// A particleFormat is what one target's loader expects of an effect.
+type particleFormat struct {
+	schemaVersion     int
+	programFormat     string
+	fingerprintPrefix string
+}
+
+var particleFormats = map[pack.Target]particleFormat{
+	pack.Current: {schemaVersion: 3, programFormat: "forgeax-vfx-program-4", fingerprintPrefix: "sha256:"},
+	pack.Studio:  {schemaVersion: 2, programFormat: "forgeax-vfx-program-2"},
+}
+
+func (f particleFormat) fingerprint(program []byte) string {
+	return fmt.Sprintf("%s%x", f.fingerprintPrefix, sha256.Sum256(program))
+}
+
 func checkParticleEffect(s *subject) {
-	const key = particleProgram
-	program := s.Artifact(key)
+	program := s.Artifact(particleProgram)
 	if program == nil {
-		s.fault(s.Payload, "a compiled program in artifact "+jsondoc.Quote(key), "none",
-			`only a cooker can make a particle-effect: set "execution" to "cooked"`)
+		const hint = `only a cooker can make a particle-effect: set "execution" to "cooked"`
+		s.fault(s.Payload, "a compiled program in artifact "+jsondoc.Quote(particleProgram), "none", hint)
 		return
 	}
-	schema, otherSchema, format, prefix := 3, 2, "forgeax-vfx-program-4", "sha256:"
-	if s.studio {
-		schema, otherSchema, format, prefix = 2, 3, "forgeax-vfx-program-2", ""
-	}
+	format := particleFormats[s.target]
 	version := s.Payload.Get("schemaVersion")
-	if written, _ := version.Int(); written == otherSchema {
-		s.otherEra(version, fmt.Sprint(schema), "compile the effect again")
+	if written, _ := version.Int(); written == particleFormats[s.target.Other()].schemaVersion {
+		s.otherEra(version, strconv.Itoa(format.schemaVersion), "compile the effect again")
 		return
 	}
-	s.Integer(version, schema, schema)
-	s.OneOf(s.Payload.Get("programFingerprint"), fmt.Sprintf("%s%x", prefix, sha256.Sum256(program.Data)))
-	emitters := emitterList(s.Payload)
-	s.embedded(key, program.Data, func(s *subject, compiled jsondoc.Value) {
-		s.OneOf(compiled.Get("format"), format)
-		s.Need(slices.Equal(emitterList(compiled), emitters), compiled.Get("emitters"), "the ids and capacities of the payload's emitters, in order")
+	s.Integer(version, format.schemaVersion, format.schemaVersion)
+	s.OneOf(s.Payload.Get("programFingerprint"), format.fingerprint(program.Data))
+
+	emitters := emittersOf(s.Payload)
+	s.embedded(particleProgram, program.Data, func(s *subject, compiled jsondoc.Value) {
+		s.OneOf(compiled.Get("format"), format.programFormat)
+		agree := slices.Equal(emittersOf(compiled), emitters)
+		s.Need(agree, compiled.Get("emitters"), "the ids and capacities of the payload's emitters, in order")
 	})
 }
 
+// An emitter is what a payload and its program must agree on.
 type emitter struct {
 	id       string
 	capacity int
 }
 
-func emitterList(effect jsondoc.Value) []emitter {
-	var list []emitter
+func emittersOf(effect jsondoc.Value) []emitter {
+	var emitters []emitter
 	for _, v := range effect.Get("emitters").Items() {
 		capacity, _ := v.Get("capacity").Int()
-		list = append(list, emitter{v.Get("id").Text(), capacity})
+		emitters = append(emitters, emitter{id: v.Get("id").Text(), capacity: capacity})
 	}
-	return list
+	return emitters
+}
+
+// produceParticleEffect ships a program that is compiled already.
+func produceParticleEffect(p *production) {
+	program := p.source.Object("program")
+	if program == nil || p.Artifact(particleProgram) != nil {
+		return
+	}
+	shipped := authored.NewObject("format", program.Get("format"), "emitters", program.Get("emitters"))
+	text := jsontext.Value(authored.JSON(shipped))
+	_ = text.Canonicalize() // It is valid JSON.
+
+	fingerprint := particleFormats[p.Target].fingerprint(text)
+	program.Set("fingerprint", fingerprint)
+	p.source.Set("programFingerprint", fingerprint)
+	for _, guid := range renderedAssets(program) {
+		p.position(guid)
+	}
+	p.Artifacts = append(p.Artifacts, pack.Artifact{
+		Key:       particleProgram,
+		MediaType: "application/vnd.forgeax.vfx-program+json",
+		Codec:     pack.Codec{Name: "forgeax-vfx-program", Version: program.Text("format")},
+		Data:      text,
+	})
+}
+
+// renderedAssets returns the materials and meshes that a program draws with, sorted.
+func renderedAssets(program *authored.Object) []pack.GUID {
+	var used []pack.GUID
+	for _, emitter := range program.Objects("emitters") {
+		for _, renderer := range emitter.Objects("renderers") {
+			for _, field := range []string{"material", "mesh"} {
+				if guid, ok := authored.GUID(renderer.Get(field)); ok {
+					used = append(used, guid)
+				}
+			}
+		}
+	}
+	slices.SortFunc(used, pack.GUID.Compare)
+	return used
 }

@@ -7,23 +7,18 @@ import (
 
 func checkRenderPipeline(s *subject) { s.payloadAndCopy((*subject).pipeline) }
 
-// payloadAndCopy checks a kind whose loader prefers a JSON copy of the asset in the body artifact.
-func (s *subject) payloadAndCopy(check func(*subject, jsondoc.Value)) {
-	check(s, s.Payload)
-	if body := s.Artifact("body"); body != nil {
-		s.embedded(body.Key, body.Data, check)
-	}
-}
-
 func (s *subject) pipeline(pipeline jsondoc.Value) {
 	s.OneOf(pipeline.Get("pipelineId"), "forgeax::standard")
 	if path := pipeline.Get("renderPath"); path.Exists() {
 		s.OneOf(path, "forward", "deferred")
 	}
-	if config := pipeline.Get("config"); !config.Exists() || !s.Object(config) {
-		return
+	if config := pipeline.Get("config"); config.Exists() && s.Object(config) {
+		s.pipelineConfig(config)
 	}
-	for field, v := range pipeline.Get("config").Members() {
+}
+
+func (s *subject) pipelineConfig(config jsondoc.Value) {
+	for field, v := range config.Members() {
 		switch field {
 		case "passCount":
 			s.Integer(v, 1, pack.Unbounded)
@@ -36,10 +31,7 @@ func (s *subject) pipeline(pipeline jsondoc.Value) {
 		case "outputDither", "gpuOcclusion":
 			s.Bool(v)
 		case "postEffects":
-			s.Array(v)
-			for _, effect := range v.Items() {
-				s.Text(effect)
-			}
+			s.texts(v)
 		}
 	}
 }

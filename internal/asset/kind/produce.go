@@ -8,29 +8,11 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// Capabilities is the engine's SCRIPTABLE_PACK_CAPABILITY_MANIFEST.
-type Capabilities struct {
-	AssetKinds       []string `json:"assetKinds"`
-	DurablePayload   bool     `json:"durablePayload"`
-	Refs             bool     `json:"refs"`
-	Artifacts        bool     `json:"artifacts"`
-	HostCapabilities []string `json:"hostCapabilities"`
-}
-
-// CapabilityManifest says what a script can output.
-func CapabilityManifest() Capabilities {
-	manifest := Capabilities{DurablePayload: true, Refs: true, Artifacts: true, HostCapabilities: []string{"audio-install", "video-play", "particle-execute"}}
-	for _, rules := range table {
-		manifest.AssetKinds = append(manifest.AssetKinds, rules.name)
-	}
-	return manifest
-}
-
 // A Context is what producing an asset may need besides the asset.
 type Context struct {
 	Target pack.Target
-	// Components maps a component's name and a field's name to that field's
-	// type. Where it is nil, a scene is taken to use ref indices already.
+	// Components maps a component's name and a field's name to that field's type.
+	// Where it is nil, a scene is taken to use ref indices already.
 	Components map[string]map[string]string
 	// Sibling returns another output of the same declaration, as authored, or nil.
 	Sibling func(pack.GUID) *authored.Object
@@ -44,18 +26,25 @@ type Context struct {
 type production struct {
 	Context
 	*pack.Asset
-	source   *authored.Object // edited until it is the payload
-	studio   bool
-	failed   bool
+	// source is a copy of the authored asset, which is edited until it is the payload.
+	source *authored.Object
+	studio bool
+	failed bool
+	// refIndex gives the first position of each GUID in Refs.
 	refIndex map[pack.GUID]int
-	numbered map[pack.GUID]*numbering // the scenes that a studio-0.3 scene nests
 }
 
-// Produce turns an asset as authored into what is shipped: GUIDs become refs,
-// and bulk data becomes artifacts. Refs and artifacts that the asset has already
-// stay, in front. It reports whether it could; Lower then checks the result.
+// Produce turns an asset as authored into what is shipped: GUIDs become refs, and bulk data becomes artifacts.
+// Refs and artifacts that the asset has already stay, in front.
+// It reports whether it could. Lower then checks the result.
 func Produce(c Context, name string, source *authored.Object, asset *pack.Asset) bool {
-	p := &production{Context: c, Asset: asset, source: authored.Clone(source), studio: c.Target == pack.Studio, refIndex: map[pack.GUID]int{}}
+	p := &production{
+		Context:  c,
+		Asset:    asset,
+		source:   authored.Clone(source),
+		studio:   c.Target == pack.Studio,
+		refIndex: map[pack.GUID]int{},
+	}
 	for i, ref := range slices.Backward(asset.Refs) {
 		p.refIndex[ref.GUID] = i
 	}
@@ -75,21 +64,26 @@ func (p *production) fail(field, expected, actual, hint string) {
 	p.Report(pack.Fault(pack.CodeOutputInvalid, field, expected, actual, hint))
 }
 
+// drop warns that a field is left out because studio-0.3 has no such feature. what names the feature, in the plural.
 func (p *production) drop(field, what string) {
-	p.Report(pack.Fault(pack.CodeFeatureDropped, field, "no "+what+", which studio-0.3 lacks", "some, which are left out", "build with --target current to keep them").AsWarning())
+	const hint = "build with --target current to keep them"
+	expected := "no " + what + ", which studio-0.3 lacks"
+	warning := pack.Fault(pack.CodeFeatureDropped, field, expected, "some, which are left out", hint).AsWarning()
+	p.Report(warning.Saying("%s: studio-0.3 has no %s, so they are left out", field, what))
 }
 
-// position returns where refs has a GUID, after adding it if it is new.
+// position returns where Refs has a GUID, after adding it if it is new.
 func (p *production) position(guid pack.GUID) int {
-	index, listed := p.refIndex[guid]
-	if !listed {
-		index, p.refIndex[guid] = len(p.Refs), len(p.Refs)
-		p.Refs = append(p.Refs, pack.Ref{GUID: guid})
+	if index, listed := p.refIndex[guid]; listed {
+		return index
 	}
+	index := len(p.Refs)
+	p.refIndex[guid] = index
+	p.Refs = append(p.Refs, pack.Ref{GUID: guid})
 	return index
 }
 
-// index turns a GUID into its position in refs. Anything else stays, for Lower to judge.
+// index turns a GUID into its position in Refs. Anything else stays, for Lower to judge.
 func (p *production) index(value any) any {
 	if guid, ok := authored.GUID(value); ok {
 		return float64(p.position(guid))
@@ -97,38 +91,26 @@ func (p *production) index(value any) any {
 	return value
 }
 
-// text is index for the fields that the loaders read as GUID text.
+// text lists a GUID in Refs as index does, but leaves it as text, for the fields that the loaders read so.
 func (p *production) text(value any) any {
-	if guid, ok := authored.GUID(value); ok {
-		p.position(guid)
-		return guid.String()
-	}
-	return value
-}
-
-// convert replaces a member, if the object has it.
-func convert(object *authored.Object, name string, with func(any) any) {
-	if object.Has(name) {
-		object.Set(name, with(object.Get(name)))
-	}
-}
-
-func each(with func(any) any) func(any) any {
-	return func(value any) any {
-		for i, item := range authored.As[[]any](value) {
-			value.([]any)[i] = with(item)
-		}
+	guid, ok := authored.GUID(value)
+	if !ok {
 		return value
 	}
+	p.position(guid)
+	return guid.String()
 }
 
+// ship adds an artifact, unless the asset came with one under that key.
 func (p *production) ship(key, mediaType, codec string, data []byte) {
-	if p.Artifact(key) == nil {
-		p.Artifacts = append(p.Artifacts, pack.Artifact{Key: key, MediaType: mediaType, Codec: pack.Codec{Name: codec, Version: "1"}, Data: data})
+	if p.Artifact(key) != nil {
+		return
 	}
+	artifact := pack.Artifact{Key: key, MediaType: mediaType, Codec: pack.Codec{Name: codec, Version: "1"}, Data: data}
+	p.Artifacts = append(p.Artifacts, artifact)
 }
 
-// jsonCopy ships the asset once more, as the engine's own producers do.
+// jsonCopy ships the asset once more as an artifact, as the engine's own producers do.
 func jsonCopy(p *production) {
 	p.ship("body", "application/json", "forgeax-json", authored.JSON(p.source))
 }

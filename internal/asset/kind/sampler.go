@@ -1,7 +1,9 @@
 package kind
 
+// checkSampler holds a sampler to WebGPU's rules for a sampler descriptor.
 func checkSampler(s *subject) {
-	linearFilters, lodMin, lodMax := 0, 0.0, 32.0
+	linearFilters := 0
+	lodMin, lodMax := 0.0, 32.0 // These are WebGPU's defaults.
 	for field, v := range s.Payload.Members() {
 		switch field {
 		case "magFilter", "minFilter", "mipmapFilter":
@@ -20,6 +22,7 @@ func checkSampler(s *subject) {
 			s.Number(v)
 		}
 	}
+	// Only the current loader compares the fields with each other.
 	if s.studio {
 		return
 	}

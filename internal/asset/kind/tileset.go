@@ -8,7 +8,7 @@ import (
 func checkTileset(s *subject) { s.payloadAndCopy((*subject).tileset) }
 
 func (s *subject) tileset(tileset jsondoc.Value) {
-	atlases, regions, tiles := tileset.Get("atlases"), tileset.Get("regions"), tileset.Get("tiles")
+	atlases := tileset.Get("atlases")
 	s.atlases(atlases)
 	for _, field := range []string{"tileWidth", "tileHeight"} {
 		size, _ := tileset.Get(field).Float()
@@ -16,39 +16,49 @@ func (s *subject) tileset(tileset jsondoc.Value) {
 	}
 	s.Integer(tileset.Get("columns"), 1, pack.Unbounded)
 	s.Integer(tileset.Get("rows"), 1, pack.Unbounded)
-	atlasCount, regionCount := atlases.Len(), regions.Len()
+	atlasCount := atlases.Len()
 	if sizes := tileset.Get("atlasSizes"); sizes.Exists() {
 		s.Need(sizes.Len() == atlasCount, sizes, "one size for each atlas")
 	}
+
+	regions := tileset.Get("regions")
 	s.Filled(regions)
 	for _, region := range regions.Items() {
-		s.numberFields(region, "x", "y")
-		s.Integer(region.Get("width"), 1, pack.Unbounded)
-		s.Integer(region.Get("height"), 1, pack.Unbounded)
-		if atlas := region.Get("atlasIndex"); atlas.Exists() {
-			s.Integer(atlas, 0, atlasCount-1)
-		}
+		s.region(region, atlasCount)
 	}
+
+	regionCount := regions.Len()
+	tiles := tileset.Get("tiles")
 	s.Array(tiles)
 	for _, tile := range tiles.Items() {
-		s.Integer(tile.Get("regionIndex"), 0, regionCount-1)
-		s.tile(tile)
+		s.tile(tile, regionCount)
 	}
 }
 
-// atlases must be the strings of refs, in order: the one form that both current loaders read.
+// atlases respells the atlases as the GUIDs of refs, in order, which is the one form that both current loaders read.
 func (s *subject) atlases(atlases jsondoc.Value) {
 	if !s.Filled(atlases) || !s.Need(atlases.Len() == len(s.Refs), atlases, "one atlas for each of refs") {
 		return
 	}
 	for i, atlas := range atlases.Items() {
-		if guid := s.ref(atlas, Texture); guid != (pack.GUID{}) && s.Need(guid == s.Refs[i].GUID, atlas, "the atlases in the order of refs") {
-			atlas.Replace(string(guid.AppendJSON(nil)))
+		guid := s.ref(atlas, Texture)
+		if guid != (pack.GUID{}) && s.Need(guid == s.Refs[i].GUID, atlas, "the atlases in the order of refs") {
+			replaceWithGUID(atlas, guid)
 		}
 	}
 }
 
-func (s *subject) tile(tile jsondoc.Value) {
+func (s *subject) region(region jsondoc.Value, atlasCount int) {
+	s.numberFields(region, "x", "y")
+	s.Integer(region.Get("width"), 1, pack.Unbounded)
+	s.Integer(region.Get("height"), 1, pack.Unbounded)
+	if atlas := region.Get("atlasIndex"); atlas.Exists() {
+		s.Integer(atlas, 0, atlasCount-1)
+	}
+}
+
+func (s *subject) tile(tile jsondoc.Value, regionCount int) {
+	s.Integer(tile.Get("regionIndex"), 0, regionCount-1)
 	for field, v := range tile.Members() {
 		number, isNumber := v.Float()
 		switch field {
@@ -57,23 +67,39 @@ func (s *subject) tile(tile jsondoc.Value) {
 		case "pivotX", "pivotY":
 			s.Need(isNumber && 0 <= number && number <= 1, v, "a number from 0 to 1")
 		case "collider":
-			switch s.OneOf(v.Get("type"), "none", "rect", "polygon") {
-			case "rect":
-				s.unitVector(v.Get("rect"), 4)
-			case "polygon":
-				s.Need(v.Get("points").Len() >= 3, v.Get("points"), "at least three points")
-				for _, point := range v.Get("points").Items() {
-					s.unitVector(point, 2)
-				}
-			}
+			s.collider(v)
 		}
 	}
 }
 
-func (s *subject) unitVector(v jsondoc.Value, length int) {
+func (s *subject) collider(collider jsondoc.Value) {
+	switch s.OneOf(collider.Get("type"), "none", "rect", "polygon") {
+	case "rect":
+		s.fractions(collider.Get("rect"), 4)
+	case "polygon":
+		points := collider.Get("points")
+		s.Need(points.Len() >= 3, points, "at least three points")
+		for _, point := range points.Items() {
+			s.fractions(point, 2)
+		}
+	}
+}
+
+// fractions tests for an array of exactly length numbers from 0 to 1.
+func (s *subject) fractions(v jsondoc.Value, length int) {
 	s.vector(v, length)
 	for _, item := range v.Items() {
 		number, _ := item.Float()
 		s.Need(0 <= number && number <= 1, item, "a number from 0 to 1")
 	}
+}
+
+func produceTileset(p *production) {
+	convert(p.source, "atlases", each(func(atlas any) any {
+		if guid, ok := refAt(p.Refs, atlas); ok {
+			return guid.String()
+		}
+		return p.text(atlas)
+	}))
+	jsonCopy(p)
 }

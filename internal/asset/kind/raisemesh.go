@@ -1,0 +1,64 @@
+package kind
+
+import (
+	"github.com/packcook/packcook/internal/asset/meshbin"
+	"github.com/packcook/packcook/pack/authored"
+	"github.com/packcook/packcook/pack/jsondoc"
+)
+
+func raiseMesh(r *reading) {
+	if body := r.Artifact("body"); body != nil {
+		r.value = readMeshBinary(body.Data)
+	} else {
+		convert(r.value, "vertices", floats)
+		convert(r.value, "indices", func(value any) any {
+			return authored.Typed(authored.Uint32, authored.Numbers[uint32](value))
+		})
+	}
+	convert(r.value, "aabb", floats)
+	convert(r.value, "morphWeights", floats)
+	for _, target := range r.value.Objects("morphTargets") {
+		for _, channel := range target.Names() {
+			convert(target, channel, floats)
+		}
+	}
+	for _, names := range meshRefFields {
+		for _, item := range r.value.Objects(names.list) {
+			if index := item.Take(names.shipped); index != nil {
+				item.Set(names.authored, r.bytes(index))
+			}
+		}
+	}
+}
+
+// readMeshBinary takes a file that Lower has accepted, so nothing in it can fail.
+func readMeshBinary(data []byte) *authored.Object {
+	file, _ := meshbin.Inspect(data)
+	facts, _ := jsondoc.Generated(file.Facts)
+
+	value := asObject(authored.From(facts))
+	value.Set("kind", Mesh)
+	value.Set("vertices", authored.Binary{Class: authored.Float32, Data: file.VertexBytes})
+	if file.Indices > 0 {
+		class := authored.Uint32
+		if len(file.IndexBytes) == 2*file.Indices {
+			class = authored.Uint16
+		}
+		value.Set("indices", authored.Binary{Class: class, Data: file.IndexBytes})
+	}
+	value.Set("attributes", attributesOf(meshbin.Split(file.VertexBytes, file.Mask)))
+	return value
+}
+
+func attributesOf(part meshbin.Part) *authored.Object {
+	attributes := authored.NewObject()
+	for bit, attribute := range meshbin.Attributes {
+		switch {
+		case part.Floats[bit] != nil:
+			attributes.Set(attribute.Name, authored.Typed(authored.Float32, part.Floats[bit]))
+		case 1<<bit == meshbin.SkinIndex && part.Joints != nil:
+			attributes.Set(attribute.Name, authored.Typed(authored.Uint16, part.Joints))
+		}
+	}
+	return attributes
+}
