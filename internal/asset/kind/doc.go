@@ -1,4 +1,4 @@
-// Package kind knows the engine's 17 durable asset kinds, and the three things that packcook does with an asset of each:
+// Package kind knows the engine's 17 durable asset kinds, and the three things that packcook does with an asset:
 //
 //   - Produce turns an asset as a script or a plugin wrote it into what is shipped. GUIDs become refs, and typed arrays
 //     become artifacts.

@@ -11,9 +11,12 @@ import (
 // A producer describes a mesh as a script would, and gets what each target ships.
 func ExampleProduce() {
 	for _, target := range []pack.Target{pack.Current, pack.Studio} {
-		triangle := authored.NewObject("kind", kind.Mesh,
-			"attributes", authored.NewObject("position", authored.Typed(authored.Float32, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0})),
-			"indices", authored.Typed(authored.Uint16, []uint16{0, 1, 2}))
+		positions := authored.Typed(authored.Float32, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0})
+		triangle := authored.NewObject(
+			"kind", kind.Mesh,
+			"attributes", authored.NewObject("position", positions),
+			"indices", authored.Typed(authored.Uint16, []uint16{0, 1, 2}),
+		)
 
 		var asset pack.Asset
 		report := func(fault *pack.Diagnostic) { fmt.Println(fault) }

@@ -82,7 +82,8 @@ func (s *cycleSearch) reportCycle(from *asset, ref pack.Ref, cycle []visit) {
 	}
 	steps = append(steps, ref.GUID.String())
 
+	const hint = "remove one ref of the cycle"
 	actual := "the cycle " + strings.Join(steps, " → ")
-	fault := pack.Fault(pack.CodeCycle, from.refSubject(), "refs that never lead back", actual, "remove one ref of the cycle")
+	fault := pack.Fault(pack.CodeCycle, from.refSubject(), "refs that never lead back", actual, hint)
 	s.report(from.owner, ref.At, fault.Saying("this ref closes %s", actual))
 }
