@@ -30,12 +30,14 @@ func TestSixteenProcessesCookOneKey(t *testing.T) {
 	store := Must(ddc.Open(filepath.Join(dir, "cache")))
 	defer store.Close()
 	keys := Must(store.List())
-	if len(keys) != 1 {
+	if len(keys) != 2 { // the cook, and its texture's piece
 		t.Fatalf("the cache has %d entries", len(keys))
 	}
-	stored := Must(store.Peek(keys[0]))
-	defer stored.Close()
-	Check(stored.Validate())
+	for _, key := range keys {
+		stored := Must(store.Peek(key))
+		Check(stored.Validate())
+		stored.Close()
+	}
 }
 
 func TestOneBrokenAssetInAHundredFailsTheBuild(t *testing.T) {
