@@ -12,45 +12,55 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// readArtifacts reads the files that an asset's descriptors name, relative to
-// the Pack. They ship with it, since the loaders fetch every one.
-func readArtifacts(job *producer.Job, descriptors jsondoc.Value) (artifacts []pack.Artifact, complete bool) {
-	complete = true
+// readArtifacts reads the files that an asset's descriptors name, relative to the Pack. They must ship with it, since
+// the engine's loaders fetch every one. It goes on after a fault, so that one run reports them all.
+func readArtifacts(job *producer.Job, descriptors jsondoc.Value) (artifacts []pack.Artifact, allOK bool) {
+	allOK = true
 	for key, descriptor := range descriptors.Members() {
 		artifact, ok := readArtifact(job, key, descriptor)
-		artifacts, complete = append(artifacts, artifact), ok && complete
+		artifacts = append(artifacts, artifact)
+		allOK = allOK && ok
 	}
-	return artifacts, complete
+	return artifacts, allOK
 }
 
-func readArtifact(job *producer.Job, key string, descriptor jsondoc.Value) (artifact pack.Artifact, ok bool) {
+func readArtifact(job *producer.Job, key string, descriptor jsondoc.Value) (pack.Artifact, bool) {
 	path := descriptor.Get("path")
 	name, err := url.PathUnescape(path.Text())
 	if err != nil {
-		return artifact, job.Checker.Fail(path, "a relative URL", "write a percent sign as %25")
+		job.Checker.Fail(path, "a relative URL", "write a percent sign as %25")
+		return pack.Artifact{}, false
 	}
 	stored, err := job.Read(name)
-	if fault, ok := errors.AsType[*pack.Diagnostic](err); ok {
+	if fault, isFault := errors.AsType[*pack.Diagnostic](err); isFault {
 		job.Checker.Report(pack.Blocking, fault.Code, path, fault.Expected, fault.Actual, fault.Hint)
-		return artifact, false
+		return pack.Artifact{}, false
 	}
-	if artifact, err = pack.ReadArtifact(key, descriptor, stored); err != nil {
-		job.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, path, "a file that decodes", err.Error(), "correct contentEncoding, or compress the file again")
-		return artifact, false
+	artifact, err := pack.ReadArtifact(key, descriptor, stored)
+	if err != nil {
+		const hint = "correct contentEncoding, or compress the file again"
+		job.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, path, "a file that decodes", err.Error(), hint)
+		return pack.Artifact{}, false
 	}
-	return artifact, matches(job.Checker, descriptor, artifact.Data)
+	return artifact, checkIntegrity(job.Checker, descriptor, artifact.Data)
 }
 
-// matches tests a file against the length and digest that its descriptor gives, if it does.
-func matches(c *pack.Checker, descriptor jsondoc.Value, data []byte) bool {
+// checkIntegrity tests a file against its descriptor's length and digest, each of which is optional.
+func checkIntegrity(checker *pack.Checker, descriptor jsondoc.Value, data []byte) bool {
 	const hint = "restore the file, or remove the field: packcook writes its own"
-	if length, ok := descriptor.Get("byteLength").Int(); ok && length != len(data) {
-		return c.Fail(descriptor.Get("byteLength"), strconv.Itoa(len(data))+", the length of the file", hint)
+	byteLength := descriptor.Get("byteLength")
+	if length, isGiven := byteLength.Int(); isGiven && length != len(data) {
+		checker.Fail(byteLength, strconv.Itoa(len(data))+", the length of the file", hint)
+		return false
 	}
-	written := descriptor.Get("integrity").Get("digest")
-	if !written.Exists() {
+	digest := descriptor.Get("integrity").Get("digest")
+	if !digest.Exists() {
 		return true
 	}
 	sum := sha256.Sum256(data)
-	return pack.SHA256(sum).SpelledAs(written.Text()) || c.Fail(written, `"sha256:`+hex.EncodeToString(sum[:])+`", the digest of the file`, hint)
+	if !pack.SHA256(sum).SpelledAs(digest.Text()) {
+		checker.Fail(digest, `"sha256:`+hex.EncodeToString(sum[:])+`", the digest of the file`, hint)
+		return false
+	}
+	return true
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"strings"
 	"time"
@@ -18,115 +17,118 @@ import (
 	"github.com/packcook/packcook/pack/authored"
 )
 
-// slowAfter is how long a script may take in the embedded executor before it is told of Node.
-const slowAfter = 2 * time.Second
-
-const useNode = "build with --js node, or set \"js\": \"node\" in packcook.json"
-
-var (
-	errTimeout = errors.New("time limit")
-	errMemory  = errors.New("memory limit")
-
-	// onlyInNode matches the error for a global that only the Node executor has.
-	onlyInNode = regexp.MustCompile(`^'?(WebAssembly|Buffer|URL|node:\S+?)'? is not defined`)
-)
-
-// execute runs the script, and returns what its build gave.
-func (p *Producer) execute(ctx context.Context, r *run) (*authored.Object, error) {
-	start := time.Now()
-	limited, cancel := context.WithTimeoutCause(ctx, p.options.Timeout, errTimeout)
-	defer cancel()
-	last, err := p.executor().run(limited, r.bundle.Code, r.answer)
-	subject := "the module-load phase"
-	if r.definition != nil {
-		subject = "the build phase"
-	}
-	exceeded := func(expected, actual, hint string) error {
-		return producer.Transiently(pack.Fault(pack.CodeScriptFailed, subject, expected, actual, hint))
-	}
-	switch failure, crashed := errors.AsType[js.Failure](err); {
-	case errors.Is(err, errTimeout):
-		hint := "look for an endless loop, or raise --script-timeout"
-		if !p.options.UseNode {
-			hint += "; heavy arithmetic is several times faster if you " + useNode
-		}
-		return nil, exceeded("an end within "+p.options.Timeout.String(), "a time-out", hint)
-	case errors.Is(err, errMemory):
-		return nil, exceeded("at most "+humanize.IBytes(uint64(p.options.Memory))+" of memory", "a script that ran out of it", "allocate less, or raise --script-memory")
-	case crashed:
-		return nil, exceeded("a working Node.js", failure.Error(), "install Node.js 20 or later, or build without --js node")
-	case err != nil:
-		return nil, err
-	case last.Text("op") == "stuck":
-		return nil, pack.Fault(pack.CodeScriptFailed, subject, "an end", "a promise that never settles", "a script has no timers, and no events to wait for")
-	case last.Text("op") == "error":
-		r.report(r.bundle.Place(thrown(subject, last.Object("error")), r.trace(last.Object("error").Text("stack"))))
-		return nil, nil
-	}
-	if taken := time.Since(start); taken > slowAfter && !p.options.UseNode {
-		r.Notice(pack.Fault(pack.CodeScriptSlow, "the script", "a quick build", fmt.Sprintf("%.0f seconds in the embedded executor", taken.Seconds()), "heavy arithmetic is several times faster if you "+useNode).AsWarning())
-	}
-	if outputs := last.Get("outputs"); r.definition != nil && authored.As[*authored.Object](outputs) == nil {
-		return nil, pack.Fault(pack.CodeOutputInvalid, "the result of build", "an object of assets by source key", authored.Describe(outputs), "return ok({ key: asset })")
-	}
-	return last.Object("outputs"), nil
+// An executor runs bundles under the harness. It is safe for concurrent use.
+type executor interface {
+	// run passes each call of the harness to answer, on the caller's goroutine, until no JavaScript is left to run.
+	// As soon as ctx ends, it returns the cause. Any other error is errMemory, a js.Failure, or one from answer.
+	run(ctx context.Context, code string, answer js.Answerer) error
+	// identity tells apart executors that might give different results.
+	identity() string
+	close()
 }
 
-// thrown words a JavaScript error. One of the engine's structured errors keeps its code and its words.
-func thrown(subject string, fields *authored.Object) *pack.Diagnostic {
-	if code := fields.Text("code"); code != "" && fields.Text("expected") != "" {
-		actual := cmp.Or(fields.Text("actual"), fields.Text("detail"), fields.Text("message"), "something else")
-		return pack.Fault(pack.Code(code), subject, fields.Text("expected"), actual, cmp.Or(fields.Text("hint"), "correct the script"))
+var (
+	errTimeout = errors.New("the script reached its time limit")
+	errMemory  = errors.New("the script reached its memory limit")
+)
+
+// slowAfter is how long a script may run in the embedded executor before its author is told of Node.
+const slowAfter = 2 * time.Second
+
+const (
+	useNode    = `build with --js node, or set "js": "node" in packcook.json`
+	nodeIsFast = "heavy arithmetic is several times faster if you " + useNode
+)
+
+// execute runs the script, and returns what its build gave. It reports an error that the script threw, and then
+// returns nothing.
+func (r *run) execute(ctx context.Context, executor executor) (*authored.Object, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r.clock = startStopwatch(r.options.Timeout, func() { stop(errTimeout) })
+	err := executor.run(ctx, r.bundle.Code, r.answer)
+	taken := r.clock.pause()
+	if err != nil {
+		return nil, r.interruption(err)
 	}
-	hint, message := "correct the code at this position", fields.Text("message")
+
+	if r.outcome == nil {
+		const hint = "a script has no timers, and no events to wait for"
+		return nil, pack.Fault(pack.CodeScriptFailed, r.phase(), "an end", "a promise that never settles", hint).
+			Saying("%s waits for a promise that never settles", r.phase())
+	}
+	if thrown := r.outcome.Object("error"); thrown != nil {
+		r.reportInScript(r.bundle.PlaceByStack(r.describeThrown(thrown), thrown.Text("stack")))
+		return nil, nil
+	}
+	if taken > slowAfter && !r.options.UseNode {
+		actual := fmt.Sprintf("%.0f seconds in the embedded executor", taken.Seconds())
+		slow := pack.Fault(pack.CodeScriptSlow, "the script", "a quick build", actual, nodeIsFast)
+		r.Notice(slow.Saying("the script took %s", actual).AsWarning())
+	}
+	outputs := r.outcome.Object("outputs")
+	if r.definition != nil && outputs == nil {
+		return nil, pack.Fault(pack.CodeOutputInvalid, "the result of build", "an object of assets by source key",
+			authored.Describe(r.outcome.Get("outputs")), "return ok({ key: asset })")
+	}
+	return outputs, nil
+}
+
+// phase names the part of the script that is running, as the engine's own errors do.
+func (r *run) phase() string {
+	if r.definition == nil {
+		return "the module-load phase"
+	}
+	return "the build phase"
+}
+
+// interruption words an error that ended the executor's run. A limit or a crash says more about the machine and the
+// options than about the script, so it is transient and never cached.
+func (r *run) interruption(err error) error {
+	var fault *pack.Diagnostic
+	failure, crashed := errors.AsType[js.Failure](err)
+	switch {
+	case errors.Is(err, errTimeout):
+		hint := "look for an endless loop, or raise --script-timeout"
+		if !r.options.UseNode {
+			hint += "; " + nodeIsFast
+		}
+		limit := r.options.Timeout.String()
+		fault = pack.Fault(pack.CodeScriptFailed, r.phase(), "an end within "+limit, "a time-out", hint).
+			Saying("%s did not end within the time-out of %s", r.phase(), limit)
+	case errors.Is(err, errMemory):
+		const hint = "allocate and return less, or raise --script-memory"
+		limit := humanize.IBytes(uint64(r.options.Memory)) + " of memory"
+		fault = pack.Fault(pack.CodeScriptFailed, r.phase(), "at most "+limit, "a script that ran out of it", hint).
+			Saying("%s needs more than the limit of %s", r.phase(), limit)
+	case crashed:
+		const hint = "install Node.js 20 or later, or build without --js node"
+		fault = pack.Fault(pack.CodeScriptFailed, r.phase(), "a working Node.js", failure.Error(), hint).
+			Saying("Node.js failed in %s: %v", r.phase(), failure)
+	default:
+		return err
+	}
+	return producer.Transiently(fault)
+}
+
+// onlyInNode matches the error for a global or a module that only the Node executor has.
+var onlyInNode = regexp.MustCompile(`^'?(WebAssembly|Buffer|URL|node:\S+?)'? is not defined`)
+
+// describeThrown words a JavaScript error. One of the engine's structured errors keeps its code and its fields.
+func (r *run) describeThrown(thrown *authored.Object) *pack.Diagnostic {
+	message := thrown.Text("message")
+	if thrown.Text("code") != "" && thrown.Text("expected") != "" {
+		actual := cmp.Or(thrown.Text("actual"), thrown.Text("detail"), message, "something else")
+		hint := cmp.Or(thrown.Text("hint"), "correct the script")
+		return pack.Fault(pack.Code(thrown.Text("code")), r.phase(), thrown.Text("expected"), actual, hint)
+	}
+	hint := "correct the code at this position"
 	if onlyInNode.MatchString(message) {
 		hint = "the script needs Node: " + useNode
 	} else if strings.HasSuffix(message, "is not defined") {
 		hint += "; a script has no process, network or timers"
 	}
-	return pack.Fault(pack.CodeScriptFailed, subject, "no error", strings.TrimPrefix(fields.Text("name")+": "+message, ": "), hint)
-}
-
-// answer serves the harness's calls.
-func (r *run) answer(call *authored.Object) (*authored.Object, error) {
-	reply := authored.NewObject()
-	switch call.Text("op") {
-	case "define":
-		return r.define(call.Object("definition")), nil
-	case "print":
-		line := &pack.Diagnostic{Code: pack.CodeConsole, Severity: pack.Info, Message: strings.Clone(call.Text("text"))}
-		if r.Checker.Takes(pack.Info) {
-			r.report(r.bundle.Place(line, r.trace(call.Text("stack"))))
-		}
-	case "derive":
-		id, isID := authored.GUID(call.Get("packageId"))
-		if guid, valid := pack.Derive(id, call.Text("sourceKey")); isID && valid {
-			r.Derived(guid, id)
-			reply.Set("guid", authored.GUIDBytes(guid))
-		}
-		reply.Set("expected", "a packageId and "+pack.SourceKeyForm)
-	case "read":
-		guid, ok := authored.GUID(call.Get("guid"))
-		if reply.Set("text", authored.Describe(call.Get("guid"))); !ok {
-			break
-		}
-		reply.Set("text", guid)
-		r.read[guid] = true
-		asset, err := r.ReadAsset(guid)
-		return found(reply, "asset", asset, err)
-	case "file":
-		data, err := r.bundle.ReadFile(call.Text("path"))
-		return found(reply, "data", authored.Binary{Class: authored.Uint8, Data: data}, err)
-	}
-	return reply, nil
-}
-
-// found adds what was read to a reply, unless it is absent.
-func found(reply *authored.Object, name string, value any, err error) (*authored.Object, error) {
-	if err == nil {
-		reply.Set(name, value)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return reply, nil
+	actual := strings.TrimPrefix(thrown.Text("name")+": "+message, ": ")
+	return pack.Fault(pack.CodeScriptFailed, r.phase(), "no error", actual, hint).
+		Saying("%s threw %s", r.phase(), actual)
 }

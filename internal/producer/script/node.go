@@ -11,28 +11,38 @@ import (
 	"github.com/packcook/packcook/pack/authored"
 )
 
-// node is the executor of --js node.
+// node is the executor of --js node. Each of its processes runs one script at a time, and is kept for the next.
+// internal/js/src/script/runner.ts tells how it keeps them apart.
 type node struct {
-	pool js.Pool
-	id   string
+	pool    js.Pool
+	version string
 }
+
+// minHeapMiB is about the least heap with which Node starts.
+const minHeapMiB = 16
 
 func newNode(options Options) *node {
-	program, identity, _ := js.FindNode(options.Node) // if there is none, starting it says so
-	return &node{id: identity, pool: js.Pool{Command: func() *exec.Cmd {
-		command := js.Node(program, js.Runner(), []string{"--zero-fill-buffers", fmt.Sprint("--max-old-space-size=", max(options.Memory>>20, 16))}, fmt.Sprint(options.Memory))
+	// If there is no Node, the first script fails to start it, and that error names the script.
+	program, version, _ := js.FindNode(options.Node)
+	newCommand := func() *exec.Cmd {
+		heapLimit := fmt.Sprint("--max-old-space-size=", max(options.Memory>>20, minHeapMiB))
+		flags := []string{"--zero-fill-buffers", heapLimit}
+		command := js.Node(program, js.Runner(), flags, fmt.Sprint(options.Memory), js.Runner())
 		command.Env = []string{"TZ=UTC"}
 		return command
-	}}}
+	}
+	return &node{version: version, pool: js.Pool{Command: newCommand}}
 }
 
-func (n *node) identity() string { return n.id }
+func (n *node) identity() string { return n.version }
 func (n *node) close()           { n.pool.Close() }
 
-func (n *node) run(ctx context.Context, code string, answer js.Answerer) (*authored.Object, error) {
-	last, _, err := n.pool.Ask(ctx, authored.NewObject("op", "run", "harness", js.Harness(), "code", code), answer)
-	if failure, ok := errors.AsType[js.Failure](err); ok && strings.Contains(failure.Error(), "signal: abort") {
-		return nil, errMemory // how V8 ends when its heap is full
+func (n *node) run(ctx context.Context, code string, answer js.Answerer) error {
+	request := authored.NewObject("op", "run", "harness", js.Harness(), "code", code)
+	_, _, err := n.pool.Ask(ctx, request, answer)
+	failure, crashed := errors.AsType[js.Failure](err)
+	if crashed && strings.Contains(failure.Error(), "signal: abort") {
+		return errMemory // V8 aborts when its heap is full, and the runner does the same for typed arrays.
 	}
-	return last, err
+	return err
 }

@@ -16,143 +16,154 @@ import (
 // produce declares the outputs of a build, and turns each into an asset.
 func (r *run) produce(ctx context.Context, outputs *authored.Object) ([]pack.Asset, error) {
 	for _, b := range r.definition.bindings {
-		r.apply(b, outputs)
+		r.bind(b, outputs)
 	}
-	declared := r.declare(outputs)
-	if r.Checker.Diagnostics.Blocked() {
+	declared := r.declareOutputs(outputs)
+	if r.failed() {
 		return nil, nil
 	}
 	r.Declare(func(d *pack.Declaration) { d.Assets = declared })
-	siblings := map[pack.GUID]*authored.Object{}
-	for _, d := range declared {
-		siblings[d.GUID] = outputs.Object(d.SourceKey)
+
+	sources := map[pack.GUID]*authored.Object{}
+	for _, output := range declared {
+		sources[output.GUID] = outputs.Object(output.SourceKey)
 	}
-	var assets []pack.Asset
-	var interruption error
-	c := kind.Context{
-		Target: r.Target, Components: r.definition.components,
-		Sibling: func(guid pack.GUID) *authored.Object { return siblings[guid] }, Read: r.AssetReader(&interruption),
+	assets, err := r.produceEach(ctx, declared, sources)
+	if err != nil || len(assets) < len(declared) {
+		return assets, err
 	}
-	for _, d := range declared {
-		asset, ok, err := r.Produce(ctx, c, &d, siblings[d.GUID], nil)
-		if err != nil {
-			return nil, err
-		} else if ok {
-			assets = append(assets, asset)
-		}
-	}
-	if interruption != nil || len(assets) < len(declared) {
-		return assets, interruption
-	}
-	r.checkExternal(assets, siblings)
+	r.checkExternal(assets, sources)
 	r.attachMeta(declared, assets)
 	return assets, nil
 }
 
-func (r *run) badOutput(key, expected, actual string) {
-	r.Checker.Add(pack.Fault(pack.CodeOutputInvalid, "the output "+strconv.Quote(key), expected, actual, "correct what build returns"), r.Checker.Anchor)
+// produceEach returns the assets of those outputs that have no fault.
+func (r *run) produceEach(
+	ctx context.Context, declared []pack.Declared, sources map[pack.GUID]*authored.Object,
+) ([]pack.Asset, error) {
+	var interruption error
+	kinds := kind.Context{
+		Target:     r.Target,
+		Components: r.definition.components,
+		Sibling:    func(guid pack.GUID) *authored.Object { return sources[guid] },
+		Read:       r.AssetReader(&interruption),
+	}
+	var assets []pack.Asset
+	for _, output := range declared {
+		asset, ok, err := r.Produce(ctx, kinds, &output, sources[output.GUID], nil)
+		if err != nil {
+			return nil, err
+		}
+		if ok {
+			assets = append(assets, asset)
+		}
+	}
+	return assets, interruption
 }
 
-func (r *run) declare(outputs *authored.Object) (declared []pack.Declared) {
-	d := r.definition
+// declareOutputs gives each output its GUID and kind, in the order of the source keys.
+func (r *run) declareOutputs(outputs *authored.Object) (declared []pack.Declared) {
+	shipsPlugins := r.definition.source.Get("plugins") == true
 	for _, key := range slices.Sorted(slices.Values(outputs.Names())) {
-		output := pack.Declared{Kind: strings.Clone(outputs.Object(key).Text("kind"))}
-		var valid bool
-		if output.GUID, valid = pack.Derive(d.packageID, key); output.Kind == "plugin" && d.source.Get("plugins") != true {
-			continue // as in the engine
+		if outputs.Object(key).Text("kind") == "plugin" && !shipsPlugins {
+			continue // The engine drops these too.
 		}
-		switch promised, listed := d.declared[key]; {
-		case output.Kind == "":
-			r.badOutput(key, "an asset with a kind", authored.Describe(outputs.Get(key)))
-		case d.declared == nil && !valid:
-			r.Checker.Add(pack.Fault(pack.CodeSourceKey, "an output of build", pack.SourceKeyForm, strconv.Quote(key), "rename it"), r.Checker.Anchor)
-		case d.declared == nil:
-		case !listed:
-			r.badOutput(key, "only the keys that assets declares", "an undeclared one")
-		case promised.Kind != output.Kind:
-			r.badOutput(key, "the declared kind, "+promised.Kind, output.Kind)
-		default:
-			output = promised
-		}
-		output.SourceKey, output.SourceIndex, output.Cooked, output.At = strings.Clone(key), len(declared), true, r.Checker.Anchor
+		output := r.identify(key, outputs.Get(key))
+		output.SourceKey = strings.Clone(key) // A manifest must not keep the whole frame in memory.
+		output.SourceIndex = len(declared)
+		output.Cooked = true
+		output.At = r.Checker.Anchor
 		declared = append(declared, output)
 	}
-	for _, key := range slices.Sorted(maps.Keys(d.declared)) {
+	for _, key := range slices.Sorted(maps.Keys(r.definition.promised)) {
 		if !outputs.Has(key) {
-			r.badOutput(key, "an asset, since assets declares it", "none")
+			r.report(outputFault(key, "an asset, since assets declares it", "none").
+				Saying("build must return the output %q, since assets declares it", key))
 		}
 	}
 	return declared
 }
 
-// checkExternal holds schema 1.0.0 to its promise: it uses exactly its externalAssets.
+// identify returns the GUID, the kind and the name of one output. Schema 1.0.0 has promised them, and schema 2.0.0
+// derives the GUID from the source key.
+func (r *run) identify(key string, value any) pack.Declared {
+	kindName := authored.As[*authored.Object](value).Text("kind")
+	if kindName == "" {
+		r.report(outputFault(key, "an asset with a kind", authored.Describe(value)))
+		return pack.Declared{}
+	}
+	if r.definition.promised == nil {
+		guid, isKey := pack.Derive(r.definition.packageID, key)
+		if !isKey {
+			quoted := strconv.Quote(key)
+			r.report(pack.Fault(pack.CodeSourceKey, "an output of build", pack.SourceKeyForm, quoted, "rename it"))
+		}
+		return pack.Declared{GUID: guid, Kind: strings.Clone(kindName)}
+	}
+	promised, isPromised := r.definition.promised[key]
+	if !isPromised {
+		r.report(outputFault(key, "only the keys that assets declares", "an undeclared one").
+			Saying("build returned the output %q, which assets does not declare", key))
+	} else if promised.Kind != kindName {
+		r.report(outputFault(key, "the declared kind, "+promised.Kind, kindName).
+			Saying("the output %q is of kind %s, but assets declares it as %s", key, kindName, promised.Kind))
+	}
+	return promised
+}
+
+func outputFault(key, expected, actual string) *pack.Diagnostic {
+	subject := "the output " + strconv.Quote(key)
+	return pack.Fault(pack.CodeOutputInvalid, subject, expected, actual, "correct what build returns")
+}
+
+// checkExternal holds schema 1.0.0 to its promise that it uses exactly its externalAssets.
 func (r *run) checkExternal(assets []pack.Asset, own map[pack.GUID]*authored.Object) {
-	if r.definition.external == nil {
+	external := r.definition.external
+	if external == nil {
 		return
 	}
-	used := maps.Clone(r.read)
+	used := maps.Clone(r.assetsRead)
 	for _, asset := range assets {
 		for _, ref := range asset.Refs {
 			used[ref.GUID] = true
 		}
 	}
-	mismatch := func(expected, actual string) {
-		r.Checker.Add(pack.Fault(pack.CodeExternalAssets, "externalAssets", expected, actual, "list exactly the other declarations' assets that build reads or refers to"), r.Checker.Anchor)
+	mismatch := func(expected, actual string) *pack.Diagnostic {
+		const hint = "list exactly the other declarations' assets that build reads or refers to"
+		return pack.Fault(pack.CodeExternalAssets, "externalAssets", expected, actual, hint)
 	}
-	for _, guid := range slices.SortedFunc(maps.Keys(used), pack.GUID.Compare) {
-		if _, listed := r.definition.external[guid]; !listed && own[guid] == nil {
-			mismatch("an entry for "+guid.String(), "none")
+	for _, guid := range sortedGUIDs(used) {
+		_, isListed := external[guid]
+		if !isListed && own[guid] == nil {
+			r.report(mismatch("an entry for "+guid.String(), "none").
+				Saying("build uses %s, which externalAssets does not list", guid))
 		}
 	}
-	for _, guid := range slices.SortedFunc(maps.Keys(r.definition.external), pack.GUID.Compare) {
+	for _, guid := range sortedGUIDs(external) {
 		if !used[guid] {
-			mismatch("only assets that are used", r.definition.external[guid]+", which is not")
+			r.report(mismatch("only assets that are used", external[guid]+", which is not").
+				Saying("externalAssets lists %s, which build does not use", external[guid]))
 		}
 	}
 }
 
-// attachMeta gives the output with the smallest GUID the package's canonical Meta.
-func (r *run) attachMeta(declared []pack.Declared, assets []pack.Asset) {
-	if len(assets) == 0 {
-		return
-	}
-	d, subAssets, external := r.definition, []any{}, []any{}
-	for _, output := range declared {
-		subAsset := authored.NewObject("guid", output.GUID, "sourceIndex", output.SourceIndex, "sourceKey", output.SourceKey, "kind", output.Kind)
-		if subAssets = append(subAssets, subAsset); output.Name != "" {
-			subAsset.Set("name", output.Name)
-		}
-	}
-	for _, guid := range slices.SortedFunc(maps.Keys(d.external), pack.GUID.Compare) {
-		external = append(external, authored.NewObject("alias", d.external[guid], "guid", guid))
-	}
-	meta := authored.NewObject("schemaVersion", "1.0.0", "kind", "external-asset-package", "packageId", d.packageID, "name", d.source.Get("name"),
-		"importer", "pack-ts", "source", r.Name(), "importSettings", authored.NewObject("contractVersion", "1.0.0", "externalAssets", external), "subAssets", subAssets)
-	if meta.Get("name") == nil {
-		meta.Take("name")
-	}
-	first := &assets[0]
-	for i := range assets {
-		if assets[i].GUID.Compare(first.GUID) < 0 {
-			first = &assets[i]
-		}
-	}
-	first.Artifacts = append(first.Artifacts, pack.Artifact{Key: "scriptable-pack.meta.json", MediaType: "application/json", Data: append(authored.JSON(meta), '\n')})
+func sortedGUIDs[V any](set map[pack.GUID]V) []pack.GUID {
+	return slices.SortedFunc(maps.Keys(set), pack.GUID.Compare)
 }
 
+// keyLiteral matches a word of a script that could be a source key, in quotes or before a colon.
 var keyLiteral = regexp.MustCompile("[\"'`{,\\s]([a-z0-9][a-z0-9._/-]*)[\"'`:]")
 
-// likelyOutputs guesses, from the words in a script that failed, the GUIDs that
-// it would have made. They only sharpen diagnostics: a ref to one is not called
-// dangling, and a cycle of reads can be named.
-func (r *run) likelyOutputs() (guids []pack.GUID) {
-	for _, output := range r.definition.declared {
-		guids = append(guids, output.GUID)
+// likelyOutputs guesses, from the words of a script that failed, the GUIDs that it would have made. The guess has one
+// use: a ref to such a GUID is not reported as dangling, which would bury the script's own error.
+func (r *run) likelyOutputs() []pack.GUID {
+	likely := map[pack.GUID]bool{}
+	for _, output := range r.definition.promised {
+		likely[output.GUID] = true
 	}
-	for _, match := range keyLiteral.FindAllSubmatch(r.script, -1) {
+	for _, match := range keyLiteral.FindAllSubmatch(r.lineage.script, -1) {
 		guid, _ := pack.Derive(r.definition.packageID, string(match[1]))
-		guids = append(guids, guid)
+		likely[guid] = true
 	}
-	slices.SortFunc(guids, pack.GUID.Compare)
-	return slices.Compact(guids)
+	return sortedGUIDs(likely)
 }

@@ -2,7 +2,6 @@ package script
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,143 +13,143 @@ import (
 
 var parameterName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.-]*$`)
 
-// scalarRanges has the bounds of the numeric types. The first two take only whole numbers.
-var scalarRanges = map[string][2]float64{
-	"u32": {0, math.MaxUint32}, "i32": {math.MinInt32, math.MaxInt32}, "f32": {-math.MaxFloat32, math.MaxFloat32}, "f64": {-math.MaxFloat64, math.MaxFloat64},
-}
-
-var vectorLengths = map[string]int{"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
-
 // A binding is a parameter that build does not see. Its value is written into an output afterwards.
 type binding struct {
-	name, asset string
-	path        []any
-	value       any
+	parameter string
+	// output is a source key, and path leads from that output to the member to write. The path is never empty.
+	output string
+	path   []any
+	value  any
 }
 
-// values checks the parameters, and returns each one's value: the nearest instance's, or else its default.
-func (r *run) values(d *definition, list any) *authored.Object {
-	values, names := authored.NewObject(), []string{}
-	if len(authored.As[[]any](list)) == 0 {
-		r.invalid(pack.CodeParameter, "parameters", "a non-empty array", list)
+// readParameters checks the parameters, and returns the values that build gets. It adds the others to the bindings.
+func (r *run) readParameters(d *definition, value any) *authored.Object {
+	list := authored.As[[]any](value)
+	if len(list) == 0 {
+		r.reportField(pack.CodeParameter, "parameters", "a non-empty array", value)
 	}
-	for i, item := range authored.As[[]any](list) {
-		parameter, where := authored.As[*authored.Object](item), fmt.Sprintf("parameters[%d]", i)
+	values := authored.NewObject()
+	var names []string
+	for i, item := range list {
+		parameter := authored.As[*authored.Object](item)
+		where := fmt.Sprintf("parameters[%d]", i)
 		name := parameter.Text("name")
 		if !parameterName.MatchString(name) || slices.Contains(names, name) {
-			r.invalid(pack.CodeParameter, where+".name", "a name that starts with a letter, and that no other parameter has", parameter.Get("name"))
+			const expected = "a name that starts with a letter, and that no other parameter has"
+			r.reportField(pack.CodeParameter, where+".name", expected, parameter.Get("name"))
 		}
 		names = append(names, name)
-		r.checkDescriptor(parameter, where)
-		value, expected := accept(parameter, parameter.Get("default"))
-		if expected != "" {
-			r.invalid(pack.CodeParameter, where+".default", expected, parameter.Get("default"))
+		r.checkParameterFields(parameter, where)
+
+		chosen := r.chooseValue(parameter, where)
+		apply := parameter.Object("apply")
+		if apply == nil {
+			values.Set(name, chosen)
+			continue
 		}
-		if at := slices.IndexFunc(r.overrides, func(v jsondoc.Value) bool { return v.Get(name).Exists() }); at >= 0 {
-			override := r.overrides[at].Get(name)
-			if value, expected = accept(parameter, authored.From(override)); expected != "" {
-				r.badOverride(at, override, expected, override.Describe())
-			}
-		}
-		if apply := parameter.Object("apply"); apply != nil {
-			d.bindings = append(d.bindings, binding{name, apply.Text("asset"), apply.List("path"), value})
-		} else {
-			values.Set(name, value)
-		}
+		bound := binding{parameter: name, output: apply.Text("asset"), path: apply.List("path"), value: chosen}
+		d.bindings = append(d.bindings, bound)
 	}
-	for at, overrides := range r.overrides {
-		for name, override := range overrides.Members() {
-			if !slices.Contains(names, name) {
-				r.badOverride(at, override, "one of the parameters "+pack.Alternatives(names), strconv.Quote(name))
-			}
-		}
-	}
+	r.checkOverrideNames(names)
 	return values
 }
 
-func (r *run) badOverride(depth int, override jsondoc.Value, expected, actual string) {
-	fault := pack.Fault(pack.CodeParameter, override.Path(), expected, actual, "correct the value")
-	if depth > 0 {
-		fault.Hint = "correct the value in the parent instance"
-		r.Checker.Add(fault, r.Document.ProducerAt)
-		return
-	}
-	r.Checker.Add(fault, override.Position())
-}
-
-func (r *run) checkDescriptor(parameter *authored.Object, where string) {
-	kind := parameter.Text("type")
-	_, scalar := scalarRanges[kind]
+func (r *run) checkParameterFields(parameter *authored.Object, where string) {
+	typeName := parameter.Text("type")
 	for field, value := range parameter.All() {
-		_, isNumber := value.(float64)
-		allowed := map[string]bool{
-			"name": true, "type": true, "default": true, "minimum": scalar && isNumber, "maximum": scalar && isNumber,
-			"values": kind == "enum", "kind": kind == "asset-guid", "apply": len(authored.As[*authored.Object](value).List("path")) > 0,
-		}
-		if !allowed[field] {
-			r.invalid(pack.CodeParameter, where+"."+field, "no such field on a parameter of type "+strconv.Quote(kind), value)
+		if !allowsField(typeName, field, value) {
+			expected := "no such field on a parameter of type " + strconv.Quote(typeName)
+			r.reportField(pack.CodeParameter, where+"."+field, expected, value)
 		}
 	}
 }
 
-// accept returns a value as build receives it, or else what was expected.
-func accept(parameter *authored.Object, value any) (accepted any, expected string) {
-	kind, holds := parameter.Text("type"), false
-	switch bounds, scalar := scalarRanges[kind]; {
-	case scalar:
-		for i, field := range []string{"minimum", "maximum"} {
-			if bound, ok := parameter.Get(field).(float64); ok {
-				bounds[i] = min(max(bound, scalarRanges[kind][0]), scalarRanges[kind][1])
+// allowsField reports whether a parameter of a type may have a field with this value.
+func allowsField(typeName, field string, value any) bool {
+	switch field {
+	case "name", "type", "default":
+		return true
+	case "minimum", "maximum":
+		_, isScalar := scalarTypes[typeName]
+		_, isNumber := value.(float64)
+		return isScalar && isNumber
+	case "values":
+		return typeName == "enum"
+	case "kind":
+		return typeName == "asset-guid"
+	case "apply":
+		return len(authored.As[*authored.Object](value).List("path")) > 0
+	}
+	return false
+}
+
+// chooseValue returns a parameter's value from the nearest instance that sets it, or else its default.
+// The default is checked either way.
+func (r *run) chooseValue(parameter *authored.Object, where string) any {
+	value, expected := accept(parameter, parameter.Get("default"))
+	if expected != "" {
+		r.reportField(pack.CodeParameter, where+".default", expected, parameter.Get("default"))
+	}
+	for depth, overrides := range r.lineage.overrides {
+		override := overrides.Get(parameter.Text("name"))
+		if !override.Exists() {
+			continue
+		}
+		value, expected = accept(parameter, authored.From(override))
+		if expected != "" {
+			r.reportOverride(depth, override, expected, override.Describe())
+		}
+		break
+	}
+	return value
+}
+
+// checkOverrideNames reports each value of an instance that is for none of the parameters.
+func (r *run) checkOverrideNames(parameters []string) {
+	for depth, overrides := range r.lineage.overrides {
+		for name, override := range overrides.Members() {
+			if !slices.Contains(parameters, name) {
+				expected := "one of the parameters " + pack.Alternatives(parameters)
+				r.reportOverride(depth, override, expected, strconv.Quote(name))
 			}
 		}
-		number, isNumber := value.(float64)
-		holds, expected = isNumber && bounds[0] <= number && number <= bounds[1], fmt.Sprintf("a number from %g to %g", bounds[0], bounds[1])
-		if kind == "u32" || kind == "i32" {
-			holds, expected = holds && number == math.Trunc(number), fmt.Sprintf("an integer from %.0f to %.0f", bounds[0], bounds[1])
-		}
-	case vectorLengths[kind] > 0:
-		numbers := authored.Numbers[float64](authored.As[[]any](value))
-		holds, expected = len(numbers) == vectorLengths[kind], fmt.Sprintf("%d numbers", vectorLengths[kind])
-		if kind == "color" {
-			holds, expected = holds && slices.Min(numbers) >= 0 && slices.Max(numbers) <= 1, expected+" from 0 to 1"
-		}
-	case kind == "bool":
-		_, holds = value.(bool)
-		expected = "true or false"
-	case kind == "string":
-		_, holds = value.(string)
-		expected = "a string"
-	case kind == "enum":
-		text, isText := value.(string)
-		holds = isText && slices.ContainsFunc(parameter.List("values"), func(choice any) bool { return authored.As[string](choice) == text })
-		expected = "one of " + authored.Describe(parameter.Get("values"))
-	case kind == "asset-guid":
-		var guid pack.GUID
-		guid, holds = authored.GUID(value)
-		value, expected = authored.GUIDBytes(guid), "a GUID"
-	default:
-		expected = "a parameter of type bool, string, u32, i32, f32, f64, enum, vec2, vec3, vec4, color or asset-guid"
 	}
-	if holds {
-		return value, ""
-	}
-	return nil, expected
 }
 
-// apply writes a binding's value into its output. The containers must exist, and the place must be free.
-func (r *run) apply(b binding, outputs *authored.Object) {
-	container := outputs.Get(b.asset)
-	for _, step := range b.path[:len(b.path)-1] {
-		if index, ok := step.(float64); ok && index >= 0 && int(index) < len(authored.As[[]any](container)) {
-			container = container.([]any)[int(index)]
-		} else {
-			container = authored.As[*authored.Object](container).Get(authored.As[string](step))
-		}
-	}
-	object, name := authored.As[*authored.Object](container), authored.As[string](b.path[len(b.path)-1])
-	if object == nil || name == "" || object.Has(name) {
-		r.invalid(pack.CodeParameter, "the apply of "+b.name, "a path to a free member of an object in "+strconv.Quote(b.asset), b.path)
+// reportOverride reports a value of the instance that lies depth parents above the one being cooked.
+func (r *run) reportOverride(depth int, override jsondoc.Value, expected, actual string) {
+	fault := pack.Fault(pack.CodeParameter, override.Path(), expected, actual, "correct the value")
+	if depth == 0 {
+		r.Checker.Add(fault, override.Position())
 		return
 	}
-	object.Set(name, b.value)
+	fault.Hint = "correct the value in the parent instance"
+	r.Checker.Add(fault, r.Document.ProducerAt)
+}
+
+// bind writes a binding's value into its output. The containers on its path must exist, and the member must not.
+func (r *run) bind(b binding, outputs *authored.Object) {
+	container := outputs.Get(b.output)
+	last := len(b.path) - 1
+	for _, step := range b.path[:last] {
+		container = child(container, step)
+	}
+	object := authored.As[*authored.Object](container)
+	member := authored.As[string](b.path[last])
+	if object == nil || member == "" || object.Has(member) {
+		expected := "a path to a free member of an object in " + strconv.Quote(b.output)
+		r.reportField(pack.CodeParameter, "the apply of "+b.parameter, expected, b.path)
+		return
+	}
+	object.Set(member, b.value)
+}
+
+// child returns the item of an array at an index, or the member of an object with a name, or nil.
+func child(container, step any) any {
+	list := authored.As[[]any](container)
+	index, isIndex := step.(float64)
+	if isIndex && index >= 0 && index < float64(len(list)) {
+		return list[int(index)]
+	}
+	return authored.As[*authored.Object](container).Get(authored.As[string](step))
 }

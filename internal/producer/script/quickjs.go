@@ -4,71 +4,162 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"strings"
+	"sync"
+	"time"
 
 	"modernc.org/quickjs"
 
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack/authored"
 )
 
-// quickJS is the embedded executor. It is part of packcook, so packcook's identity covers it.
+// quickJS is the embedded executor. Each script has a virtual machine of its own.
 type quickJS struct{ memory int64 }
 
+// identity is constant, because QuickJS is part of packcook, whose own identity is in every key.
 func (quickJS) identity() string { return "quickjs" }
 func (quickJS) close()           {}
 
-func (q quickJS) run(ctx context.Context, code string, answer js.Answerer) (last *authored.Object, err error) {
+// run gives the machine a goroutine of its own. Some of QuickJS's built-in functions cannot be interrupted, and the
+// caller must not wait for one of those once ctx has ended.
+func (q quickJS) run(ctx context.Context, code string, answer js.Answerer) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	m := &machine{calls: make(chan *authored.Object), replies: make(chan *authored.Object, 1), stop: stop}
+	ended := make(chan error, 1)
+	go func() { ended <- m.evaluate(ctx, code, q.memory) }()
+	for {
+		select {
+		case call := <-m.calls:
+			if thrown := call.Object("error"); thrown != nil && isOutOfMemory(thrown.Text("message")) {
+				return errMemory
+			}
+			reply, err := answer(call)
+			if err != nil {
+				return err
+			}
+			m.replies <- reply
+		case err := <-ended:
+			if err == nil || ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			return finishUncaught(err, answer)
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// isOutOfMemory tests the message of an exception. With no memory left even for an error, QuickJS throws null.
+func isOutOfMemory(message string) bool { return message == "out of memory" || message == "null" }
+
+// finishUncaught makes the harness's last call for it, after an error that it could not catch, such as one of syntax.
+func finishUncaught(err error, answer js.Answerer) error {
+	thrown, isThrown := errors.AsType[*quickjs.Error](err)
+	if !isThrown || thrown.Message == "" || isOutOfMemory(thrown.Message) {
+		return errMemory
+	}
+	fields := authored.NewObject("name", thrown.Name, "message", thrown.Message, "stack", thrown.Stack)
+	_, err = answer(authored.NewObject("op", "finish", "error", fields))
+	return err
+}
+
+// A machine is one run of QuickJS. It sends the harness's calls on one channel, and takes the replies from another.
+type machine struct {
+	calls   chan *authored.Object
+	replies chan *authored.Object
+	// stop ends the run with an error. The script may catch an exception, but not this.
+	stop context.CancelCauseFunc
+}
+
+// evaluate runs the harness and the bundle, and then every promise job that they queue.
+func (m *machine) evaluate(ctx context.Context, code string, memory int64) error {
+	defer func() {
+		if cause := recover(); cause != nil {
+			m.stop(producer.Transiently(fmt.Errorf("QuickJS crashed: %v\n%s", cause, debug.Stack())))
+		}
+	}()
 	vm, err := quickjs.NewVM()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer vm.Close()
-	vm.SetMemoryLimit(uintptr(q.memory))
-	ctx, abort := context.WithCancelCause(ctx)
-	defer abort(nil)
-	defer context.AfterFunc(ctx, vm.Interrupt)()
-	err = vm.RegisterHostFunc("packcookExchange", func(args []any) (any, error) {
-		frame, err := decodeArguments(args)
-		if err == nil && js.IsLast(frame) {
-			last, frame = frame, authored.NewObject()
-		} else if err == nil && ctx.Err() == nil {
-			frame, err = answer(frame)
+	vm.SetMemoryLimit(uintptr(memory))
+	release := haltWhenDone(ctx, vm)
+	defer release()
+
+	exchange := func(args []any) (any, error) { return m.exchange(ctx, args) }
+	if err := vm.RegisterHostFunc("packcookExchange", exchange); err != nil {
+		return err
+	}
+	limit := fmt.Sprint("globalThis.packcookMemory = ", memory)
+	for _, program := range []string{limit, js.QuickJSHost(), js.Harness(), code} {
+		if _, err := vm.Eval(program, quickjs.EvalGlobal); err != nil {
+			return err
 		}
-		if err != nil {
-			abort(err) // the script may catch an exception, but not this
+	}
+	for ctx.Err() == nil {
+		if jobs, err := vm.ExecutePendingJobs(); jobs == 0 || err != nil {
+			return err
 		}
-		return encodeAnswer(frame), err
+	}
+	return nil
+}
+
+// haltWhenDone stops the JavaScript of a machine once ctx ends. Call release before the machine is closed.
+//
+// One interrupt is not enough. QuickJS forgets it whenever Go enters the machine, so it is repeated. And a promise
+// turns it into a rejection, after which an outer loop goes on, so every further call is made to overflow the stack.
+func haltWhenDone(ctx context.Context, vm *quickjs.VM) (release func()) {
+	released := make(chan struct{})
+	var halting sync.WaitGroup
+	halting.Go(func() {
+		select {
+		case <-ctx.Done():
+		case <-released:
+			return
+		}
+		vm.SetMaxStackSize(1)
+		for {
+			vm.Interrupt()
+			select {
+			case <-time.After(time.Millisecond):
+			case <-released:
+				return
+			}
+		}
 	})
-	for _, program := range []string{js.QuickJSHost(), js.Harness(), code} {
-		if err == nil && ctx.Err() == nil {
-			_, err = vm.Eval(program, quickjs.EvalGlobal)
-		}
-	}
-	for jobs := 1; jobs > 0 && err == nil && last == nil && ctx.Err() == nil; {
-		jobs, err = vm.ExecutePendingJobs()
-	}
-	return outcome(ctx, last, err)
-}
-
-func outcome(ctx context.Context, last *authored.Object, err error) (*authored.Object, error) {
-	thrown, _ := errors.AsType[*quickjs.Error](err)
-	switch message := last.Object("error").Text("message"); {
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case message == "out of memory" || message == "null": // with no memory for an error, QuickJS throws null
-		return nil, errMemory
-	case last != nil:
-		return last, nil
-	case err == nil:
-		return authored.NewObject("op", "stuck"), nil
-	case thrown == nil || thrown.Message == "" || thrown.Message == "out of memory":
-		return nil, errMemory
-	default:
-		return authored.NewObject("op", "error", "error", authored.NewObject("name", thrown.Name, "message", thrown.Message, "stack", thrown.Stack)), nil
+	return func() {
+		close(released)
+		halting.Wait()
 	}
 }
 
+// exchange is the harness's one way out of the machine. internal/js/src/script/quickjs.ts is its other side.
+func (m *machine) exchange(ctx context.Context, args []any) (string, error) {
+	frame, err := decodeArguments(args)
+	if err != nil {
+		m.stop(err)
+		return "", err
+	}
+	select {
+	case m.calls <- frame:
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	select {
+	case reply := <-m.replies:
+		return encodeReply(reply), nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+// decodeArguments reads a frame that is given as its JSON, and then each of its blobs in Base64.
 func decodeArguments(args []any) (*authored.Object, error) {
 	message := authored.Message{JSON: []byte(authored.As[string](args[0]))}
 	for _, text := range args[1:] {
@@ -82,7 +173,8 @@ func decodeArguments(args []any) (*authored.Object, error) {
 	return authored.As[*authored.Object](frame), err
 }
 
-func encodeAnswer(frame *authored.Object) string {
+// encodeReply writes a frame as a line of JSON, and then a line of Base64 for each blob.
+func encodeReply(frame *authored.Object) string {
 	message := authored.Encode(frame)
 	lines := []string{string(message.JSON)}
 	for _, blob := range message.Blobs {

@@ -1,4 +1,11 @@
-// Package script cooks ScriptablePacks: a .pack.ts, or a .pack.json that is an instance of one.
+// Package script cooks ScriptablePacks: a .pack.ts file, or a .pack.json file that is an instance of one.
+//
+// A cook has four steps. It follows an instance's parents to their script (lineage.go). It bundles that script with
+// its imports (package bundle). It runs the bundle in an executor and answers the calls that the bundle makes
+// (execute.go, calls.go). Last, it turns what build returned into assets (outputs.go).
+//
+// The two executors, embedded QuickJS and Node, run the same harness, internal/js/src/script, and must give the same
+// bytes. A script reaches the project only by calling back into this package, so all that it reads is in its key.
 package script
 
 import (
@@ -7,18 +14,16 @@ import (
 	"path"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/extended"
-	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/internal/producer/script/bundle"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
 
-// The limits of one script.
+// The default limits of one script.
 const (
 	DefaultTimeout = 2 * time.Minute
 	DefaultMemory  = 2 << 30
@@ -26,43 +31,50 @@ const (
 
 // Options choose the executor and its limits. The zero Options are the defaults.
 type Options struct {
+	// UseNode runs scripts under Node in place of the embedded executor.
 	UseNode bool
-	Node    string // the program, if it is not the one on the PATH
+	// Node is the program, if it is not the one on the PATH.
+	Node string
+	// Timeout bounds how long one script runs. The time that it waits for other cooks does not count.
 	Timeout time.Duration
-	Memory  int64
-}
-
-// An executor runs a bundle under the harness, and returns its last frame.
-type executor interface {
-	run(ctx context.Context, code string, answer js.Answerer) (*authored.Object, error)
-	identity() string
-	close()
+	// Memory bounds the bytes that one script holds, and also the size of what it returns.
+	Memory int64
 }
 
 // A Producer handles scripts and their instances.
 type Producer struct {
-	options  Options
-	executor func() executor
-	used     atomic.Bool
+	options Options
+
+	mu      sync.Mutex
+	started executor // nil until a script needs one, so that a project without scripts never looks for Node
 }
 
 // New returns a producer. Close it after the last cook.
 func New(options Options) *Producer {
-	options.Timeout, options.Memory = cmp.Or(options.Timeout, DefaultTimeout), cmp.Or(options.Memory, DefaultMemory)
-	p := &Producer{options: options}
-	p.executor = sync.OnceValue(func() executor {
-		if p.used.Store(true); options.UseNode {
-			return newNode(options)
-		}
-		return quickJS{options.Memory}
-	})
-	return p
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	options.Memory = cmp.Or(options.Memory, DefaultMemory)
+	return &Producer{options: options}
 }
 
-// Close ends any processes.
+func (p *Producer) executor() executor {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case p.started != nil:
+	case p.options.UseNode:
+		p.started = newNode(p.options)
+	default:
+		p.started = quickJS{memory: p.options.Memory}
+	}
+	return p.started
+}
+
+// Close ends the executor's processes, if it has any.
 func (p *Producer) Close() {
-	if p.used.Load() {
-		p.executor().close()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.started != nil {
+		p.started.close()
 	}
 }
 
@@ -75,47 +87,68 @@ func (*Producer) Version() string { return "script/2" }
 // Identity implements producer.Identified.
 func (p *Producer) Identity() string { return p.executor().identity() }
 
-// A run is one script being cooked, for itself or for an instance.
+// A run is one script being cooked, for itself or for an instance. Only the goroutine of Produce uses it.
 type run struct {
 	extended.Job
-	*lineage
-	bundle     *bundle.Bundle
-	trace      func(stack string) bundle.Place
+	options Options
+	lineage *lineage
+	bundle  *bundle.Bundle
+	clock   *stopwatch
+
+	// definition is nil until the script has given a valid one. From then on the script is in its build phase.
 	definition *definition
-	read       map[pack.GUID]bool
+	// assetsRead has every GUID that the script has passed to readByGuid.
+	assetsRead map[pack.GUID]bool
+	// outcome is the harness's call to finish, which has `outputs` or `error`.
+	outcome *authored.Object
 }
 
 // Produce implements producer.Producer.
-func (p *Producer) Produce(ctx context.Context, public *producer.Job) ([]pack.Asset, error) {
-	job := extended.Of(public)
-	lineage, err := climb(job)
+func (p *Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
+	r := &run{Job: extended.Of(job), options: p.options, assetsRead: map[pack.GUID]bool{}}
+	var err error
+	r.lineage, err = traceLineage(r.Job)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Job: job, lineage: lineage, read: map[pack.GUID]bool{}}
-	if r.bundle, err = bundle.Make(job.Folder(lineage.root), lineage.script, r.report); r.bundle == nil {
+	r.bundle, err = bundle.Make(r.Folder(r.lineage.scriptID), r.lineage.script, r.reportInScript)
+	if r.bundle == nil {
 		return nil, err
 	}
-	r.trace = r.bundle.Tracer()
-	job.Summarise(r.bundle.Installed())
-	outputs, err := p.execute(ctx, r)
-	var assets []pack.Asset
-	if err == nil && r.definition != nil && !job.Checker.Diagnostics.Blocked() {
-		assets, err = r.produce(ctx, outputs)
-	}
-	if r.definition != nil && (err != nil || job.Checker.Diagnostics.Blocked()) {
-		job.Declare(func(d *pack.Declaration) { d.Mentioned = r.likelyOutputs() })
+	r.Summarise(r.bundle.Installed())
+
+	assets, err := r.build(ctx, p.executor())
+	if r.definition != nil && (err != nil || r.failed()) {
+		r.Declare(func(d *pack.Declaration) { d.Mentioned = r.likelyOutputs() })
 	}
 	return assets, err
 }
 
-// report takes a diagnostic that is placed relative to the script, which for an instance lies elsewhere.
-func (r *run) report(d *pack.Diagnostic) {
-	if r.root != (pack.GUID{}) && d.Line > 0 {
-		own := r.Folder(pack.GUID{}).Locate("")
-		if relative, err := filepath.Rel(path.Dir(own), r.Folder(r.root).Locate(d.File)); err == nil {
-			d.File, d.Message = filepath.ToSlash(relative), d.Message+" (for the instance "+path.Base(own)+")"
+// build runs the bundle and produces its outputs.
+func (r *run) build(ctx context.Context, executor executor) ([]pack.Asset, error) {
+	outputs, err := r.execute(ctx, executor)
+	if err != nil || r.definition == nil || r.failed() {
+		return nil, err
+	}
+	return r.produce(ctx, outputs)
+}
+
+// failed reports whether the cook has met an error of the content.
+func (r *run) failed() bool { return r.Checker.Diagnostics.Blocked() }
+
+// report adds a diagnostic. One with no position of its own goes to the start of the declaration.
+func (r *run) report(d *pack.Diagnostic) { r.Checker.Add(d, r.Checker.Anchor) }
+
+// reportInScript adds a diagnostic whose file is named relative to the script. An instance may lie in another folder
+// than its script, and a cook's diagnostics are relative to its own declaration.
+func (r *run) reportInScript(d *pack.Diagnostic) {
+	if r.lineage.isInstance() && d.Line > 0 {
+		instance := r.Folder(pack.GUID{}).Locate("")
+		file := r.Folder(r.lineage.scriptID).Locate(d.File)
+		if relative, err := filepath.Rel(path.Dir(instance), file); err == nil {
+			d.File = filepath.ToSlash(relative)
+			d.Message += " (for the instance " + path.Base(instance) + ")"
 		}
 	}
-	r.Checker.Add(d, r.Checker.Anchor)
+	r.report(d)
 }

@@ -1,8 +1,7 @@
 // What a script finds around it, the same under either executor: no clock, time zone, locale or chance.
 import { frozenDate } from './clock';
+import { scope } from './host';
 import { portableMath } from './math';
-
-const scope = globalThis as unknown as Record<string, unknown>;
 
 /** Letters sort without regard to case first, and then small before capital, as in most locales. */
 function fixLocale(): void {
@@ -16,6 +15,7 @@ function fixLocale(): void {
   delete scope.Intl;
 }
 
+// QuickJS has no TextEncoder or TextDecoder. These go through escape and URI coding, which it runs natively.
 class Encoder {
   readonly encoding = 'utf-8';
   encode(text = ''): Uint8Array {
@@ -31,17 +31,20 @@ class Decoder {
   }
   decode(data: ArrayBuffer | ArrayBufferView = new ArrayBuffer(0)): string {
     // Libraries make decoders that they never use, so the constructor takes any label.
-    if (this.encoding !== 'utf-8')
+    if (this.encoding !== 'utf-8') {
       throw new RangeError(`a script's TextDecoder reads only UTF-8, not ${this.encoding}`);
+    }
     const bytes = ArrayBuffer.isView(data)
       ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
       : new Uint8Array(data);
-    let text = '';
-    for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
-    return decodeURIComponent(escape(text)).replace(/^\uFEFF/, '');
+    const chunk = 8192; // A call can take only so many arguments.
+    let latin1 = '';
+    for (let at = 0; at < bytes.length; at += chunk) latin1 += String.fromCharCode(...bytes.subarray(at, at + chunk));
+    return decodeURIComponent(escape(latin1)).replace(/^\uFEFF/, '');
   }
 }
 
+/** Does the work of structuredClone. `seen` has the copy of each object and array that has been met. */
 function clone(value: unknown, seen: Map<unknown, unknown>): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (seen.has(value)) return seen.get(value);
@@ -55,6 +58,7 @@ function clone(value: unknown, seen: Map<unknown, unknown>): unknown {
   return copy;
 }
 
+/** Replaces the globals that would tell a script about its machine, and adds those that QuickJS lacks. */
 export function installGlobals(print: (...values: unknown[]) => void): void {
   Object.assign(Math, portableMath);
   fixLocale();

@@ -1,18 +1,21 @@
-// The host of the embedded executor, whose calls pass only strings. Base64 is its fastest way to move bytes.
-
+// The harness's host in the embedded executor. internal/producer/script/quickjs.go is its other side.
+// Only strings pass between the two, and Base64 is QuickJS's fastest way to turn bytes into one.
 import type { Message } from '../../../../vite/protocol/wire.js';
-import type { Host } from './harness';
+import type { Host } from './host';
 
 type Base64Array = Uint8Array & { toBase64(): string };
+const { fromBase64 } = Uint8Array as unknown as { fromBase64(text: string): Uint8Array };
 
 const scope = globalThis as unknown as Record<string, unknown>;
-const exchange = scope.packcookExchange as (json: string, ...blobs: string[]) => string;
-const { fromBase64 } = Uint8Array as unknown as { fromBase64(text: string): Uint8Array };
+const exchangeText = scope.packcookExchange as (json: string, ...blobs: string[]) => string;
+const memory = scope.packcookMemory as number;
 delete scope.packcookExchange;
+delete scope.packcookMemory;
 
-function call({ json, blobs }: Message): Message {
-  const [answer = '', ...data] = exchange(json, ...blobs.map((blob) => (blob as Base64Array).toBase64())).split('\n');
-  return { json: answer, blobs: data.map((text) => fromBase64(text)) };
+function exchange(call: Message): Message {
+  const encoded = call.blobs.map((blob) => (blob as Base64Array).toBase64());
+  const [json = '', ...blobs] = exchangeText(call.json, ...encoded).split('\n');
+  return { json, blobs: blobs.map((text) => fromBase64(text)) };
 }
 
-scope.packcookHost = { call, finish: call } satisfies Host;
+scope.packcookHost = { memory, exchange } satisfies Host;

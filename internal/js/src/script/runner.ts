@@ -1,89 +1,129 @@
-// The Node executor. Each script runs in a new context, which has no file system, network or process of its own.
-import { createRequire } from 'node:module';
+// The Node executor. internal/producer/script/node.go starts it, with the memory limit and this program's own text.
+//
+// Scripts run on a worker thread, one at a time, each in a new context that has no file system, network or process.
+// Nothing may pass from one script to the next. A context shares only what it takes from the thread: Buffer, URL and
+// Node's modules. So after a script has taken any of those, the thread ends and the main thread starts another.
 import { createContext, runInContext } from 'node:vm';
-import { Worker } from 'node:worker_threads';
-import { decode, describeError, encode, type Frame, type Message } from '../../../../vite/protocol/wire.js';
+import { isMainThread, Worker, workerData } from 'node:worker_threads';
+import { decode, describeError, encode, type Message } from '../../../../vite/protocol/wire.js';
 import { receive, send } from '../stdio';
-import type { Host } from './harness';
+import { builtinModule } from './builtins';
+import type { Host } from './host';
 
-const require = createRequire(`${process.cwd()}/`);
+/** The exit code of a thread that asks to be replaced. */
+const retired = 75;
 
-function call(message: Message): Message {
-  send(message);
+/** About what a thread holds before it has run any script. */
+const threadBytes = 16 << 20;
+
+/** Starts threads for scripts, and ends the process when one passes the memory limit or packcook is gone. */
+function supervise(memory: number, program: string): void {
+  const source = new URL(`data:text/javascript,${encodeURIComponent(`${program}\n//# sourceURL=runner.js`)}`);
+  const abort = () => process.kill(process.pid, 'SIGABRT'); // V8 ends a process in this way when its heap is full.
+  let ceiling = Infinity;
+  function startThread(): void {
+    ceiling = process.memoryUsage.rss() + memory + threadBytes;
+    const thread = new Worker(source, { workerData: memory, execArgv: ['--no-warnings'] });
+    thread.on('exit', (code) => code === retired && startThread());
+    thread.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      abort();
+    });
+  }
+  startThread();
+
+  const parent = process.ppid;
+  const watch = () => {
+    if (process.memoryUsage.rss() > ceiling) abort(); // V8's own limit leaves typed arrays out.
+    if (process.ppid !== parent) process.kill(process.pid);
+  };
+  setInterval(watch, 20).unref();
+}
+
+/** Throws a RangeError unless the stack has room for this many more calls. */
+function needStack(calls: number): number {
+  return calls === 0 ? 0 : needStack(calls - 1) + 1;
+}
+
+function exchange(call: Message): Message {
+  needStack(500); // A stack overflow in the middle would leave half of the exchange in the pipe for the next script.
+  send(call);
   return receive();
 }
 
-/** Any member of a denied module throws when it is called, so that a library can still import it. */
-function guarded(name: string, allowed: Frame = {}): Frame {
-  const deny = (member: string) =>
-    function denied(): never {
-      throw new Error(`node:${name} ${member} is denied: a script may only read files of its project and its packages`);
+const readFile = (path: string) => decode(exchange(encode({ op: 'file', path }))).data as Uint8Array | undefined;
+
+/** One script's run, and what it has taken from the thread. */
+class Run {
+  /** Whether the script has had hold of an object that the next script on this thread would get too. */
+  touchedThread = false;
+  over = false;
+
+  /** Returns the script's global object. It has no prototype, since that would be the thread's own. */
+  private globals(memory: number): object {
+    const host: Host = {
+      memory,
+      exchange: (call) => {
+        // Only a late callback, such as a finalizer's, can come after the end.
+        if (this.over) throw new Error('the script has ended');
+        return exchange(call);
+      },
+      builtin: (name) => {
+        this.touchedThread = true;
+        return builtinModule(name, readFile);
+      },
     };
-  const members = Object.keys(require(`node:${name}`)).map((member) => [member, deny(member)]);
-  return { ...Object.fromEntries(members), ...allowed };
-}
+    const globals = Object.assign(Object.create(null), { packcookHost: host });
+    for (const [name, value] of Object.entries({ Buffer, URL })) this.lend(globals, name, value);
+    return globals;
+  }
 
-function readFileSync(file: string | URL, options?: BufferEncoding | { encoding?: BufferEncoding }): string | Buffer {
-  const { data } = decode(call(encode({ op: 'file', path: String(file) })));
-  if (data === undefined) throw Object.assign(new Error(`ENOENT: no such file, open '${file}'`), { code: 'ENOENT' });
-  const encoding = typeof options === 'string' ? options : options?.encoding;
-  return encoding ? Buffer.from(data as Uint8Array).toString(encoding) : Buffer.from(data as Uint8Array);
-}
+  /** Gives the script a global of the thread's, and notes whether it ever takes it. */
+  private lend(globals: object, name: string, lent: unknown): void {
+    let value = lent;
+    Object.defineProperty(globals, name, {
+      configurable: true,
+      get: () => {
+        this.touchedThread ||= value === lent;
+        return value;
+      },
+      set: (replacement) => {
+        value = replacement;
+      },
+    });
+  }
 
-function builtin(name: string): unknown {
-  const promises = () =>
-    guarded('fs/promises', { readFile: async (...args: Parameters<typeof readFileSync>) => readFileSync(...args) });
-  switch (name) {
-    case 'fs':
-      return guarded(name, {
-        readFileSync,
-        existsSync: (file: string | URL) => decode(call(encode({ op: 'file', path: String(file) }))).data !== undefined,
-        promises: promises(),
-      });
-    case 'fs/promises':
-      return promises();
-    case 'crypto':
-      return guarded(name, {
-        createHash: require('node:crypto').createHash,
-        createHmac: require('node:crypto').createHmac,
-      });
-    case 'path':
-      return require('node:path').posix;
-    case 'assert':
-    case 'buffer':
-    case 'events':
-    case 'url':
-    case 'util':
-      return require(`node:${name}`);
-    default:
-      return guarded(name);
+  start(harness: string, code: string, memory: number): void {
+    try {
+      const context = createContext(this.globals(memory));
+      runInContext(harness, context, 'harness.js');
+      runInContext(code, context, 'bundle.js');
+    } catch (error) {
+      exchange(encode({ op: 'finish', error: describeError(error) }));
+    }
   }
 }
 
-function serve(): void {
+/** Runs the next script. Its run lasts until the thread has nothing left to do, so none of its work outlives it. */
+function serve(memory: number, startingBytes: number): void {
   const { harness, code } = decode(receive()) as { harness: string; code: string };
-  const finish = (message: Message) => {
-    process.removeAllListeners('beforeExit');
-    send(message);
-    setImmediate(serve);
-  };
-  process.once('beforeExit', () => finish(encode({ op: 'stuck' })));
-  try {
-    const context = createContext({ packcookHost: { call, finish, builtin } satisfies Host, URL, Buffer });
-    runInContext(harness, context, 'harness.js');
-    runInContext(code, context, 'bundle.js');
-  } catch (error) {
-    finish(encode({ op: 'error', error: describeError(error) }));
-  }
+  const run = new Run();
+  process.once('beforeExit', () => {
+    run.over = true;
+    send(encode({ op: 'result' }));
+    // Garbage that is left behind would count against the next script's limit.
+    const leftGarbage = process.memoryUsage.rss() - startingBytes > memory / 4;
+    if (run.touchedThread || leftGarbage) process.exit(retired);
+    setImmediate(serve, memory, startingBytes);
+  });
+  run.start(harness, code, memory);
 }
 
-/** V8's own limit leaves typed arrays out, so another thread watches the whole process. It ends it as V8 would. */
-function watchMemory(limit: number): void {
-  const watch = `setInterval(() => process.memoryUsage.rss() > ${process.memoryUsage.rss() + limit} && process.kill(process.pid, 'SIGABRT'), 20)`;
-  new Worker(watch, { eval: true, execArgv: [] }).unref();
+if (isMainThread) {
+  supervise(Number(process.argv[1]), process.argv[2] ?? '');
+} else {
+  Buffer.poolSize = 0; // A pooled Buffer shows, through its `buffer`, the bytes of earlier ones.
+  process.cwd = () => '/_/_/_/_/_/_/_/_/script'; // This is bundle.scriptFolder, for node:path and node:url to use.
+  process.on('unhandledRejection', () => {}); // The embedded executor ignores these too.
+  serve(workerData, process.memoryUsage.rss());
 }
-
-watchMemory(Number(process.argv[1]));
-process.cwd = () => '/_/_/_/_/_/_/_/_/script'; // bundle.scriptFolder, for `path` and `url` to resolve against
-process.on('unhandledRejection', () => {}); // as in the embedded executor
-serve();

@@ -1,176 +1,184 @@
-// Package bundle joins a script and all that it imports into one program. Every
-// file comes through the job's recording reader; esbuild itself reads none.
+// Package bundle joins a script and all that it imports into one program, with esbuild.
+//
+// Every file comes through the job's recording reader, and esbuild itself reads none, so the cache key has each file
+// that was imported or looked for. The program holds no path of this machine: a module is known by its place relative
+// to the script, or by its npm package and its place in that.
 package bundle
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// A module is one file of a bundle: the script itself, a helper, or a file of a package.
+// A module is one file of a bundle: the script itself, a helper, or a file of an npm package.
 type module struct {
-	owner *installed // nil outside packages
-	name  string     // relative to the script's folder or to its package; "" for the script
-	query string     // "?raw" or "?bytes"
+	// owner is nil for a file of the project.
+	owner *npmPackage
+	// name is relative to the owner, or else to the script's folder. It is empty for the script.
+	name string
+	// query is "?raw" or "?bytes" for a file that is imported as data.
+	query string
 	text  []byte
 }
 
-// A Bundle is a program that hands the script's default export to the harness.
+// id names a module to esbuild. It can show in the program, so it is the same on every machine.
+func (m *module) id() string {
+	if m.owner != nil {
+		return m.owner.id + "/" + m.name + m.query
+	}
+	return scriptPrefix + cmp.Or(m.name, scriptName) + m.query
+}
+
+const (
+	// scriptName stands for the script's own file name, which is not in the key.
+	scriptName   = ".pack.ts"
+	scriptPrefix = "script/"
+
+	// A path in esbuild's moduleNamespace is a module's id. One in providedNamespace is an expression for the exports.
+	moduleNamespace   = "module"
+	providedNamespace = "provided"
+)
+
+// The entry hands the script's default export to the function that the banner and the footer put around all modules.
+// That function is async, so that a module may await at its top level.
+const (
+	entry  = `import definition from "` + scriptPrefix + scriptName + `"; packcookResolve(definition);`
+	banner = `packcook.run(async () => { "use strict"; let packcookDefinition; ` +
+		`const packcookResolve = value => { packcookDefinition = value; };`
+	footer = `return packcookDefinition; });`
+)
+
+// A Bundle is a program that hands the script's default export to the harness. Its methods are for one goroutine.
 type Bundle struct {
 	Code string
 
 	folder extended.Folder
 	script []byte
+	// sourceMap is made only when a stack trace needs it.
+	sourceMap *sourcemap.Consumer
 
+	// mu guards the rest while esbuild runs, since it resolves and loads on many goroutines.
 	mu       sync.Mutex
-	modules  map[string]*module // by id
-	packages map[string]*installed
-	failure  error // the first that is not about the text
+	modules  map[string]*module     // by id
+	packages map[string]*npmPackage // by extended.Module.Path
+	// failure is the first error that is no fault of the code, such as a read that was interrupted.
+	failure error
 }
 
-// Make bundles a script that lies in a folder. Its faults go to report, placed relative to that folder.
+// Make bundles a script that lies in a folder. If the code has faults, they go to report, placed relative to that
+// folder, and Make returns neither a bundle nor an error.
 func Make(folder extended.Folder, script []byte, report func(*pack.Diagnostic)) (*Bundle, error) {
-	b := &Bundle{folder: folder, script: script, modules: map[string]*module{}, packages: map[string]*installed{}}
+	b := &Bundle{folder: folder, script: script, modules: map[string]*module{}, packages: map[string]*npmPackage{}}
 	result := b.build(api.SourceMapNone)
 	if b.failure != nil {
 		return nil, b.failure
 	}
-	if fault := b.badlySaved(result); fault != nil {
-		report(fault)
-		return nil, nil
-	}
-	for _, message := range result.Errors {
-		fault := pack.Fault(pack.CodeScriptFailed, "the script", "valid TypeScript", message.Text, "correct the code at this position")
-		if found, ok := message.Detail.(*pack.Diagnostic); ok {
-			fault = new(*found)
-		} else if strings.Contains(message.Text, `for import "default"`) && message.Location.File == "<stdin>" {
-			fault = pack.Fault(pack.CodeDefinition, "the script", "a default export", "none", "write export default definePack({ … })")
-		}
-		if at := message.Location; at != nil && at.File != "<stdin>" {
-			column := len([]rune(at.LineText[:min(at.Column, len(at.LineText))])) + 1
-			fault = b.Place(fault, Place{b.moduleAt(at), pack.Position{Line: at.Line, Column: column}})
-		}
+	faults := b.faults(result)
+	for _, fault := range faults {
 		report(fault)
 	}
-	if len(result.Errors) > 0 {
+	if len(faults) > 0 {
 		return nil, nil
 	}
 	b.Code = string(result.OutputFiles[0].Contents)
 	return b, nil
 }
 
-// badlySaved blames the way that a file was saved, where esbuild has failed on it or lost one of its characters.
-func (b *Bundle) badlySaved(result api.BuildResult) *pack.Diagnostic {
-	fault := func(m *module, at pack.Position, cause string) *pack.Diagnostic {
-		return b.Place(pack.Fault(pack.CodeScriptFailed, "the script", "code in UTF-8", cause, "repair the text, and save it as UTF-8"), Place{m, at})
-	}
-	for _, message := range result.Errors {
-		if m := b.moduleAt(message.Location); m != nil {
-			if spoiled := jsondoc.Spoiled(m.text); spoiled != nil {
-				return fault(m, spoiled.Position, spoiled.Cause)
-			}
-		}
-	}
-	if len(result.Errors) > 0 || !bytes.Contains(result.OutputFiles[0].Contents, []byte(`\uFFFD`)) {
-		return nil
-	}
-	for _, id := range slices.Sorted(maps.Keys(b.modules)) {
-		m, line := b.modules[id], 0
-		for text := range bytes.Lines(m.text) {
-			if line++; m.owner == nil && m.query != "?bytes" && !utf8.Valid(text) {
-				return fault(m, pack.Position{Line: line, Column: 1}, "a character of a code page, such as Latin-1")
-			}
-		}
-	}
-	return nil
-}
-
-func (b *Bundle) moduleAt(at *api.Location) *module {
-	if at == nil {
-		return nil
-	}
-	return b.modules[strings.TrimPrefix(at.File, namespace+":")]
-}
-
-const (
-	namespace = "module"
-	scriptID  = "script/.pack.ts"
-)
-
 func (b *Bundle) build(sourceMap api.SourceMap) api.BuildResult {
+	setUp := func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: ".*"}, b.onResolve)
+		build.OnLoad(api.OnLoadOptions{Filter: ".*"}, b.onLoad)
+	}
 	return api.Build(api.BuildOptions{
-		Stdin:  &api.StdinOptions{Contents: `import definition from "` + scriptID + `"; packcookResolve(definition);`},
-		Bundle: true, Format: api.FormatESModule, Platform: api.PlatformNeutral, Target: api.ES2022, TsconfigRaw: "{}",
-		Outfile: "bundle.js", Sourcemap: sourceMap, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
-		// The function around the module allows await at its top level.
-		Banner:    map[string]string{"js": `packcook.run(async () => { "use strict"; let packcookDefinition; const packcookResolve = value => { packcookDefinition = value; };`},
-		Footer:    map[string]string{"js": `return packcookDefinition; });`},
-		Supported: map[string]bool{"exponent-operator": false}, // ** would bypass the harness's Math.pow
-		Define:    map[string]string{"import.meta": metaName, "process.env.NODE_ENV": `"production"`},
-		Plugins: []api.Plugin{{Name: "packcook", Setup: func(build api.PluginBuild) {
-			build.OnResolve(api.OnResolveOptions{Filter: ".*"}, b.onResolve)
-			build.OnLoad(api.OnLoadOptions{Filter: ".*"}, b.onLoad)
-		}}},
+		Stdin:          &api.StdinOptions{Contents: entry},
+		Banner:         map[string]string{"js": banner},
+		Footer:         map[string]string{"js": footer},
+		Plugins:        []api.Plugin{{Name: "packcook", Setup: setUp}},
+		Bundle:         true,
+		Format:         api.FormatESModule,
+		Platform:       api.PlatformNeutral,
+		Target:         api.ES2022,
+		TsconfigRaw:    "{}",
+		Outfile:        "bundle.js",
+		Sourcemap:      sourceMap,
+		SourcesContent: api.SourcesContentExclude,
+		LegalComments:  api.LegalCommentsNone,
+		Define:         map[string]string{"import.meta": metaName, "process.env.NODE_ENV": `"production"`},
+		// The ** operator would bypass the harness's Math.pow, so esbuild turns it into a call of that.
+		Supported: map[string]bool{"exponent-operator": false},
 	})
 }
 
+// onResolve tells esbuild what an import names.
 func (b *Bundle) onResolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	importer, _ := args.PluginData.(*module)
-	found, provided, err := &module{text: b.script}, "", error(nil)
-	if importer != nil {
-		found, provided, err = b.resolve(importer, args.Path, args.Kind == api.ResolveJSRequireCall)
+	if importer == nil { // Only the entry has no module, and it imports the script.
+		return b.register(&module{text: b.script}), nil
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch fault, isFault := errors.AsType[*pack.Diagnostic](err); {
-	case isFault && fault.Code == pack.CodeModuleMissing && importer.owner != nil && args.Kind != api.ResolveJSImportStatement:
-		// A package may try an optional dependency and do without it.
-		return api.OnResolveResult{Path: "(() => { throw new Error(" + jsondoc.Quote(fault.Message) + "); })()", Namespace: "provided"}, nil
+	found, err := b.resolve(importer, args.Path, args.Kind == api.ResolveJSRequireCall)
+	fault, isFault := errors.AsType[*pack.Diagnostic](err)
+	// An npm package may try an optional dependency, with require or import(), and do without it.
+	isOptional := importer.owner != nil && args.Kind != api.ResolveJSImportStatement
+	switch {
+	case isFault && fault.Code == pack.CodeModuleMissing && isOptional:
+		throw := "(() => { throw new Error(" + jsondoc.Quote(fault.Message) + "); })()"
+		return api.OnResolveResult{Path: throw, Namespace: providedNamespace}, nil
 	case isFault:
 		return api.OnResolveResult{Errors: []api.Message{{Text: fault.Message, Detail: fault}}}, nil
 	case err != nil:
-		b.failure = cmp.Or(b.failure, err)
+		b.fail(err)
 		return api.OnResolveResult{}, err
-	case provided != "":
-		return api.OnResolveResult{Path: provided, Namespace: "provided"}, nil
+	case found.module == nil:
+		return api.OnResolveResult{Path: found.expression, Namespace: providedNamespace}, nil
 	}
-	result := api.OnResolveResult{Path: found.id(), Namespace: namespace}
-	if b.modules[result.Path] == nil {
-		b.modules[result.Path] = found
-	}
-	if found.owner != nil && found.owner.pure {
+	return b.register(found.module), nil
+}
+
+// register keeps a module for onLoad, and returns esbuild's name for it.
+func (b *Bundle) register(m *module) api.OnResolveResult {
+	result := api.OnResolveResult{Path: m.id(), Namespace: moduleNamespace}
+	if m.owner != nil && m.owner.isPure() {
 		result.SideEffects = api.SideEffectsFalse
 	}
-	return result, nil
-}
-
-// id is the same on every machine, since it can show in the program.
-func (m *module) id() string {
-	if m.owner != nil {
-		return m.owner.id + "/" + m.name + m.query
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.modules[result.Path] == nil {
+		b.modules[result.Path] = m
 	}
-	return "script/" + cmp.Or(m.name, ".pack.ts") + m.query
+	return result
 }
 
-// Installed returns a text that changes with the content of any file from a package.
+func (b *Bundle) fail(err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.failure = cmp.Or(b.failure, err)
+}
+
+// Installed returns a text that changes with the content of any module from an npm package.
 func (b *Bundle) Installed() string {
 	var text []byte
-	for _, id := range slices.Sorted(maps.Keys(b.modules)) {
-		if m := b.modules[id]; m.owner != nil {
-			text = pack.DigestOf(m.text).AppendJSON(append(text, id...))
+	for _, m := range b.sortedModules() {
+		if m.owner != nil {
+			text = append(text, m.id()...)
+			text = pack.DigestOf(m.text).AppendJSON(text)
 		}
 	}
 	return string(text)
+}
+
+func (b *Bundle) sortedModules() (modules []*module) {
+	for _, id := range slices.Sorted(maps.Keys(b.modules)) {
+		modules = append(modules, b.modules[id])
+	}
+	return modules
 }

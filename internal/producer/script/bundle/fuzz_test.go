@@ -9,7 +9,8 @@ import (
 )
 
 func FuzzExports(f *testing.F) {
-	f.Add(`{".": [{"types": "./a.d.ts", "import": "./a.mjs"}], "./b/*.js": {"default": "./dist/*.js"}, "./*": null}`, "./b/c.js")
+	f.Add(`{".": [{"types": "./a.d.ts", "import": "./a.mjs"}], "./*": null}`, ".")
+	f.Add(`{"./b/*.js": {"default": "./dist/*.js"}, "./*": null}`, "./b/c.js")
 	f.Fuzz(func(t *testing.T, exports, subpath string) {
 		root, err := jsondoc.Parse([]byte(exports))
 		if err != nil {
@@ -17,7 +18,7 @@ func FuzzExports(f *testing.F) {
 		}
 		table := authored.As[*authored.Object](authored.From(root))
 		listed := table.Has(subpath) || strings.Contains(strings.Join(table.Names(), ""), "*")
-		if target := mapped(table, subpath, "node|import|default"); target != "" && !listed {
+		if target := lookUp(table, subpath, false); target != "" && !listed {
 			t.Errorf("%q is not exported, but led to %q", subpath, target)
 		}
 	})

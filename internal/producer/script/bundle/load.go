@@ -13,41 +13,76 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
+// loaders gives the loader for a module's query, or else for its extension.
 var loaders = map[string]api.Loader{
-	".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS, ".tsx": api.LoaderTSX, ".jsx": api.LoaderJSX, ".json": api.LoaderJSON,
-	".js": api.LoaderJS, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS, "?raw": api.LoaderText, "?bytes": api.LoaderBinary,
+	"?raw":   api.LoaderText,
+	"?bytes": api.LoaderBinary,
+	".json":  api.LoaderJSON,
+	".ts":    api.LoaderTS,
+	".mts":   api.LoaderTS,
+	".cts":   api.LoaderTS,
+	".tsx":   api.LoaderTSX,
+	".js":    api.LoaderJS,
+	".mjs":   api.LoaderJS,
+	".cjs":   api.LoaderJS,
+	".jsx":   api.LoaderJSX,
 }
 
-// esbuild can define import.meta only for a whole bundle. So it becomes metaName, which each module imports for itself.
-const metaName, metaModule = "packcookMeta", "packcook:meta"
+// esbuild can define import.meta only for a whole bundle. So it becomes metaName, which each module imports for itself
+// from metaModule.
+const (
+	metaName   = "packcookMeta"
+	metaModule = "packcook:meta"
+)
 
+// onLoad gives esbuild the text of what onResolve has named.
 func (b *Bundle) onLoad(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	if args.Namespace != namespace {
+	if args.Namespace == providedNamespace {
 		return api.OnLoadResult{Contents: new("module.exports = " + args.Path)}, nil
 	}
 	b.mu.Lock()
 	m := b.modules[args.Path]
 	b.mu.Unlock()
-	name, text, loader := cmp.Or(m.name, "code"), string(m.text), loaders[cmp.Or(m.query, strings.ToLower(path.Ext(args.Path)))]
-	switch loader {
-	case api.LoaderNone:
-		return api.OnLoadResult{}, errors.New(name + ", which is not code; import it with ?raw for its text, or ?bytes")
-	case api.LoaderJSON:
-		if root, err := jsondoc.Parse(m.text); err == nil { // with comments, as every other JSON input may have
-			text = root.JSON()
-		} else if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok && syntax.Cause == jsondoc.TooDeep {
-			return api.OnLoadResult{}, errors.New(name + " with " + syntax.Cause)
-		}
-	case api.LoaderText, api.LoaderBinary:
-	default:
-		if tooDeep(text) && tooDeep(literals.ReplaceAllLiteralString(text, "")) { // the first test is far quicker
-			return api.OnLoadResult{}, fmt.Errorf("%s with brackets past the limit of %d levels", name, maxBrackets)
-		}
-		if strings.Contains(text, "import.meta") {
-			text += "\n;import " + metaName + " from '" + metaModule + "'" // at the end, it moves no position
-		}
+
+	extension := strings.ToLower(path.Ext(args.Path))
+	loader := loaders[cmp.Or(m.query, extension)]
+	text, err := prepare(m.text, loader)
+	if err != nil {
+		return api.OnLoadResult{}, fmt.Errorf("%s %w", cmp.Or(m.name, "its code"), err)
 	}
 	return api.OnLoadResult{Contents: &text, Loader: loader, PluginData: m}, nil
+}
+
+// prepare returns a file's text as esbuild should see it. An error is worded to follow the file's name.
+func prepare(file []byte, loader api.Loader) (string, error) {
+	switch loader {
+	case api.LoaderNone:
+		return "", errors.New("is not code; import it with ?raw for its text, or ?bytes")
+	case api.LoaderText, api.LoaderBinary:
+		return string(file), nil
+	case api.LoaderJSON:
+		return prepareJSON(file)
+	}
+	code := string(file)
+	if tooDeep(code) && tooDeep(literals.ReplaceAllLiteralString(code, "")) { // The first test is far quicker.
+		return "", fmt.Errorf("has brackets past the limit of %d levels", maxBrackets)
+	}
+	if strings.Contains(code, "import.meta") {
+		code += "\n;import " + metaName + " from '" + metaModule + "'" // At the end, it moves no position.
+	}
+	return code, nil
+}
+
+// prepareJSON drops the comments that every JSON input may have. It leaves a syntax error for esbuild to place.
+func prepareJSON(file []byte) (string, error) {
+	root, err := jsondoc.Parse(file)
+	if err == nil {
+		return root.JSON(), nil
+	}
+	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok && syntax.Cause == jsondoc.TooDeep {
+		return "", errors.New("has " + syntax.Cause)
+	}
+	return string(file), nil
 }
 
 // maxBrackets bounds nesting. esbuild has no limit of its own, and would overflow the process's stack.

@@ -12,109 +12,158 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// An installed package.
-type installed struct {
-	extended.Module
-	name     string
-	id       string // the same for two copies of one version, which then share their modules
-	pure     bool   // it has no side effects
-	manifest *authored.Object
+// An npmPackage is one installed copy of an npm package.
+type npmPackage struct {
+	files extended.Module
+	name  string
+	// id starts the ids of its modules. It follows from package.json, and not from where the copy lies.
+	id string
+	// description is its package.json.
+	description *authored.Object
 }
+
+// isPure reports whether the package says that importing it has no side effects.
+func (p *npmPackage) isPure() bool { return p.description.Get("sideEffects") == false }
 
 // fromPackage resolves a bare name as Node does. It returns nil if there is no such module.
 func (b *Bundle) fromPackage(importer *module, specifier string, required bool) (*module, error) {
-	conditions := "node|import|default"
-	if required {
-		conditions = "node|require|default"
-	}
-	if owner := importer.owner; owner != nil && strings.HasPrefix(specifier, "#") {
-		target := mapped(owner.manifest.Object("imports"), specifier, conditions)
+	if importer.owner != nil && strings.HasPrefix(specifier, "#") {
+		target := lookUp(importer.owner.description.Object("imports"), specifier, required)
 		if !strings.HasPrefix(target, "./") {
 			return nil, nil
 		}
-		return b.probe(owner, path.Clean(target))
+		return b.probe(importer.owner, path.Clean(target))
 	}
-	parts, length := strings.Split(specifier, "/"), 1
-	if strings.HasPrefix(specifier, "@") && len(parts) > 1 {
-		length = 2
-	}
-	owner, err := b.findPackage(importer, strings.Join(parts[:length], "/"))
+	name, subpath := splitPackageName(specifier)
+	owner, err := b.findPackage(importer, name)
 	if owner == nil {
 		return nil, err
 	}
-	subpath, exports := strings.Join(append([]string{"."}, parts[length:]...), "/"), owner.manifest.Get("exports")
-	if exports == nil {
-		if subpath == "." {
-			subpath = cmp.Or(owner.manifest.Text("main"), owner.manifest.Text("module"), "index")
-		}
-		return b.probe(owner, path.Clean(subpath))
+	target := owner.exported(subpath, required)
+	if target == "" {
+		return nil, nil
 	}
-	table := authored.As[*authored.Object](exports)
-	if names := table.Names(); len(names) == 0 || !strings.HasPrefix(names[0], ".") {
-		table = authored.NewObject(".", exports)
-	}
-	if target := mapped(table, subpath, conditions); target != "" {
-		return b.probe(owner, path.Clean(target))
-	}
-	return nil, nil
+	return b.probe(owner, path.Clean(target))
 }
 
-func (b *Bundle) findPackage(importer *module, name string) (*installed, error) {
-	var found extended.Module
-	var ok bool
+// splitPackageName parts "@scope/name/a/b" into "@scope/name" and "./a/b". The subpath of a name alone is ".".
+func splitPackageName(specifier string) (name, subpath string) {
+	parts := strings.Split(specifier, "/")
+	length := 1
+	if strings.HasPrefix(specifier, "@") && len(parts) > 1 {
+		length = 2
+	}
+	name = strings.Join(parts[:length], "/")
+	return name, "." + strings.TrimPrefix(specifier, name)
+}
+
+// findPackage returns the npm package that a module means by a name, or nil.
+func (b *Bundle) findPackage(importer *module, name string) (*npmPackage, error) {
+	var files extended.Module
+	var isInstalled bool
 	switch {
 	case importer.owner == nil:
-		found, ok = b.folder.Module(path.Dir(importer.name), name)
+		files, isInstalled = b.folder.Module(path.Dir(importer.name), name)
 	case importer.owner.name == name:
 		return importer.owner, nil
 	default:
-		found, ok = importer.owner.Module.Module(name)
+		files, isInstalled = importer.owner.files.Module(name)
 	}
-	if !ok {
+	if !isInstalled {
 		return nil, nil
 	}
+	return b.openPackage(files, name)
+}
+
+// openPackage returns the one npmPackage of an installed copy.
+func (b *Bundle) openPackage(files extended.Module, name string) (*npmPackage, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if known := b.packages[found.Path()]; known != nil {
+	if known := b.packages[files.Path()]; known != nil {
 		return known, nil
 	}
-	text, err := found.Read("package.json")
+	text, err := files.Read("package.json")
 	if err != nil {
 		return nil, err
 	}
 	root, err := jsondoc.Parse(text)
 	if err != nil {
-		return nil, pack.Fault(pack.CodeModuleMissing, name+"/package.json", "JSON", err.Error(), "install the package again")
+		subject := name + "/package.json"
+		return nil, pack.Fault(pack.CodeModuleMissing, subject, "JSON", err.Error(), "install the package again")
 	}
-	digest, manifest := pack.DigestOf(text), authored.As[*authored.Object](authored.From(root))
-	b.packages[found.Path()] = &installed{found, name, "package/" + hex.EncodeToString(digest[:6]) + "/" + name, manifest.Get("sideEffects") == false, manifest}
-	return b.packages[found.Path()], nil
+	digest := pack.DigestOf(text)
+	opened := &npmPackage{
+		files:       files,
+		name:        name,
+		id:          "package/" + hex.EncodeToString(digest[:6]) + "/" + name,
+		description: authored.As[*authored.Object](authored.From(root)),
+	}
+	b.packages[files.Path()] = opened
+	return opened, nil
 }
 
-// mapped looks a key up in a table of exports or imports, where the longest pattern with a star wins.
-func mapped(table *authored.Object, key, conditions string) string {
-	if table.Has(key) {
-		return conditional(table.Get(key), conditions)
+// exported returns the file that the package offers at a subpath, or "" if it offers none.
+func (p *npmPackage) exported(subpath string, required bool) string {
+	exports := p.description.Get("exports")
+	if exports == nil && subpath == "." {
+		return cmp.Or(p.description.Text("main"), p.description.Text("module"), "index")
 	}
-	best, target := -1, ""
+	if exports == nil {
+		return subpath
+	}
+	table := authored.As[*authored.Object](exports)
+	keys := table.Names()
+	if len(keys) == 0 || !strings.HasPrefix(keys[0], ".") { // A target or conditions alone are those of ".".
+		table = authored.NewObject(".", exports)
+	}
+	return lookUp(table, subpath, required)
+}
+
+// lookUp returns the target of a key in a table of exports or imports, or "". Of the patterns with a star that match,
+// the one with the longest prefix wins.
+func lookUp(table *authored.Object, key string, required bool) (target string) {
+	if table.Has(key) {
+		return chooseTarget(table.Get(key), required)
+	}
+	longest := -1
 	for pattern, value := range table.All() {
-		prefix, suffix, hasStar := strings.Cut(pattern, "*")
-		rest, starts := strings.CutPrefix(key, prefix)
-		if middle, ends := strings.CutSuffix(rest, suffix); hasStar && starts && ends && len(prefix) > best {
-			best, target = len(prefix), strings.ReplaceAll(conditional(value, conditions), "*", middle)
+		middle, matches := matchStar(pattern, key)
+		prefixLength := strings.IndexByte(pattern, '*')
+		if matches && prefixLength > longest {
+			longest = prefixLength
+			target = strings.ReplaceAll(chooseTarget(value, required), "*", middle)
 		}
 	}
 	return target
 }
 
-func conditional(value any, conditions string) (target string) {
-	for _, choice := range authored.As[[]any](value) {
-		target = cmp.Or(target, conditional(choice, conditions))
+// matchStar returns the part of a name that the star in a pattern stands for.
+func matchStar(pattern, name string) (middle string, matches bool) {
+	prefix, suffix, hasStar := strings.Cut(pattern, "*")
+	rest, hasPrefix := strings.CutPrefix(name, prefix)
+	middle, hasSuffix := strings.CutSuffix(rest, suffix)
+	return middle, hasStar && hasPrefix && hasSuffix
+}
+
+// chooseTarget returns the first path among a value's alternatives and the conditions that Node meets, or "".
+func chooseTarget(value any, required bool) (target string) {
+	form := "import"
+	if required {
+		form = "require"
 	}
-	for condition, choice := range authored.As[*authored.Object](value).All() {
-		if pack.Among(conditions, condition) {
-			target = cmp.Or(target, conditional(choice, conditions))
+	switch value := value.(type) {
+	case string:
+		return value
+	case []any:
+		for _, alternative := range value {
+			target = cmp.Or(target, chooseTarget(alternative, required))
+		}
+	case *authored.Object:
+		for condition, choice := range value.All() {
+			if condition == "node" || condition == form || condition == "default" {
+				target = cmp.Or(target, chooseTarget(choice, required))
+			}
 		}
 	}
-	return cmp.Or(target, authored.As[string](value))
+	return target
 }

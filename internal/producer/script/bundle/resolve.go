@@ -11,87 +11,133 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// engineFallbacks are the modules that the harness provides where the engine is not installed.
+// engineFallbacks are the engine's modules that the harness provides where the engine is not installed.
 var engineFallbacks = []string{"pack/source", "pack/guid", "types"}
 
-var nodeBuiltins = strings.Fields("assert buffer child_process crypto events fs fs/promises http https module net os path process stream url util worker_threads zlib")
+// nodeBuiltins are the modules of Node that code may import without the node: prefix.
+var nodeBuiltins = []string{
+	"assert", "buffer", "child_process", "crypto", "events", "fs", "fs/promises", "http", "https", "module", "net",
+	"os", "path", "process", "stream", "url", "util", "worker_threads", "zlib",
+}
 
-// resolve finds what an import names: a module, or else the expression that provides it.
-func (b *Bundle) resolve(importer *module, specifier string, required bool) (found *module, provided string, err error) {
-	name, query := specifier, ""
-	if i := strings.LastIndexByte(name, '?'); i >= 0 {
-		name, query = name[:i], name[i:]
+// A resolution is what an import names: a module, or else a JavaScript expression that gives its exports.
+type resolution struct {
+	module     *module
+	expression string
+}
+
+// resolve finds what an import names. required says that it is a call of require.
+func (b *Bundle) resolve(importer *module, specifier string, required bool) (resolution, error) {
+	name, query := splitQuery(specifier)
+	if name == metaModule {
+		return resolution{expression: "{url: " + strconv.Quote(importer.url()) + "}"}, nil
 	}
-	name = strings.ReplaceAll(name, `\`, "/")
-	hint := "correct the path, or restore the file"
-	switch builtin, isNode := strings.CutPrefix(name, "node:"); {
-	case name == metaModule:
-		return nil, "{url: " + strconv.Quote(importer.url()) + "}", nil
-	case isNode || slices.Contains(nodeBuiltins, name):
-		return nil, "packcook.builtin(" + strconv.Quote(builtin) + ")", nil
-	case name == "." || name == ".." || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../"):
-		found, err = b.probe(importer.owner, path.Join(path.Dir(importer.name), name))
-	case strings.HasPrefix(name, "/"):
-		hint = "import it by a relative path"
-	default:
-		found, err = b.fromPackage(importer, name, required)
-		engineName, isEngine := strings.CutPrefix(strings.Replace(name, "@forgeax/engine-", "@forgeax/engine/", 1), "@forgeax/engine/")
-		if found == nil && err == nil && isEngine && slices.Contains(engineFallbacks, engineName) {
-			return nil, "packcook.engine(" + strconv.Quote(engineName) + ")", nil
-		}
-		hint = "install the package in node_modules; under Bazel, also add its files to data"
+	builtin, hasPrefix := strings.CutPrefix(name, "node:")
+	if hasPrefix || slices.Contains(nodeBuiltins, name) {
+		return resolution{expression: "packcook.builtin(" + strconv.Quote(builtin) + ")"}, nil
+	}
+
+	found, err := b.find(importer, name, required)
+	if err != nil {
+		return resolution{}, err
 	}
 	if found != nil {
 		found.query = query
-	} else if err == nil {
-		err = pack.Fault(pack.CodeModuleMissing, "the import "+strconv.Quote(specifier), "a module", "none", hint)
+		return resolution{module: found}, nil
 	}
-	return found, "", err
+	if fallback, ok := engineFallback(name); ok {
+		return resolution{expression: "packcook.engine(" + strconv.Quote(fallback) + ")"}, nil
+	}
+	return resolution{}, missing(specifier, name)
 }
 
-var (
-	sourcesOf  = map[string][]string{".js": {".ts", ".tsx"}, ".mjs": {".mts"}, ".cjs": {".cts"}}
-	extensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs"}
-)
+// splitQuery parts a specifier into a name with forward slashes, and a query such as "?raw".
+func splitQuery(specifier string) (name, query string) {
+	name = specifier
+	if i := strings.LastIndexByte(specifier, '?'); i >= 0 {
+		name = specifier[:i]
+		query = specifier[i:]
+	}
+	return strings.ReplaceAll(name, `\`, "/"), query
+}
 
-// probe tries the files that a path may stand for, in the engine's order.
-func (b *Bundle) probe(owner *installed, name string) (*module, error) {
-	var candidates []string
-	if extension := path.Ext(name); owner == nil { // a package's own JavaScript comes first
-		for _, source := range sourcesOf[extension] {
-			candidates = append(candidates, strings.TrimSuffix(name, extension)+source)
+func isRelative(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return first == "." || first == ".."
+}
+
+// find returns the module of a name, or nil if there is none.
+func (b *Bundle) find(importer *module, name string, required bool) (*module, error) {
+	switch {
+	case isRelative(name):
+		return b.probe(importer.owner, path.Join(path.Dir(importer.name), name))
+	case path.IsAbs(name):
+		return nil, nil
+	}
+	return b.fromPackage(importer, name, required)
+}
+
+// engineFallback returns the harness's name for one of the engine's modules, which has two spellings.
+func engineFallback(name string) (string, bool) {
+	for _, prefix := range []string{"@forgeax/engine/", "@forgeax/engine-"} {
+		if rest, ok := strings.CutPrefix(name, prefix); ok {
+			return rest, slices.Contains(engineFallbacks, rest)
 		}
 	}
-	candidates = append(candidates, name)
-	for _, stem := range []string{name, path.Join(name, "index"), strings.TrimSuffix(name, path.Ext(name))} {
-		for _, extension := range extensions {
-			candidates = append(candidates, stem+extension)
+	return "", false
+}
+
+func missing(specifier, name string) *pack.Diagnostic {
+	hint := "install the package in node_modules; under Bazel, also add its files to data"
+	if isRelative(name) {
+		hint = "correct the path, or restore the file"
+	} else if path.IsAbs(name) {
+		hint = "import it by a relative path"
+	}
+	return pack.Fault(pack.CodeModuleMissing, "the import "+strconv.Quote(specifier), "a module", "none", hint).
+		Saying("there is no module for the import %q", specifier)
+}
+
+// probe returns the first file that exists among those that a path may stand for, or nil.
+func (b *Bundle) probe(owner *npmPackage, name string) (*module, error) {
+	for _, spelling := range spellings(name, owner != nil) {
+		text, err := b.read(owner, spelling)
+		if err == nil {
+			return &module{owner: owner, name: spelling, text: text}, nil
 		}
-	}
-	if _, isCode := sourcesOf[path.Ext(name)]; !isCode {
-		candidates = candidates[:len(candidates)-len(extensions)]
-	}
-	if owner != nil {
-		candidates = append(candidates, name+".json") // as Node's require does
-	}
-	for _, candidate := range candidates {
-		if text, err := b.read(owner, candidate); err == nil {
-			return &module{owner: owner, name: candidate, text: text}, nil
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
 	return nil, nil
 }
 
-func (b *Bundle) read(owner *installed, name string) ([]byte, error) {
-	if owner == nil && strings.HasPrefix(name, "@") {
-		name = "./" + name // an import knows no aliases
+var (
+	// typeScriptFor gives the sources that TypeScript code means when it imports a JavaScript file.
+	typeScriptFor  = map[string][]string{".js": {".ts", ".tsx"}, ".mjs": {".mts"}, ".cjs": {".cts"}}
+	codeExtensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".mjs", ".cjs"}
+)
+
+// spellings returns the files that a path may stand for, in the order in which the engine tries them.
+func spellings(name string, inPackage bool) (files []string) {
+	add := func(stem string, extensions ...string) {
+		for _, extension := range extensions {
+			files = append(files, stem+extension)
+		}
 	}
-	if owner == nil {
-		return b.folder.Read(name)
-	} else if !fs.ValidPath(name) {
-		return nil, pack.Fault(pack.CodePathRefused, strconv.Quote(name), "a file inside the package "+owner.name, "a path that leaves it", "import the other package by its name")
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	sources, isJavaScript := typeScriptFor[path.Ext(name)]
+	if !inPackage { // An npm package's own JavaScript comes before any sources that it ships.
+		add(stem, sources...)
 	}
-	return owner.Read(name)
+	add(name, "")
+	add(name, codeExtensions...)
+	add(path.Join(name, "index"), codeExtensions...)
+	if isJavaScript {
+		add(stem, codeExtensions...)
+	}
+	if inPackage {
+		add(name, ".json") // Node's require tries this too.
+	}
+	return files
 }
