@@ -147,7 +147,7 @@ func TestABufferShowsNoOtherBytes(t *testing.T) {
 
 func TestWorkThatOutlivesBuildStaysWithItsScript(t *testing.T) {
 	const late = "(async () => { for (let i = 0; i < 100; i++) await 0; console.log('late'); })();"
-	const overflow = "try { (function f() { console.debug(); f(); })(); } catch {}"
+	const overflow = "(function f() { try { f(); } catch { console.debug(); } })();" // It prints on a full stack.
 	eachExecutor(t, nil, standard.Options{}, func(g *game) {
 		g.write(Files{"assets/a.pack.ts": script(1, late, "1")})
 		if text := g.build().Diagnostics.Text(); !strings.Contains(text, "late") {
