@@ -12,6 +12,13 @@ type Importer interface {
 	Outline(name string, source []byte) (Outline, error)
 }
 
+// A SelfContained Importer cooks from a sidecar and its source, and never reads another file. Saying so is optional.
+// It spares Bazel's inventory reading each source for its Outline, and running again when one is edited.
+type SelfContained interface {
+	// SelfContained only marks the importer, and is never called.
+	SelfContained()
+}
+
 // A Signer is an Importer whose sources hold several objects, and which can tell those apart by their content.
 // That lets `packcook import` keep the GUID of an object that was renamed, or that changed places with a namesake.
 // Only that command asks, so Outline can stay cheap.

@@ -29,6 +29,9 @@ type Project interface {
 	ReadShader(name string) (path string, text []byte, err error)
 	// Cooker returns the cooker of a kind of asset, or nil.
 	Cooker(kind string) producer.Cooker
+	// ConfirmAbsent is given the path in the project of a file that a read did not find, before the job goes on without
+	// it. Under Bazel the file may only be undeclared, and the error then says how to declare it.
+	ConfirmAbsent(path string) error
 
 	// Location does not enter the key. If the result then depends on it, call UseLocation.
 	Location() Location
@@ -66,6 +69,11 @@ type Folder interface {
 	Locate(ref string) string
 	// Module returns the npm package that code in a subfolder would import.
 	Module(subfolder, name string) (Module, bool)
+	// Nearest returns the path in the project of the first file with a name in a subfolder or above it.
+	Nearest(subfolder, name string) (path string, ok bool)
+	// ModuleAt returns a folder by its path in the project, to be read as an npm package is. Such reads stay the same
+	// when the declaration moves.
+	ModuleAt(path string) Module
 }
 
 // A Module is an installed npm package. Where it lies differs between machines, so what is read from it is in the

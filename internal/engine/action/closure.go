@@ -57,10 +57,12 @@ func (r *Reader) outline(ctx context.Context) (outline producer.Outline) {
 	if !r.subject.Imported() {
 		return producer.Outline{Explore: true}
 	}
-	content := r.fetch(ctx, cooked.Read{Ref: r.subject.Source}).Data
-	if importer, ok := r.pipeline.producers[r.subject.Producer].(producer.Importer); ok {
-		outline, _ = importer.Outline(r.subject.Source, content)
+	importer, isImporter := r.pipeline.producers[r.subject.Producer].(producer.Importer)
+	if _, isSelfContained := importer.(producer.SelfContained); isSelfContained || !isImporter {
+		return producer.Outline{Files: []string{r.subject.Source}}
 	}
+	content := r.fetch(ctx, cooked.Read{Ref: r.subject.Source}).Data
+	outline, _ = importer.Outline(r.subject.Source, content)
 	return outline
 }
 

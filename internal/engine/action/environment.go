@@ -90,6 +90,13 @@ func (e *environment) Depend(path string) {
 	}
 }
 
+func (e *environment) ConfirmAbsent(path string) error {
+	if confirm := e.reader.pipeline.settings.ConfirmAbsent; confirm != nil {
+		return confirm(path)
+	}
+	return nil
+}
+
 func (e *environment) DoNotCache(reason string) { e.reader.doNotCache(reason) }
 
 func (e *environment) DoNotShare() {
@@ -168,6 +175,13 @@ func (f folder) Module(subfolder, name string) (extended.Module, bool) {
 	found := f.env.read(cooked.Read{Kind: cooked.ReadNearbyModule, Package: f.packageID, Ref: subfolder + "\n" + name})
 	return module{env: f.env, path: found.path}, found.err == nil
 }
+
+func (f folder) Nearest(subfolder, name string) (string, bool) {
+	found := f.env.read(cooked.Read{Kind: cooked.ReadNearest, Package: f.packageID, Ref: subfolder + "\n" + name})
+	return found.path, found.err == nil
+}
+
+func (f folder) ModuleAt(path string) extended.Module { return module{env: f.env, path: path} }
 
 // A module implements extended.Module.
 type module struct {

@@ -22,6 +22,8 @@ type Settings struct {
 	// Memory and Memo may outlast the pass, and be shared with others.
 	Memory *Budget
 	Memo   *Memo
+	// ConfirmAbsent answers extended.Project's method of that name. Only a driver that sees part of a project sets it.
+	ConfirmAbsent func(path string) error
 }
 
 // A Pipeline declares and cooks the declarations of one view of a project. Its methods are safe for concurrent use.

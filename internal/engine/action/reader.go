@@ -149,6 +149,11 @@ func (r *Reader) locate(ctx context.Context, read cooked.Read) (place, error) {
 		if found, ok := sources.Module(folder, name); ok {
 			return place{name: found}, nil
 		}
+	case cooked.ReadNearest:
+		folder, name, _ := strings.Cut(read.Ref, "\n")
+		if found, ok := sources.Nearest(path.Join(path.Dir(from), folder), name); ok {
+			return place{name: found}, nil
+		}
 	case cooked.ReadCooker:
 		if cooker, ok := r.pipeline.cookers[read.Ref]; ok {
 			return place{name: cooker.Identity()}, nil

@@ -40,6 +40,7 @@ const (
 	ReadModule       // the same from a folder relative to the project
 	ReadInstalled    // a file of an npm package or a plugin, relative to the project
 	ReadCooker       // an asset kind
+	ReadNearest      // a folder relative to the declaration, a line break, and the name of a file in or above it
 )
 
 // A Read is one thing that a cook asked for. What was absent has the zero Digest.
@@ -64,6 +65,7 @@ func (r Read) String() string {
 	prefix := map[ReadKind]string{
 		ReadAsset: "the asset ", ReadPackage: "the parent ", ReadShader: "the shader ", ReadName: "its name", ReadLocation: "its URL",
 		ReadNearbyModule: "the package ", ReadModule: "the package ", ReadCooker: "the cooker for ",
+		ReadNearest: "the nearest ",
 	}
 	return prefix[r.Kind] + r.Ref[strings.LastIndexByte(r.Ref, '\n')+1:]
 }

@@ -30,6 +30,9 @@ func (Producer) Name() string { return "audio" }
 // Version implements producer.Producer.
 func (Producer) Version() string { return "audio/1" }
 
+// SelfContained implements producer.SelfContained.
+func (Producer) SelfContained() {}
+
 // Extensions implements producer.Importer. It leaves out .webm, which is more often a video.
 func (Producer) Extensions() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(mediaTypes)), func(extension string) bool { return extension == ".webm" })

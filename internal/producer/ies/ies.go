@@ -24,6 +24,9 @@ func (Producer) Name() string { return "ies" }
 // Version implements producer.Producer.
 func (Producer) Version() string { return "ies/1" }
 
+// SelfContained implements producer.SelfContained.
+func (Producer) SelfContained() {}
+
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".ies"} }
 

@@ -21,6 +21,9 @@ func (Producer) Name() string { return "image" }
 // Version implements producer.Producer.
 func (Producer) Version() string { return "image/1" }
 
+// SelfContained implements producer.SelfContained.
+func (Producer) SelfContained() {}
+
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string {
 	return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr", ".ktx2"}
