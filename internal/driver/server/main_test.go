@@ -113,7 +113,7 @@ func (r reply) json() (value any) {
 	return value
 }
 
-var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 128}}
+var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 128}, Timeout: time.Minute}
 
 func (g *game) send(method, path string, headers ...string) reply {
 	request := Must(http.NewRequest(method, g.url+path, nil))
