@@ -29,7 +29,8 @@ var damages = map[string]func(name string){
 func (g *game) survives() int {
 	g.t.Helper()
 	diagnostics := g.build().Diagnostics
-	if len(diagnostics) > 1 || len(diagnostics) == 1 && diagnostics[0].Code != pack.CodeCacheDegraded || diagnostics.Blocked() {
+	if len(diagnostics) > 1 || len(diagnostics) == 1 && diagnostics[0].Code != pack.CodeCacheDegraded ||
+		diagnostics.Blocked() {
 		g.t.Fatal(diagnostics.Text())
 	}
 	g.matchesCold()

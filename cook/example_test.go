@@ -29,7 +29,8 @@ func temporaryGame(files fstest.MapFS) string {
 func ExampleBuild() {
 	game := temporaryGame(fstest.MapFS{"assets/pixels.pack.json": {Data: []byte(`{
 		"schemaVersion": "2.0.0", "kind": "internal-text-package", "assets": [
-			{"guid": "0190a000-0000-7000-8000-000000000001", "kind": "sampler", "payload": {"magFilter": "nearest"}, "refs": []}]}`)}})
+			{"guid": "0190a000-0000-7000-8000-000000000001", "kind": "sampler", "payload": {"magFilter": "nearest"},
+    "refs": []}]}`)}})
 	defer os.RemoveAll(game)
 
 	options := cook.Options{Project: game, Producers: standard.Producers(), BuildCacheRoot: filepath.Join(game, ".cache")}
@@ -66,7 +67,10 @@ func ExampleProducer() {
 	})
 	defer os.RemoveAll(game)
 
-	result, err := cook.Build(context.Background(), cook.Options{Project: game, Producers: append(standard.Producers(), dialogue{})})
+	result, err := cook.Build(
+		context.Background(),
+		cook.Options{Project: game, Producers: append(standard.Producers(), dialogue{})},
+	)
 	if err != nil {
 		panic(err)
 	}

@@ -31,7 +31,8 @@ func TestEveryFaultOfABuild(t *testing.T) {
 			if fault == FullDisk && err != nil && !strings.Contains(err.Error(), syscall.ENOSPC.Error()) {
 				t.Errorf("a full disk at %d was reported as %v", n, err)
 			}
-			if index := g.output()["pack-index.json"]; index != want["pack-index.json"] && (err == nil || index != old) || len(Load(t, g.Out)) != 4 {
+			if index := g.output()["pack-index.json"]; index != want["pack-index.json"] && (err == nil || index != old) ||
+				len(Load(t, g.Out)) != 4 {
 				t.Fatalf("%s at %d: the build gave %v, and left neither generation", fault, n, err)
 			}
 			if diagnostics := g.build().Diagnostics; len(diagnostics) > 0 {

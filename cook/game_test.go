@@ -24,7 +24,7 @@ type game struct {
 
 func newGame(t *testing.T, files Files) *game {
 	dir := t.TempDir()
-	g := &game{t, cook.Options{
+	g := &game{t: t, Options: cook.Options{
 		Project: filepath.Join(dir, "project"), Out: filepath.Join(dir, "out"), BuildCacheRoot: filepath.Join(dir, "cache"),
 		Target: pack.Current, Producers: append(standard.Producers(), &includer{version: "1"}),
 	}}
@@ -119,7 +119,8 @@ func (p *includer) Produce(ctx context.Context, job *cook.Job) ([]pack.Asset, er
 	text := string(job.Source)
 	for depth := 0; depth < 4 && strings.HasPrefix(text, "include "); depth++ {
 		data, err := job.Read(strings.TrimPrefix(text, "include "))
-		if text = string(data); errors.Is(err, fs.ErrNotExist) {
+		text = string(data)
+		if errors.Is(err, fs.ErrNotExist) {
 			text = "absent"
 		} else if err != nil {
 			return nil, err

@@ -181,7 +181,11 @@ type gate struct {
 
 func (g *game) gate() *gate {
 	opened := make(chan struct{})
-	held := &gate{entered: make(chan string, 9), stopped: make(chan string, 9), open: sync.OnceFunc(func() { close(opened) })}
+	held := &gate{
+		entered: make(chan string, 9),
+		stopped: make(chan string, 9),
+		open:    sync.OnceFunc(func() { close(opened) }),
+	}
 	g.includer().during = func(ctx context.Context, job *cook.Job) {
 		part, _ := job.Read("part.txt")
 		held.entered <- string(part)

@@ -17,18 +17,27 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// newIndirectGame has three declarations, each with a file that only its cook finds: a model's buffer, a script's helper and a shader's include.
+// newIndirectGame has three declarations, each with a file that only its cook finds: a model's buffer, a script's
+// helper and a shader's include.
 func newIndirectGame(t *testing.T) *game {
 	m := NewModel()
 	m.Show(m.Quad())
 	g := newGame(t, Files{
 		"assets/m.gltf": m.GLTF("m.bin"), "assets/m.bin": string(m.Bin),
 		"assets/s.pack.ts": script(1, "import { n } from './help'", "n"), "assets/help.ts": "export const n = `1\n`;\n",
-		"assets/e.pack.json": cookedRow(2, "material", Object{"passes": []Object{{"name": "Forward", "program": Object{"module": "game::toon"}}}}),
-		"assets/toon.wgsl":   "#define_import_path game::toon\n#import game::light\n", "assets/light.wgsl": "#define_import_path game::light\n// 1\n",
+		"assets/e.pack.json": cookedRow(
+			2,
+			"material",
+			Object{"passes": []Object{{"name": "Forward", "program": Object{"module": "game::toon"}}}},
+		),
+		"assets/toon.wgsl":  "#define_import_path game::toon\n#import game::light\n",
+		"assets/light.wgsl": "#define_import_path game::light\n// 1\n",
 	})
 	g.Cookers, g.Target = []cook.Cooker{marker{}}, pack.Studio
-	_, _, err := sidecar.Import(context.Background(), sidecar.Options{Project: g.Options, Paths: []string{g.path("assets")}})
+	_, _, err := sidecar.Import(
+		context.Background(),
+		sidecar.Options{Project: g.Options, Paths: []string{g.path("assets")}},
+	)
 	Check(err)
 	g.cooks(3)
 	return g
@@ -36,7 +45,10 @@ func newIndirectGame(t *testing.T) *game {
 
 func TestAnIndirectFileIsInTheKey(t *testing.T) {
 	g := newIndirectGame(t)
-	for name, user := range map[string]string{"assets/m.bin": "assets/m.gltf.meta.json", "assets/help.ts": "assets/s.pack.ts", "assets/light.wgsl": "assets/e.pack.json"} {
+	for name, user := range map[string]string{
+		"assets/m.bin": "assets/m.gltf.meta.json", "assets/help.ts": "assets/s.pack.ts",
+		"assets/light.wgsl": "assets/e.pack.json",
+	} {
 		before, data := Must(os.Stat(g.path(name))), Must(os.ReadFile(g.path(name)))
 		data[max(strings.IndexByte(string(data), '1'), len(data)-4)] ^= 2
 		g.write(Files{name: string(data)})
@@ -65,7 +77,11 @@ func TestASettingRecooksOnlyItsTexture(t *testing.T) {
 	files["assets/b.png"], files["assets/b.png.meta.json"] = PNG(8, 1), Sidecar(9, "image", "texture", nil)
 	g := newGame(t, files)
 	g.cooks(5)
-	g.write(Files{"assets/b.png.meta.json": Sidecar(9, "image", "texture", Object{"importSettings": Object{"colorSpace": "sRGB"}})})
+	g.write(
+		Files{
+			"assets/b.png.meta.json": Sidecar(9, "image", "texture", Object{"importSettings": Object{"colorSpace": "sRGB"}}),
+		},
+	)
 	g.cooks(1)
 	for n, want := range map[int]string{1: "linear", 9: "srgb"} {
 		g.has(Load(t, g.Out)[GUID(n)].Entry["payload"], Object{"colorSpace": want})
@@ -74,8 +90,14 @@ func TestASettingRecooksOnlyItsTexture(t *testing.T) {
 
 func TestEachOptionThatChangesTheOutput(t *testing.T) {
 	g := newGame(t, Files{
-		"assets/s.meta.json": Sidecar(1, "audio", "audio", Object{"source": "@raw/s.wav"}), "one/s.wav": "one", "two/s.wav": "two",
-		"assets/t": "text", "assets/t.meta.json": Sidecar(2, "includer", "text", nil), "more/a.pack.json": Pack(Asset(3, "prop", Object{})),
+		"assets/s.meta.json": Sidecar(
+			1,
+			"audio",
+			"audio",
+			Object{"source": "@raw/s.wav"},
+		), "one/s.wav": "one", "two/s.wav": "two",
+		"assets/t": "text", "assets/t.meta.json": Sidecar(2, "includer", "text", nil),
+		"more/a.pack.json": Pack(Asset(3, "prop", Object{})),
 	})
 	g.Aliases = map[string]string{"raw": "one"}
 	g.cooks(2)
@@ -89,7 +111,8 @@ func TestEachOptionThatChangesTheOutput(t *testing.T) {
 		before := g.output()
 		flip()
 		g.build()
-		if g.matchesCold(); maps.Equal(g.output(), before) {
+		g.matchesCold()
+		if maps.Equal(g.output(), before) {
 			t.Errorf("%s changed nothing", option)
 		}
 	}
@@ -99,13 +122,21 @@ func TestEachOptionThatChangesTheOutput(t *testing.T) {
 func TestZstdBytesAreFixed(t *testing.T) {
 	var file strings.Builder
 	Check(png.Encode(&file, UIArt(96, 96, 1)))
-	g := newGame(t, Files{"assets/a.png": file.String(), "assets/a.png.meta.json": Sidecar(1, "image", "texture", Object{"importSettings": Object{"compression": "zstd"}})})
+	g := newGame(
+		t,
+		Files{
+			"assets/a.png":           file.String(),
+			"assets/a.png.meta.json": Sidecar(1, "image", "texture", Object{"importSettings": Object{"compression": "zstd"}}),
+		},
+	)
 	g.Target = pack.Studio
 	g.cooks(1)
 	asset := Load(t, g.Out)[GUID(1)]
 	descriptor := At(asset.Entry, "artifacts", "body")
 	stored := g.output()[filepath.Join(filepath.Dir(asset.Row["packageUrl"].(string)), At(descriptor, "path").(string))]
-	if got := SHA256(stored); got != "b37e000baf5bccb7a67ba1e9fc4c2cdeda0065f1097692347e4c752ee4e855a8" || At(descriptor, "contentEncoding") != "zstd" || len(stored) >= len(asset.Artifacts["body"]) {
+	if got := SHA256(stored); got != "b37e000baf5bccb7a67ba1e9fc4c2cdeda0065f1097692347e4c752ee4e855a8" ||
+		At(descriptor, "contentEncoding") != "zstd" ||
+		len(stored) >= len(asset.Artifacts["body"]) {
 		t.Errorf("got %d bytes with the digest %s: %v", len(stored), got, descriptor)
 	}
 }
@@ -115,10 +146,18 @@ func TestEveryLFSPointerIsNamed(t *testing.T) {
 	g := newIndirectGame(t)
 	g.write(Files{
 		"assets/m.bin": pointer, "assets/a.png": pointer, "assets/b.glb": pointer, "assets/table": pointer,
-		"assets/a.png.meta.json": Sidecar(11, "image", "texture", nil), "assets/b.glb.meta.json": Sidecar(12, "gltf", "mesh", nil),
-		"assets/t.pack.json": Pack(with(Asset(13, "prop", Object{}), "artifacts", Object{"a": Object{"path": "table", "mediaType": "m"}})),
+		"assets/a.png.meta.json": Sidecar(
+			11,
+			"image",
+			"texture",
+			nil,
+		), "assets/b.glb.meta.json": Sidecar(12, "gltf", "mesh", nil),
+		"assets/t.pack.json": Pack(
+			with(Asset(13, "prop", Object{}), "artifacts", Object{"a": Object{"path": "table", "mediaType": "m"}}),
+		),
 	})
-	if faults := g.fails("m.bin", "a.png", "b.glb", "t.pack.json"); len(faults) != 4 || strings.Count(faults.Text(), "git lfs pull") != 4 {
+	if faults := g.fails("m.bin", "a.png", "b.glb", "t.pack.json"); len(faults) != 4 ||
+		strings.Count(faults.Text(), "git lfs pull") != 4 {
 		t.Error(faults.Text())
 	}
 }
@@ -126,7 +165,12 @@ func TestEveryLFSPointerIsNamed(t *testing.T) {
 func TestACopiedAssetNamesBothPaths(t *testing.T) {
 	for _, guid := range []string{GUID(1), strings.ToUpper(GUID(1))} {
 		g := newGame(t, starter())
-		g.write(Files{"assets/copy.png": PNG(8, 1), "assets/copy.png.meta.json": strings.Replace(Sidecar(1, "image", "texture", nil), GUID(1), guid, 1)})
+		g.write(
+			Files{
+				"assets/copy.png":           PNG(8, 1),
+				"assets/copy.png.meta.json": strings.Replace(Sidecar(1, "image", "texture", nil), GUID(1), guid, 1),
+			},
+		)
 		g.fails(string(pack.CodeGUIDCollision), "assets/art/a.png.meta.json", "assets/copy.png.meta.json")
 	}
 }
@@ -157,7 +201,8 @@ func TestAnOutputOnAnotherFileSystem(t *testing.T) {
 	})()
 	for _, cooks := range []int{4, 0} {
 		Check(os.RemoveAll(g.Out))
-		if g.cooks(cooks); len(Load(t, g.Out)) != 4 {
+		g.cooks(cooks)
+		if len(Load(t, g.Out)) != 4 {
 			t.Error("assets are missing")
 		}
 	}

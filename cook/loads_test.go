@@ -31,31 +31,82 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 		text, source  string
 		hintOrMessage string
 	}{
-		"syntax.pack.json":     {pack.CodeMalformedPack, `{"guid": "` + GUID(10) + `" oops`, "", "invalid character"},
-		"schema.x.meta.json":   {pack.CodeMalformedMeta, "[]", "", "an object"},
-		"script.pack.ts":       {pack.CodeScriptFailed, "export default {", "", "end of file"},
-		"twin.pack.json":       {pack.CodeGUIDCollision, strings.ReplaceAll(Pack(Material(3, Object{})), GUID(3), strings.ToUpper(GUID(3))), "", "assets/m.pack.json:"},
-		"dangling.pack.json":   {pack.CodeRefMissing, Pack(Asset(11, "prop", Object{}, GUID(10), GUID(99))), "", GUID(99)},
-		"cycle.pack.json":      {pack.CodeCycle, Pack(Asset(12, "prop", Object{}, GUID(13)), Asset(13, "prop", Object{}, GUID(12))), "", GUID(12) + " (assets/x/cycle.pack.json) → " + GUID(13)},
-		"kind.pack.json":       {pack.CodeRefKind, Pack(Material(14, Object{"aTexture": Object{"texture": 0}}, GUID(2))), "", "the audio"},
-		"index.pack.json":      {pack.CodeRefIndex, Pack(Material(15, Object{"aTexture": Object{"texture": 0}})), "", "values.aTexture.texture"},
-		"payload.pack.json":    {pack.CodePayloadMismatch, Pack(Asset(16, "scene", Object{"nodes": []int{}})), "", "entities"},
-		"cooked.pack.json":     {pack.CodeNativeCook, Pack(with(Asset(17, "particle-effect", Object{}), "execution", "cooked")), "", `"particle-effect"`},
-		"artifact.pack.json":   {pack.CodeSourceUnreadable, Pack(with(Asset(18, "prop", Object{}), "artifacts", Object{"a": Object{"path": "gone", "mediaType": "m"}})), "", "assets/x/gone"},
+		"syntax.pack.json":   {pack.CodeMalformedPack, `{"guid": "` + GUID(10) + `" oops`, "", "invalid character"},
+		"schema.x.meta.json": {pack.CodeMalformedMeta, "[]", "", "an object"},
+		"script.pack.ts":     {pack.CodeScriptFailed, "export default {", "", "end of file"},
+		"twin.pack.json": {
+			pack.CodeGUIDCollision,
+			strings.ReplaceAll(Pack(Material(3, Object{})), GUID(3), strings.ToUpper(GUID(3))),
+			"",
+			"assets/m.pack.json:",
+		},
+		"dangling.pack.json": {pack.CodeRefMissing, Pack(Asset(11, "prop", Object{}, GUID(10), GUID(99))), "", GUID(99)},
+		"cycle.pack.json": {
+			pack.CodeCycle,
+			Pack(Asset(12, "prop", Object{}, GUID(13)), Asset(13, "prop", Object{}, GUID(12))),
+			"",
+			GUID(12) + " (assets/x/cycle.pack.json) → " + GUID(13),
+		},
+		"kind.pack.json": {
+			pack.CodeRefKind,
+			Pack(Material(14, Object{"aTexture": Object{"texture": 0}}, GUID(2))),
+			"",
+			"the audio",
+		},
+		"index.pack.json": {
+			pack.CodeRefIndex,
+			Pack(Material(15, Object{"aTexture": Object{"texture": 0}})),
+			"",
+			"values.aTexture.texture",
+		},
+		"payload.pack.json": {
+			pack.CodePayloadMismatch,
+			Pack(Asset(16, "scene", Object{"nodes": []int{}})),
+			"",
+			"entities",
+		},
+		"cooked.pack.json": {
+			pack.CodeNativeCook,
+			Pack(with(Asset(17, "particle-effect", Object{}), "execution", "cooked")),
+			"",
+			`"particle-effect"`,
+		},
+		"artifact.pack.json": {
+			pack.CodeSourceUnreadable,
+			Pack(with(Asset(18, "prop", Object{}), "artifacts", Object{"a": Object{"path": "gone", "mediaType": "m"}})),
+			"",
+			"assets/x/gone",
+		},
 		"orphan.png.meta.json": {pack.CodeOrphanMeta, image(19, Object{}), "", "assets/x/orphan.png"},
-		"model.fbx.meta.json":  {pack.CodeImporterMissing, Sidecar(20, "fbx", "mesh", nil), "model", `"gltf", "ies", "image"`},
-		"short.png.meta.json":  {pack.CodeImageDecode, image(21, Object{}), PNG(8, 1)[:99], "short.png"},
-		"gif.png.meta.json":    {pack.CodeImageFormat, image(22, Object{}), "GIF89a", "GIF89a"},
-		"lfs.wav.meta.json":    {pack.CodeSourceUnreadable, Sidecar(23, "audio", "audio", nil), lfs, "git lfs pull"},
-		"bc7.png.meta.json":    {pack.CodeImportSettings, image(24, Object{"compressionMode": "bc7"}), PNG(8, 1), `"uastc"`},
-		"space.png.meta.json":  {pack.CodeImportSettings, image(25, Object{"colorSpace": "gamma"}), PNG(8, 1), `"srgb" or "linear"`},
-		"sky.png.meta.json":    {pack.CodeImportIncomplete, Sidecar(26, "image", "equirect", nil), PNG(8, 1), `"texture"`},
-		"sky.hdr.meta.json":    {pack.CodeHDRDecode, Sidecar(27, "image", "equirect", nil), "#?RADIANCE\n\n-Y 1 +X 1\nx", "cut short"},
-		"song.mid.meta.json":   {pack.CodeSourceInvalid, Sidecar(28, "audio", "audio", nil), "MThd", ".ogg"},
+		"model.fbx.meta.json": {
+			pack.CodeImporterMissing,
+			Sidecar(20, "fbx", "mesh", nil),
+			"model",
+			`"gltf", "ies", "image"`,
+		},
+		"short.png.meta.json": {pack.CodeImageDecode, image(21, Object{}), PNG(8, 1)[:99], "short.png"},
+		"gif.png.meta.json":   {pack.CodeImageFormat, image(22, Object{}), "GIF89a", "GIF89a"},
+		"lfs.wav.meta.json":   {pack.CodeSourceUnreadable, Sidecar(23, "audio", "audio", nil), lfs, "git lfs pull"},
+		"bc7.png.meta.json":   {pack.CodeImportSettings, image(24, Object{"compressionMode": "bc7"}), PNG(8, 1), `"uastc"`},
+		"space.png.meta.json": {
+			pack.CodeImportSettings,
+			image(25, Object{"colorSpace": "gamma"}),
+			PNG(8, 1),
+			`"srgb" or "linear"`,
+		},
+		"sky.png.meta.json": {pack.CodeImportIncomplete, Sidecar(26, "image", "equirect", nil), PNG(8, 1), `"texture"`},
+		"sky.hdr.meta.json": {
+			pack.CodeHDRDecode,
+			Sidecar(27, "image", "equirect", nil),
+			"#?RADIANCE\n\n-Y 1 +X 1\nx",
+			"cut short",
+		},
+		"song.mid.meta.json": {pack.CodeSourceInvalid, Sidecar(28, "audio", "audio", nil), "MThd", ".ogg"},
 	}
 	files := starter()
 	for name, b := range broken {
-		if files["assets/x/"+name] = b.text; b.source != "" {
+		files["assets/x/"+name] = b.text
+		if b.source != "" {
 			files["assets/x/"+strings.TrimSuffix(name, ".meta.json")] = b.source
 		}
 	}
@@ -64,7 +115,10 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 			diagnostics := g.fails("")
 			for _, d := range diagnostics {
 				want := broken[strings.TrimPrefix(d.File, "assets/x/")]
-				if d.Code != want.code || !strings.Contains(d.Message+d.Hint, want.hintOrMessage) || d.Line < 1 || d.Column < 1 || d.Expected == "" || d.Actual == "" || d.Hint == "" {
+				if d.Code != want.code || !strings.Contains(d.Message+d.Hint, want.hintOrMessage) || d.Line < 1 || d.Column < 1 ||
+					d.Expected == "" ||
+					d.Actual == "" ||
+					d.Hint == "" {
 					g.t.Errorf("got %+v, want %s with %s", d, want.code, want.hintOrMessage)
 				}
 			}
@@ -77,7 +131,10 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 
 func TestWarningsSurviveTheCacheAndFollowTheirFile(t *testing.T) {
 	material := Material(1, Object{"aTexture": Object{"texture": GUID(99)}})
-	At(material, "payload").(Object)["parameters"] = []Object{{"name": "speed", "type": "f32"}, {"name": "aTexture", "type": "texture"}}
+	At(material, "payload").(Object)["parameters"] = []Object{
+		{"name": "speed", "type": "f32"},
+		{"name": "aTexture", "type": "texture"},
+	}
 	eachTarget(t, Files{"assets/a.pack.json": Pack(material)}, func(g *game) {
 		first := g.build()
 		Check(os.Rename(g.path("assets/a.pack.json"), g.path("assets/b.pack.json")))
@@ -101,7 +158,8 @@ func TestRulesThatDependOnTheTarget(t *testing.T) {
 			"assets/b.pack.json": Pack(Asset(3, "material", Object{"parent": 0, "values": Object{"sped": 0.5}}, GUID(2))),
 		},
 		"values.speed: expected a number, found true or false": {
-			"assets/a.pack.json": Pack(root, Asset(2, "material", Object{"parent": 0, "values": Object{"speed": true}}, GUID(1))),
+			"assets/a.pack.json": Pack(root,
+				Asset(2, "material", Object{"parent": 0, "values": Object{"speed": true}}, GUID(1))),
 		},
 		"packageId same": {"assets/s.wav": "x", "assets/a.meta.json": named(1), "assets/b.meta.json": named(2)},
 	} {
@@ -140,7 +198,8 @@ func TestRootsAndOutput(t *testing.T) {
 	} {
 		g.Roots, g.Out = []string{c.root}, g.path(c.out)
 		_, err := cook.Build(context.Background(), g.Options)
-		if fault, _ := errors.AsType[*pack.Diagnostic](err); (err == nil) != (c.want == "") || err != nil && fault.Code != c.want {
+		if fault, _ := errors.AsType[*pack.Diagnostic](err); (err == nil) != (c.want == "") ||
+			err != nil && fault.Code != c.want {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}
@@ -148,10 +207,18 @@ func TestRootsAndOutput(t *testing.T) {
 
 func TestWhatTheScanFinds(t *testing.T) {
 	files := Files{"assets/x.wgsl.meta.json": Sidecar(9, "shader", "shader", nil), "assets/._a.pack.json": "\x00\x05"}
-	for i, name := range []string{"a.pack.json", "B.PACK.JSON", ".hidden/c.pack.json", "__tests__/d.pack.json", "node_modules/e.pack.json", "dist/f.pack.json"} {
+	for i, name := range []string{
+		"a.pack.json", "B.PACK.JSON", ".hidden/c.pack.json", "__tests__/d.pack.json", "node_modules/e.pack.json",
+		"dist/f.pack.json",
+	} {
 		files["assets/"+name] = Pack(Asset(i, "prop", Object{}))
 	}
-	files["loose/s.wav"], files["loose/s.wav.meta.json"], files["loose/other.pack.json"] = "x", Sidecar(8, "audio", "audio", nil), "{"
+	files["loose/s.wav"], files["loose/s.wav.meta.json"], files["loose/other.pack.json"] = "x", Sidecar(
+		8,
+		"audio",
+		"audio",
+		nil,
+	), "{"
 	eachTarget(t, files, func(g *game) {
 		g.Roots = []string{"assets", "assets/a.pack.json", filepath.Join(g.Project, "assets/dist"), "loose/s.wav"}
 		want := []string{".hidden/c.pack.json", "B.PACK.JSON", "a.pack.json", "dist/f.pack.json", "loose/s.wav"}

@@ -12,7 +12,10 @@ import (
 
 // Promise 8.
 func TestInputsStayInsideTheProject(t *testing.T) {
-	g := newGame(t, Files{"../secret/s.wav": "secret", "../library/l.wav": "library", "../second/r.wav": "root", "raw/p.wav": "project"})
+	g := newGame(
+		t,
+		Files{"../secret/s.wav": "secret", "../library/l.wav": "library", "../second/r.wav": "root", "raw/p.wav": "project"},
+	)
 	g.Roots, g.Aliases = []string{"assets", "../second"}, map[string]string{"lib": "../library"}
 	Check(os.Symlink("../../secret/s.wav", g.path("raw/file.wav")))
 	Check(os.Symlink("../../secret", g.path("raw/folder")))
@@ -40,7 +43,8 @@ func TestInputsStayInsideTheProject(t *testing.T) {
 		} {
 			g.write(files(ref))
 			g.cooks(1)
-			if asset := Load(t, g.Out)[GUID(1)]; string(asset.Artifacts["source"]) != want && At(asset.Entry, "payload", "text") != want {
+			if asset := Load(t, g.Out)[GUID(1)]; string(asset.Artifacts["source"]) != want &&
+				At(asset.Entry, "payload", "text") != want {
 				t.Errorf("%s: got %v", ref, asset)
 			}
 			for name, content := range g.output() {

@@ -14,8 +14,10 @@ import (
 )
 
 const engineComponents = `sceneComponents: Object.entries({
-  Transform: { pos: 'array<f32, 3>', quat: 'array<f32, 4>', scale: 'array<f32, 3>' }, Name: { value: 'string' }, AnimationTargetId: { value: 'string' },
-  ChildOf: { parent: 'entity' }, MeshFilter: { assetHandle: 'shared<MeshAsset>' }, MeshRenderer: { materials: 'array<shared<MaterialAsset>>' },
+  Transform: { pos: 'array<f32, 3>', quat: 'array<f32, 4>', scale: 'array<f32, 3>' }, Name: { value: 'string' },
+    AnimationTargetId: { value: 'string' },
+  ChildOf: { parent: 'entity' }, MeshFilter: { assetHandle: 'shared<MeshAsset>' },
+    MeshRenderer: { materials: 'array<shared<MaterialAsset>>' },
   Skin: { skeleton: 'shared<SkeletonAsset>' }, Follow: { target: 'entity', others: 'array<entity>' },
 }).map(([name, fields]) => ({ name, fields })),`
 
@@ -45,21 +47,35 @@ func (g *game) copiesSurvive(declarations int) {
 		copied, _ := pack.Derive(pack.MustGUID(GUID(90)), guid)
 		first = append(first, fmt.Sprintf("%q: await read(%[1]q)", guid))
 		second = append(second, fmt.Sprintf("%q: await read(%q)", guid, copied))
-		differing = append(differing, fmt.Sprintf("%q: { kind: 'prop', was: await read(%[1]q), is: await read(%q) }", guid, copied))
+		differing = append(
+			differing,
+			fmt.Sprintf("%q: { kind: 'prop', was: await read(%[1]q), is: await read(%q) }", guid, copied),
+		)
 	}
 	for n, members := range [][]string{first, second, differing} {
-		g.write(Files{fmt.Sprintf("assets/%d.pack.ts", n): outputs(90+n, engineComponents, "{"+strings.Join(members, ",")+"}")})
+		g.write(
+			Files{fmt.Sprintf("assets/%d.pack.ts", n): outputs(90+n, engineComponents, "{"+strings.Join(members, ",")+"}")},
+		)
 	}
 	g.cooks(3)
 	for guid, original := range originals {
 		kind, once, twice := original.Row["kind"], g.loaded(90, guid), g.loaded(91, guid)
 		delete(once.Artifacts, "scriptable-pack.meta.json")
 		delete(twice.Artifacts, "scriptable-pack.meta.json")
-		if JSON([]any{once.Entry["payload"], once.Entry["refs"], once.Artifacts}) != JSON([]any{twice.Entry["payload"], twice.Entry["refs"], twice.Artifacts}) {
+		if JSON(
+			[]any{once.Entry["payload"], once.Entry["refs"], once.Artifacts},
+		) != JSON(
+			[]any{twice.Entry["payload"], twice.Entry["refs"], twice.Artifacts},
+		) {
 			g.t.Errorf("a %s changed when it was copied again:\n%.900v\n%.900v", kind, once.Entry, twice.Entry)
 		}
 		if read := At(g.loaded(92, guid).Entry, "payload"); !Near(At(read, "is"), At(read, "was"), 0) {
-			g.t.Errorf("a %s reads as\n%.1500s\nand its copy as\n%.1500s", kind, fmt.Sprint(At(read, "was")), fmt.Sprint(At(read, "is")))
+			g.t.Errorf(
+				"a %s reads as\n%.1500s\nand its copy as\n%.1500s",
+				kind,
+				fmt.Sprint(At(read, "was")),
+				fmt.Sprint(At(read, "is")),
+			)
 		}
 	}
 }
@@ -72,16 +88,34 @@ func TestAModelsAssetsSurviveACopy(t *testing.T) {
 	m := NewModel()
 	quad := m.Quad()
 	quad["attributes"].(Object)["JOINTS_0"] = m.Accessor("VEC4", []uint8{0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0})
-	quad["attributes"].(Object)["WEIGHTS_0"] = m.Accessor("VEC4", []float32{.5, .5, 0, 0, .5, .5, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0})
+	quad["attributes"].(Object)["WEIGHTS_0"] = m.Accessor(
+		"VEC4",
+		[]float32{.5, .5, 0, 0, .5, .5, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0},
+	)
 	image := m.Add("images", Object{"bufferView": m.View([]byte(PNG(2, 1)))})
 	texture := m.Add("textures", Object{"source": image, "sampler": m.Add("samplers", Object{})})
 	quad["material"] = m.Add("materials", Object{"emissiveTexture": Object{"index": texture}})
 	hip := m.Add("nodes", Object{"name": "Hip"})
-	m.Show(quad)["skin"] = m.Add("skins", Object{"joints": []int{m.Root(Object{"name": "Root", "children": []int{hip}}), hip}})
-	keys := Object{"input": m.Accessor("SCALAR", []float32{0, 0.3}), "output": m.Accessor("VEC3", []float32{0, 0, 0, 1, 0.1, 1})}
-	m.Add("animations", Object{"samplers": []Object{keys}, "channels": []Object{{"sampler": 0, "target": Object{"node": hip, "path": "translation"}}}})
+	m.Show(quad)["skin"] = m.Add(
+		"skins",
+		Object{"joints": []int{m.Root(Object{"name": "Root", "children": []int{hip}}), hip}},
+	)
+	keys := Object{
+		"input":  m.Accessor("SCALAR", []float32{0, 0.3}),
+		"output": m.Accessor("VEC3", []float32{0, 0, 0, 1, 0.1, 1}),
+	}
+	m.Add(
+		"animations",
+		Object{
+			"samplers": []Object{keys},
+			"channels": []Object{{"sampler": 0, "target": Object{"node": hip, "path": "translation"}}},
+		},
+	)
 	eachTarget(t, Files{"assets/m.glb": m.GLB()}, func(g *game) {
-		_, _, err := sidecar.Import(context.Background(), sidecar.Options{Project: g.Options, Paths: []string{g.path("assets")}})
+		_, _, err := sidecar.Import(
+			context.Background(),
+			sidecar.Options{Project: g.Options, Paths: []string{g.path("assets")}},
+		)
 		Check(err)
 		g.copiesSurvive(1)
 	})

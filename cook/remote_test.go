@@ -65,7 +65,8 @@ func shareable() Files {
 	return files
 }
 
-// checkout builds a fresh copy, and expects the right bytes with that many from the server and at most one warning, which it returns.
+// checkout builds a fresh copy, and expects the right bytes with that many from the server and at most one warning,
+// which it returns.
 func checkout(t *testing.T, url string, upload bool, remote int, changes Files) string {
 	t.Helper()
 	files := shareable()
@@ -76,7 +77,8 @@ func checkout(t *testing.T, url string, upload bool, remote int, changes Files) 
 		g.RemoteTimeout = time.Second
 	}
 	result := g.build()
-	if result.Remote != remote || len(result.Cooked) != 9-remote || len(result.Diagnostics) > 1 || len(result.Diagnostics) == 1 && result.Diagnostics[0].Code != pack.CodeRemoteDegraded {
+	if result.Remote != remote || len(result.Cooked) != 9-remote || len(result.Diagnostics) > 1 ||
+		len(result.Diagnostics) == 1 && result.Diagnostics[0].Code != pack.CodeRemoteDegraded {
 		t.Fatalf("%d were remote, and %v cooked\n%s", result.Remote, result.Cooked, result.Diagnostics.Text())
 	}
 	g.RemoteCache = ""
@@ -91,16 +93,35 @@ func TestCheckoutsShareCooks(t *testing.T) {
 	if warning := checkout(t, s.URL, false, 0, nil); warning != "" || len(s.files) > 0 {
 		t.Fatalf("a reader wrote %d files; %s", len(s.files), warning)
 	}
-	if warnings := checkout(t, s.URL, true, 0, nil) + checkout(t, s.URL+"/", false, 6, nil) + checkout(t, s.URL, false, 4, Files{"assets/n.ts": "export const n = 2"}); warnings != "" {
+	if warnings := checkout(t, s.URL, true, 0, nil) + checkout(t, s.URL+"/", false, 6, nil) +
+		checkout(t, s.URL, false, 4, Files{"assets/n.ts": "export const n = 2"}); warnings != "" {
 		t.Error(warnings)
 	}
-	g := newGame(t, Files{"assets/m.pack.json": Pack(), "assets/a.png": PNG(8, 1), "assets/a.png.meta.json": Sidecar(1, "image", "texture", nil)})
+	g := newGame(
+		t,
+		Files{
+			"assets/m.pack.json":     Pack(),
+			"assets/a.png":           PNG(8, 1),
+			"assets/a.png.meta.json": Sidecar(1, "image", "texture", nil),
+		},
+	)
 	g.RemoteCache, g.RemoteUpload, s.requests = s.URL, true, 0
-	if g.cooks(2); s.requests > 0 {
+	g.cooks(2)
+	if s.requests > 0 {
 		t.Errorf("quick cooks made %d requests", s.requests)
 	}
-	g.write(Files{"assets/a.png.meta.json": Sidecar(1, "image", "texture", Object{"importSettings": Object{"compressionMode": "etc1s"}})})
-	if g.cooks(1); s.requests == 0 {
+	g.write(
+		Files{
+			"assets/a.png.meta.json": Sidecar(
+				1,
+				"image",
+				"texture",
+				Object{"importSettings": Object{"compressionMode": "etc1s"}},
+			),
+		},
+	)
+	g.cooks(1)
+	if s.requests == 0 {
 		t.Error("a small file can be a large image, so its compression should be shared")
 	}
 }
@@ -120,10 +141,12 @@ func TestABadServerCostsOneWarning(t *testing.T) {
 	} {
 		s := newServer(t)
 		s.instead = instead
-		if warning := checkout(t, s.URL+"/bad", true, 0, nil); !strings.Contains(warning, want) || strings.HasPrefix(want, "no progress") && s.requests > 6 {
+		if warning := checkout(t, s.URL+"/bad", true, 0, nil); !strings.Contains(warning, want) ||
+			strings.HasPrefix(want, "no progress") && s.requests > 6 {
 			t.Errorf("want %q, got %q after %d requests", want, warning, s.requests)
 		}
-		if s.Close(); checkout(t, s.URL, true, 0, nil) == "" {
+		s.Close()
+		if checkout(t, s.URL, true, 0, nil) == "" {
 			t.Error("a server that is down should be reported")
 		}
 	}
@@ -160,7 +183,8 @@ func TestCredentialsAreSentAndNeverShown(t *testing.T) {
 	t.Setenv("NETRC", netrc)
 	sends := func(url, want string) {
 		t.Helper()
-		if warning := checkout(t, url, false, 0, nil); s.seen != want || !strings.Contains(warning, "401") || strings.Contains(warning, "secret") {
+		if warning := checkout(t, url, false, 0, nil); s.seen != want || !strings.Contains(warning, "401") ||
+			strings.Contains(warning, "secret") {
 			t.Errorf("the server got %q, and the user %s", s.seen, warning)
 		}
 	}

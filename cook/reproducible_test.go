@@ -19,7 +19,9 @@ func TestSameBytesFromAnyFolderAndJobCount(t *testing.T) {
 		elsewhere := newGame(g.t, starter())
 		link := filepath.Join(g.t.TempDir(), "link")
 		Check(os.Symlink(elsewhere.Project, link))
-		elsewhere.Project, elsewhere.Roots, elsewhere.Target, elsewhere.Jobs = link, []string{filepath.Join(link, "assets")}, g.Target, 16
+		elsewhere.Project, elsewhere.Roots, elsewhere.Target, elsewhere.Jobs = link, []string{
+			filepath.Join(link, "assets"),
+		}, g.Target, 16
 		elsewhere.cooks(4)
 		Same(g.t, "two checkouts", elsewhere.output(), g.output())
 		for name, content := range g.output() {

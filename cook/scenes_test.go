@@ -11,13 +11,23 @@ import (
 
 func TestKeyedScenesForStudio(t *testing.T) {
 	scene := func(components string) Files {
-		return Files{"assets/a.pack.ts": strings.Replace(script(1, "", "undefined, entities: { a: { components: {} }, b: { components: "+components+" } }",
-			`sceneComponents: [{ name: 'ChildOf', fields: { parent: 'entity' } }, { name: 'MeshFilter', fields: { assetHandle: { type: 'shared<MeshAsset>' } } }],`), "'prop'", "'scene'", 1)}
+		return Files{
+			"assets/a.pack.ts": strings.Replace(script(
+				1,
+				"",
+				"undefined, entities: { a: { components: {} }, b: { components: "+components+" } }",
+				`sceneComponents: [{ name: 'ChildOf', fields: { parent: 'entity' } },
+  { name: 'MeshFilter', fields: { assetHandle: { type: 'shared<MeshAsset>' } } }],`,
+			), "'prop'", "'scene'", 1),
+		}
 	}
 	g := newGame(t, scene("{ ChildOf: { parent: 'a' }, MeshFilter: { assetHandle: '"+Cube+"' } }"))
 	g.Target = pack.Studio
 	g.cooks(1)
-	want := []Object{{"localId": 0}, {"localId": 1, "components": Object{"ChildOf": Object{"parent": 0}, "MeshFilter": Object{"assetHandle": 0}}}}
+	want := []Object{
+		{"localId": 0},
+		{"localId": 1, "components": Object{"ChildOf": Object{"parent": 0}, "MeshFilter": Object{"assetHandle": 0}}},
+	}
 	if got := At(Load(t, g.Out)[outputOf(1)].Entry, "payload", "entities"); !Near(got, want, 0) {
 		t.Errorf("got %v", got)
 	}
@@ -28,7 +38,8 @@ func TestKeyedScenesForStudio(t *testing.T) {
 func TestInstancesOfOneSceneAreNumberedOnce(t *testing.T) {
 	// Scene n has two instances of scene n-1, and so 2ⁿ⁺¹ + 2ⁿ - 2 entities.
 	doubling := func(levels int) Files {
-		return Files{"assets/a.pack.ts": fmt.Sprintf(`import { definePackageId, AssetGuid } from '@forgeax/engine/pack/source';
+		return Files{
+			"assets/a.pack.ts": fmt.Sprintf(`import { definePackageId, AssetGuid } from '@forgeax/engine/pack/source';
 export default { schemaVersion: '2.0.0', packageId: definePackageId(%q), build({ packageId }) {
   const value = { s0: { kind: 'scene', entities: { leaf: { components: {} } } } };
   for (let n = 1; n <= %d; n++) {
@@ -36,7 +47,8 @@ export default { schemaVersion: '2.0.0', packageId: definePackageId(%q), build({
     value['s' + n] = { kind: 'scene', entities: { left: half, right: half } };
   }
   return { ok: true, value };
-} };`, GUID(1), levels)}
+} };`, GUID(1), levels),
+		}
 	}
 	g := newGame(t, doubling(29))
 	g.Target = pack.Studio
@@ -52,27 +64,45 @@ export default { schemaVersion: '2.0.0', packageId: definePackageId(%q), build({
 }
 
 func TestNestedScenesForStudio(t *testing.T) {
-	const parts = `lamp: { kind: 'scene', entities: { base: { components: {} }, bulb: { components: { ChildOf: { parent: 'base' } } } } },
-  room: { kind: 'scene', entities: { floor: { components: {} }, lamp: { components: {}, instance: { source: own('lamp') } } } },`
+	const parts = `lamp: { kind: 'scene', entities: { base: { components: {} },
+    bulb: { components: { ChildOf: { parent: 'base' } } } } },
+  room: { kind: 'scene', entities: { floor: { components: {} }, lamp: { components: {},
+    instance: { source: own('lamp') } } } },`
 	// The room is a sibling, or another script's.
 	for _, owner := range []int{1, 2} {
 		room, _ := pack.Derive(pack.MustGUID(GUID(owner)), "room")
 		house := func(override string) Files {
-			return Files{"assets/b.pack.ts": outputs(2, engineComponents, "{"+parts+"}"), "assets/a.pack.ts": outputs(1, engineComponents, "{"+parts+`
+			return Files{
+				"assets/b.pack.ts": outputs(2, engineComponents, "{"+parts+"}"),
+				"assets/a.pack.ts": outputs(1, engineComponents, "{"+parts+`
   house: { kind: 'scene', entities: {
     moth: { components: { Follow: { target: ['room', 'lamp', 'bulb'], others: ['room', ['room', 'floor']] } } },
-    room: { components: { ChildOf: { parent: 'moth' } }, instance: { source: '`+room.String()+`', overrides: [`+override+`] } },
-  } } }`)}
+    room: { components: { ChildOf: { parent: 'moth' } }, instance: { source: '`+room.String()+`',
+    overrides: [`+override+`] } },
+  } } }`),
+			}
 		}
-		g := newGame(t, house(`{ target: ['lamp', 'bulb'], components: { Name: { value: 'lit' }, MeshFilter: { assetHandle: '`+Cube+`' } } }`))
+		g := newGame(
+			t,
+			house(
+				`{ target: ['lamp', 'bulb'], components: { Name: { value: 'lit' }, MeshFilter: { assetHandle: '`+Cube+`' } } }`,
+			),
+		)
 		g.Target = pack.Studio
 		g.cooks(2)
 		// moth is 0 and room 1. Its members are floor 2, lamp 3, base 4 and bulb 5.
 		want := Object{
 			"entities": []Object{{"localId": 0, "components": Object{"Follow": Object{"target": 5, "others": []int{1, 2}}}}},
-			"mounts": []Object{{"localId": 1, "source": 0, "parent": 0, "memberFirst": 2, "memberCount": 4, "overrides": []Object{
-				{"localId": 5, "comp": "Name", "field": "value", "value": "lit"}, {"localId": 5, "comp": "MeshFilter", "field": "assetHandle", "value": Cube},
-			}}},
+			"mounts": []Object{
+				{"localId": 1, "source": 0, "parent": 0, "memberFirst": 2, "memberCount": 4, "overrides": []Object{
+					{
+						"localId": 5,
+						"comp":    "Name",
+						"field":   "value",
+						"value":   "lit",
+					}, {"localId": 5, "comp": "MeshFilter", "field": "assetHandle", "value": Cube},
+				}},
+			},
 		}
 		if got := g.loaded(1, "house").Entry; !Near(got["payload"], want, 0) {
 			t.Errorf("got %v", got)
@@ -87,11 +117,15 @@ func TestNestedScenesForStudio(t *testing.T) {
 func TestListedScenesForCurrent(t *testing.T) {
 	scene := func(second int) Files {
 		return Files{"assets/a.pack.ts": outputs(1, engineComponents, fmt.Sprintf(`{ out: { kind: 'scene', entities: [
-  { localId: 7, components: {} }, { localId: %d, components: { ChildOf: { parent: 7 }, Follow: { others: [7, 3] } } } ] } }`, second))}
+  { localId: 7, components: {} }, { localId: %d, components: { ChildOf: { parent: 7 }, Follow: { others: [7,
+    3] } } } ] } }`, second))}
 	}
 	g := newGame(t, scene(3))
 	g.cooks(1)
-	want := Object{"7": Object{}, "3": Object{"components": Object{"ChildOf": Object{"parent": "7"}, "Follow": Object{"others": []string{"7", "3"}}}}}
+	want := Object{
+		"7": Object{},
+		"3": Object{"components": Object{"ChildOf": Object{"parent": "7"}, "Follow": Object{"others": []string{"7", "3"}}}},
+	}
 	if got := At(g.loaded(1, "out").Entry, "payload", "entities"); !Near(got, want, 0) {
 		t.Errorf("got %v", got)
 	}

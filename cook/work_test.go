@@ -61,7 +61,10 @@ func TestWorkFollowsTheChange(t *testing.T) {
 		if read := bytesRead(g.t, func() { g.cooks(1) }); read > large/10 {
 			g.t.Errorf("one edit read %d bytes", read)
 		}
-		touched := slices.DeleteFunc(stamps(g.Out).Differences(out), func(name string) bool { return strings.HasPrefix(name, "assets/m-") })
+		touched := slices.DeleteFunc(
+			stamps(g.Out).Differences(out),
+			func(name string) bool { return strings.HasPrefix(name, "assets/m-") },
+		)
 		if !slices.Equal(touched, []string{".packcook.ledger", "pack-index.json"}) {
 			g.t.Errorf("one edit also wrote %q", touched)
 		}
@@ -93,7 +96,8 @@ func TestMemoryDoesNotFollowTheProject(t *testing.T) {
 				last = live()
 			}
 		}
-		if g.build(); last == 0 || last-before > count*each/6 {
+		g.build()
+		if last == 0 || last-before > count*each/6 {
 			t.Errorf("%s: %d bytes were live after the last declaration", out, last-before)
 		}
 	}
@@ -117,7 +121,8 @@ func TestCooksShareTheMemoryBudget(t *testing.T) {
 		}
 		running.Add(-1)
 	}
-	if g.cooks(12); crowded.Load() > 0 {
+	g.cooks(12)
+	if crowded.Load() > 0 {
 		t.Error("two cooks held more than the budget together")
 	}
 }

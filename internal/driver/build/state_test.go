@@ -14,7 +14,10 @@ func FuzzState(f *testing.F) {
 	fixture.Files{"a.txt": "text"}.Write(dir)
 	project := fixture.Must(source.Open(dir, nil, nil, &seed.sources))
 	fixture.Must(project.Load("a.txt"))
-	manifest := cooked.Manifest{Inputs: cooked.Inputs{Reads: []cooked.Read{{Ref: "a.txt"}, {Kind: cooked.ReadAsset, Ref: fixture.GUID(1)}}}, Files: []pack.FileInfo{{Name: "body"}}}
+	manifest := cooked.Manifest{
+		Inputs: cooked.Inputs{Reads: []cooked.Read{{Ref: "a.txt"}, {Kind: cooked.ReadAsset, Ref: fixture.GUID(1)}}},
+		Files:  []pack.FileInfo{{Name: "body"}},
+	}
 	for count := 1; count <= 2; count++ {
 		kept := storedRecord{path: "a.pack.ts"}
 		kept.Encoded = fixture.Must(manifest.AppendBinary(nil))

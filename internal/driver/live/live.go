@@ -100,7 +100,9 @@ func (l *Live) Cook(ctx context.Context, options config.Options, demand Demand) 
 // CookOnly brings just the declarations of some assets up to date, and proposes them with the rest of the accepted
 // generation. It waits for no other cook, unless they read its assets. The proposal is nil if that is not a working
 // generation, so that only a whole pass can tell what became of the assets.
-func (l *Live) CookOnly(ctx context.Context, options config.Options, demand Demand, guids []pack.GUID) (*Proposal, error) {
+func (l *Live) CookOnly(
+	ctx context.Context, options config.Options, demand Demand, guids []pack.GUID,
+) (*Proposal, error) {
 	isOther := func(s *step) bool { return !mayDeclare(s, guids) || l.isDeferred(s) }
 	proposal, err := l.evaluate(ctx, options, demand, isOther)
 	l.sources = l.sources.Next(false)
@@ -159,7 +161,8 @@ func (l *Live) plan(steps []*step, demand Demand, isDeferred func(*step) bool) {
 func (l *Live) isDeferred(s *step) bool {
 	isCooked := func(asset pack.Declared) bool { return asset.Cooked }
 	isWanted := func(asset pack.Declared) bool { return l.wanted[asset.GUID] }
-	return l.OnDemand && !s.Scripted() && slices.ContainsFunc(s.Assets, isCooked) && !slices.ContainsFunc(s.Assets, isWanted)
+	canWait := l.OnDemand && !s.Scripted() && slices.ContainsFunc(s.Assets, isCooked)
+	return canWait && !slices.ContainsFunc(s.Assets, isWanted)
 }
 
 // mayDeclare also looks at the step's last cook, which is all that tells what a script makes.

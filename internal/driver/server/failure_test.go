@@ -22,7 +22,15 @@ func TestAFailedRebuildKeepsWhatWasAccepted(t *testing.T) {
 	Check(os.Remove(g.path("lib/help.ts")))
 	g.write(Files{"assets/a b#%.png": PNG(8, 2)})
 	delta := p.settle("degraded")[0]
-	if !Near(delta, Object{"authority": "degraded", "changed": []any{}, "diagnostics": []Object{{"severity": "blocking", "subject": Object{"id": "assets/p.pack.ts"}}}}, 0) {
+	if !Near(
+		delta,
+		Object{
+			"authority":   "degraded",
+			"changed":     []any{},
+			"diagnostics": []Object{{"severity": "blocking", "subject": Object{"id": "assets/p.pack.ts"}}},
+		},
+		0,
+	) {
 		t.Errorf("the delta is %s", JSON(delta))
 	}
 	if JSON(g.load(accepted)) != JSON(before) || !strings.Contains(g.log(), "assets/p.pack.ts:1:") {
@@ -31,8 +39,19 @@ func TestAFailedRebuildKeepsWhatWasAccepted(t *testing.T) {
 	fenced := Object{"error": "runtime-scope-catalog-degraded", "diagnostics": At(delta, "diagnostics")}
 	g.want(409, fenced, "POST", g.route("import/"+GUID(2)))
 	g.want(409, fenced, "GET", p.rows[GUID(2)]["packageUrl"].(string))
-	g.want(422, Object{"error": "source-package-failed", "guid": scripted}, "POST", g.route("import/"+scripted), importMode, "rebuild")
-	g.load(rowsOf(g.want(200, []Object{{"lifecycle": "current"}}, "POST", g.route("import/"+GUID(2)), importMode, "rebuild").json()))
+	g.want(
+		422,
+		Object{"error": "source-package-failed", "guid": scripted},
+		"POST",
+		g.route("import/"+scripted),
+		importMode,
+		"rebuild",
+	)
+	g.load(
+		rowsOf(
+			g.want(200, []Object{{"lifecycle": "current"}}, "POST", g.route("import/"+GUID(2)), importMode, "rebuild").json(),
+		),
+	)
 	if JSON(g.load(accepted)) != JSON(before) {
 		t.Error("a rebuild published another asset of the failed generation")
 	}
@@ -67,7 +86,8 @@ func TestAFailedImportFailsOnlyItsRow(t *testing.T) {
 	p.next("delta", changed(GUID(1)))
 	p.next("change", Object{"refresh": false})
 	failed := Object{
-		"lifecycle": "failed", "projection": Object{"lifecycle": "failed", "lastKnownGood": Object{"packageUrl": good["packageUrl"]}},
+		"lifecycle": "failed", "projection": Object{"lifecycle": "failed",
+			"lastKnownGood": Object{"packageUrl": good["packageUrl"]}},
 		"diagnostics": []Object{{"code": "image-decode-failed", "severity": "blocking", "authority": "producer"}},
 		"revision":    Object{"digest": "failure:image-decode-failed:produce:" + At(good, "revision", "digest").(string)},
 	}
@@ -76,7 +96,12 @@ func TestAFailedImportFailsOnlyItsRow(t *testing.T) {
 	}
 	g.load(rows{GUID(1): good, GUID(3): p.rows[GUID(3)]})
 	g.want(422, fault("import-failed"), "POST", g.route("import/"+GUID(1)))
-	inspected := g.want(200, Object{"server": Object{"ddc": Object{"layers": []Object{{"health": "failed"}}}}}, "GET", g.route("inspector/data.json"))
+	inspected := g.want(
+		200,
+		Object{"server": Object{"ddc": Object{"layers": []Object{{"health": "failed"}}}}},
+		"GET",
+		g.route("inspector/data.json"),
+	)
 	if !strings.Contains(inspected.text, `"lifecycle":"failed"`) {
 		t.Errorf("the inspector has %s", inspected.text)
 	}
@@ -95,7 +120,10 @@ func TestAFailedImportFailsOnlyItsRow(t *testing.T) {
 
 func TestAFailedStartRecovers(t *testing.T) {
 	g := newGame(t, Files{"packcook.json": "{,"})
-	for _, repair := range []Files{{"packcook.json": "{}"}, {"assets/m.pack.json": Pack(Asset(1, "prop", Object{}, GUID(2)))}, {"assets/n.pack.json": Pack(Asset(2, "prop", Object{}))}} {
+	for _, repair := range []Files{
+		{"packcook.json": "{}"}, {"assets/m.pack.json": Pack(Asset(1, "prop", Object{}, GUID(2)))},
+		{"assets/n.pack.json": Pack(Asset(2, "prop", Object{}))},
+	} {
 		g.want(500, Object{"error": "scan-failed", "detail": Object{"stage": "scan"}}, "GET", g.binding.CatalogURL)
 		g.want(200, Object{"server": Object{"binding": Object{"status": "degraded"}}}, "GET", g.route("inspector/data.json"))
 		g.write(repair)
@@ -108,13 +136,18 @@ func TestARestartCooksOnlyWhatChanged(t *testing.T) {
 	before := g.load(g.catalog("authoritative"))
 	for edits := range 2 {
 		g.server.Close()
-		if status := Must(Must(ddc.ResolveLayout(t.TempDir(), g.ddcRoot())).Status(true)); status.Health != ddc.HealthReady || strings.Contains(JSON(status), "lease") {
+		if status := Must(Must(ddc.ResolveLayout(t.TempDir(), g.ddcRoot())).Status(true)); status.Health != ddc.HealthReady ||
+			strings.Contains(JSON(status), "lease") {
 			t.Errorf("after Close: %s", JSON(status))
 		}
 		g.write(Files{"lib/help.ts": "export const n = 1" + strings.Repeat("0", edits) + ";"})
 		g.start()
 		now := g.catalog("authoritative")
-		same := JSON(g.load(now)[now.scripted()["guid"].(string)].Entry) == JSON(before[now.scripted()["guid"].(string)].Entry)
+		same := JSON(
+			g.load(now)[now.scripted()["guid"].(string)].Entry,
+		) == JSON(
+			before[now.scripted()["guid"].(string)].Entry,
+		)
 		if g.cooks.Load() != int64(4+edits) || same != (edits == 0) {
 			t.Errorf("after %d edits there were %d cooks in all", edits, g.cooks.Load())
 		}
@@ -134,13 +167,15 @@ func TestADamagedDDCCostsOnlyTime(t *testing.T) {
 		}
 	}
 	for name, damage := range map[string]func(*game){
-		"deleted": func(g *game) { Check(os.RemoveAll(g.ddcRoot())) }, "entries": overwrite("objects/*"), "heads": overwrite("heads"), "index": overwrite("index"),
+		"deleted": func(g *game) { Check(os.RemoveAll(g.ddcRoot())) }, "entries": overwrite("objects/*"),
+		"heads": overwrite("heads"), "index": overwrite("index"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := newGame(t, starter())
 			accepted := g.catalog("authoritative")
 			want := JSON(g.load(accepted))
-			if damage(g); JSON(g.load(accepted)) != want {
+			damage(g)
+			if JSON(g.load(accepted)) != want {
 				t.Error("other bytes were served")
 			}
 			damage(g)

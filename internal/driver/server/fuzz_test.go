@@ -27,7 +27,9 @@ func FuzzRoutes(f *testing.F) {
 		f.Add(seed, true, "")
 	}
 	f.Fuzz(func(t *testing.T, target string, post bool, ranges string) {
-		if _, err := url.ParseRequestURI(target); err != nil || target[0] != '/' || strings.HasPrefix(target, "//") || strings.Contains(target, " ") || strings.Contains(target, "/events") {
+		if _, err := url.ParseRequestURI(target); err != nil || target[0] != '/' || strings.HasPrefix(target, "//") ||
+			strings.Contains(target, " ") ||
+			strings.Contains(target, "/events") {
 			return // the client would refuse it, or the answer never ends
 		}
 		request := Must(http.NewRequest(map[bool]string{false: "GET", true: "POST"}[post], g.url, nil))
@@ -39,7 +41,8 @@ func FuzzRoutes(f *testing.F) {
 		}
 		defer response.Body.Close()
 		text, err := io.ReadAll(response.Body)
-		if err != nil || response.StatusCode >= 500 || strings.Contains(string(text), secret) || strings.Contains(string(text), g.dir) {
+		if err != nil || response.StatusCode >= 500 || strings.Contains(string(text), secret) ||
+			strings.Contains(string(text), g.dir) {
 			t.Errorf("%s, %v: %.500s", response.Status, err, text)
 		}
 	})

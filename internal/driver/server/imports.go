@@ -79,7 +79,9 @@ func (st *state) pendingRow(file string) *link.Row {
 }
 
 // makeCurrent returns a state in which a row is current, or else the fault that prevents that.
-func (q request) makeCurrent(st *state, row *link.Row, rebuild bool) (_ *state, fault *pack.Diagnostic, refused *refusal) {
+func (q request) makeCurrent(
+	st *state, row *link.Row, rebuild bool,
+) (_ *state, fault *pack.Diagnostic, refused *refusal) {
 	if rebuild {
 		st, refused = q.accepted(q.rebuilding(q.Context(), row.GUID))
 	} else if row.Lifecycle != catalog.Current {

@@ -111,7 +111,7 @@ func (q request) describe(st *state) []byte {
 // ddcStatus leaves out the project's other scopes.
 func (s *session) ddcStatus() ddc.Status {
 	layout, _ := ddc.ResolveLayout(cmp.Or(s.buildCacheRoot, s.ddcRoot), s.ddcRoot) // Both were checked.
-	status, _ := layout.Status(false)                                              // Its layers say what it could not read.
+	status, _ := layout.Status(false)                                              // Its layers have any error.
 	status.Layers = slices.DeleteFunc(status.Layers, func(layer ddc.Layer) bool {
 		return layer.ScopeID != s.binding.ScopeID && (layer.Kind != "build" || s.buildCacheRoot == "")
 	})

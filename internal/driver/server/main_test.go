@@ -47,17 +47,26 @@ func starter() Files {
 	return Files{
 		"assets/a b#%.png": PNG(8, 1), "assets/a b#%.png.meta.json": Sidecar(1, "image", "texture", nil),
 		"raw/s.wav": "RIFF sound", "assets/s.meta.json": Sidecar(2, "audio", "audio", Object{"source": "../raw/s.wav"}),
-		"assets/m.pack.json": Pack(Material(3, Object{"baseColorTexture": Object{"texture": 0}}, GUID(1)), Asset(4, "prop", Object{}, Cube)),
-		"assets/p.pack.ts":   script, "lib/help.ts": "export const n = 1;",
+		"assets/m.pack.json": Pack(
+			Material(3, Object{"baseColorTexture": Object{"texture": 0}}, GUID(1)),
+			Asset(4, "prop", Object{}, Cube),
+		),
+		"assets/p.pack.ts": script, "lib/help.ts": "export const n = 1;",
 	}
 }
 
 func newGame(t testing.TB, files Files, change ...func(*game)) *game {
-	g := &game{t: t, dir: filepath.Join(t.TempDir(), "my game"), target: pack.Current, binding: server.Standalone("a/b c", "")}
+	g := &game{
+		t:       t,
+		dir:     filepath.Join(t.TempDir(), "my game"),
+		target:  pack.Current,
+		binding: server.Standalone("a/b c", ""),
+	}
 	files.Write(g.dir)
 	g.options.Settings = func(roots []string) (config.Config, pack.Diagnostics) {
 		settings, diagnostics := config.Load(g.dir)
-		if settings.Target, settings.BuildCacheRoot = g.target, g.cache; roots != nil {
+		settings.Target, settings.BuildCacheRoot = g.target, g.cache
+		if roots != nil {
 			settings.Roots = roots
 		}
 		return settings, diagnostics
@@ -118,13 +127,14 @@ var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 128}, 
 func (g *game) send(method, path string, headers ...string) reply {
 	request := Must(http.NewRequest(method, g.url+path, nil))
 	for i := 0; i < len(headers); i += 2 {
-		if request.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
+		request.Header.Set(headers[i], headers[i+1])
+		if headers[i] == "Host" {
 			request.Host = headers[i+1]
 		}
 	}
 	response := Must(client.Do(request))
 	defer response.Body.Close()
-	r := reply{response, string(Must(io.ReadAll(response.Body)))}
+	r := reply{Response: response, text: string(Must(io.ReadAll(response.Body)))}
 	if strings.Contains(r.text, filepath.Base(filepath.Dir(filepath.Dir(g.dir)))) {
 		g.t.Errorf("%s has a host path: %s", path, r.text)
 	}
@@ -153,7 +163,12 @@ func rowsOf(list any) rows {
 
 func (g *game) catalog(authority string) rows {
 	g.t.Helper()
-	head := Object{"schemaVersion": "runtime-catalog-snapshot-v1", "scopeId": g.binding.ScopeID, "generation": g.binding.Generation, "authority": authority}
+	head := Object{
+		"schemaVersion": "runtime-catalog-snapshot-v1",
+		"scopeId":       g.binding.ScopeID,
+		"generation":    g.binding.Generation,
+		"authority":     authority,
+	}
 	return rowsOf(At(g.want(200, head, "GET", g.binding.CatalogURL).json(), "entries"))
 }
 
@@ -173,14 +188,16 @@ func (g *game) load(all rows) map[string]Loaded {
 	for _, row := range all {
 		url := row["packageUrl"].(string)
 		body := g.want(200, nil, "GET", url)
-		if files[url] = body.text; g.target == pack.Current && At(body.json(), "scopeId") != g.binding.ScopeID {
+		files[url] = body.text
+		if g.target == pack.Current && At(body.json(), "scopeId") != g.binding.ScopeID {
 			g.t.Fatalf("a body of another scope: %s", body.text)
 		}
 		for _, asset := range At(body.json(), "assets").([]any) {
 			for _, descriptor := range At(asset, "artifacts").(Object) {
 				name := path.Join(path.Dir(url), At(descriptor, "path").(string))
 				artifact := g.want(200, nil, "GET", name)
-				if files[name] = artifact.text; artifact.Header.Get("Content-Type") != At(descriptor, "mediaType") {
+				files[name] = artifact.text
+				if artifact.Header.Get("Content-Type") != At(descriptor, "mediaType") {
 					g.t.Fatalf("%v came as %s", descriptor, artifact.Header.Get("Content-Type"))
 				}
 			}
@@ -217,7 +234,7 @@ func (g *game) open() *page {
 		lines, name := bufio.NewScanner(response.Body), ""
 		for lines.Buffer(nil, 1<<30); lines.Scan(); {
 			if text, ok := strings.CutPrefix(lines.Text(), "data: "); ok {
-				p.events <- event{name, reply{text: text}.json()}
+				p.events <- event{name: name, data: reply{text: text}.json()}
 			}
 			name = strings.TrimPrefix(lines.Text(), "event: ")
 		}

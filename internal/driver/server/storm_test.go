@@ -16,13 +16,19 @@ import (
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
-// Both scripts and the Pack of a round say its number, and one file decides it for the scripts, so a mixed generation would show.
+// Both scripts and the Pack of a round say its number, and one file decides it for the scripts, so a mixed generation
+// would show.
 func stormFiles() Files {
 	const twin = `import { definePackageId } from '@forgeax/engine/pack/source'; import { n } from './round';
-export default { schemaVersion: '2.0.0', packageId: definePackageId(%q), build: () => ({ ok: true, value: { out: { kind: 'prop', n } } }) };`
+export default { schemaVersion: '2.0.0', packageId: definePackageId(%q), build: () => ({ ok: true,
+    value: { out: { kind: 'prop', n } } }) };`
 	return Files{
-		"assets/a.pack.ts": fmt.Sprintf(twin, GUID(100)), "assets/b.pack.ts": fmt.Sprintf(twin, GUID(101)), "assets/round.ts": "export const n = 0;",
-		"assets/s.wav": "0", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil), "assets/m.pack.json": Pack(Asset(2, "prop", Object{})),
+		"assets/a.pack.ts": fmt.Sprintf(
+			twin,
+			GUID(100),
+		), "assets/b.pack.ts": fmt.Sprintf(twin, GUID(101)), "assets/round.ts": "export const n = 0;",
+		"assets/s.wav": "0", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil),
+		"assets/m.pack.json": Pack(Asset(2, "prop", Object{})),
 	}
 }
 
@@ -33,7 +39,8 @@ func (g *game) read(binding server.Binding) (whole bool) {
 		return false
 	}
 	snapshot, rounds := r.json(), map[any]bool{}
-	if entries, _ := At(snapshot, "entries").([]any); len(entries) != 4 || At(snapshot, "generation") != float64(binding.Generation) {
+	if entries, _ := At(snapshot, "entries").([]any); len(entries) != 4 ||
+		At(snapshot, "generation") != float64(binding.Generation) {
 		g.t.Errorf("a torn Catalog: %d %s", r.StatusCode, r.text)
 		return false
 	}
@@ -41,9 +48,11 @@ func (g *game) read(binding server.Binding) (whole bool) {
 	for _, row := range rowsOf(At(snapshot, "entries")) {
 		url := row["packageUrl"].(string)
 		reply := g.send("GET", url)
-		if body := reply.json(); gone(reply) || row["lifecycle"] == "failed" {
+		body := reply.json()
+		if gone(reply) || row["lifecycle"] == "failed" {
 			return false
-		} else if At(body, "digest") != At(row, "publication", "digest") || At(body, "generation") != At(row, "publication", "generation") {
+		} else if At(body, "digest") != At(row, "publication", "digest") ||
+			At(body, "generation") != At(row, "publication", "generation") {
 			g.t.Errorf("a body of another generation: %s for %v", reply.text, row)
 		} else if n := At(body, "assets", 0, "payload", "n"); n != nil {
 			rounds[n] = true
@@ -80,10 +89,18 @@ func TestStorm(t *testing.T) {
 			})
 		}
 		for range rounds {
-			switch round++; random.IntN(8) {
+			round++
+			switch random.IntN(8) {
 			case 0:
 				next := server.Standalone(g.binding.ScopeID, "")
-				next.Generation, next.CatalogURL = int64(round+1), strings.Replace(next.CatalogURL, "/1/", fmt.Sprint("/", round+1, "/"), 1)
+				next.Generation, next.CatalogURL = int64(
+					round+1,
+				), strings.Replace(
+					next.CatalogURL,
+					"/1/",
+					fmt.Sprint("/", round+1, "/"),
+					1,
+				)
 				Check(g.server.Bind(next, nil, ""))
 				binding.Store(&next)
 			case 1:
@@ -115,6 +132,13 @@ func TestStorm(t *testing.T) {
 	}
 	heap, goroutines := storm(15)
 	if later, more := storm(60); later > heap+2<<20 || more > idle || whole.Load() == 0 {
-		t.Errorf("the heap went from %d to %d bytes, and the goroutines from %d to %d, in %d whole reads", heap, later, goroutines, more, whole.Load())
+		t.Errorf(
+			"the heap went from %d to %d bytes, and the goroutines from %d to %d, in %d whole reads",
+			heap,
+			later,
+			goroutines,
+			more,
+			whole.Load(),
+		)
 	}
 }

@@ -25,7 +25,8 @@ func TestEachEditArrivesAsADelta(t *testing.T) {
 		p.next("delta", changed(edit.guid))
 		p.next("change", Object{"files": []string{edit.name}, "refresh": true})
 		after := g.load(p.rows)[edit.guid]
-		if JSON(after.Entry) == JSON(before.Entry) || At(after.Row, "publication", "generation") != At(before.Row, "publication", "generation").(float64)+1 {
+		if JSON(after.Entry) == JSON(before.Entry) ||
+			At(after.Row, "publication", "generation") != At(before.Row, "publication", "generation").(float64)+1 {
 			t.Errorf("after an edit of %s: %v", edit.name, after.Row)
 		}
 	}
@@ -104,14 +105,19 @@ func TestARequestSeesEveryEarlierWrite(t *testing.T) {
 func TestSettingsAndPluginsAreLoadedAgain(t *testing.T) {
 	PutProgramsOnPath(t)
 	g := newGame(t, Files{
-		"packcook.json": `{"plugins": ["plugin.mjs"]}`, "word.mjs": "export default 'one';", "table.json": "1", "frames/a": "",
+		"packcook.json": `{"plugins": ["plugin.mjs"]}`, "word.mjs": "export default 'one';", "table.json": "1",
+		"frames/a": "",
 		"plugin.mjs": `import word from './word.mjs'; import fs from 'node:fs'; let table;
 export const importers = [{ key: 'text', import: ({ subAssets: [{ guid }] }) =>
-  ({ ok: true, value: { assets: [{ guid, kind: 'text', payload: { text: word + (table ??= fs.readFileSync('table.json', 'utf8') + fs.readdirSync('frames')) }, refs: [], artifacts: {} }] } }) }];`,
+  ({ ok: true, value: { assets: [{ guid, kind: 'text',
+    payload: { text: word + (table ??= fs.readFileSync('table.json', 'utf8') + fs.readdirSync('frames')) }, refs: [],
+    artifacts: {} }] } }) }];`,
 		"assets/t.x": "", "assets/t.x.meta.json": Sidecar(1, "text", "text", nil),
 	})
 	p := g.open()
-	for _, edit := range [][3]string{{"word.mjs", "export default 'two';", "two1a"}, {"table.json", "2", "two2a"}, {"frames/b", "", "two2a,b"}} {
+	for _, edit := range [][3]string{
+		{"word.mjs", "export default 'two';", "two1a"}, {"table.json", "2", "two2a"}, {"frames/b", "", "two2a,b"},
+	} {
 		g.save(edit[0], edit[1])
 		p.settle("authoritative")
 		if got := At(g.load(p.rows)[GUID(1)].Entry, "payload", "text"); got != edit[2] {
@@ -131,16 +137,22 @@ func TestAnEditOfAModelsBufferIsServed(t *testing.T) {
 	const buffer = "assets/a b%20#+.bin"
 	m := NewModel()
 	m.Show(m.Quad())
-	entries := []Object{{"guid": GUID(1), "kind": "mesh", "sourceIndex": 0, "sourceKey": "mesh"}, {"guid": GUID(2), "kind": "scene", "sourceIndex": 0, "sourceKey": "scene"}}
+	entries := []Object{
+		{"guid": GUID(1), "kind": "mesh", "sourceIndex": 0, "sourceKey": "mesh"},
+		{"guid": GUID(2), "kind": "scene", "sourceIndex": 0, "sourceKey": "scene"},
+	}
 	g := newGame(t, Files{
-		"assets/m.gltf": m.GLTF("a%20b%2520%23+.bin"), buffer: string(m.Bin), "assets/m.gltf.meta.json": Sidecar(0, "gltf", "", Object{"subAssets": entries}),
+		"assets/m.gltf": m.GLTF(
+			"a%20b%2520%23+.bin",
+		), buffer: string(m.Bin), "assets/m.gltf.meta.json": Sidecar(0, "gltf", "", Object{"subAssets": entries}),
 	})
 	p := g.open()
 	for range 2 {
 		before := g.load(p.rows)[GUID(1)].Artifacts
 		m.Bin[len(m.Bin)-2]++
 		g.save(buffer, string(m.Bin))
-		if p.settle("authoritative"); JSON(g.load(p.rows)[GUID(1)].Artifacts) == JSON(before) {
+		p.settle("authoritative")
+		if JSON(g.load(p.rows)[GUID(1)].Artifacts) == JSON(before) {
 			t.Error("the mesh is stale")
 		}
 	}
@@ -176,9 +188,13 @@ func TestFilesThatVanishDuringAScan(t *testing.T) {
 
 // The system reports nothing of the folder that a link leads to.
 func TestTheProbeFindsWhatNoEventTells(t *testing.T) {
-	g := newGame(t, Files{"assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil), "far/away/s.wav": "one"}, func(g *game) {
-		Check(os.Symlink("../far/away/s.wav", g.path("assets/s.wav")))
-	})
+	g := newGame(
+		t,
+		Files{"assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil), "far/away/s.wav": "one"},
+		func(g *game) {
+			Check(os.Symlink("../far/away/s.wav", g.path("assets/s.wav")))
+		},
+	)
 	p := g.open()
 	g.write(Files{"far/away/new": "two"})
 	Check(os.Rename(g.path("far/away/new"), g.path("far/away/s.wav")))

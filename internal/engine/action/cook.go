@@ -12,7 +12,8 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// A Product is the result of one cook. A fault of the content is in its manifest's diagnostics, and it then has no files.
+// A Product is the result of one cook. A fault of the content is in its manifest's diagnostics, and it then has no
+// files.
 type Product struct {
 	link.Declaration
 	Files []pack.File
@@ -73,7 +74,9 @@ func (r *Reader) run(ctx context.Context, exploring bool) (*Product, error) {
 	return product, nil
 }
 
-func (r *Reader) fillProduct(ctx context.Context, product *Product, document *pack.Document, exploring bool) (err error) {
+func (r *Reader) fillProduct(
+	ctx context.Context, product *Product, document *pack.Document, exploring bool,
+) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a crash: %v\n%s", cause, debug.Stack())

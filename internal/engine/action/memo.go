@@ -71,7 +71,9 @@ func pieceKey(action producer.SubAction, target pack.Target) (key pack.Digest) {
 	return key
 }
 
-func (m *Memo) share(ctx context.Context, action producer.SubAction, target pack.Target, jobs int) (*cooked.Piece, error) {
+func (m *Memo) share(
+	ctx context.Context, action producer.SubAction, target pack.Target, jobs int,
+) (*cooked.Piece, error) {
 	key := pieceKey(action, target)
 	for {
 		piece, run, leads := m.join(key)

@@ -15,7 +15,9 @@ func TestFolder(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	safe := regexp.MustCompile(`^([a-z0-9]+-)*[0-9a-f]{16}$`)
-	for _, path := range []string{"", ".pack.json", "a/É %#?.meta.json", "木箱.pack.json", "--A--", strings.Repeat("long", 99)} {
+	for _, path := range []string{
+		"", ".pack.json", "a/É %#?.meta.json", "木箱.pack.json", "--A--", strings.Repeat("long", 99),
+	} {
 		if folder := cooked.Folder(path); !safe.MatchString(folder) || len(folder) > 49 {
 			t.Errorf("%q is not safe in a URL", folder)
 		}

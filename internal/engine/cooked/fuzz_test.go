@@ -14,8 +14,12 @@ func FuzzManifest(f *testing.F) {
 	reads := []cooked.Read{{Kind: cooked.ReadAsset, Ref: fixture.GUID(2)}, {Ref: "a.png"}}
 	manifest := cooked.Manifest{
 		Declaration: declared.Declaration, Inputs: cooked.Inputs{Closure: reads[1:], Reads: reads},
-		Outputs: []cooked.Output{{Refs: []pack.Ref{{Kinds: "mesh"}}, Handles: []string{"h"}}}, Bodies: []cooked.Body{{File: "b", Count: 1}},
-		Files: []pack.FileInfo{{Name: "b", Size: 1}}, MediaTypes: []string{""}, Diagnostics: pack.ParseDeclaration("a.pack.json", nil).Diagnostics,
+		Outputs: []cooked.Output{
+			{Refs: []pack.Ref{{Kinds: "mesh"}}, Handles: []string{"h"}},
+		}, Bodies: []cooked.Body{{File: "b", Count: 1}},
+		Files: []pack.FileInfo{
+			{Name: "b", Size: 1},
+		}, MediaTypes: []string{""}, Diagnostics: pack.ParseDeclaration("a.pack.json", nil).Diagnostics,
 	}
 	f.Add(fixture.Must(manifest.AppendBinary(nil)))
 	f.Add(cooked.EncodeReads(reads))

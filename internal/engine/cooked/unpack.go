@@ -17,7 +17,8 @@ func (m *Manifest) Unpack(position int, open func(name string) ([]byte, error)) 
 	if err != nil {
 		return nil, err
 	}
-	asset := &pack.Asset{GUID: m.Assets[position].GUID, Refs: m.Outputs[position].Refs, Handles: m.Outputs[position].Handles}
+	output := &m.Outputs[position]
+	asset := &pack.Asset{GUID: m.Assets[position].GUID, Refs: output.Refs, Handles: output.Handles}
 	for _, entry := range body.Get("assets").Items() {
 		if entry.Get("guid").Text() != asset.GUID.String() {
 			continue

@@ -148,7 +148,9 @@ func TestFewCooksWaitAtOnce(t *testing.T) {
 func TestCooksThatWaitForEachOtherAreACycle(t *testing.T) {
 	e := evaluation{scripts: []script{trying(2, 1), trying(3, 2), trying(1, 3), trying(1, 4), trying(5, 5)}}
 	e.run(t, 2, inOrder(5))
-	for i, want := range []string{"s0 → s1 → s2 → s0", "s1 → s2 → s0 → s1", "s2 → s0 → s1 → s2", "saw [] made [4]", "s4 → s4"} {
+	for i, want := range []string{
+		"s0 → s1 → s2 → s0", "s1 → s2 → s0 → s1", "s2 → s0 → s1 → s2", "saw [] made [4]", "s4 → s4",
+	} {
 		if !strings.Contains(e.outcomes[i], want) {
 			t.Errorf("script %d: got %q, want %q", i, e.outcomes[i], want)
 		}

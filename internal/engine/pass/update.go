@@ -148,7 +148,8 @@ func (p *Pass[P]) keep(step *Step[P], product *action.Product) error {
 	default:
 		add()
 	}
-	placement, err := p.driver.Place(step, Placing{Manifest: product.Manifest, Keyed: keyed, Write: WriterOf(product.Files)})
+	placing := Placing{Manifest: product.Manifest, Keyed: keyed, Write: WriterOf(product.Files)}
+	placement, err := p.driver.Place(step, placing)
 	caching.Wait()
 	if err == nil {
 		step.Record = Record[P]{Record: record, Placement: placement}
