@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"image"
 	"io"
+
+	"github.com/packcook/packcook/internal/codec/jpeg"
 )
 
 // MaxPixels is the area past which an image is refused undecoded. It is twice 16384×16384.
@@ -71,7 +73,7 @@ func Open(data []byte) (*File, error) {
 	switch {
 	case bytes.HasPrefix(data, []byte(pngSignature)):
 		return openPNG(data)
-	case bytes.HasPrefix(data, []byte("\xff\xd8\xff")):
+	case bytes.HasPrefix(data, []byte(jpeg.Signature)):
 		return openJPEG(data)
 	case len(data) > 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WEBP":
 		return openWebP(data)

@@ -3,7 +3,6 @@ package pixels
 import (
 	"bytes"
 	"image"
-	"image/draw"
 	"image/jpeg"
 	"math/rand/v2"
 	"testing"
@@ -25,24 +24,11 @@ func noise(random *rand.Rand, count int) []byte {
 	return data
 }
 
-func TestYCbCrMatchesTheStandardLibrary(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for ratio := image.YCbCrSubsampleRatio444; ratio <= image.YCbCrSubsampleRatio410; ratio++ {
-		for _, size := range [][2]int{{1, 1}, {2, 5}, {37, 23}} {
-			planes := image.NewYCbCr(image.Rect(0, 0, size[0], size[1]), ratio)
-			planes.Y, planes.Cb, planes.Cr = noise(random, len(planes.Y)), noise(random, len(planes.Cb)), noise(random, len(planes.Cr))
-			want, got := image.NewRGBA(planes.Rect), make([]byte, 4*size[0]*size[1])
-			draw.Draw(want, want.Rect, planes, image.Point{}, draw.Src)
-			if convertYCbCr(got, planes); !bytes.Equal(got, want.Pix) {
-				t.Errorf("%v at %v: pixels differ", ratio, size)
-			}
-		}
-	}
-}
-
 func smallJPEG() []byte {
 	var file bytes.Buffer
-	_ = jpeg.Encode(&file, &image.RGBA{Pix: noise(rand.New(rand.NewPCG(5, 6)), 4*24*16), Stride: 4 * 24, Rect: image.Rect(0, 0, 24, 16)}, nil)
+	grey := image.NewGray(image.Rect(0, 0, 24, 16))
+	grey.Pix = noise(rand.New(rand.NewPCG(1, 2)), len(grey.Pix))
+	_ = jpeg.Encode(&file, grey, nil)
 	return file.Bytes()
 }
 

@@ -19,7 +19,7 @@ type Producer struct{}
 func (Producer) Name() string { return "image" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "image/1" }
+func (Producer) Version() string { return "image/2" }
 
 // SelfContained implements producer.SelfContained.
 func (Producer) SelfContained() {}
