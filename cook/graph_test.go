@@ -50,6 +50,7 @@ func TestManyScriptsReadOneAnother(t *testing.T) {
 
 func TestCyclesAreNamedFromRealWaits(t *testing.T) {
 	const ring = "assets/a.pack.ts → assets/b.pack.ts → assets/a.pack.ts"
+	const imports = "import { AssetGuid } from '@forgeax/engine/pack/guid';"
 	derived := func(n int) string {
 		return fmt.Sprintf("(await read(AssetGuid.derive(definePackageId(%q), 'o' + 'ut'))).value", GUID(n))
 	}
@@ -60,7 +61,8 @@ func TestCyclesAreNamedFromRealWaits(t *testing.T) {
 		"its own asset":  {tries(outputOf(1)), "0", "assets/a.pack.ts → assets/a.pack.ts"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := newGame(t, Files{"assets/a.pack.ts": script(1, "", test.a), "assets/b.pack.ts": script(2, "", test.b)})
+			g := newGame(t, Files{"assets/a.pack.ts": script(1, imports, test.a),
+				"assets/b.pack.ts": script(2, imports, test.b)})
 			g.fails(string(pack.CodeContentCycle), test.want)
 		})
 	}
@@ -242,17 +244,8 @@ func TestACookWhoseInputsChangeIsStopped(t *testing.T) {
 		t.Errorf("the cook of %q was stopped", stopped)
 	}
 	held.open()
-	proposal := Must(live.Cook(t.Context(), g.Options, cook.Demand{}))
-	Check(proposal.Commit())
-	for _, row := range proposal.Entries {
-		if row.Kind != "text" {
-			continue
-		}
-		body := Must(proposal.Open(row.PackageURL()))
-		defer body.Close()
-		if text := string(Must(io.ReadAll(body))); !strings.Contains(text, `"text":"two"`) {
-			t.Error(text)
-		}
+	if texts := textsOf(Must(live.Cook(t.Context(), g.Options, cook.Demand{}))); fmt.Sprint(texts) != "[two]" {
+		t.Error(texts)
 	}
 }
 
@@ -268,4 +261,38 @@ func TestTheCookOfADeletedDeclarationIsStopped(t *testing.T) {
 	if stopped := <-held.stopped; stopped != "one" {
 		t.Errorf("the cook of %q was stopped", stopped)
 	}
+}
+
+func TestASaveDuringAPassMixesNoGeneration(t *testing.T) {
+	files := starter()
+	files["assets/t/u.txt"] = "include part.txt"
+	files["assets/t/u.txt.meta.json"] = Sidecar(5, "includer", "text", nil)
+	g := newGame(t, files)
+	g.Jobs = 1
+	var cooks atomic.Int64
+	g.includer().during = func(context.Context, *cook.Job) {
+		if cooks.Add(1) == 2 {
+			g.write(Files{"assets/t/part.txt": "two"})
+		}
+	}
+	if texts := textsOf(Must(g.live().Cook(t.Context(), g.Options, cook.Demand{}))); fmt.Sprint(texts) != "[two two]" {
+		t.Error(texts)
+	}
+}
+
+// textsOf commits a proposal, and returns what the includer has made in it.
+func textsOf(proposal *cook.Proposal) (texts []string) {
+	Check(proposal.Commit())
+	for _, row := range proposal.Entries {
+		if row.Kind != "text" {
+			continue
+		}
+		file := Must(proposal.Open(row.PackageURL()))
+		body := Must(jsondoc.Parse(Must(io.ReadAll(file))))
+		Check(file.Close())
+		for _, asset := range body.Get("assets").Items() {
+			texts = append(texts, asset.Get("payload").Get("text").Text())
+		}
+	}
+	return texts
 }

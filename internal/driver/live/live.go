@@ -87,14 +87,26 @@ type Demand struct {
 }
 
 // Cook brings the project up to date. An error means that it could not run, or that ctx ended.
+//
+// A save during a pass can leave two declarations with different contents of one file. The pass is then made again,
+// so that no page sees such a mix. Only a file that never stops changing wears out the tries.
 func (l *Live) Cook(ctx context.Context, options config.Options, demand Demand) (*Proposal, error) {
-	proposal, err := l.evaluate(ctx, options, demand, l.isDeferred)
-	l.sources = l.sources.Next(err == nil)
-	if err != nil {
-		return nil, err
+	const mostTries = 16
+	var cooks []pass.Explanation
+	for try := 1; ; try++ {
+		proposal, err := l.evaluate(ctx, options, demand, l.isDeferred)
+		l.sources = l.sources.Next(err == nil)
+		if err != nil {
+			return nil, err
+		}
+		l.cooks.stopUnless(func(string) bool { return false })
+		cooks = append(cooks, proposal.Cooked...)
+		if !proposal.torn || try == mostTries {
+			proposal.Cooked = cooks
+			return proposal, nil
+		}
+		demand.Rebuild = nil
 	}
-	l.cooks.stopUnless(func(string) bool { return false })
-	return proposal, nil
 }
 
 // CookOnly brings just the declarations of some assets up to date, and proposes them with the rest of the accepted

@@ -22,6 +22,9 @@ type Proposal struct {
 	// Partial says that it is the accepted generation with only some declarations replaced.
 	Partial bool
 
+	// torn says that its declarations have read different contents of one file.
+	torn bool
+
 	live      *Live
 	options   config.Options
 	published []published
@@ -39,6 +42,7 @@ type published struct {
 func (l *Live) propose(run *pass.Pass[placement], options config.Options, scanned pack.Diagnostics) *Proposal {
 	summary, diagnostics := run.Summarise()
 	proposal := &Proposal{Summary: summary, live: l, options: options, published: make([]published, len(run.Steps))}
+	proposal.torn = run.Torn()
 	for i, s := range run.Steps {
 		part := published{Declaration: s.Declaration, entry: s.Record.Placement.entry}
 		subject := s.Subject

@@ -23,12 +23,12 @@ func stormFiles() Files {
 export default { schemaVersion: '2.0.0', packageId: definePackageId(%q), build: () => ({ ok: true,
     value: { out: { kind: 'prop', n } } }) };`
 	return Files{
-		"assets/a.pack.ts": fmt.Sprintf(
-			twin,
-			GUID(100),
-		), "assets/b.pack.ts": fmt.Sprintf(twin, GUID(101)), "assets/round.ts": "export const n = 0;",
-		"assets/s.wav": "0", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil),
-		"assets/m.pack.json": Pack(Asset(2, "prop", Object{})),
+		"assets/a.pack.ts":       fmt.Sprintf(twin, GUID(100)),
+		"assets/b.pack.ts":       fmt.Sprintf(twin, GUID(101)),
+		"assets/round.ts":        "export const n = 0;",
+		"assets/s.wav":           Sound("0"),
+		"assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil),
+		"assets/m.pack.json":     Pack(Asset(2, "prop", Object{})),
 	}
 }
 
@@ -93,14 +93,8 @@ func TestStorm(t *testing.T) {
 			switch random.IntN(8) {
 			case 0:
 				next := server.Standalone(g.binding.ScopeID, "")
-				next.Generation, next.CatalogURL = int64(
-					round+1,
-				), strings.Replace(
-					next.CatalogURL,
-					"/1/",
-					fmt.Sprint("/", round+1, "/"),
-					1,
-				)
+				next.Generation = int64(round + 1)
+				next.CatalogURL = strings.Replace(next.CatalogURL, "/1/", fmt.Sprint("/", round+1, "/"), 1)
 				Check(g.server.Bind(next, nil, ""))
 				binding.Store(&next)
 			case 1:
@@ -108,7 +102,7 @@ func TestStorm(t *testing.T) {
 			case 2, 3:
 				g.save("assets/m.pack.json", Pack(Asset(2, "prop", Object{"round": round})))
 			case 4:
-				g.save("assets/s.wav", strings.Repeat(fmt.Sprint(round), 100_000))
+				g.save("assets/s.wav", Sound(strings.Repeat(fmt.Sprint(round), 100_000)))
 			default:
 				g.save("assets/round.ts", fmt.Sprint("export const n = ", round))
 			}
@@ -132,13 +126,7 @@ func TestStorm(t *testing.T) {
 	}
 	heap, goroutines := storm(15)
 	if later, more := storm(60); later > heap+2<<20 || more > idle || whole.Load() == 0 {
-		t.Errorf(
-			"the heap went from %d to %d bytes, and the goroutines from %d to %d, in %d whole reads",
-			heap,
-			later,
-			goroutines,
-			more,
-			whole.Load(),
-		)
+		t.Errorf("the heap went from %d to %d bytes, and the goroutines from %d to %d, in %d whole reads",
+			heap, later, goroutines, more, whole.Load())
 	}
 }

@@ -80,6 +80,9 @@ func (p *Pipeline) Declare(stored string, earlier *cooked.Manifest) *Subject {
 	} else {
 		p.parse(s)
 	}
+	if s.Scripted() {
+		p.witness.saw(stored, s.Inputs.Declaration) // Its instances read it too.
+	}
 	if s.Producer != "" {
 		p.findProducer(s)
 	}

@@ -33,7 +33,8 @@ type Pipeline struct {
 	producers map[string]producer.Producer
 	cookers   map[string]producer.Cooker
 	// cores has a value for each cook that is running.
-	cores chan struct{}
+	cores   chan struct{}
+	witness witness
 }
 
 // NewPipeline returns a pipeline over one view of a project.

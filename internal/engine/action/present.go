@@ -52,6 +52,7 @@ func (r *Reader) digest(ctx context.Context, read cooked.Read, purpose Purpose) 
 	}
 	if place, err := r.locate(ctx, read); err == nil && place.isFile {
 		if digest, ok := r.pipeline.sources.Known(place.name); ok {
+			r.pipeline.witness.saw(place.name, digest)
 			return digest, nil
 		}
 	}

@@ -91,7 +91,8 @@ func (r *Reader) fetch(ctx context.Context, read cooked.Read) *answer {
 
 func (r *Reader) fill(ctx context.Context, read cooked.Read, found *answer) {
 	if read.Kind == cooked.ReadAsset {
-		if found.asset, found.err = r.others.asset(ctx, pack.MustGUID(read.Ref), Cooking); found.err == nil {
+		found.asset, found.err = r.others.asset(ctx, pack.MustGUID(read.Ref), Cooking)
+		if found.err == nil {
 			found.Digest = found.asset.digest()
 		}
 		return
@@ -107,6 +108,7 @@ func (r *Reader) fill(ctx context.Context, read cooked.Read, found *answer) {
 		found.File, found.err = r.pipeline.sources.Installed(place.name)
 	default:
 		found.File, found.err = r.pipeline.sources.Load(place.name)
+		r.pipeline.witness.saw(place.name, found.Digest)
 	}
 }
 

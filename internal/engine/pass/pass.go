@@ -158,6 +158,9 @@ func (p *Pass[P]) evaluate(ctx context.Context, node *graph.Node) (graph.Result,
 	return graph.Result{Manifest: step.Manifest, Open: open}, nil
 }
 
+// Torn reports whether two declarations have read different contents of one file, because it was saved meanwhile.
+func (p *Pass[P]) Torn() bool { return p.pipeline.Torn() }
+
 // A Summary is what a pass did.
 type Summary struct {
 	// Declarations counts all but the sidecars of the shader plugin.
