@@ -3,6 +3,7 @@ package kind
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"strings"
 
 	"github.com/packcook/packcook/internal/codec/ktx2"
@@ -19,6 +20,7 @@ var texelBytes = map[string]int{
 	"r16float": 2, "rg16float": 4, "rgba16float": 8, "r32float": 4, "rg32float": 8, "rgba32float": 16,
 }
 
+// A textureExtent is a size in texels, with the number of mip levels. A side is 0 after a fault.
 type textureExtent struct {
 	width, height, layers, depth, levels int
 }
@@ -26,7 +28,7 @@ type textureExtent struct {
 func checkTexture(s *subject) {
 	keys := []string{"body", "atlas"}
 	if s.studio && len(s.Artifacts) > 0 {
-		keys = append(keys, s.Artifacts[0].Key)
+		keys = append(keys, s.Artifacts[0].Key) // That loader falls back on the first artifact.
 	}
 	body := s.needArtifact(keys...)
 	space := s.OneOf(s.Payload.Get("colorSpace"), "srgb", "linear")
@@ -39,9 +41,11 @@ func checkTexture(s *subject) {
 	}
 	format := s.Text(s.Payload.Get("format"))
 	if space != "" && (s.studio || strings.HasPrefix(format, "rgba8")) {
-		s.Need(strings.HasSuffix(format, "-srgb") == (space == "srgb"), s.Payload.Get("format"), "a format that ends in -srgb exactly when colorSpace is srgb")
+		agrees := strings.HasSuffix(format, "-srgb") == (space == "srgb")
+		s.Need(agrees, s.Payload.Get("format"), "a format that ends in -srgb exactly when colorSpace is srgb")
 	}
-	shaped, sized := s.Payload.Get("shape").Exists(), s.Payload.Get("width").Exists()
+	shaped := s.Payload.Get("shape").Exists()
+	sized := s.Payload.Get("width").Exists()
 	switch {
 	case s.studio && shaped && !sized:
 		s.otherEra(s.Payload.Get("width"), "width and height", "replace shape and mips with width, height and mipmap")
@@ -54,6 +58,7 @@ func checkTexture(s *subject) {
 	}
 }
 
+// flatExtent reads a width and a height, which is all that studio-0.3 has.
 func (s *subject) flatExtent(v jsondoc.Value) textureExtent {
 	extent := textureExtent{layers: 1, depth: 1, levels: 1}
 	extent.width, _ = s.Integer(v.Get("width"), 1, MaxTextureSide)
@@ -61,65 +66,80 @@ func (s *subject) flatExtent(v jsondoc.Value) textureExtent {
 	return extent
 }
 
+// shapedExtent reads the shape and the mips of the current target.
 func (s *subject) shapedExtent() textureExtent {
-	shape, mips := s.Payload.Get("shape"), s.Payload.Get("mips")
+	shape := s.Payload.Get("shape")
+	mips := s.Payload.Get("mips")
 	if !s.Object(shape) || !s.Object(mips) {
 		return textureExtent{}
 	}
 	dimension := s.OneOf(shape.Get("viewDimension"), "2d", "2d-array", "3d")
 	extent := s.flatExtent(shape.Get("extent"))
-	third := func(key, of string, size *int) {
-		if v := shape.Get("extent").Get(key); dimension == of {
-			*size, _ = s.Integer(v, 1, MaxTextureSide)
-		} else {
-			s.Need(!v.Exists(), v, "no "+key+" outside a "+of+" texture")
+	thirdSide := func(key, onlyOf string) int {
+		v := shape.Get("extent").Get(key)
+		if dimension != onlyOf {
+			s.Need(!v.Exists(), v, "no "+key+" outside a "+onlyOf+" texture")
+			return 1
 		}
+		side, _ := s.Integer(v, 1, MaxTextureSide)
+		return side
 	}
-	third("layers", "2d-array", &extent.layers)
-	third("depth", "3d", &extent.depth)
+	extent.layers = thirdSide("layers", "2d-array")
+	extent.depth = thirdSide("depth", "3d")
 	if s.OneOf(mips.Get("kind"), "none", "generate", "packed") == "packed" {
-		extent.levels, _ = s.Integer(mips.Get("levelCount"), 1, 15)
+		extent.levels, _ = s.Integer(mips.Get("levelCount"), 1, bits.Len(MaxTextureSide))
 	}
 	return extent
 }
 
 // texels tests that an artifact is as long as its extent says.
 func (s *subject) texels(body *pack.Artifact, format string, e textureExtent) {
-	size := 0
-	for level := range e.levels {
-		size += max(e.width>>level, 1) * max(e.height>>level, 1) * max(e.depth>>level, 1) * e.layers * texelBytes[format]
+	if e.width == 0 || e.height == 0 || e.depth == 0 {
+		return
 	}
-	if valid := e.width*e.height*e.depth > 0; valid && size > 0 && size != len(body.Data) {
-		s.fault(s.Payload, fmt.Sprintf("%d bytes of %s texels in artifact %q", size, format, body.Key), fmt.Sprint(len(body.Data)),
-			"correct the size or the format; import a PNG or JPEG through a sidecar")
+	count := 0
+	for level := range e.levels {
+		count += max(e.width>>level, 1) * max(e.height>>level, 1) * max(e.depth>>level, 1) * e.layers
+	}
+	if size := count * texelBytes[format]; size > 0 && size != len(body.Data) {
+		const hint = "correct the size or the format; import a PNG or JPEG through a sidecar"
+		expected := fmt.Sprintf("%d bytes of %s texels in artifact %q", size, format, body.Key)
+		s.fault(s.Payload, expected, fmt.Sprint(len(body.Data)), hint)
 	}
 }
 
 // BasisProfiles gives the assetCodec.profile of each encoding.
 var BasisProfiles = map[ktx2.Model]string{ktx2.ETC1S: "etc1s", ktx2.UASTC: "uastc-ldr", ktx2.UASTCHDR: "uastc-hdr"}
 
+const profileHint = "correct assetCodec.profile"
+
 func (s *subject) basisTexture(body *pack.Artifact, space string) {
-	switch codec := body.Codec; {
+	codec := body.Codec
+	switch {
 	case !pack.Among("etc1s|uastc|uastc-ldr|uastc-hdr", codec.Profile):
-		s.fault(s.Payload, "a Basis profile of etc1s, uastc, uastc-ldr or uastc-hdr", jsondoc.Quote(codec.Profile), "correct assetCodec.profile")
-	case codec.Container == "basis" && s.studio:
-		s.fault(s.Payload, "a KTX2 file", "a .basis file", s.otherEraHint("encode it as KTX2"))
-	case codec.Container == "basis":
-	default:
-		body.Codec.Container = "ktx2" // without it the current loader does not transcode
+		const expected = "a Basis profile of etc1s, uastc, uastc-ldr or uastc-hdr"
+		s.fault(s.Payload, expected, jsondoc.Quote(codec.Profile), profileHint)
+	case codec.Container != "basis":
+		body.Codec.Container = "ktx2" // Without it, the current loader does not transcode.
 		s.ktx2Texture(body, space)
+	case s.studio:
+		s.fault(s.Payload, "a KTX2 file", "a .basis file", s.otherEraHint("encode it as KTX2"))
 	}
 }
 
 func (s *subject) ktx2Texture(body *pack.Artifact, space string) {
-	switch file, err := ktx2.Open(body.Data); {
-	case errors.Is(err, ktx2.ErrUnsupported): // such as an array, which the engine's transcoder may take
+	file, err := ktx2.Open(body.Data)
+	switch {
+	case errors.Is(err, ktx2.ErrUnsupported):
+		// The engine's transcoder may take a file that package ktx2 does not, such as an array.
 	case err != nil:
 		s.fault(s.Payload, "a KTX2 file in the artifact", err.Error(), "encode the texture again")
 	case (file.Model == ktx2.UASTCHDR) != (body.Codec.Profile == BasisProfiles[ktx2.UASTCHDR]):
-		s.fault(s.Payload, "the profile "+BasisProfiles[file.Model]+", as the KTX2 file has", jsondoc.Quote(body.Codec.Profile), "correct assetCodec.profile")
+		expected := "the profile " + BasisProfiles[file.Model] + ", as the KTX2 file has"
+		s.fault(s.Payload, expected, jsondoc.Quote(body.Codec.Profile), profileHint)
 	case space != "" && !s.studio:
-		s.Need(file.SRGB == (space == "srgb"), s.Payload.Get("colorSpace"), "the colour space of the KTX2 file's transfer function")
+		const expected = "the colour space of the KTX2 file's transfer function"
+		s.Need(file.SRGB == (space == "srgb"), s.Payload.Get("colorSpace"), expected)
 	}
 }
 

@@ -7,79 +7,92 @@ import (
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/codec/etc1s"
 	"github.com/packcook/packcook/internal/codec/ktx2"
-	"github.com/packcook/packcook/internal/codec/mipmap"
 	"github.com/packcook/packcook/internal/codec/uastc"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// compress encodes an image as Basis Universal. A GPU cannot make the mips of such a texture, so they ship in it.
-func compress(ctx context.Context, jobs int, base *image.NRGBA, settings Settings) (pack.Asset, error) {
-	levels := []*image.NRGBA{base}
-	if settings.Mipmap {
-		levels = mipmap.Chain(base, settings.SRGB)
-	}
-	header := ktx2.Header{Model: settings.model(), Width: base.Rect.Dx(), Height: base.Rect.Dy(), SRGB: settings.SRGB, Alpha: !base.Opaque()}
-	var encoded etc1s.Encoded
-	var err error
-	if header.Model == ktx2.ETC1S {
-		encoded, err = etc1s.Encode(ctx, levels, settings.SRGB, jobs)
-	} else {
-		encoded.Levels, err = encodeUASTC(ctx, jobs, levels)
-	}
-	if err != nil {
-		return pack.Asset{}, err
-	}
-	return basisAsset(header, len(levels), ktx2.Write(header, encoded.Global, encoded.Levels))
+// blocks are a texture in a Basis Universal encoding, before they go into a file.
+type blocks struct {
+	ktx2.Header
+	global []byte
+	levels [][]byte
 }
 
-func encodeUASTC(ctx context.Context, jobs int, levels []*image.NRGBA) ([][]byte, error) {
-	const bandHeight = 16 // whole blocks
+// compress encodes the levels as a KTX2 file.
+func (r *recipe) compress(ctx context.Context, model ktx2.Model, levels []*image.NRGBA) (*encoded, error) {
+	b, err := r.encodeBlocks(ctx, model, levels)
+	if err != nil {
+		return nil, err
+	}
+	return b.file(), nil
+}
+
+func (r *recipe) encodeBlocks(ctx context.Context, model ktx2.Model, levels []*image.NRGBA) (*blocks, error) {
+	base := levels[0]
+	header := ktx2.Header{Model: model, Width: base.Rect.Dx(), Height: base.Rect.Dy(), SRGB: r.SRGB}
+	if model == ktx2.ETC1S {
+		result, err := etc1s.Encode(ctx, levels, r.SRGB, r.cores)
+		header.Alpha = result.Alpha
+		return &blocks{Header: header, global: result.Global, levels: result.Levels}, err
+	}
+	header.Alpha = !base.Opaque()
+	result, err := encodeUASTC(ctx, r.cores, levels)
+	return &blocks{Header: header, levels: result}, err
+}
+
+// bandHeight is how many rows of texels one core takes at a time. It is a whole number of blocks.
+const bandHeight = 4 * blockSide
+
+// bandOf returns the rows of an image from top, as many as one core takes.
+func bandOf(picture *image.NRGBA, top int) *image.NRGBA {
+	return picture.SubImage(image.Rect(0, top, picture.Rect.Dx(), top+bandHeight)).(*image.NRGBA)
+}
+
+func encodeUASTC(ctx context.Context, cores int, levels []*image.NRGBA) ([][]byte, error) {
 	type band struct {
-		out    []byte
 		texels *image.NRGBA
+		blocks []byte
 	}
 	var bands []band
-	encoded := make([][]byte, len(levels))
+	result := make([][]byte, len(levels))
 	for i, level := range levels {
 		width, height := level.Rect.Dx(), level.Rect.Dy()
-		encoded[i] = make([]byte, uastc.Size(width, height))
+		result[i] = make([]byte, uastc.Size(width, height))
 		for top := 0; top < height; top += bandHeight {
-			bands = append(bands, band{encoded[i][uastc.Size(width, top):], level.SubImage(image.Rect(0, top, width, top+bandHeight)).(*image.NRGBA)})
+			bands = append(bands, band{texels: bandOf(level, top), blocks: result[i][uastc.Size(width, top):]})
 		}
 	}
-	return encoded, parallel.Each(ctx, jobs, len(bands), func(i int) error {
-		uastc.Encode(bands[i].out, bands[i].texels)
-		return nil
-	})
+	err := parallel.Do(ctx, cores, len(bands), func(i int) { uastc.Encode(bands[i].blocks, bands[i].texels) })
+	return result, err
 }
 
-// CompressionMemory is about the most that Asset holds beyond the decoded image.
-func (s *Source) CompressionMemory(settings Settings) (memory int64) {
-	if !s.Compressible() || settings.model() == 0 {
-		return 0
+// decode returns one level, as the runtime's transcoder would. The levels of UASTC must be plain blocks.
+func (b *blocks) decode(level int) (*image.NRGBA, error) {
+	width, height := b.Size(level)
+	if b.Model == ktx2.ETC1S {
+		return etc1s.Decode(etc1s.Encoded{Global: b.global, Levels: b.levels, Alpha: b.Alpha}, level, width, height)
 	}
-	width, height := s.size(settings)
-	if settings.Mipmap {
-		memory = mipmap.Memory(width, height)
-	}
-	if settings.model() == ktx2.ETC1S {
-		return memory + etc1s.Memory(width, height)
-	}
-	return memory + 4*int64(uastc.Size(width, height)) + ktx2.DeflateMemory // every level, and the file as it grows
+	return uastc.Decode(b.levels[level], width, height)
 }
 
-// basisAsset describes a KTX2 file. A loader replaces the format with the one that it transcodes to.
-func basisAsset(header ktx2.Header, levels int, file []byte) (pack.Asset, error) {
-	fields := textureFields(header.Width, header.Height, Settings{SRGB: header.SRGB, Mipmap: levels > 1})
-	if levels > 1 {
-		fields["mips"] = map[string]any{"kind": "packed", "levelCount": levels}
-	}
+func (b *blocks) file() *encoded {
+	return describeKTX2(b.Header, len(b.levels), ktx2.Write(b.Header, b.global, b.levels))
+}
+
+// describeKTX2 describes a file. A loader replaces the format with the one that it transcodes to.
+func describeKTX2(header ktx2.Header, levels int, file []byte) *encoded {
+	format := "rgba8unorm"
 	if header.Model == ktx2.UASTCHDR {
-		fields["format"] = "rgba16float"
+		format = "rgba16float"
 	}
-	payload, err := jsondoc.From(fields)
 	codec := pack.Codec{Name: "basis", Profile: kind.BasisProfiles[header.Model], Version: "1", Container: "ktx2"}
-	return pack.Asset{Payload: payload, Artifacts: []pack.Artifact{{Key: "body", MediaType: "image/ktx2", Codec: codec, Data: file}}}, err
+	return &encoded{
+		kind:   kind.Texture,
+		size:   image.Pt(header.Width, header.Height),
+		format: format,
+		srgb:   header.SRGB,
+		levels: levels,
+		body:   pack.Artifact{MediaType: "image/ktx2", Codec: codec, Data: file},
+	}
 }

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/packcook/packcook/internal/asset/kind"
-	"github.com/packcook/packcook/internal/codec/etc1s"
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/pixels"
-	"github.com/packcook/packcook/internal/codec/uastc"
+	"github.com/packcook/packcook/internal/codec/resample"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
@@ -22,58 +24,142 @@ func openKTX2(name string, data []byte) (*Source, error) {
 	file, err := ktx2.Open(data)
 	switch {
 	case errors.Is(err, ktx2.ErrUnsupported):
-		return nil, pack.Fault(pack.CodeImageFormat, name, "one two-dimensional ETC1S or UASTC image", err.Error(),
-			"import the picture that it was made from, and set importSettings.compressionMode")
+		const supported = "one two-dimensional ETC1S or UASTC image"
+		hint := "import the picture that it was made from, and set importSettings.compressionMode"
+		fault := pack.Fault(pack.CodeImageFormat, name, supported, err.Error(), hint)
+		return nil, fault.Saying("%s is %v, but only %s can be imported", name, err, supported)
 	case errors.Is(err, ktx2.ErrTooLarge):
 		return nil, tooLarge(name, kind.MaxTextureSide, err.Error(), "export it smaller")
 	case err != nil:
-		return nil, undecodable(name, false, err)
+		return nil, undecodable(name, KTX2, err)
 	}
-	memory := 7 * int64(file.Width) * int64(file.Height) // every level, as blocks and as texels
-	return &Source{Format: KTX2, Width: file.Width, Height: file.Height, Memory: memory, name: name, container: file, data: data}, nil
+	const bytesPerTexel = 7 // Every level is held, as blocks and as texels.
+	return &Source{
+		Format:    KTX2,
+		Width:     file.Width,
+		Height:    file.Height,
+		Memory:    bytesPerTexel * int64(file.Width) * int64(file.Height),
+		name:      name,
+		inputs:    [][]byte{data},
+		container: file,
+	}, nil
 }
 
-// passThrough ships a KTX2 source as it is, once every level has decoded.
-func (s *Source) passThrough(ctx context.Context, jobs int, settings Settings) (pack.Asset, error) {
-	file := s.container
-	if settings.SpaceGiven && settings.SRGB != file.SRGB {
-		return pack.Asset{}, pack.Fault(pack.CodeImportSettings, s.name, fmt.Sprintf("a colorSpace of %q, as its transfer function says", colorSpace(file.SRGB)),
-			fmt.Sprintf("%q", colorSpace(settings.SRGB)), "correct or remove importSettings.colorSpace, or encode the file again")
+// fromKTX2 ships a KTX2 source as it is once every level has decoded, unless the runtime would show it wrongly.
+func (r *recipe) fromKTX2(ctx context.Context) (*encoded, error) {
+	source, file := r.source, r.source.container
+	if err := r.checkKTX2Settings(); err != nil {
+		return nil, err
 	}
-	if width, height := s.size(settings); width != s.Width || height != s.Height {
-		return pack.Asset{}, tooLarge(s.name, settings.MaxDimension, fmt.Sprintf("%d×%d", s.Width, s.Height),
-			"a KTX2 file cannot be resized: export it smaller, or remove importSettings.downscaleMaxDimension")
+	if needsCorrection(file, r.Settings) {
+		return r.correctKTX2(ctx)
 	}
 	faults := make([]error, len(file.Stored))
-	if err := parallel.Each(ctx, jobs, len(faults), func(level int) error {
-		_, faults[level] = decodeLevel(file, level)
-		return nil
-	}); err != nil {
-		return pack.Asset{}, err
+	err := parallel.Do(ctx, r.cores, len(faults), func(level int) { _, faults[level] = decodeLevel(file, level) })
+	if err != nil {
+		return nil, err
 	}
 	for level, fault := range faults {
 		if fault != nil {
-			return pack.Asset{}, undecodable(s.name, false, fmt.Errorf("in level %d: %w", level, fault))
+			return nil, undecodable(source.name, KTX2, fmt.Errorf("in level %d: %w", level, fault))
 		}
 	}
-	return basisAsset(file.Header, len(file.Stored), s.data)
+	return describeKTX2(file.Header, len(file.Stored), source.inputs[0]), nil
+}
+
+func (r *recipe) checkKTX2Settings() error {
+	source, file := r.source, r.source.container
+	if r.SpaceGiven && r.SRGB != file.SRGB {
+		own, named := colorSpace(file.SRGB), colorSpace(r.SRGB)
+		expected := fmt.Sprintf("a colorSpace of %q, as its transfer function says", own)
+		hint := "correct or remove importSettings.colorSpace, or encode the file again"
+		fault := pack.Fault(pack.CodeImportSettings, source.name, expected, strconv.Quote(named), hint)
+		return fault.Saying("%s needs %s, not %q", source.name, expected, named)
+	}
+	if stored := image.Pt(file.Width, file.Height); source.size(r.Settings) != stored {
+		hint := "a KTX2 file cannot be resized: export it smaller, or remove importSettings.downscaleMaxDimension"
+		return tooLarge(source.name, r.MaxDimension, sizeText(stored), hint)
+	}
+	return nil
+}
+
+// needsCorrection reports whether a file has a property that the runtime ignores, or would not repeat correctly.
+func needsCorrection(file *ktx2.File, settings Settings) bool {
+	isSwizzled := file.Swizzle != "rgba" && (file.Swizzle != "rgb1" || file.Alpha)
+	slips := !settings.Clamped && (file.Width%blockSide != 0 || file.Height%blockSide != 0)
+	return orientationOf(file) != pixels.Upright || isSwizzled || file.Premultiplied && file.Alpha || slips
+}
+
+func orientationOf(file *ktx2.File) pixels.Orientation {
+	switch file.Orientation {
+	case "ru":
+		return pixels.MirrorTopBottom
+	case "ld":
+		return pixels.MirrorLeftRight
+	case "lu":
+		return pixels.HalfTurn
+	}
+	return pixels.Upright
+}
+
+// correctedSettings are those with which a corrected file is encoded again.
+func correctedSettings(file *ktx2.File, settings Settings) Settings {
+	settings.SRGB = file.SRGB
+	settings.Mipmap = len(file.Stored) > 1
+	settings.Mode = ModeAuto
+	return settings
+}
+
+// correctKTX2 decodes the largest level, makes it what its author saw, and encodes it again.
+func (r *recipe) correctKTX2(ctx context.Context) (*encoded, error) {
+	source, file := r.source, r.source.container
+	if file.Model == ktx2.UASTCHDR {
+		const needs = "sides that are multiples of 4, its top row first, no swizzle and straight alpha"
+		hint := `encode it again; if only its size is at fault and it never repeats, set addressMode to "clamp-to-edge"`
+		fault := pack.Fault(pack.CodeImageFormat, source.name, needs, "another layout", hint)
+		return nil, fault.Saying("%s would be drawn wrongly: a UASTC HDR file needs %s", source.name, needs)
+	}
+	picture, err := decodeLevel(file, 0)
+	if err != nil {
+		return nil, undecodable(source.name, KTX2, fmt.Errorf("in level 0: %w", err))
+	}
+	swizzle(picture, file.Swizzle)
+	if file.Premultiplied {
+		resample.DivideByAlpha(picture, file.SRGB)
+	}
+	stored := pixels.Image{Width: file.Width, Height: file.Height, Pix: picture.Pix}
+	corrected := *r
+	corrected.Settings = correctedSettings(file, r.Settings)
+	return corrected.fromPixels(ctx, stored.Orient(orientationOf(file)).NRGBA())
+}
+
+// swizzle takes each channel from the source that a KTX2 swizzle names.
+func swizzle(picture *image.NRGBA, sources string) {
+	var from [4]int
+	for channel := range from {
+		from[channel] = strings.IndexByte("rgba01", sources[channel])
+	}
+	for texel := range slices.Chunk(picture.Pix, 4) {
+		values := [6]byte{texel[0], texel[1], texel[2], texel[3], 0, 255}
+		for channel, source := range from {
+			texel[channel] = values[source]
+		}
+	}
 }
 
 // decodeLevel gives no image for HDR, whose blocks it only counts.
 func decodeLevel(file *ktx2.File, level int) (*image.NRGBA, error) {
-	width, height := file.Size(level)
-	if file.Model == ktx2.ETC1S {
-		return etc1s.Decode(etc1s.Encoded{Global: file.Global, Levels: file.Stored, Alpha: file.Alpha}, level, width, height)
-	}
-	blocks, err := file.Level(level)
+	plain, err := file.Level(level)
 	if err != nil || file.Model == ktx2.UASTCHDR {
 		return nil, err
 	}
-	return uastc.Decode(blocks, width, height)
+	b := blocks{Header: file.Header, global: file.Global, levels: slices.Clone(file.Stored)}
+	b.levels[level] = plain
+	return b.decode(level)
 }
 
-// Preview decodes the smallest level of a KTX2 file that has a side of at least
-// the given length, or else the largest. It returns nil if it cannot.
+// Preview decodes the smallest level of a KTX2 file that has a side of at least the given length, or else the
+// largest. It returns nil if it cannot.
 func Preview(data []byte, side int) *image.NRGBA {
 	file, err := ktx2.Open(data)
 	if err != nil {

@@ -1,4 +1,7 @@
 // Package ktx2 writes and reads the KTX 2.0 container, for two-dimensional Basis Universal textures.
+//
+// It knows the container and its zstd supercompression, and nothing of what a block holds. Open takes files from
+// anywhere: damage gives an error and never a panic, and nothing is allocated by a length that was not checked.
 package ktx2
 
 import "bytes"
@@ -36,13 +39,17 @@ func (h Header) blockBytes(level int) uint64 {
 	return 16 * uint64((width+3)/4) * uint64((height+3)/4)
 }
 
+// The supercompression schemes.
 const (
 	schemeNone = iota
 	schemeBasisLZ
 	schemeZstd
 )
 
+// Values in a data format descriptor.
 const (
+	flagPremultiplied = 1
+
 	transferLinear = 1
 	transferSRGB   = 2
 	primariesBT709 = 1
@@ -52,7 +59,7 @@ const (
 	channelUASTCRRRG  = 5
 	channelETC1SAlpha = 15
 
-	formatASTCFloat = 1000066000 // the VkFormat of UASTC HDR
+	formatASTCFloat = 1000066000 // This is the VkFormat of UASTC HDR.
 )
 
 // The types below are laid out as in the file, little-endian.
@@ -87,6 +94,7 @@ type sample struct {
 	Position, Lower, Upper uint32
 }
 
+// The sizes of those types, in bytes.
 const (
 	fileHeaderSize = 80
 	levelEntrySize = 24

@@ -47,7 +47,9 @@ func TestTheTranscoderReadsEveryLevel(t *testing.T) {
 	}
 	for i, level := range levels {
 		width, height := plain.Size(i)
-		if want := bytes.Repeat([]byte{byte(i), 0x20, 0x40, 0x80}, width*height); !bytes.Equal(level.RGBA, want) || !level.SRGB || !level.Alpha {
+		if want := bytes.Repeat([]byte{byte(i), 0x20, 0x40, 0x80}, width*height); !bytes.Equal(level.RGBA, want) ||
+			!level.SRGB ||
+			!level.Alpha {
 			t.Errorf("level %d is %+v", i, level)
 		}
 	}
@@ -107,7 +109,8 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		for level := range file.Stored {
-			if blocks, err := file.Level(level); err == nil && file.Model != ETC1S && uint64(len(blocks)) != file.blockBytes(level) {
+			if blocks, err := file.Level(level); err == nil && file.Model != ETC1S &&
+				uint64(len(blocks)) != file.blockBytes(level) {
 				t.Errorf("level %d has %d bytes", level, len(blocks))
 			}
 		}

@@ -2,11 +2,11 @@ package ktx2
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/bits"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -29,6 +29,13 @@ type File struct {
 	// Stored is each level as it is in the file, the largest first.
 	Stored [][]byte
 
+	// Orientation is the directions in which the stored columns and rows run: r or l, then d or u. It is usually "rd".
+	Orientation string
+	// Swizzle gives the source of red, green, blue and alpha, each one of "rgba01". It is usually "rgba".
+	Swizzle string
+	// Premultiplied reports that the colour has been multiplied by alpha.
+	Premultiplied bool
+
 	scheme uint32
 }
 
@@ -44,15 +51,13 @@ func Open(data []byte) (*File, error) {
 	if err := head.checkShape(); err != nil {
 		return nil, err
 	}
-	f := &File{Header: Header{Width: int(head.Width), Height: int(head.Height)}, scheme: head.Scheme}
-	described, err1 := section(data, "format descriptor", uint64(head.DescriptorOffset), uint64(head.DescriptorLength))
-	keys, err2 := section(data, "key/value data", uint64(head.KeysOffset), uint64(head.KeysLength))
-	global, err3 := section(data, "global data", head.GlobalOffset, head.GlobalLength)
-	if err := cmp.Or(err1, err2, err3); err != nil {
-		return nil, err
+	f := &File{
+		Header:      Header{Width: int(head.Width), Height: int(head.Height)},
+		Orientation: "rd",
+		Swizzle:     "rgba",
+		scheme:      head.Scheme,
 	}
-	f.Global = global
-	if err := cmp.Or(f.readDescriptor(described, head.VkFormat), checkKeys(keys)); err != nil {
+	if err := f.readSections(data, head); err != nil {
 		return nil, err
 	}
 	if (f.Model == ETC1S) != (f.scheme == schemeBasisLZ) || f.scheme > schemeZstd {
@@ -64,13 +69,34 @@ func Open(data []byte) (*File, error) {
 	return f, nil
 }
 
+func (f *File) readSections(data []byte, head fileHeader) error {
+	described, err := section(data, "format descriptor", uint64(head.DescriptorOffset), uint64(head.DescriptorLength))
+	if err != nil {
+		return err
+	}
+	keys, err := section(data, "key/value data", uint64(head.KeysOffset), uint64(head.KeysLength))
+	if err != nil {
+		return err
+	}
+	f.Global, err = section(data, "global data", head.GlobalOffset, head.GlobalLength)
+	if err != nil {
+		return err
+	}
+	if err := f.readDescriptor(described, head.VkFormat); err != nil {
+		return err
+	}
+	return f.readKeys(keys)
+}
+
+// unpack decodes the start of data, and reports whether it was long enough.
 func unpack(data []byte, value any) bool {
 	_, err := binary.Decode(data, binary.LittleEndian, value)
 	return err == nil
 }
 
 func section(data []byte, name string, offset, length uint64) ([]byte, error) {
-	if size := uint64(len(data)); offset > size || length > size-offset {
+	size := uint64(len(data))
+	if offset > size || length > size-offset {
 		return nil, fmt.Errorf("a file that ends before its %s does", name)
 	}
 	return data[offset : offset+length : offset+length], nil
@@ -94,13 +120,17 @@ func (h fileHeader) checkShape() error {
 	return nil
 }
 
+// vkFormats gives the VkFormat that goes with each model. That of a model which must be transcoded is undefined.
+var vkFormats = map[Model]uint32{ETC1S: 0, UASTC: 0, UASTCHDR: formatASTCFloat}
+
 func (f *File) readDescriptor(data []byte, vkFormat uint32) error {
 	var d descriptor
 	var first sample
-	if !unpack(data, &d) || !unpack(data[descriptorSize:], &first) || int64(d.TotalSize) != int64(len(data)) || int(d.BlockSize) > len(data)-4 {
+	isWhole := unpack(data, &d) && unpack(data[descriptorSize:], &first)
+	if !isWhole || int64(d.TotalSize) != int64(len(data)) || int(d.BlockSize) > len(data)-4 {
 		return errors.New("a format descriptor of the wrong length")
 	}
-	if wanted, known := map[Model]uint32{ETC1S: 0, UASTC: 0, UASTCHDR: formatASTCFloat}[d.Model]; !known || vkFormat != wanted {
+	if wanted, known := vkFormats[d.Model]; !known || vkFormat != wanted {
 		return fmt.Errorf("%w of VkFormat %d and colour model %d", ErrUnsupported, vkFormat, d.Model)
 	}
 	if d.Transfer != transferLinear && (d.Transfer != transferSRGB || d.Model == UASTCHDR) {
@@ -111,18 +141,36 @@ func (f *File) readDescriptor(data []byte, vkFormat uint32) error {
 		return errors.New("a format descriptor that does not fit its colour model")
 	}
 	channel := first.Channel & 15
-	f.Model, f.SRGB = d.Model, d.Transfer == transferSRGB
+	f.Model = d.Model
+	f.SRGB = d.Transfer == transferSRGB
+	f.Premultiplied = d.Flags&flagPremultiplied != 0
 	f.Alpha = twoSlices || d.Model == UASTC && (channel == channelUASTCRGBA || channel == channelUASTCRRRG)
 	return nil
 }
 
-func checkKeys(data []byte) error {
+// readKeys reads the key/value data. Each entry is its length, a key that ends in a zero byte, a value, and padding.
+func (f *File) readKeys(data []byte) error {
+	errMalformed := errors.New("malformed key/value data")
 	for len(data) > 0 {
 		var length uint32
-		if !unpack(data, &length) || int64(length) > int64(len(data)-4) || bytes.IndexByte(data[4:4+length], 0) < 0 {
-			return errors.New("malformed key/value data")
+		if !unpack(data, &length) || int64(length) > int64(len(data)-4) {
+			return errMalformed
 		}
-		data = data[min(len(data), 4+(int(length)+3)&^3):]
+		key, value, hasKey := bytes.Cut(data[4:4+length], []byte{0})
+		if !hasKey {
+			return errMalformed
+		}
+		switch string(key) {
+		case "KTXorientation":
+			f.Orientation = string(bytes.TrimRight(value, "\x00"))
+		case "KTXswizzle":
+			f.Swizzle = string(bytes.TrimRight(value, "\x00"))
+		}
+		padded := (int(length) + 3) &^ 3
+		data = data[min(len(data), 4+padded):]
+	}
+	if len(f.Swizzle) != 4 || strings.Trim(f.Swizzle, "rgba01") != "" {
+		return fmt.Errorf("a swizzle of %.8q", f.Swizzle)
 	}
 	return nil
 }
@@ -141,7 +189,9 @@ func (f *File) readLevels(data []byte, count int) error {
 		if f.Model == ETC1S {
 			inflated = 0
 		}
-		if entry.Offset < fileHeaderSize || entry.Length == 0 || entry.InflatedLength != inflated || f.scheme == schemeNone && entry.Length != inflated {
+		isPlaced := entry.Offset >= fileHeaderSize && entry.Length > 0
+		isWhole := entry.InflatedLength == inflated && (f.scheme != schemeNone || entry.Length == inflated)
+		if !isPlaced || !isWhole {
 			return fmt.Errorf("a wrong offset or length for level %d", level)
 		}
 		f.Stored = append(f.Stored, stored)
@@ -150,7 +200,8 @@ func (f *File) readLevels(data []byte, count int) error {
 }
 
 var inflater = sync.OnceValue(func() *zstd.Decoder {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(0)) // the options are valid
+	// Only an invalid option can fail.
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(0))
 	return decoder
 })
 

@@ -1,12 +1,15 @@
-// Package image is the `image` importer: PNG, JPEG, WebP and KTX2 become a texture, and Radiance HDR an equirect.
+// Package image is the `image` importer. PNG, JPEG, WebP and KTX2 become a texture, and Radiance HDR an equirect.
+//
+// It reads a sidecar's settings and applies the target's defaults. Package texture does the rest.
 package image
 
 import (
 	"context"
-	"strconv"
+	"fmt"
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/setting"
 	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -19,7 +22,7 @@ type Producer struct{}
 func (Producer) Name() string { return "image" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "image/2" }
+func (Producer) Version() string { return "image/3" }
 
 // SelfContained implements producer.SelfContained.
 func (Producer) SelfContained() {}
@@ -35,47 +38,70 @@ func (Producer) Outline(name string, data []byte) (producer.Outline, error) {
 	if err != nil {
 		return producer.Outline{}, err
 	}
-	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: source.Kind()}}, Settings: source.NewSettings(), Compressible: source.Compressible()}, nil
+	return producer.Outline{
+		SubAssets:    []producer.SubAsset{{Kind: source.Kind()}},
+		Settings:     source.NewSettings(),
+		Compressible: source.Compressible(),
+	}, nil
 }
 
 // Produce implements producer.Producer.
 func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
-	document := job.Document
-	source, err := texture.Open(document.Source, job.Source)
+	source, err := texture.Open(job.Document.Source, job.Source)
 	if err != nil {
 		return nil, err
 	}
-	var settings texture.Settings
-	if source.Kind() == kind.Texture { // the engine ignores the settings of an HDR image
-		settings.Read(job.Checker, document.Root.Get("importSettings"))
-	}
-	for _, subAsset := range document.Root.Get("subAssets").Items() {
-		if declared := subAsset.Get("kind"); declared.Text() != source.Kind() {
-			job.Checker.Report(pack.Blocking, pack.CodeImportIncomplete, declared, strconv.Quote(source.Kind())+", since "+document.Source+" is a "+string(source.Format)+" image",
-				declared.Describe(), "correct the kind")
-		}
-	}
+	settings := readSettings(job, source)
+	checkKinds(job, source)
 	if job.Checker.Diagnostics.Blocked() {
 		return nil, nil
 	}
-	if err := job.Reserve(ctx, int64(len(job.Source))+source.Memory+source.CompressionMemory(settings)); err != nil {
+	memory := int64(len(job.Source)) + source.Memory + source.CompressionMemory(settings)
+	if err := job.Reserve(ctx, memory); err != nil {
 		return nil, err
 	}
 	asset, err := source.Cook(ctx, job, settings)
 	if err != nil {
 		return nil, err
 	}
-	assets := make([]pack.Asset, len(document.Assets))
-	for i, declared := range document.Assets {
+	assets := make([]pack.Asset, len(job.Document.Assets))
+	for i, declared := range job.Document.Assets {
 		assets[i] = asset
 		assets[i].GUID = declared.GUID
 	}
 	return assets, nil
 }
 
-// Quick implements producer.Quick. Such an image decodes in about a millisecond.
+func readSettings(job *producer.Job, source *texture.Source) texture.Settings {
+	var settings texture.Settings
+	if source.Kind() != kind.Texture {
+		return settings // The engine ignores the settings of an HDR image.
+	}
+	if job.Target == pack.Studio && source.Compressible() {
+		settings.Mode = texture.ModeAuto // That is the default of this engine's own build.
+	}
+	importSettings := job.Document.Root.Get("importSettings")
+	setting.CheckNames(job.Checker, importSettings)
+	settings.Read(job.Checker, importSettings)
+	return settings
+}
+
+// checkKinds reports each sub-asset that the sidecar declares with another kind than the image has.
+func checkKinds(job *producer.Job, source *texture.Source) {
+	for _, subAsset := range job.Document.Root.Get("subAssets").Items() {
+		declared := subAsset.Get("kind")
+		if declared.Text() == source.Kind() {
+			continue
+		}
+		expected := fmt.Sprintf("%q, since %s is a %s image", source.Kind(), job.Document.Source, source.Format)
+		job.Checker.Report(pack.Blocking, pack.CodeImportIncomplete, declared, expected, declared.Describe(),
+			"correct the kind")
+	}
+}
+
+// Quick implements producer.Quick. A small image decodes in about a millisecond.
 func (Producer) Quick(importSettings jsondoc.Value, sourceBytes int) bool {
 	var settings texture.Settings
-	settings.Read(new(pack.Checker), importSettings) // the cook reports any fault
+	settings.Read(new(pack.Checker), importSettings) // The cook reports any fault.
 	return sourceBytes < 32<<10 && !settings.Compresses()
 }

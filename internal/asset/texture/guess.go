@@ -1,0 +1,92 @@
+package texture
+
+import (
+	"image"
+
+	"github.com/packcook/packcook/internal/codec/pixels"
+)
+
+// NewSettings returns the importSettings of a new sidecar, as far as the file's header decides them.
+func (s *Source) NewSettings() map[string]any {
+	switch s.Format {
+	case pixels.Radiance:
+		return nil
+	case KTX2:
+		return map[string]any{"colorSpace": colorSpace(s.container.SRGB)}
+	}
+	settings := map[string]any{"colorSpace": "srgb", "mipmap": "auto"}
+	if s.Format == pixels.JPEG || s.file.Orientation != pixels.Upright {
+		settings["exifOrientation"] = true
+	}
+	return settings
+}
+
+// A Guess is what a loose image is probably for.
+type Guess struct {
+	Use Use
+	// Reason completes a sentence that starts with "because".
+	Reason string
+}
+
+// Guess decodes a Compressible image, and finds its use from its content and its name. The siblings are the names of
+// the files beside it, which may show it to be one map of a set.
+//
+// A name alone never makes an image data: button_normal.png is a button, and gas_mask.png is a picture of one.
+func (s *Source) Guess(name string, siblings []string) (Guess, error) {
+	picture, err := s.Decode()
+	if err != nil {
+		return Guess{}, err
+	}
+	look := survey(picture)
+	words := wordsOf(name)
+	isInSet := isOneOfASet(words, siblings, look.isGrey())
+	if guess, isData := guessData(look, words, isInSet); isData {
+		return guess, nil
+	}
+	size := picture.Rect.Size()
+	switch {
+	case s.file.Is16Bit && look.isGrey() && look.isOpaque():
+		return Guess{Use: Height, Reason: "it is grey and has 16 bits"}, nil
+	case words.has(exactWords):
+		return Guess{Use: Exact, Reason: "its name says that it is a table of colours"}, nil
+	case look.isOpaque() && isTable(size):
+		return Guess{Use: Exact, Reason: "it has the shape of a table of colours"}, nil
+	case look.hasHoles() && words.has(cutOutWords):
+		return Guess{Use: CutOut, Reason: "of its name and its hard alpha"}, nil
+	case look.partial == 0 && size.X*size.Y <= mostExactTexels && styleOf(picture, true) == indexed:
+		return Guess{Use: Exact, Reason: "it is a palette or pixel art"}, nil
+	case look.hasHoles() && look.partial == 0:
+		return Guess{Use: CutOut, Reason: "each texel is either clear or opaque"}, nil
+	}
+	return Guess{Use: Color, Reason: "nothing marks it as data"}, nil
+}
+
+// isTable reports the shape of a colour ramp, or of a cube of colours whose slices lie in a row.
+func isTable(size image.Point) bool {
+	short, long := min(size.X, size.Y), max(size.X, size.Y)
+	return short < blockSide || long == short*short && short >= 16
+}
+
+func guessData(look appearance, words words, isInSet bool) (guess Guess, isData bool) {
+	switch {
+	case words.has(normalWords) && look.mayBeNormals():
+		return Guess{Use: Normal, Reason: "of its name and its texels"}, true
+	case words.endsWith(colorWords):
+		return Guess{}, false
+	case look.isNormals():
+		return Guess{Use: Normal, Reason: "its texels are unit vectors"}, true
+	case words.has(heightWords) && (look.isGrey() || isInSet || words.has(mapWords)):
+		return Guess{Use: Height, Reason: "of its name"}, true
+	case words.endsWith(depthWords) && look.isGrey() && isInSet:
+		return Guess{Use: Height, Reason: "its name is that of one map of a set"}, true
+	case words.has(dataWords):
+		return Guess{Use: Data, Reason: "of its name"}, true
+	case words.endsWith(greyDataWords) && look.isGrey() && look.isOpaque():
+		return Guess{Use: Data, Reason: "of its name, and because it is grey"}, true
+	case isInSet && (words.endsWith(setDataWords) || words.endsWith(greyDataWords)):
+		return Guess{Use: Data, Reason: "its name is that of one map of a set"}, true
+	case words.endsWith(packedWords) && look.isPacked():
+		return Guess{Use: Data, Reason: "of its name and its channels"}, true
+	}
+	return Guess{}, false
+}

@@ -1,0 +1,152 @@
+package texture_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/asset/texture"
+	"github.com/packcook/packcook/internal/codec/ktx2"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
+	"github.com/packcook/packcook/pack"
+)
+
+// These are offsets in a KTX2 file. The flags are those of a file with one level.
+const (
+	atFormat     = 12
+	atWidth      = 20
+	atFaces      = 36
+	atKeys       = 56
+	atKeysLength = 60
+	atFlags      = 80 + 24 + 15
+)
+
+// patched sets a 32-bit field of a file.
+func patched(file string, offset, value int) string {
+	return file[:offset] + string(binary.LittleEndian.AppendUint32(nil, uint32(value))) + file[offset+4:]
+}
+
+// withKey adds one entry of key/value data to a file that has none.
+func withKey(file, key, value string) string {
+	text := key + "\x00" + value + "\x00"
+	entry := patched("    ", 0, len(text)) + text
+	return patched(patched(file, atKeys, len(file)), atKeysLength, len(entry)) + entry
+}
+
+func oneBlock(model ktx2.Model, block []byte) string {
+	return string(ktx2.Write(ktx2.Header{Model: model, Width: 4, Height: 4}, nil, [][]byte{block}))
+}
+
+func hdrFile() string {
+	return patched(oneBlock(ktx2.UASTCHDR, make([]byte, 16)), atFormat, 1000066000)
+}
+
+func TestKTX2SourcesPassThrough(t *testing.T) {
+	colour := compressed(CutOut(20, 12, 1), texture.Settings{Mode: "etc1s", SRGB: true, Mipmap: true})
+	files := declare(Files{}, 1, "a.ktx2", colour, Object{"compressionMode": "uastc", "downscaleMaxDimension": 20})
+	assets := load(t, declare(files, 2, "b.ktx2", hdrFile(), Object{"mipmap": true}), cook.Options{})
+	for n, want := range []struct {
+		file, profile string
+		payload       Object
+	}{
+		{colour, "etc1s", Object{"colorSpace": "srgb", "width": 20, "mips": Object{"levelCount": 5}}},
+		{hdrFile(), "uastc-hdr", Object{"colorSpace": "linear", "format": "rgba16float", "mips": Object{"kind": "none"}}},
+	} {
+		asset := assets[GUID(n+1)]
+		artifacts := Object{"body": Object{"assetCodec": Object{"profile": want.profile}}}
+		isDescribed := Near(asset.Entry, Object{"payload": want.payload, "artifacts": artifacts}, 0)
+		if string(asset.Artifacts["body"]) != want.file || !isDescribed {
+			t.Errorf("got %v", asset.Entry)
+		}
+	}
+}
+
+func TestWhatTheRuntimeIgnoresInAKTX2FileIsApplied(t *testing.T) {
+	halves := paint(8, 8, func(_, y int) [4]byte { return [][4]byte{{100, 50, 0, 128}, {0, 0, 90, 255}}[y/4] })
+	plain := compressed(halves, texture.Settings{Mode: "uastc"})
+	for name, c := range map[string]struct {
+		file    string
+		topLeft [4]byte
+	}{
+		"nothing":       {withKey(plain, "KTXorientation", "rd"), [4]byte{100, 50, 0, 128}},
+		"bottom first":  {withKey(plain, "KTXorientation", "ru"), [4]byte{0, 0, 90, 255}},
+		"a swizzle":     {withKey(plain, "KTXswizzle", "ar01"), [4]byte{128, 100, 0, 255}},
+		"premultiplied": {plain[:atFlags] + "\x01" + plain[atFlags+1:], [4]byte{199, 100, 0, 128}},
+	} {
+		if got := [4]byte(levelsOf(cookWith(t, c.file, Object{}, pack.Current))[0].Pix); got != c.topLeft {
+			t.Errorf("%s: got %v, want %v", name, got, c.topLeft)
+		}
+	}
+}
+
+func TestAKTX2FileOfPartBlocksShipsUnchangedOnlyIfItIsClamped(t *testing.T) {
+	file := compressed(Photo(130, 70, 1), texture.Settings{Mode: "uastc", SRGB: true, Clamped: true})
+	if got := sizeOf(cookWith(t, file, Object{}, pack.Current)); got != image.Pt(132, 72) {
+		t.Errorf("one that may repeat is %v", got)
+	}
+	if got := cookWith(t, file, Object{"addressMode": "clamp-to-edge"}, pack.Current); string(
+		got.Artifacts[0].Data,
+	) != file {
+		t.Error("one that is clamped has changed")
+	}
+}
+
+func TestBadKTX2FilesAreRefused(t *testing.T) {
+	good := compressed(Photo(16, 16, 1), texture.Settings{Mode: "uastc"})
+	direct := func(file, profile, space string) Files {
+		asset := Asset(1, "texture", Object{"colorSpace": space})
+		codec := Object{"name": "basis", "profile": profile}
+		asset["artifacts"] = Object{"body": Object{"path": "x.bin", "mediaType": "image/ktx2", "assetCodec": codec}}
+		return Files{"assets/x.pack.json": Pack(asset), "assets/x.bin": file}
+	}
+	with := func(file string, settings Object) Files { return declare(Files{}, 1, "x.ktx2", file, settings) }
+	source := func(file string) Files { return with(file, Object{}) }
+	for text, c := range map[string]struct {
+		code  pack.Code
+		files Files
+	}{
+		"ends before its level 0": {pack.CodeImageDecode, source(good[:len(good)-1])},
+		"an invalid block":        {pack.CodeImageDecode, source(oneBlock(ktx2.UASTC, bytes.Repeat([]byte{0x45}, 16)))},
+		"in level 0":              {pack.CodeImageDecode, source(oneBlock(ktx2.ETC1S, []byte("no codebooks")))},
+		"a swizzle of":            {pack.CodeImageDecode, source(withKey(good, "KTXswizzle", "xyz"))},
+		"cube map":                {pack.CodeImageFormat, source(patched(good, atFaces, 6))},
+		"drawn wrongly":           {pack.CodeImageFormat, source(withKey(hdrFile(), "KTXorientation", "ru"))},
+		"65536×16":                {pack.CodeImageSize, source(patched(good, atWidth, 65536))},
+		"cannot be resized":       {pack.CodeImageSize, with(good, Object{"downscaleMaxDimension": 8})},
+		`colorSpace of "linear"`:  {pack.CodeImportSettings, with(good, Object{"colorSpace": "srgb"})},
+		"transfer function":       {pack.CodePayloadMismatch, direct(good, "uastc", "srgb")},
+		"the profile uastc-ldr":   {pack.CodePayloadMismatch, direct(good, "uastc-hdr", "linear")},
+		"cut short":               {pack.CodePayloadMismatch, direct(good[:40], "uastc", "linear")},
+	} {
+		_, diagnostics := build(t, c.files, cook.Options{})
+		said := diagnostics.Text()
+		namesIt := strings.Contains(said, text) && strings.Contains(said, "assets/x.")
+		if len(diagnostics) != 1 || diagnostics[0].Code != c.code || !namesIt {
+			t.Errorf("want %s with %q, got\n%s", c.code, text, said)
+		}
+	}
+	// The loader of studio-0.3 takes the colour space from the payload alone.
+	load(t, direct(good, "uastc", "srgb"), cook.Options{Target: pack.Studio})
+}
+
+func FuzzPreview(f *testing.F) {
+	for _, mode := range []string{"uastc", "etc1s"} {
+		file := compressed(CutOut(9, 6, 1), texture.Settings{Mode: mode, Mipmap: true, Clamped: true})
+		f.Add([]byte(file))
+		f.Add([]byte(withKey(file, "KTXswizzle", "rrra")))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		source, err := texture.Open("a", data)
+		if err != nil || source.Format != texture.KTX2 || source.Width*source.Height > 1<<18 {
+			return
+		}
+		asset, err := tryCook(string(data), texture.Settings{Clamped: true}, pack.Current)
+		if err == nil && asset.Artifacts[0].Codec.Profile != "uastc-hdr" && texture.Preview(data, math.MaxInt) == nil {
+			t.Error("a file that passes has no preview")
+		}
+	})
+}
