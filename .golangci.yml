@@ -36,6 +36,7 @@ linters:
             - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
           allow:
             - github.com/packcook/packcook/pack
+            - github.com/packcook/packcook/internal/format/wording
             - github.com/packcook/packcook/internal/codec
             - github.com/packcook/packcook/internal/sys
         formats:

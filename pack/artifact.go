@@ -3,6 +3,7 @@ package pack
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -14,24 +15,49 @@ import (
 const MaxArtifactBytes = 4 << 30
 
 var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxArtifactBytes)) // only an option can fail
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxArtifactBytes)) // Only an option can fail.
 	return decoder
 })
 
-// ErrWrapper reports an artifact that its contentEncoding does not describe.
-var ErrWrapper = errors.New("not a zstd file, as contentEncoding says")
+var errWrapper = errors.New("not a zstd file, as contentEncoding says")
 
-// ReadArtifact returns the artifact that a descriptor describes, given the bytes of its file.
-func ReadArtifact(key string, descriptor jsondoc.Value, stored []byte) (artifact Artifact, err error) {
+// ReadArtifact returns the artifact that a body's descriptor describes, given the bytes of its file.
+func ReadArtifact(key string, descriptor jsondoc.Value, stored []byte) (Artifact, error) {
 	codec := descriptor.Get("assetCodec")
-	artifact = Artifact{
-		Key: key, MediaType: descriptor.Get("mediaType").Text(), Compress: descriptor.Get("contentEncoding").Text() == "zstd", Data: stored,
-		Codec: Codec{codec.Get("name").Text(), codec.Get("profile").Text(), codec.Get("version").Text(), codec.Get("container").Text()},
+	artifact := Artifact{
+		Key:       key,
+		MediaType: descriptor.Get("mediaType").Text(),
+		Codec: Codec{
+			Name:      codec.Get("name").Text(),
+			Profile:   codec.Get("profile").Text(),
+			Version:   codec.Get("version").Text(),
+			Container: codec.Get("container").Text(),
+		},
+		Data:     stored,
+		Compress: descriptor.Get("contentEncoding").Text() == "zstd",
 	}
-	if artifact.Compress {
-		if artifact.Data, err = zstdDecoder().DecodeAll(stored, nil); err != nil {
-			return artifact, fmt.Errorf("%w: %w", ErrWrapper, err)
+	if !artifact.Compress {
+		return artifact, nil
+	}
+	unwrapped, err := zstdDecoder().DecodeAll(stored, nil)
+	if err != nil {
+		return artifact, fmt.Errorf("%w: %w", errWrapper, err)
+	}
+	artifact.Data = unwrapped
+	return artifact, nil
+}
+
+// CheckArtifacts tests the keys and media types of artifacts that a plugin made.
+// The error is a noun phrase, which a diagnostic gives as what was found.
+func CheckArtifacts(artifacts []Artifact) error {
+	for _, artifact := range artifacts {
+		key := artifact.Key
+		if key == "" || key[0] == '/' || strings.Contains(key, "..") || strings.Contains(key, `\`) {
+			return fmt.Errorf("the artifact key %q, which is empty, absolute, or has .. or a backslash", key)
+		}
+		if strings.TrimSpace(artifact.MediaType) == "" {
+			return fmt.Errorf("the artifact %q with no mediaType", key)
 		}
 	}
-	return artifact, nil
+	return nil
 }

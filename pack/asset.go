@@ -1,30 +1,57 @@
 package pack
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // An Asset is what a producer makes of one declared GUID.
 type Asset struct {
-	GUID      GUID
-	Name      string // for the body, if the declaration gives none
-	Payload   jsondoc.Value
-	Refs      []Ref // in order, since payloads index them
+	GUID GUID
+	// Name goes into the body if the declaration gives the asset none.
+	Name    string
+	Payload jsondoc.Value
+	// Refs keep their order, since a payload names them by position.
+	Refs      []Ref
 	Artifacts []Artifact
+
 	// Handles names, as "Component.field", the fields of a scene that hold ref indices.
 	Handles []string
-	// Lineage is filled in by the check of the asset's kind.
+	// Lineage is filled in by packcook, when it checks the payload.
 	Lineage Lineage
 }
 
-// A Lineage is an asset's part in inheritance, which only finalize can check,
-// because a child and its root may lie in different declarations.
+// A Ref is an asset that must load before the one that lists it.
+type Ref struct {
+	GUID GUID
+	At   Position
+	// Kinds names what the payload takes the asset for, as "a" or "a|b". It is "" where that is not known.
+	Kinds string
+}
+
+// An Artifact is a binary file that belongs to an asset.
+type Artifact struct {
+	// Key is the name by which the asset's loader asks for it.
+	Key       string
+	MediaType string
+	Codec     Codec
+	// Data is never wrapped in a content encoding.
+	Data []byte
+	// Compress asks for a zstd wrapper, where the target's loader can remove it.
+	Compress bool
+}
+
+// A Codec names the format of an artifact's bytes. The zero Codec is left out of the body.
+type Codec struct {
+	Name, Profile, Version, Container string
+}
+
+// A Lineage is a material's part in inheritance. A child and its root may lie in different declarations,
+// so they are compared only once all are cooked.
 type Lineage struct {
-	Parent GUID // zero for a root
+	// Parent is zero for a root.
+	Parent GUID
 	// Closed marks a root whose descendants may set only its Fields.
 	Closed bool
 	// Fields are the parameters that a root declares, or the values that a child sets.
@@ -39,40 +66,6 @@ type Field struct {
 	At     Position
 }
 
-// Among reports whether a list of the form "a|b" has the given item.
-func Among(list, item string) bool {
-	for choice := range strings.SplitSeq(list, "|") {
-		if choice == item {
-			return true
-		}
-	}
-	return false
-}
-
-// A Ref is an asset that must load before the one that lists it.
-type Ref struct {
-	GUID GUID
-	At   Position
-	// Kinds names what the payload takes the asset for, as "a" or "a|b". It is
-	// "" where that is not known.
-	Kinds string
-}
-
-// An Artifact is a binary file that belongs to an asset.
-type Artifact struct {
-	Key       string
-	MediaType string
-	Codec     Codec
-	Data      []byte // never wrapped in a content encoding
-	// Compress asks for a zstd wrapper, where the target's loader can remove it.
-	Compress bool
-}
-
-// A Codec names the format of an artifact's bytes. The zero Codec is left out.
-type Codec struct {
-	Name, Profile, Version, Container string
-}
-
 // Artifact returns the artifact with the first of the keys that the asset has, or nil.
 func (a *Asset) Artifact(keys ...string) *Artifact {
 	for _, key := range keys {
@@ -85,19 +78,7 @@ func (a *Asset) Artifact(keys ...string) *Artifact {
 	return nil
 }
 
-// CheckArtifacts tests the keys and media types of artifacts that a plugin made.
-func CheckArtifacts(artifacts []Artifact) error {
-	for _, artifact := range artifacts {
-		if key := artifact.Key; key == "" || key[0] == '/' || strings.Contains(key, "..") || strings.Contains(key, `\`) {
-			return fmt.Errorf("the artifact key %q, which is empty, absolute, or has .. or a backslash", key)
-		} else if strings.TrimSpace(artifact.MediaType) == "" {
-			return fmt.Errorf("the artifact %q with no mediaType", key)
-		}
-	}
-	return nil
-}
-
-// AddRef appends a ref, unless the asset has it.
+// AddRef appends a ref, unless the asset has one to that GUID.
 func (a *Asset) AddRef(ref Ref) {
 	if !slices.ContainsFunc(a.Refs, func(other Ref) bool { return other.GUID == ref.GUID }) {
 		a.Refs = append(a.Refs, ref)

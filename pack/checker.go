@@ -9,27 +9,33 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// maxFindings bounds the diagnostics of each severity that one Checker keeps:
-// a scene with the same fault in every entity is one repair.
+// maxFindings bounds the diagnostics of each severity that one Checker keeps, because a scene with the same fault in
+// every entity needs only one repair.
 const maxFindings = 20
 
 // Unbounded is the upper end of a range that has none.
 const Unbounded = math.MaxInt
 
-// A Checker tests the shape of JSON values and collects what is wrong. Each
-// test reports whether it held; an absent value fails it.
+// A Checker tests the shape of JSON values, and collects what is wrong so that one run reports it all.
+// Each test reports whether it held, and an absent value fails it. The zero Checker is ready to use.
+// It is not safe for concurrent use.
 type Checker struct {
-	Code        Code     // for Fail and the tests
-	Hint        string   // for faults that have no better one
-	Anchor      Position // for values that nobody wrote, which have no position
+	// Code is that of the faults which Fail and the tests record.
+	Code Code
+	// Hint goes with each finding that has none of its own.
+	Hint string
+	// Anchor is the position of findings about values that nobody wrote, and that so have none.
+	Anchor      Position
 	Diagnostics Diagnostics
 
 	faults, warnings, infos int
 }
 
+// count returns the counter of the findings of a severity.
 func (c *Checker) count(severity Severity) *int {
 	switch severity {
 	case Warning:
@@ -45,21 +51,31 @@ func (c *Checker) Takes(severity Severity) bool { return *c.count(severity) < ma
 
 // Add records a finding, at the given position unless it has its own.
 func (c *Checker) Add(d *Diagnostic, at Position) {
-	if count := c.count(d.Severity); *count < maxFindings {
-		*count++
-		c.Diagnostics = append(c.Diagnostics, d.At(d.File, cmp.Or(d.Position, at)))
+	if !c.Takes(d.Severity) {
+		return
 	}
+	*c.count(d.Severity)++
+	d.Position = cmp.Or(d.Position, at)
+	c.Diagnostics = append(c.Diagnostics, d)
 }
 
 // Report records a finding about a value.
 func (c *Checker) Report(severity Severity, code Code, v jsondoc.Value, expected, actual, hint string) {
-	if !c.Takes(severity) {
-		return // finding a value's path takes time
+	// Finding a value's path takes time, so it is not done for a finding that would be dropped.
+	if c.Takes(severity) {
+		c.report(severity, code, v, expected, actual, hint)
 	}
-	d := Fault(code, cmp.Or(v.Path(), "the document"), expected, actual, cmp.Or(hint, c.Hint))
+}
+
+// report returns the finding, so that the caller can reword it.
+func (c *Checker) report(severity Severity, code Code, v jsondoc.Value, expected, actual, hint string) *Diagnostic {
+	d := Fault(code, subjectOf(v), expected, actual, cmp.Or(hint, c.Hint))
 	d.Severity = severity
 	c.Add(d, cmp.Or(v.Position(), c.Anchor))
+	return d
 }
+
+func subjectOf(v jsondoc.Value) string { return cmp.Or(v.Path(), "the document") }
 
 // Fail records that v is not what was expected, and returns false.
 func (c *Checker) Fail(v jsondoc.Value, expected, hint string) bool {
@@ -67,7 +83,7 @@ func (c *Checker) Fail(v jsondoc.Value, expected, hint string) bool {
 	return false
 }
 
-// Need tests any condition about v.
+// Need tests any condition about v. expected says what v should be, as in "a positive number".
 func (c *Checker) Need(holds bool, v jsondoc.Value, expected string) bool {
 	return holds || c.Fail(v, expected, "")
 }
@@ -76,8 +92,9 @@ func (c *Checker) Need(holds bool, v jsondoc.Value, expected string) bool {
 func (c *Checker) Parse(text []byte) (jsondoc.Value, bool) {
 	root, err := jsondoc.Parse(text)
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
-		fault := Fault(c.Code, "the document", "JSON in UTF-8", syntax.Cause, "repair the text at this position and save it as UTF-8")
-		c.Add(fault, syntax.Position)
+		const hint = "repair the text at this position and save it as UTF-8"
+		fault := Fault(c.Code, "the document", "JSON in UTF-8", syntax.Cause, hint)
+		c.Add(fault.Saying("this is not valid JSON: %s", syntax.Cause), syntax.Position)
 		return root, false
 	}
 	return root, c.Object(root)
@@ -103,7 +120,7 @@ func (c *Checker) Bool(v jsondoc.Value) bool {
 	return c.Need(v.Type() == jsondoc.Bool, v, "true or false")
 }
 
-// Text returns a copy of a non-empty string, or "".
+// Text returns a non-empty string, or "". It is a copy, so keeping it does not keep the document in memory.
 func (c *Checker) Text(v jsondoc.Value) string {
 	c.Need(v.Text() != "", v, "a non-empty string")
 	return strings.Clone(v.Text())
@@ -145,35 +162,29 @@ func (c *Checker) OneOf(v jsondoc.Value, choices ...string) string {
 	if i := slices.Index(choices, v.Text()); i >= 0 {
 		return choices[i]
 	}
-	c.Fail(v, Alternatives(choices), "")
+	c.Fail(v, wording.Alternatives(choices), "")
 	return ""
 }
 
-// Closed tests for an object that has only the known members.
+// Closed tests for an object, and reports each of its members that is not known.
+// It returns true for any object, so that the caller goes on to the known members.
 func (c *Checker) Closed(v jsondoc.Value, known ...string) bool {
 	for name, member := range v.Members() {
-		if slices.Contains(known, name) {
-			continue
+		if !slices.Contains(known, name) && c.Takes(Blocking) {
+			c.reportUnknown(name, member, known)
 		}
-		hint := "remove it, or correct its name"
-		if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
-			hint = "spell it " + strconv.Quote(known[i])
-		}
-		c.Report(Blocking, c.Code, member, "a field named "+Alternatives(known), "the unknown field "+strconv.Quote(name), hint)
 	}
 	return c.Object(v)
 }
 
-// Alternatives words a list of choices, as in `"a", "b" or "c"`.
-func Alternatives(choices []string) string {
-	var text strings.Builder
-	for i, choice := range choices {
-		if i > 0 && i == len(choices)-1 {
-			text.WriteString(" or ")
-		} else if i > 0 {
-			text.WriteString(", ")
+func (c *Checker) reportUnknown(name string, member jsondoc.Value, known []string) {
+	hint := "remove it, or correct its name"
+	for _, meant := range known {
+		if strings.EqualFold(meant, name) {
+			hint = "spell it " + strconv.Quote(meant)
 		}
-		text.WriteString(strconv.Quote(choice))
 	}
-	return text.String()
+	choices := wording.Alternatives(known)
+	c.report(Blocking, c.Code, member, "a field named "+choices, "the unknown field "+strconv.Quote(name), hint).
+		Saying("%s: the field %q is unknown; it can be %s", subjectOf(member), name, choices)
 }

@@ -24,11 +24,11 @@ func SuffixOf(name string) string {
 	return ""
 }
 
-// A Declaration is what a declaration file says about its assets, less their
-// content. Nothing in it depends on the folder that the file lies in.
+// A Declaration is what a declaration file says about its assets, less their content.
+// Nothing in it depends on the folder that the file lies in.
 type Declaration struct {
-	// Producer is a sidecar's importer, SuffixPack, or for scripts and their instances SuffixScript. It is "" where there is
-	// nothing to cook: in a broken file, and in a sidecar of the shader plugin.
+	// Producer is a sidecar's importer, or SuffixPack, or SuffixScript for a script and its instances.
+	// It is "" where there is nothing to cook: in a broken file, and in a sidecar that is LeftOut.
 	Producer   string
 	ProducerAt Position
 	// Source is the file that a sidecar describes, as the sidecar names it.
@@ -36,20 +36,23 @@ type Declaration struct {
 	SourceAt Position
 	Facts    Facts
 	Assets   []Declared
-	// Mentioned lists every GUID in a broken file. Refs to them are not called
-	// dangling, since the file may well declare them.
+	// Mentioned lists every GUID in the text of a broken file. Refs to them are not called dangling, since the file
+	// may well declare them.
 	Mentioned []GUID
 }
 
 // Declared is one asset of a Declaration.
 type Declared struct {
-	GUID        GUID
-	At          Position
-	Kind        string
-	Name        string
-	SourceKey   string
+	GUID GUID
+	At   Position
+	Kind string
+	Name string
+	// SourceKey identifies the asset within its declaration, from one export of the source to the next.
+	SourceKey string
+	// SourceIndex is the object's position in the source.
 	SourceIndex int
-	Cooked      bool // false if the payload ships as authored
+	// Cooked is false if the payload ships as authored.
+	Cooked bool
 }
 
 // Imported reports whether the declaration is a sidecar.
@@ -57,6 +60,14 @@ func (d *Declaration) Imported() bool { return d.Source != "" }
 
 // Scripted reports whether a script decides what the assets are.
 func (d *Declaration) Scripted() bool { return d.Producer == SuffixScript }
+
+// Origin is the engine's word for where a declaration's assets come from.
+func (d *Declaration) Origin() string {
+	if d.Imported() || d.Scripted() {
+		return "sourceMeta"
+	}
+	return "authoredPack"
+}
 
 // A Document is a parsed declaration file.
 type Document struct {
@@ -67,57 +78,69 @@ type Document struct {
 	Diagnostics Diagnostics
 }
 
-var guidPattern = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-
 // ParseDeclaration reads a declaration file, given its base name and its text in UTF-8.
+// A file with a blocking fault declares nothing, and only mentions GUIDs.
 func ParseDeclaration(name string, text []byte) *Document {
-	var doc Document
+	doc := &Document{Text: text}
 	var c Checker
 	switch suffix := SuffixOf(name); suffix {
 	case SuffixPack:
 		c = Checker{Code: CodeMalformedPack, Hint: "correct the field; docs/declarations.md describes a Pack"}
 		if root, ok := c.Parse(text); ok {
-			doc = Document{Declaration: parsePack(&c, root), Root: root}
+			doc.Root = root
+			doc.Declaration = parsePack(&c, root)
 		}
 	case SuffixSidecar:
 		c = Checker{Code: CodeMalformedMeta, Hint: "correct the field; docs/declarations.md describes a sidecar"}
 		if root, ok := c.Parse(text); ok {
-			doc = Document{Declaration: parseSidecar(&c, root, name[:len(name)-len(suffix)]), Root: root}
+			doc.Root = root
+			doc.Declaration = parseSidecar(&c, root, name[:len(name)-len(suffix)])
 		}
-	default: // a script declares itself only by running
-		doc.Declaration = Declaration{Producer: SuffixScript, ProducerAt: Position{Line: 1, Column: 1}, Facts: Facts{Provenance: ScriptProvenance}}
+	default:
+		// A script declares its assets only by running.
+		doc.Producer = SuffixScript
+		doc.ProducerAt = Position{Line: 1, Column: 1}
+		doc.Facts.Provenance = scriptProvenance
 	}
-	if c.Diagnostics.Blocked() {
-		doc = Document{}
-		for _, match := range guidPattern.FindAll(text, -1) {
-			doc.Mentioned = append(doc.Mentioned, MustGUID(string(match)))
-		}
+	doc.Diagnostics = c.Diagnostics
+	if doc.Diagnostics.Blocked() {
+		doc.Root = jsondoc.Value{}
+		doc.Declaration = Declaration{Mentioned: guidsIn(text)}
 	}
-	doc.Text, doc.Diagnostics = text, c.Diagnostics
-	return &doc
+	return doc
 }
 
-// parseDeclared reads the fields that Pack assets and sub-assets share. keys
-// holds the source keys seen so far in the file.
+var guidPattern = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
+func guidsIn(text []byte) []GUID {
+	var guids []GUID
+	for _, match := range guidPattern.FindAll(text, -1) {
+		guids = append(guids, MustGUID(string(match)))
+	}
+	return guids
+}
+
+// parseDeclared reads the fields that a Pack's assets and a sidecar's sub-assets share.
+// keys holds the source keys of the assets before this one, and gains its own.
 func parseDeclared(c *Checker, v jsondoc.Value, position int, keys map[string]bool) Declared {
-	guid, key := v.Get("guid"), v.Get("sourceKey")
-	asset := Declared{At: guid.Position(), Kind: c.Text(v.Get("kind")), SourceKey: c.OptionalText(key), SourceIndex: position}
+	guid := v.Get("guid")
+	key := v.Get("sourceKey")
+	asset := Declared{
+		At:          guid.Position(),
+		Kind:        c.Text(v.Get("kind")),
+		SourceKey:   c.OptionalText(key),
+		SourceIndex: position,
+	}
 	asset.GUID, _ = c.GUID(guid)
 	if index := v.Get("sourceIndex"); index.Exists() {
 		asset.SourceIndex, _ = c.Integer(index, 0, Unbounded)
 	}
 	if keys[asset.SourceKey] {
-		c.Fail(key, "a source key that no other asset of this file has", "give each asset its own key (duplicate-source-key)")
-	} else if asset.SourceKey != "" {
+		const hint = "give each asset its own key (duplicate-source-key)"
+		c.Fail(key, "a source key that no other asset of this file has", hint)
+	}
+	if asset.SourceKey != "" {
 		keys[asset.SourceKey] = true
 	}
 	return asset
-}
-
-// Origin is the engine's word for where a declaration's assets come from.
-func (d *Declaration) Origin() string {
-	if d.Imported() || d.Scripted() {
-		return "sourceMeta"
-	}
-	return "authoredPack"
 }

@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -26,9 +25,10 @@ const (
 // A Position is a line and column in a declaration.
 type Position = jsondoc.Position
 
-// A Diagnostic is one fault, with what a person needs to repair it. A cook
-// leaves File empty, or relative to the declaration, so that its result does not
-// depend on where that lies; finalize fills it in.
+// A Diagnostic is one finding, with what a person needs to repair it. It is also an error.
+//
+// A cook leaves File empty, or relative to the declaration, so that its result does not depend on where that lies.
+// Diagnostics.In then places it in the project.
 type Diagnostic struct {
 	Code     Code     `json:"code"`
 	Severity Severity `json:"severity"`
@@ -40,25 +40,32 @@ type Diagnostic struct {
 	Hint     string `json:"hint"`
 }
 
-// Fault returns a blocking diagnostic about subject.
+// Fault returns a blocking diagnostic, whose message is "subject: expected …, found …".
+// Where that does not read well, follow it with Saying.
 func Fault(code Code, subject, expected, actual, hint string) *Diagnostic {
 	return &Diagnostic{
-		Code: code, Severity: Blocking, Expected: expected, Actual: actual, Hint: hint,
-		Message: subject + ": expected " + expected + ", found " + actual,
+		Code:     code,
+		Severity: Blocking,
+		Message:  subject + ": expected " + expected + ", found " + actual,
+		Expected: expected,
+		Actual:   actual,
+		Hint:     hint,
 	}
 }
 
-// Diagnose returns a copy of the diagnostic in err, or words any other error as one.
+// Diagnose returns a copy of the diagnostic in err, or words any other error as a failure of a cook.
 func Diagnose(err error) *Diagnostic {
 	if found, ok := errors.AsType[*Diagnostic](err); ok {
 		return new(*found)
 	}
-	return Fault(CodeImportInternal, "the cook", "a result", err.Error(), "check the source file; if it is valid, report this as a bug of its producer")
+	const hint = "check the source file; if it is valid, report this as a bug of its producer"
+	return Fault(CodeImportInternal, "the cook", "a result", err.Error(), hint).Saying("the cook failed: %v", err)
 }
 
 // At places the diagnostic in a file, which is "" inside a cook.
 func (d *Diagnostic) At(file string, position Position) *Diagnostic {
-	d.File, d.Position = file, position
+	d.File = file
+	d.Position = position
 	return d
 }
 
@@ -80,7 +87,8 @@ func (d *Diagnostic) AsWarning() *Diagnostic {
 func (d *Diagnostic) Place() string {
 	if d.Line > 0 {
 		return fmt.Sprintf("%s:%d:%d: ", d.File, d.Line, d.Column)
-	} else if d.File != "" {
+	}
+	if d.File != "" {
 		return d.File + ": "
 	}
 	return ""
@@ -101,7 +109,7 @@ type Diagnostics []*Diagnostic
 // Blocked reports whether any diagnostic stops the build.
 func (list Diagnostics) Blocked() bool { return list.FirstBlocking() != nil }
 
-// FirstBlocking returns nil if none does.
+// FirstBlocking returns the first diagnostic that stops the build, or nil.
 func (list Diagnostics) FirstBlocking() *Diagnostic {
 	if i := slices.IndexFunc(list, func(d *Diagnostic) bool { return d.Severity == Blocking }); i >= 0 {
 		return list[i]
@@ -114,7 +122,8 @@ func (list Diagnostics) In(file string) Diagnostics {
 	var placed Diagnostics
 	for _, d := range list {
 		duplicate := *d
-		if duplicate.File = file; d.File != "" {
+		duplicate.File = file
+		if d.File != "" {
 			duplicate.File = path.Join(path.Dir(file), d.File)
 		}
 		placed = append(placed, &duplicate)
@@ -122,40 +131,30 @@ func (list Diagnostics) In(file string) Diagnostics {
 	return placed
 }
 
-// Sorted orders the list by place and drops repeats.
+// Sorted orders the list by place and drops repeats, in the list's own memory.
 func (list Diagnostics) Sorted() Diagnostics {
-	order := func(a, b *Diagnostic) int {
-		if a.Severity == Info && b.Severity == Info {
-			return 0 // the lines that one statement printed stay in their order
-		}
-		return cmp.Or(strings.Compare(string(a.Severity), string(b.Severity)), strings.Compare(a.Message, b.Message))
-	}
-	slices.SortStableFunc(list, func(a, b *Diagnostic) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, order(a, b))
-	})
+	slices.SortStableFunc(list, compareDiagnostics)
+	// A script may well print one line twice.
 	return slices.CompactFunc(list, func(a, b *Diagnostic) bool { return *a == *b && a.Severity != Info })
 }
 
-// Text formats the list for a terminal, each diagnostic with its hint.
+func compareDiagnostics(a, b *Diagnostic) int {
+	byPlace := cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+	// The lines that one statement of a script printed stay in their order.
+	if a.Severity == Info && b.Severity == Info {
+		return byPlace
+	}
+	return cmp.Or(byPlace, cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Message, b.Message))
+}
+
+// Text formats the list for a terminal, each diagnostic with its hint. Control characters are escaped.
 func (list Diagnostics) Text() string {
 	var text strings.Builder
 	for _, d := range list {
-		if text.WriteString(Printable(d.Error()) + "\n"); d.Hint != "" {
-			text.WriteString("    hint: " + Printable(d.Hint) + "\n")
+		text.WriteString(wording.Printable(d.Error()) + "\n")
+		if d.Hint != "" {
+			text.WriteString("    hint: " + wording.Printable(d.Hint) + "\n")
 		}
 	}
 	return text.String()
-}
-
-// Printable escapes control characters, so that a name cannot command a terminal.
-func Printable(text string) string {
-	var escaped strings.Builder
-	for _, char := range text {
-		if unicode.IsControl(char) {
-			escaped.WriteString(strings.Trim(strconv.QuoteRune(char), "'"))
-		} else {
-			escaped.WriteRune(char)
-		}
-	}
-	return escaped.String()
 }

@@ -22,19 +22,18 @@ func (d Digest) AppendJSON(dst []byte) []byte {
 	return append(hex.AppendEncode(append(dst, `"blake3:`...), d[:]), '"')
 }
 
+// String returns "blake3:" and the digest in hexadecimal, as a row has it.
 func (d Digest) String() string { return "blake3:" + hex.EncodeToString(d[:]) }
 
 // A SHA256 identifies shipped bytes, because the engine's loaders check that hash.
 type SHA256 [sha256.Size]byte
 
-// AppendJSON appends the digest as the JSON string "sha256:<hex>".
-func (s SHA256) AppendJSON(dst []byte) []byte {
-	return append(hex.AppendEncode(append(dst, `"sha256:`...), s[:]), '"')
-}
-
 // SpelledAs reports whether a descriptor's text is this digest: in base64, or in hex with or without "sha256:".
 func (s SHA256) SpelledAs(text string) bool {
-	return text == base64.StdEncoding.EncodeToString(s[:]) || strings.EqualFold(strings.TrimPrefix(text, "sha256:"), hex.EncodeToString(s[:]))
+	if text == base64.StdEncoding.EncodeToString(s[:]) {
+		return true
+	}
+	return strings.EqualFold(strings.TrimPrefix(text, "sha256:"), hex.EncodeToString(s[:]))
 }
 
 // A FileInfo describes a shipped file, which is named by its content.
@@ -60,5 +59,6 @@ type File struct {
 // NewFile names data by its first 128 bits of SHA-256 and the suffix.
 func NewFile(data []byte, suffix string) File {
 	digest := sha256.Sum256(data)
-	return File{FileInfo{hex.EncodeToString(digest[:16]) + suffix, int64(len(data)), digest}, data}
+	info := FileInfo{Name: hex.EncodeToString(digest[:16]) + suffix, Size: int64(len(data)), Digest: digest}
+	return File{FileInfo: info, Data: data}
 }

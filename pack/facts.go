@@ -6,29 +6,32 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// Facts are the records that a declaration hands to each of its catalog rows.
-// Those from Provenance on are JSON as authored, or "" where absent.
+// Facts are the records that a declaration hands to each of its rows.
 type Facts struct {
 	PackageID   string
 	PackageIDAt Position
 
-	Provenance                string // never absent: it defaults to the producer and schema version
+	// The rest are JSON as authored, or "" where absent. Provenance is never absent, because it defaults to the
+	// producer and the schema version.
+
+	Provenance                string
 	Revision                  string
 	Diagnostics               string
 	SourceOverrides           string
 	SourceOverrideDescriptors string
 }
 
-// DefaultProvenance is the record of a declaration that gives none.
-func DefaultProvenance(provider, version string) string {
-	text := jsondoc.AppendMember(make([]byte, 0, 64), `{"provider":`, provider)
-	return string(append(jsondoc.AppendMember(text, `,"version":`, version), '}'))
+// defaultProvenance returns the record of a declaration that gives none.
+func defaultProvenance(provider, version string) string {
+	return `{"provider":` + jsondoc.Quote(provider) + `,"version":` + jsondoc.Quote(version) + `}`
 }
 
+// parseFacts reads the facts that Packs and sidecars share. provider and version make the default provenance.
 func parseFacts(c *Checker, root jsondoc.Value, provider, version string) Facts {
-	facts := Facts{Provenance: DefaultProvenance(provider, version)}
+	facts := Facts{Provenance: defaultProvenance(provider, version)}
 	if id := root.Get("packageId"); id.Exists() {
-		facts.PackageID, facts.PackageIDAt = c.Text(id), id.Position()
+		facts.PackageID = c.Text(id)
+		facts.PackageIDAt = id.Position()
 	}
 	if provenance := root.Get("provenance"); provenance.Exists() {
 		checkRecord(c, provenance, []string{"provider", "version"}, "source")
@@ -62,8 +65,11 @@ func checkRecord(c *Checker, v jsondoc.Value, required []string, optional ...str
 	}
 }
 
+// checkAuthoredDiagnostic tests a diagnostic that another tool has left in a declaration, for the engine to show.
 func checkAuthoredDiagnostic(c *Checker, v jsondoc.Value) {
-	if !c.Closed(v, "code", "severity", "message", "subject", "expected", "actual", "hint", "authority", "evidence", "recoveryIntents") {
+	isObject := c.Closed(v, "code", "severity", "message", "subject", "expected", "actual", "hint",
+		"authority", "evidence", "recoveryIntents")
+	if !isObject {
 		return
 	}
 	c.Text(v.Get("code"))
@@ -73,28 +79,32 @@ func checkAuthoredDiagnostic(c *Checker, v jsondoc.Value) {
 		}
 	}
 	for name, member := range v.Members() {
-		switch name {
-		case "message", "actual":
-			c.Need(member.Type() == jsondoc.String, member, "a string")
-		case "expected", "hint":
-			c.Text(member)
-		case "authority":
-			c.OneOf(member, "producer", "pack", "catalog")
-		case "subject":
-			if c.Closed(member, "type", "id") {
-				c.OneOf(member.Get("type"), "asset", "package", "resource")
-				c.Text(member.Get("id"))
-			}
-		case "evidence":
-			c.Array(member)
-			for _, item := range member.Items() {
-				c.Object(item)
-			}
-		case "recoveryIntents":
-			c.Array(member)
-			for _, item := range member.Items() {
-				c.Text(item)
-			}
+		checkDiagnosticMember(c, name, member)
+	}
+}
+
+func checkDiagnosticMember(c *Checker, name string, member jsondoc.Value) {
+	switch name {
+	case "message", "actual":
+		c.Need(member.Type() == jsondoc.String, member, "a string")
+	case "expected", "hint":
+		c.Text(member)
+	case "authority":
+		c.OneOf(member, "producer", "pack", "catalog")
+	case "subject":
+		if c.Closed(member, "type", "id") {
+			c.OneOf(member.Get("type"), "asset", "package", "resource")
+			c.Text(member.Get("id"))
+		}
+	case "evidence":
+		c.Array(member)
+		for _, item := range member.Items() {
+			c.Object(item)
+		}
+	case "recoveryIntents":
+		c.Array(member)
+		for _, item := range member.Items() {
+			c.Text(item)
 		}
 	}
 }

@@ -23,7 +23,13 @@ func TestGUID(t *testing.T) {
 	if guid, ok := pack.ParseGUID(strings.ToUpper(guidA)); !ok || guid.String() != guidA || guid[15] != 0x0a {
 		t.Errorf("got %v, %v", guid, ok)
 	}
-	for _, bad := range []string{"", "{" + guidA + "}", strings.ReplaceAll(guidA, "-", ""), guidA[:35] + "g", strings.Replace(guidA, "-", "0", 1)} {
+	for _, bad := range []string{
+		"",
+		"{" + guidA + "}",
+		strings.ReplaceAll(guidA, "-", ""),
+		strings.Replace(guidA, "-", "0", 1),
+		guidA[:35] + "g",
+	} {
 		if _, ok := pack.ParseGUID(bad); ok {
 			t.Errorf("%q parsed", bad)
 		}
@@ -54,7 +60,8 @@ func TestMalformedDeclarations(t *testing.T) {
 			name, code = "x.png.meta.json", pack.CodeMalformedMeta
 		}
 		doc := pack.ParseDeclaration(name, []byte(strings.Replace(c.text, c.old, c.replacement, 1)))
-		if text := doc.Diagnostics.Text(); !strings.Contains(text, c.want) || doc.Diagnostics[0].Code != code {
+		text := doc.Diagnostics.Text()
+		if !strings.Contains(text, c.want) || doc.Diagnostics[0].Code != code {
 			t.Errorf("%s → %s: got\n%swant %s", c.old, c.replacement, text, c.want)
 		}
 		if doc.Producer != "" || len(doc.Mentioned) == 0 {
@@ -65,18 +72,30 @@ func TestMalformedDeclarations(t *testing.T) {
 
 func TestSidecarDefaults(t *testing.T) {
 	doc := pack.ParseDeclaration("Hero.PNG.META.JSON", []byte(sidecarText))
-	if doc.Source != "Hero.PNG" || doc.Facts.Provenance != `{"provider":"image","version":"1"}` || len(doc.Diagnostics) > 0 {
+	const provenance = `{"provider":"image","version":"1"}`
+	if doc.Source != "Hero.PNG" || doc.Facts.Provenance != provenance || len(doc.Diagnostics) > 0 {
 		t.Errorf("got %+v", doc)
 	}
-	if shader := pack.ParseDeclaration("x.wgsl.meta.json", []byte(`{"importer":"shader","anything":1}`)); shader.Producer != "" || len(shader.Diagnostics) > 0 {
+	shader := pack.ParseDeclaration("x.wgsl.meta.json", []byte(`{"importer":"shader","anything":1}`))
+	if shader.Producer != "" || len(shader.Diagnostics) > 0 {
 		t.Errorf("a shader sidecar is not ours: %+v", shader)
 	}
 }
 
 func TestDiagnosticsCannotCommandATerminal(t *testing.T) {
-	text := pack.Diagnostics{pack.Fault(pack.CodeOrphanMeta, "s", "e", "a", "h").At("a\x1b[2J\n.png", pack.Position{})}.Text()
+	fault := pack.Fault(pack.CodeSourceInvalid, "s", "e", "a", "h").At("a\x1b[2J\n.png", pack.Position{})
+	text := pack.Diagnostics{fault}.Text()
 	if !strings.HasPrefix(text, `a\x1b[2J\n.png: error:`) {
 		t.Errorf("got %q", text)
+	}
+}
+
+func TestSayingKeepsTheFields(t *testing.T) {
+	fault := pack.Fault(pack.CodeSourceInvalid, "the depth", "at most 3", "4", "flatten it")
+	want := *fault
+	want.Message = "4 levels are too many"
+	if got := *fault.Saying("%d levels are too many", 4); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
@@ -84,7 +103,11 @@ func FuzzParseDeclaration(f *testing.F) {
 	f.Add(packText, true)
 	f.Add(sidecarText, false)
 	f.Fuzz(func(t *testing.T, text string, isPack bool) {
-		for _, d := range pack.ParseDeclaration(map[bool]string{true: "x.pack.json", false: "x.meta.json"}[isPack], []byte(text)).Diagnostics {
+		name := "x.meta.json"
+		if isPack {
+			name = "x.pack.json"
+		}
+		for _, d := range pack.ParseDeclaration(name, []byte(text)).Diagnostics {
 			if d.Line < 1 || d.Column < 1 || d.Expected == "" || d.Actual == "" || d.Hint == "" {
 				t.Errorf("an incomplete diagnostic: %+v", d)
 			}

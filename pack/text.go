@@ -12,5 +12,7 @@ func SpoiledText(code Code, name string, text []byte) *Diagnostic {
 	if spoiled == nil {
 		return nil
 	}
-	return Fault(code, fmt.Sprintf("%s, line %d", name, spoiled.Line), "plain text", spoiled.Cause, "repair the text, and save it as UTF-8")
+	subject := fmt.Sprintf("%s, line %d", name, spoiled.Line)
+	fault := Fault(code, subject, "plain text", spoiled.Cause, "repair the text, and save it as UTF-8")
+	return fault.Saying("%s: the text has %s", subject, spoiled.Cause)
 }

@@ -7,6 +7,7 @@ import (
 
 // A Binary is a typed array or an ArrayBuffer. Its bytes are little-endian.
 type Binary struct {
+	// Class is the name of its JavaScript class.
 	Class string
 	Data  []byte
 }
@@ -61,9 +62,10 @@ func Numbers[T Number](value any) []T {
 		numbers := make([]T, len(v))
 		for i, item := range v {
 			number, ok := item.(float64)
-			if numbers[i] = T(number); !ok {
+			if !ok {
 				return nil
 			}
+			numbers[i] = T(number)
 		}
 		return numbers
 	}
@@ -80,6 +82,6 @@ func Bytes(value any) []byte {
 
 // Typed returns numbers as a typed array of a class that has elements of their type.
 func Typed[T Number](class string, numbers []T) Binary {
-	data, _ := binary.Append(nil, binary.LittleEndian, numbers) // they have a fixed size
-	return Binary{class, data}
+	data, _ := binary.Append(nil, binary.LittleEndian, numbers) // Only a type of no fixed size can fail.
+	return Binary{Class: class, Data: data}
 }

@@ -1,7 +1,8 @@
 // Package authored holds an asset as a script or a plugin sees it: a JavaScript
 // value with typed arrays and GUIDs, whose objects keep their key order.
 //
-// A value is nil, a bool, a float64, a string, a []any, an *Object or a Binary.
+// A value is nil, a bool, a float64, a string, a []any, an *Object or a Binary. Looking into a value of the wrong type
+// finds nothing, so look-ups chain without checks. Values are not safe for concurrent use while anything changes them.
 package authored
 
 import (
@@ -17,7 +18,7 @@ type Object struct {
 	values map[string]any
 }
 
-// NewObject takes names and values in turn. An int becomes a float64, and a pack.GUID its text.
+// NewObject takes names and values in turn, and sets them.
 func NewObject(pairs ...any) *Object {
 	o := &Object{values: make(map[string]any, len(pairs)/2)}
 	for pair := range slices.Chunk(pairs, 2) {
@@ -26,7 +27,7 @@ func NewObject(pairs ...any) *Object {
 	return o
 }
 
-// Set adds or replaces a member.
+// Set adds or replaces a member. An int becomes a float64, and a pack.GUID its text.
 func (o *Object) Set(name string, value any) {
 	if !o.Has(name) {
 		o.names = append(o.names, name)
@@ -59,11 +60,13 @@ func (o *Object) Get(name string) any {
 
 // Take removes a member and returns it.
 func (o *Object) Take(name string) any {
-	value := o.Get(name)
-	if o.Has(name) {
-		o.names = slices.DeleteFunc(slices.Clone(o.names), func(other string) bool { return other == name })
-		delete(o.values, name)
+	if !o.Has(name) {
+		return nil
 	}
+	value := o.values[name]
+	delete(o.values, name)
+	// The names are copied, because a caller may be ranging over them.
+	o.names = slices.DeleteFunc(slices.Clone(o.names), func(other string) bool { return other == name })
 	return value
 }
 
@@ -142,4 +145,4 @@ func GUID(value any) (pack.GUID, bool) {
 }
 
 // GUIDBytes returns a GUID in the form that the engine's own types give it.
-func GUIDBytes(guid pack.GUID) Binary { return Binary{Uint8, guid[:]} }
+func GUIDBytes(guid pack.GUID) Binary { return Binary{Class: Uint8, Data: guid[:]} }

@@ -37,7 +37,8 @@ func TestPositionsAndPaths(t *testing.T) {
 		{items[1].Get("absent").Get("deeper"), "é[1].absent", 2, 12},
 		{root, "", 1, 1},
 	} {
-		if at := c.value.Position(); c.value.Path() != c.path || at != (jsondoc.Position{Line: c.line, Column: c.column}) {
+		at := c.value.Position()
+		if c.value.Path() != c.path || at != (jsondoc.Position{Line: c.line, Column: c.column}) {
 			t.Errorf("%s at %v, want %s at %d:%d", c.value.Path(), at, c.path, c.line, c.column)
 		}
 	}
@@ -78,8 +79,10 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		var want bytes.Buffer
-		if got := root.JSON(); !json.Valid([]byte(got)) || json.Compact(&want, []byte(text)) == nil && got != want.String() {
+		got := root.JSON()
+		var compact bytes.Buffer
+		isStrictJSON := json.Compact(&compact, []byte(text)) == nil
+		if !json.Valid([]byte(got)) || isStrictJSON && got != compact.String() {
 			t.Errorf("%q became %q", text, got)
 		}
 	})

@@ -24,9 +24,11 @@ const (
 // A Value is a place in a document. Looking into a value of the wrong type
 // finds nothing, so look-ups chain without checks. The zero Value is absent.
 type Value struct {
-	doc     *document
-	at      int32
-	missing string // the member that the value at `at` lacks
+	doc *document
+	// at is the position of the value's node or, for an absent value, of the last one that a look-up found.
+	at int32
+	// missing is the member that this last one lacks. It is "" for a value that exists.
+	missing string
 }
 
 // Type returns the value's JSON type.
@@ -53,13 +55,15 @@ func (v Value) Type() Type {
 // Exists reports whether the document has this value, even as null.
 func (v Value) Exists() bool { return v.Type() != Absent }
 
-// Get returns the member with a non-empty name.
+// Get returns the member with a name, which should not be empty.
 func (v Value) Get(name string) Value {
 	if v.Type() == Object {
 		nodes := v.doc.nodes
 		for at := v.at + 1; at < nodes[v.at].next; at = nodes[at+1].next {
-			// Most keys differ in their first byte, and need no unquoting.
-			if first := v.doc.text[nodes[at].start+1]; (name == "" || first == name[0] || first == '\\') && v.doc.unquote(at) == name {
+			// Most names differ in their first byte, and so need no unquoting.
+			first := v.doc.text[nodes[at].start+1]
+			mayMatch := name == "" || first == name[0] || first == '\\'
+			if mayMatch && v.doc.unquote(at) == name {
 				return Value{doc: v.doc, at: at + 1}
 			}
 		}
@@ -92,21 +96,25 @@ func (v Value) Items() iter.Seq2[int, Value] {
 			return
 		}
 		nodes := v.doc.nodes
-		for i, at := 0, v.at+1; at < nodes[v.at].next; i, at = i+1, nodes[at].next {
+		i := 0
+		for at := v.at + 1; at < nodes[v.at].next; at = nodes[at].next {
 			if !yield(i, Value{doc: v.doc, at: at}) {
 				return
 			}
+			i++
 		}
 	}
 }
 
-// Len counts the items of an array or the members of an object.
+// Len counts the items of an array or the members of an object, by walking them.
 func (v Value) Len() int {
-	kind, count := v.Type(), 0
+	kind := v.Type()
 	if kind != Array && kind != Object {
 		return 0
 	}
-	for at, nodes := v.at+1, v.doc.nodes; at < nodes[v.at].next; at = nodes[at].next {
+	count := 0
+	nodes := v.doc.nodes
+	for at := v.at + 1; at < nodes[v.at].next; at = nodes[at].next {
 		count++
 	}
 	if kind == Object {

@@ -16,7 +16,11 @@ func (v Value) Add(name, text string) {
 	if v.doc.added == nil {
 		v.doc.added = map[int32]string{}
 	}
-	v.doc.added[v.at] += "," + Quote(name) + ":" + text
+	members := v.doc.added[v.at]
+	if members != "" {
+		members += ","
+	}
+	v.doc.added[v.at] = members + Quote(name) + ":" + text
 }
 
 // AppendTo appends the value as minified JSON; an absent one appends nothing.
@@ -35,49 +39,29 @@ func (d *document) append(dst []byte, at int32) []byte {
 		return append(dst, text...)
 	}
 	raw := d.raw(at)
-	if raw[0] != '{' && raw[0] != '[' {
+	opening := raw[0]
+	if opening != '{' && opening != '[' {
 		return append(dst, raw...)
 	}
-	// Every child is written after a comma; the first comma becomes the bracket.
+	dst = append(dst, opening)
 	start := len(dst)
 	dst = append(dst, d.added[at]...)
 	for child := at + 1; child < d.nodes[at].next; child = d.nodes[child].next {
-		dst = append(dst, ',')
-		if raw[0] == '{' {
-			dst = append(append(dst, d.raw(child)...), ':')
-			child++
+		if len(dst) > start {
+			dst = append(dst, ',')
+		}
+		if opening == '{' {
+			dst = append(dst, d.raw(child)...)
+			dst = append(dst, ':')
+			child++ // The value follows its name.
 		}
 		dst = d.append(dst, child)
 	}
-	if len(dst) == start {
-		dst = append(dst, ',')
-	}
-	dst[start] = raw[0]
 	return append(dst, raw[len(raw)-1])
 }
 
-// AppendQuote appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
-func AppendQuote(dst []byte, text string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, text)
-	return dst
-}
-
-// AppendMember appends prefix, which is literal JSON such as `,"name":`, and then text as a string.
-func AppendMember(dst []byte, prefix, text string) []byte {
-	return AppendQuote(append(dst, prefix...), text)
-}
-
-// Quote returns text as a JSON string.
-func Quote(text string) string { return string(AppendQuote(nil, text)) }
-
-// AppendList appends a JSON array with one item for each of items.
-func AppendList[T any](dst []byte, items []T, appendItem func([]byte, *T) []byte) []byte {
-	dst = append(dst, '[')
-	for i := range items {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = appendItem(dst, &items[i])
-	}
-	return append(dst, ']')
+// Quote returns text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
+func Quote(text string) string {
+	quoted, _ := jsontext.AppendQuote(make([]byte, 0, 64), text) // The error only tells of those bytes.
+	return string(quoted)
 }

@@ -92,7 +92,7 @@ func (p *publisher) publish(accepted *live.Proposal, diagnostics pack.Diagnostic
 
 // snapshotOf returns the text of catalog.json.
 func (s *session) snapshotOf(st *state) []byte {
-	text := s.appendScope([]byte(`{"schemaVersion":"runtime-catalog-snapshot-v1",`), st, st.diagnosticsJSON())
+	text := s.appendScope([]byte(`{"schemaVersion":"runtime-catalog-snapshot-v1"`), st, st.diagnosticsJSON())
 	text = link.AppendRows(append(text, `,"entries":`...), st.catalog.Rows)
 	return append(text, '}')
 }

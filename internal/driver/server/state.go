@@ -1,8 +1,6 @@
 package server
 
 import (
-	"strconv"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -10,7 +8,6 @@ import (
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/format/jsonout"
 	"github.com/packcook/packcook/pack"
-	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // A state is what a session has published. It never changes, so a request needs no lock to read it.
@@ -61,10 +58,12 @@ func (s *session) bindingIn(st *state) Binding {
 
 // appendScope appends the members that a snapshot and a delta both start with.
 func (s *session) appendScope(text []byte, st *state, diagnostics jsontext.Value) []byte {
-	text = jsondoc.AppendMember(text, `"scopeId":`, s.binding.ScopeID)
-	text = strconv.AppendInt(append(text, `,"generation":`...), s.binding.Generation, 10)
-	text = jsondoc.AppendMember(text, `,"authority":`, string(st.authority()))
-	return append(append(text, `,"diagnostics":`...), diagnostics...)
+	w := jsonout.Writer{Bytes: text}
+	w.Member("scopeId").String(s.binding.ScopeID)
+	w.Member("generation").Int(s.binding.Generation)
+	w.Member("authority").Word(string(st.authority()))
+	w.Member("diagnostics").Raw(string(diagnostics))
+	return w.Bytes
 }
 
 type object = map[string]any

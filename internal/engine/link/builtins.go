@@ -21,7 +21,7 @@ const builtinsPath = ".forgeax/generated/engine-builtins.pack.json"
 // addBuiltins declares the builtin meshes, and writes their body.
 func (g *Generation) addBuiltins(builtins []kind.Builtin, isLive bool) {
 	manifest := &cooked.Manifest{Outputs: make([]cooked.Output, len(builtins))}
-	manifest.Facts.Provenance = pack.DefaultProvenance("pack", "2.0.0")
+	manifest.Facts.Provenance = `{"provider":"pack","version":"2.0.0"}`
 	manifest.Inputs = cooked.Inputs{Target: pack.Current, Declaration: pack.DigestOf(fmt.Append(nil, builtins))}
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
 

@@ -9,6 +9,8 @@ import (
 	"encoding/hex"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -68,7 +70,9 @@ func (w *Writer) Raw(json string) { w.Bytes = append(w.Bytes, json...) }
 func (w *Writer) Value(v jsondoc.Value) { w.Bytes = v.AppendTo(w.Bytes) }
 
 // String writes a string. Bytes that are not UTF-8 become U+FFFD.
-func (w *Writer) String(text string) { w.Bytes = jsondoc.AppendQuote(w.Bytes, text) }
+func (w *Writer) String(text string) {
+	w.Bytes, _ = jsontext.AppendQuote(w.Bytes, text) // The error only tells of those bytes.
+}
 
 // Word writes a string that needs no escaping, such as one of the engine's keywords.
 func (w *Writer) Word(text string) {
@@ -84,7 +88,10 @@ func (w *Writer) Int(number int64) { w.Bytes = strconv.AppendInt(w.Bytes, number
 func (w *Writer) Bool(value bool) { w.Bytes = strconv.AppendBool(w.Bytes, value) }
 
 // GUID writes a GUID in lowercase.
-func (w *Writer) GUID(guid pack.GUID) { w.Bytes = guid.AppendJSON(w.Bytes) }
+func (w *Writer) GUID(guid pack.GUID) {
+	text, _ := guid.AppendText(append(w.Bytes, '"')) // It never fails.
+	w.Bytes = append(text, '"')
+}
 
 // Digest writes the string "blake3:<hex>".
 func (w *Writer) Digest(digest *pack.Digest) { w.Hex("blake3:", digest[:]) }
