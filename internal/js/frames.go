@@ -11,14 +11,15 @@ import (
 	"github.com/packcook/packcook/pack/authored"
 )
 
-// frames are each a line of JSON, then the bytes of the blobs whose lengths it lists.
+// frames are the two streams to another program. A frame is a line of JSON, whose member `blobs` lists lengths,
+// followed by that many bytes for each. One goroutine may send while another receives.
 type frames struct {
 	from *bufio.Reader
 	to   io.Writer
 }
 
 func newFrames(from io.Reader, to io.Writer) frames {
-	return frames{bufio.NewReaderSize(from, 64<<10), to}
+	return frames{from: bufio.NewReaderSize(from, 64<<10), to: to}
 }
 
 func (f frames) send(frame *authored.Object) error {
@@ -27,29 +28,29 @@ func (f frames) send(frame *authored.Object) error {
 	for i, blob := range message.Blobs {
 		sizes[i] = float64(len(blob))
 	}
+	// The sizes come first, so that the other side can find them without parsing the whole line.
 	line := fmt.Appendf(nil, `{"blobs":%s`, authored.JSON(sizes))
 	if len(frame.Names()) > 0 {
 		line = append(line, ',')
 	}
-	_, err := f.to.Write(append(append(line, message.JSON[1:]...), '\n'))
-	for i := 0; i < len(message.Blobs) && err == nil; i++ {
-		_, err = f.to.Write(message.Blobs[i])
+	line = append(line, message.JSON[len("{"):]...)
+	line = append(line, '\n')
+	if _, err := f.to.Write(line); err != nil {
+		return err
 	}
-	return err
+	for _, blob := range message.Blobs {
+		if _, err := f.to.Write(blob); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // errStray reports output that is not a frame.
 var errStray = errors.New("text on its standard output, which is for the protocol alone")
 
 func (f frames) receive() (*authored.Object, error) {
-	if first, err := f.from.Peek(1); err != nil {
-		return nil, err
-	} else if first[0] != '{' {
-		stray, _ := f.from.Peek(min(f.from.Buffered(), 200))
-		stray, _, _ = bytes.Cut(stray, []byte("\n"))
-		return nil, fmt.Errorf("%w: %q", errStray, stray)
-	}
-	line, err := f.from.ReadBytes('\n')
+	line, err := f.readLine()
 	if err != nil {
 		return nil, err
 	}
@@ -72,16 +73,16 @@ func (f frames) receive() (*authored.Object, error) {
 	return authored.As[*authored.Object](frame), err
 }
 
-// converse sends a request, and answers calls until the last frame. An error of the exchange is a Failure.
-func converse(exchange func(*authored.Object) (*authored.Object, error), frame *authored.Object, answer Answerer) (_ *authored.Object, err error) {
-	for {
-		if frame, err = exchange(frame); err != nil {
-			return nil, Failure{err}
-		} else if IsLast(frame) {
-			return frame, nil
-		}
-		if frame, err = answer(frame); err != nil {
-			return nil, err
-		}
+// readLine refuses stray text at its first byte, because such text may never end in a line break.
+func (f frames) readLine() ([]byte, error) {
+	first, err := f.from.Peek(1)
+	if err != nil {
+		return nil, err
 	}
+	if first[0] != '{' {
+		stray, _ := f.from.Peek(min(f.from.Buffered(), 200))
+		stray, _, _ = bytes.Cut(stray, []byte("\n"))
+		return nil, fmt.Errorf("%w: %q", errStray, stray)
+	}
+	return f.from.ReadBytes('\n')
 }

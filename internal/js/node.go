@@ -4,15 +4,28 @@ import (
 	"cmp"
 	"fmt"
 	"os/exec"
-
-	"github.com/packcook/packcook/internal/sys/stamp"
+	"slices"
+	"strings"
 )
 
-// FindNode returns the Node at a path, or for "" the one on the PATH, and a text that tells its builds apart on any machine.
+// FindNode returns the Node program that a name starts, or for "" the one that `node` starts, with its version.
+//
+// A version manager installs `node` as a shim, which needs the user's environment to choose a Node. So FindNode asks
+// the running program where it is, and that one can then be started with no environment at all.
 func FindNode(name string) (path, identity string, err error) {
-	if path, err = exec.LookPath(cmp.Or(name, "node")); err != nil {
-		return "", "", fmt.Errorf("no Node.js: %w", err)
+	name = cmp.Or(name, "node")
+	printed, err := exec.Command(name, "--print", `process.version + " " + process.execPath`).Output()
+	if err != nil {
+		return name, "", fmt.Errorf("no Node.js: %w", err)
 	}
-	file, err := stamp.Of(path)
-	return path, fmt.Sprint("node ", file.Size), err
+	// A shim may print something of its own first.
+	lines := strings.Split(strings.TrimSpace(string(printed)), "\n")
+	version, path, _ := strings.Cut(lines[len(lines)-1], " ")
+	return path, "node " + version, nil
+}
+
+// Node returns the command that runs one of this package's programs, with options for Node and arguments for itself.
+func Node(node, program string, options []string, args ...string) *exec.Cmd {
+	evaluate := []string{"--no-warnings", "--input-type=module", "--eval", program, "--"}
+	return exec.Command(node, slices.Concat(options, evaluate, args)...)
 }

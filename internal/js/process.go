@@ -1,56 +1,101 @@
 package js
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
+
+	"github.com/packcook/packcook/pack/authored"
 )
 
-// A process speaks frames on its standard streams.
-type process struct {
-	frames
+// A Process is a running program that speaks frames on its standard streams. It holds one conversation at a time.
+type Process struct {
+	frames  frames
 	command *exec.Cmd
-	log     tail
-	stop    func()
+	stderr  tail
+	stopped sync.Once
 }
 
-// A tail keeps the end of what a process says on its standard error.
+// Start runs a command whose standard streams are not set. The error is a Failure.
+func Start(command *exec.Cmd) (*Process, error) {
+	p := &Process{command: command}
+	command.Stderr = &p.stderr
+	command.WaitDelay = time.Second // A child of the process may keep its streams open.
+	stdin, stdinErr := command.StdinPipe()
+	stdout, stdoutErr := command.StdoutPipe()
+	if err := errors.Join(stdinErr, stdoutErr, command.Start()); err != nil {
+		return nil, Failure{error: err}
+	}
+	p.frames = newFrames(stdout, stdin)
+	return p, nil
+}
+
+// Ask sends a request, answers calls, and returns the last frame with what the process printed.
+// The error is a Failure, the answerer's own, or the context's cause. After an error, the process has ended.
+func (p *Process) Ask(
+	ctx context.Context, request *authored.Object, answer Answerer,
+) (last *authored.Object, printed string, err error) {
+	stopWatching := context.AfterFunc(ctx, p.Stop)
+	last, err = converse(p.exchange, request, answer)
+	if stopWatching() && err == nil {
+		return last, p.stderr.take(), nil
+	}
+	p.Stop()
+	printed = p.stderr.take()
+	if ctx.Err() != nil {
+		return nil, printed, context.Cause(ctx)
+	}
+	if failure, ok := errors.AsType[Failure](err); ok && isHangUp(failure.error) {
+		return nil, "", Failure{error: fmt.Errorf("its process ended (%s): %s", p.command.ProcessState, printed)}
+	}
+	return nil, printed, err
+}
+
+func (p *Process) exchange(frame *authored.Object) (*authored.Object, error) {
+	if err := p.frames.send(frame); err != nil {
+		return nil, err
+	}
+	return p.frames.receive()
+}
+
+func isHangUp(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.EPIPE)
+}
+
+// Stop ends the process, and waits for that. It may be called more than once, and during Ask.
+func (p *Process) Stop() {
+	p.stopped.Do(func() {
+		_ = p.command.Process.Kill() // It may have ended by itself.
+		_ = p.command.Wait()         // Ask reports how it ended, if that matters.
+	})
+}
+
+// A tail keeps the end of what is written to it.
 type tail struct {
 	mu   sync.Mutex
 	text []byte
 }
 
 func (t *tail) Write(data []byte) (int, error) {
-	const kept = 2000
+	const keptBytes = 2000
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text = append(t.text, data...)
-	t.text = t.text[max(0, len(t.text)-kept):]
+	t.text = t.text[max(0, len(t.text)-keptBytes):]
 	return len(data), nil
 }
 
+// take empties the tail, and returns its words on one line.
 func (t *tail) take() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	text := strings.Join(strings.Fields(string(t.text)), " ")
 	t.text = nil
 	return text
-}
-
-func start(command *exec.Cmd) (*process, error) {
-	p := &process{command: command}
-	command.Stderr, command.WaitDelay = &p.log, time.Second
-	in, inErr := command.StdinPipe()
-	out, outErr := command.StdoutPipe()
-	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
-		return nil, err
-	}
-	p.frames = newFrames(out, in)
-	p.stop = sync.OnceFunc(func() {
-		_ = command.Process.Kill() // it may have ended by itself
-		_ = command.Wait()
-	})
-	return p, nil
 }

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -22,69 +20,15 @@ import (
 // MaxFileBytes is the size past which an input is refused unread.
 const MaxFileBytes = 4 << 30
 
-// A Project is a Tree on disk, with the roots that hold its declarations.
-type Project struct {
-	*Tree
-	disk  *disk
-	roots []root
-}
-
-type root struct {
-	path   string
-	folder bool
-}
-
+// A disk is the storage of a Project. The interface describes its methods.
 type disk struct {
-	given, real string   // the project's absolute name, and that with links followed
-	areas       []string // real names
-	index       *Index
-	opened      time.Time
-	observer    func(name string)
-}
-
-// Open returns the project in dir. Roots and the folders of aliases are
-// absolute or relative to dir. The error is a *pack.Diagnostic.
-func Open(dir string, roots []string, aliases map[string]string, index *Index) (*Project, error) {
-	given, err := filepath.Abs(dir)
-	d := &disk{given: given, index: index, opened: time.Now()}
-	if err == nil {
-		d.real, err = filepath.EvalSymlinks(given)
-	}
-	if err != nil {
-		return nil, pack.Fault(pack.CodeRootMissing, "the project "+dir, "a folder", cause(err), "correct --project")
-	}
-	d.areas = []string{d.real}
-	tree := &Tree{files: d, areas: []string{"."}, aliases: map[string]string{}, missingHint: restoreHint}
-	allow := func(folder string) {
-		tree.areas = append(tree.areas, folder)
-		d.areas = append(d.areas, Real(d.name(folder)))
-	}
-	project := &Project{Tree: tree, disk: d}
-	tree.shaderFiles = func() []string {
-		paths, _ := project.Find(pack.Studio, isShader) // the scan for declarations reports any fault
-		paths = append(paths, slices.DeleteFunc(project.FileRoots(), func(name string) bool { return !isShader(name) })...)
-		slices.Sort(paths)
-		return slices.Compact(paths)
-	}
-	for _, name := range roots {
-		at := d.pathOf(name)
-		info, err := os.Stat(d.name(at))
-		if err != nil {
-			return nil, pack.Fault(pack.CodeRootMissing, "the root "+name, "a folder or a file", cause(err),
-				"create it, or correct the roots; they are relative to the project")
-		}
-		project.roots = append(project.roots, root{at, info.IsDir()})
-		if !info.IsDir() {
-			d.areas = append(d.areas, Real(d.name(at)))
-			at = path.Dir(at)
-		}
-		allow(at)
-	}
-	for alias, folder := range aliases {
-		tree.aliases[alias] = d.pathOf(folder)
-		allow(tree.aliases[alias])
-	}
-	return project, nil
+	// given is the project's absolute name, and real is that name with its symbolic links followed.
+	given, real string
+	// areas are the real names of the folders that a link may lead into.
+	areas    []string
+	index    *Index
+	opened   time.Time
+	observer func(name string)
 }
 
 // Real follows the symbolic links in an absolute name as far as it exists.
@@ -98,28 +42,28 @@ func Real(name string) string {
 	return name
 }
 
-func inside(folder, name string) (relative string, ok bool) {
+// inside returns an absolute name relative to a folder, and whether it is that folder or lies under it.
+func inside(folder, name string) (string, bool) {
 	relative, err := filepath.Rel(folder, name)
-	return filepath.ToSlash(relative), err == nil && within(".", filepath.ToSlash(relative))
+	relative = filepath.ToSlash(relative)
+	return relative, err == nil && within(".", relative)
 }
 
 // name returns the operating system's name for a path.
 func (d *disk) name(path string) string { return filepath.Join(d.real, path) }
 
-// Observe has the project tell a watcher the name of each file, present or not, before it depends on it. Calls may be concurrent.
-func (p *Project) Observe(observer func(name string)) { p.disk.observer = observer }
-
-func (d *disk) observe(path string) {
-	if d.observer != nil {
-		d.observer(d.name(path))
-	}
-}
-
+// pathOf returns the path of something that a setting names, absolutely or from the project.
 func (d *disk) pathOf(name string) string {
 	if relative, ok := d.relative(name); ok {
 		return relative
 	}
 	return path.Clean(strings.ReplaceAll(name, `\`, "/"))
+}
+
+func (d *disk) observe(path string) {
+	if d.observer != nil {
+		d.observer(d.name(path))
+	}
 }
 
 func (d *disk) relative(name string) (string, bool) {
@@ -129,7 +73,9 @@ func (d *disk) relative(name string) (string, bool) {
 	if relative, ok := inside(d.given, name); ok {
 		return relative, true
 	}
-	relative, err := filepath.Rel(d.real, filepath.Join(Real(filepath.Dir(name)), filepath.Base(name)))
+	// The name may reach the project through other links than the given name does.
+	resolved := filepath.Join(Real(filepath.Dir(name)), filepath.Base(name))
+	relative, err := filepath.Rel(d.real, resolved)
 	return filepath.ToSlash(relative), err == nil
 }
 
@@ -142,12 +88,14 @@ func (d *disk) confined(path string) bool {
 }
 
 func (d *disk) parent(folder string) (string, bool) {
-	return path.Join(folder, ".."), filepath.Dir(d.name(folder)) != d.name(folder)
+	name := d.name(folder)
+	return path.Join(folder, ".."), filepath.Dir(name) != name
 }
 
 func (d *disk) packageAt(folder string) (string, bool) {
-	d.observe(path.Join(folder, "package.json"))
-	if _, err := stamp.Of(filepath.Join(d.name(folder), "package.json")); err != nil {
+	manifest := path.Join(folder, "package.json")
+	d.observe(manifest)
+	if _, err := stamp.Of(d.name(manifest)); err != nil {
 		return "", false
 	}
 	relative, err := filepath.Rel(d.real, Real(d.name(folder)))
@@ -156,12 +104,12 @@ func (d *disk) packageAt(folder string) (string, bool) {
 
 func (d *disk) list(folder string) ([]entry, error) {
 	found, err := os.ReadDir(d.name(folder))
-	if errors.Is(err, syscall.ENOTDIR) {
+	if isAbsence(err) {
 		err = fs.ErrNotExist
 	}
 	entries := make([]entry, len(found))
 	for i, e := range found {
-		entries[i] = entry{e.Name(), e.Type()}
+		entries[i] = entry{name: e.Name(), mode: e.Type()}
 	}
 	return entries, err
 }
@@ -173,50 +121,63 @@ func (d *disk) fresh(folder string) bool {
 
 func (d *disk) known(path string) (pack.Digest, bool) {
 	d.observe(path)
-	return d.index.lookup(path, d.name(path))
+	known, ok := d.index.lookup(path, d.name(path))
+	return known.digest, ok
 }
 
 func (d *disk) load(path string) (File, error) {
+	limit := int64(MaxFileBytes)
+	if isDeclaration(path) {
+		limit = jsondoc.MaxBytes
+	}
+	return d.read(path, limit, func(content *io.SectionReader) (File, error) {
+		data := bulk.Bytes(int(content.Size()))
+		if _, err := io.ReadFull(content, data); err != nil {
+			return File{}, err
+		}
+		return NewFile(path, data)
+	})
+}
+
+func (d *disk) digest(path string) (File, error) {
 	d.observe(path)
-	data, before, err := readStamped(d.name(path))
+	if known, ok := d.index.lookup(path, d.name(path)); ok {
+		return File{Digest: known.digest, Fresh: d.isFresh(known.stamp)}, nil
+	}
+	const noLimit = 1 << 62 // Nothing of the file is held.
+	return d.read(path, noLimit, func(content *io.SectionReader) (File, error) {
+		digest, err := streamDigest(path, content)
+		return File{Digest: digest}, err
+	})
+}
+
+// read hands the content of a regular file to consume, and files the digest that it finds in the stat index.
+// The stamp is taken first, so that an edit during the read leaves an entry that no longer matches.
+func (d *disk) read(path string, limit int64, consume func(*io.SectionReader) (File, error)) (File, error) {
+	d.observe(path)
+	opened, err := os.OpenFile(d.name(path), os.O_RDONLY|syscall.O_NONBLOCK, 0) // A named pipe must not block.
 	if err != nil {
 		return File{}, err
 	}
-	file, err := NewFile(path, data)
-	if err == nil {
-		d.index.record(path, before, file.Digest)
-		file.Fresh = !time.Unix(0, before.Changed).Before(d.opened) || before == stamp.Stamp{}
+	defer opened.Close()
+	before, err := stamp.OfFile(opened)
+	if err != nil {
+		return File{}, err
 	}
-	return file, err
+	if before.Size > limit {
+		return File{}, TooLarge(before.Size, limit)
+	}
+	trusted := before.Settle()
+	file, err := consume(io.NewSectionReader(opened, 0, before.Size))
+	if err != nil {
+		return File{}, err
+	}
+	d.index.record(indexed{path: path, stamp: before, digest: file.Digest}, trusted)
+	file.Fresh = d.isFresh(before)
+	return file, nil
 }
 
-var errTooLarge = errors.New("past the limit")
-
-// TooLarge is the error for a file that is refused unread.
-func TooLarge(size, limit int64) error {
-	return fmt.Errorf("%d bytes, %w of %d MiB", size, errTooLarge, limit>>20)
-}
-
-// readStamped reads a regular file, with a stamp that any later edit changes, or the zero stamp.
-func readStamped(name string) ([]byte, stamp.Stamp, error) {
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a named pipe must not block
-	if err != nil {
-		return nil, stamp.Stamp{}, err
-	}
-	defer file.Close()
-	before, err := stamp.OfFile(file)
-	if err != nil {
-		return nil, before, err
-	}
-	if before.Size > jsondoc.MaxBytes && isDeclaration(name) {
-		return nil, before, TooLarge(before.Size, jsondoc.MaxBytes)
-	} else if before.Size > MaxFileBytes {
-		return nil, before, TooLarge(before.Size, MaxFileBytes)
-	}
-	data := bulk.Bytes(int(before.Size))
-	if !before.Settle() {
-		before = stamp.Stamp{}
-	}
-	_, err = io.ReadFull(file, data)
-	return data, before, err
+// isFresh reports whether a file with this stamp may have changed since the project was opened.
+func (d *disk) isFresh(file stamp.Stamp) bool {
+	return file.Ambiguous() || !time.Unix(0, file.Changed).Before(d.opened)
 }

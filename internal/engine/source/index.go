@@ -11,42 +11,50 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// An Index remembers the digests of files by their stamps, so that an unchanged
-// file is not read again. The zero Index is empty. Look-ups and reads through a
-// Project may be concurrent; the other methods may not.
+// An Index is the stat index: it remembers the digests of files by their stamps, so that an unchanged file is not
+// read again. It keeps only the files that the last pass used, so it never outgrows the project.
+//
+// The zero Index is empty. Look-ups and reads through a Project may be concurrent; the methods here may not.
 type Index struct {
+	// earlier has the files of the last pass. It does not change during this one, so a look-up takes no lock.
 	earlier []indexed
-	byPath  map[string]int
-	used    []atomic.Bool // which of earlier still hold
+	// positions finds a path in earlier.
+	positions map[string]int
+	// used says which files of earlier this pass has found unchanged.
+	used []atomic.Bool
 
-	mu    sync.Mutex
+	mu sync.Mutex
+	// added has the files that this pass has read and that earlier lacks, by path.
 	added map[string]indexed
 }
 
+// An indexed file had this digest while it had this stamp.
 type indexed struct {
 	path   string
 	stamp  stamp.Stamp
 	digest pack.Digest
 }
 
-func (x *Index) lookup(path, name string) (pack.Digest, bool) {
-	i, ok := x.byPath[path]
+// lookup returns the entry for a path, if the file with this absolute name still has its stamp.
+func (x *Index) lookup(path, name string) (indexed, bool) {
+	i, ok := x.positions[path]
 	if !ok || !x.earlier[i].stamp.Matches(name) {
-		return pack.Digest{}, false
+		return indexed{}, false
 	}
 	x.used[i].Store(true)
-	return x.earlier[i].digest, true
+	return x.earlier[i], true
 }
 
-func (x *Index) record(path string, before stamp.Stamp, digest pack.Digest) {
-	file := indexed{path, before, digest}
-	if i, ok := x.byPath[path]; ok {
-		same := x.earlier[i] == file
-		if x.used[i].Store(same); same {
+// record files what a read has found. A stamp that is not trusted to change with the file only evicts the old entry.
+func (x *Index) record(file indexed, trusted bool) {
+	if i, ok := x.positions[file.path]; ok {
+		same := trusted && x.earlier[i] == file
+		x.used[i].Store(same)
+		if same {
 			return
 		}
 	}
-	if before == (stamp.Stamp{}) {
+	if !trusted {
 		return
 	}
 	x.mu.Lock()
@@ -54,11 +62,14 @@ func (x *Index) record(path string, before stamp.Stamp, digest pack.Digest) {
 	if x.added == nil {
 		x.added = map[string]indexed{}
 	}
-	x.added[path] = file
+	x.added[file.path] = file
 }
 
-// Grown reports whether the index has learnt something since it was decoded.
+// Grown reports whether the index has learned something since it was decoded or renewed.
 func (x *Index) Grown() bool { return len(x.added) > 0 }
+
+// Renew readies the index for another pass in this process.
+func (x *Index) Renew() { x.reset(x.current()) }
 
 // current returns the files that were looked up or read since the index was decoded or renewed.
 func (x *Index) current() []indexed {
@@ -72,18 +83,19 @@ func (x *Index) current() []indexed {
 }
 
 func (x *Index) reset(files []indexed) {
-	x.earlier, x.used, x.byPath, x.added = files, make([]atomic.Bool, len(files)), make(map[string]int, len(files)), nil
+	x.earlier = files
+	x.used = make([]atomic.Bool, len(files))
+	x.added = nil
+	x.positions = make(map[string]int, len(files))
 	for i := range files {
-		x.byPath[files[i].path] = i
+		x.positions[files[i].path] = i
 	}
 }
 
-// Renew readies the index for another build in this process.
-func (x *Index) Renew() { x.reset(x.current()) }
-
 // AppendBinary encodes the files that are in use.
 func (x *Index) AppendBinary(dst []byte) ([]byte, error) {
-	return wire.Append(dst, new(x.current()), describeIndexed), nil
+	files := x.current()
+	return wire.Append(dst, &files, describeIndexed), nil
 }
 
 // UnmarshalBinary reads what AppendBinary wrote.

@@ -4,47 +4,51 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/pack"
 )
 
-// Module returns the folder of the npm package that code in a folder would
-// import, found as Node finds it and with symbolic links followed. Packages
-// count as inside the project wherever they lie.
+type moduleQuery struct{ folder, name string }
+
+// Module returns the folder of the npm package that code in a folder would import. It is found as Node finds it, with
+// symbolic links followed. An npm package counts as inside the project wherever it lies.
 func (t *Tree) Module(folder, name string) (string, bool) {
-	type query struct{ folder, name string }
-	found, _ := memo(&t.modules, query{folder, name}, func() (string, error) {
-		if !fs.ValidPath(name) {
-			return "", nil
-		}
-		for at, more := path.Clean(folder), true; more; at, more = t.files.parent(at) {
-			if candidate := path.Join(at, "node_modules", name); path.Base(at) != "node_modules" {
-				if resolved, ok := t.files.packageAt(candidate); ok {
-					return resolved, nil
-				}
-			}
-		}
-		return "", nil
+	found, err := t.modules.get(moduleQuery{folder: folder, name: name}, func() (string, error) {
+		return t.findModule(path.Clean(folder), name)
 	})
-	return found, found != ""
+	return found, err == nil
 }
 
-// Installed is Load for a file of an npm package or a plugin. Many cooks share those, so each is read once.
-// "name/" stands only for whether something has that name, and "folder/*" for the names in a folder.
-func (t *Tree) Installed(path string) (File, error) {
-	return memo(&t.installed, path, func() (File, error) {
-		if folder, ok := strings.CutSuffix(path, "/*"); ok {
-			t.files.observe(path)
-			return t.names(folder)
-		} else if name, ok := strings.CutSuffix(path, "/"); ok {
-			t.files.observe(name)
-			return t.presence(name)
+func (t *Tree) findModule(folder, name string) (string, error) {
+	for more := fs.ValidPath(name); more; folder, more = t.files.parent(folder) {
+		if path.Base(folder) == "node_modules" {
+			continue
 		}
-		return t.Load(path)
-	})
+		if found, ok := t.files.packageAt(path.Join(folder, "node_modules", name)); ok {
+			return found, nil
+		}
+	}
+	return "", fs.ErrNotExist
+}
+
+// Installed is Load for a file of an npm package. Many scripts share those, so each is read once.
+func (t *Tree) Installed(path string) (File, error) {
+	return t.installed.get(path, func() (File, error) { return t.dependency(path) })
+}
+
+// dependency takes "name/" to stand only for whether something has that name, and "folder/*" for the names in a folder.
+func (t *Tree) dependency(path string) (File, error) {
+	if folder, ok := strings.CutSuffix(path, "/*"); ok {
+		t.files.observe(path)
+		return t.names(folder)
+	}
+	if name, ok := strings.CutSuffix(path, "/"); ok {
+		t.files.observe(name)
+		return t.presence(name)
+	}
+	return t.Load(path)
 }
 
 func (t *Tree) names(folder string) (File, error) {
@@ -69,13 +73,4 @@ func (t *Tree) presence(name string) (file File, err error) {
 		file.Digest = pack.DigestOf(nil)
 	}
 	return file, err
-}
-
-// memo computes the value for a key once, however many goroutines ask.
-func memo[T any](values *sync.Map, key any, compute func() (T, error)) (T, error) {
-	get, ok := values.Load(key)
-	if !ok {
-		get, _ = values.LoadOrStore(key, sync.OnceValues(compute))
-	}
-	return get.(func() (T, error))()
 }

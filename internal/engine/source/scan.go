@@ -11,25 +11,27 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// Skipped reports whether the scan leaves out a folder that is not itself a
-// root. rules/private/layout.bzl has the same list.
+// Skipped reports whether the scan leaves out a folder that is not itself a root.
+// rules/private/layout.bzl has the same list.
 func Skipped(name string, target pack.Target) bool {
 	switch name {
-	case "node_modules", ".git", "dist", "coverage", ".forgeax", ".forgeax-harness", ".forgeax-asset-cache", "forgeax-engine-assets":
+	case "node_modules", ".git", "dist", "coverage":
+		return true
+	case ".forgeax", ".forgeax-harness", ".forgeax-asset-cache", "forgeax-engine-assets":
 		return true
 	}
 	return name == "__tests__" && target == pack.Current
 }
 
-// IsShadow reports whether a name is of a macOS shadow file or an Emacs lock, which end as the real file does.
+// IsShadow reports whether a name is that of a macOS shadow file or an Emacs lock, which ends as the real file does.
 func IsShadow(name string) bool {
 	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#")
 }
 
 func isDeclaration(name string) bool { return pack.SuffixOf(name) != "" }
 
-// Scan returns the sorted paths of the declarations under the roots. A root
-// that is a source file stands for its sidecar.
+// Scan returns the sorted paths of the declarations under the roots.
+// A root that is a source file stands for its sidecar.
 func (p *Project) Scan(target pack.Target) ([]string, pack.Diagnostics) {
 	paths, diagnostics := p.Find(target, isDeclaration)
 	for _, root := range p.FileRoots() {
@@ -37,9 +39,10 @@ func (p *Project) Scan(target pack.Target) ([]string, pack.Diagnostics) {
 			paths = append(paths, root)
 			continue
 		}
-		p.disk.observe(root + pack.SuffixSidecar)
-		if _, err := os.Stat(p.Name(root + pack.SuffixSidecar)); err == nil {
-			paths = append(paths, root+pack.SuffixSidecar)
+		sidecar := root + pack.SuffixSidecar
+		p.disk.observe(sidecar)
+		if _, err := os.Stat(p.Name(sidecar)); err == nil {
+			paths = append(paths, sidecar)
 		}
 	}
 	slices.Sort(paths)
@@ -48,90 +51,86 @@ func (p *Project) Scan(target pack.Target) ([]string, pack.Diagnostics) {
 
 // Find returns the paths of the files with a wanted name under the roots that are folders.
 func (p *Project) Find(target pack.Target, wanted func(name string) bool) ([]string, pack.Diagnostics) {
-	s := scan{Project: p, target: target, wanted: func(name string) bool { return wanted(name) && !IsShadow(name) }}
+	s := scan{project: p, target: target}
+	s.wanted = func(name string) bool { return wanted(name) && !IsShadow(name) }
 	for _, root := range p.roots {
-		if root.folder {
-			s.folder(root.path)
+		if root.isFolder {
+			s.visitFolder(root.path)
 		}
 	}
 	return s.paths, s.diagnostics
 }
 
-// FileRoots returns the paths of the roots that are files.
-func (p *Project) FileRoots() (paths []string) {
-	for _, root := range p.roots {
-		if !root.folder {
-			paths = append(paths, root.path)
-		}
-	}
-	return paths
-}
-
-// Name returns the operating system's name for a path.
-func (p *Project) Name(path string) string { return p.disk.name(path) }
-
+// A scan is one walk of a project's roots, with what it has found so far.
 type scan struct {
-	wanted func(name string) bool
-	*Project
-	target      pack.Target
+	project *Project
+	target  pack.Target
+	wanted  func(name string) bool
+
 	paths       []string
 	diagnostics pack.Diagnostics
 }
 
-func (s *scan) folder(folder string) {
-	listing, err := s.list(folder)
-	if errors.Is(err, fs.ErrNotExist) && !s.isRoot(folder) {
-		return // deleted since its parent was listed; no watcher would tell that this fault had passed
-	} else if err != nil {
-		s.report(folder, pack.Fault(pack.CodeScanFailed, "the folder", "a readable folder", cause(err), "correct its permissions, or move it out of the roots"))
+func (s *scan) visitFolder(folder string) {
+	listing, err := s.project.list(folder)
+	// A folder that was deleted since its parent was listed is no fault: no watcher would tell that it had passed.
+	if errors.Is(err, fs.ErrNotExist) && !s.project.isRoot(folder) {
 		return
 	}
-	seen := map[string]string{}
+	if err != nil {
+		const hint = "correct its permissions, or move it out of the roots"
+		fault := pack.Fault(pack.CodeScanFailed, "the folder", "a readable folder", cause(err), hint)
+		s.report(folder, fault.Saying("cannot read the folder: %s", cause(err)))
+		return
+	}
+	namesByFolded := map[string]string{}
 	for _, e := range listing.entries {
 		switch {
 		case e.mode.IsDir() && !Skipped(e.name, s.target):
-			s.folder(path.Join(folder, e.name))
+			s.visitFolder(path.Join(folder, e.name))
 		case e.mode&fs.ModeSymlink != 0 && !Skipped(e.name, s.target):
-			s.link(path.Join(folder, e.name))
+			s.visitLink(path.Join(folder, e.name))
 		case e.mode.IsRegular() && s.wanted(e.name):
-			at, folded := path.Join(folder, e.name), fold(e.name)
-			if twin, taken := seen[folded]; taken {
+			at := path.Join(folder, e.name)
+			folded := fold(e.name)
+			if twin, taken := namesByFolded[folded]; taken {
 				s.report(at, twins(e.name, twin))
 			}
-			seen[folded], s.paths = e.name, append(s.paths, at)
+			namesByFolded[folded] = e.name
+			s.paths = append(s.paths, at)
 		}
 	}
 }
 
-// link warns of a symbolic link that hides declarations. The engine's own scan follows none either.
-func (s *scan) link(at string) {
-	if s.isRoot(at) {
+// visitLink warns of a symbolic link that may hide declarations. The engine's own scan follows none either.
+func (s *scan) visitLink(at string) {
+	if s.project.isRoot(at) {
 		return
 	}
-	if info, err := os.Stat(s.disk.name(at)); s.wanted(path.Base(at)) || err == nil && info.IsDir() {
-		s.report(at, pack.Fault(pack.CodeSymlinkIgnored, "not scanned", "a file or a folder", "a symbolic link", "add it to the roots to cook what it leads to").AsWarning())
+	info, err := os.Stat(s.project.Name(at))
+	leadsToFolder := err == nil && info.IsDir()
+	if leadsToFolder || s.wanted(path.Base(at)) {
+		const hint = "add it to the roots to cook what it leads to"
+		fault := pack.Fault(pack.CodeSymlinkIgnored, "not scanned", "a file or a folder", "a symbolic link", hint)
+		s.report(at, fault.Saying("this is a symbolic link, so it is not scanned").AsWarning())
 	}
-}
-
-func (s *scan) isRoot(at string) bool {
-	return slices.ContainsFunc(s.roots, func(r root) bool { return r.path == at })
 }
 
 func (s *scan) report(at string, d *pack.Diagnostic) {
 	s.diagnostics = append(s.diagnostics, d.At(at, pack.Position{}))
 }
 
-// Overlaps returns a root that lies inside the folder with this absolute name,
-// or whose scan would enter it.
+// Overlaps returns a root that lies inside the folder with this absolute name, or whose scan would enter it.
 func (p *Project) Overlaps(name string, target pack.Target) (string, bool) {
 	name = Real(name)
+	isSkipped := func(folder string) bool { return Skipped(folder, target) }
 	for _, root := range p.roots {
-		rootName := Real(p.disk.name(root.path))
+		rootName := Real(p.Name(root.path))
 		if _, ok := inside(name, rootName); ok {
 			return root.path, true
 		}
 		below, ok := inside(rootName, name)
-		if ok && !slices.ContainsFunc(strings.Split(below, "/"), func(folder string) bool { return Skipped(folder, target) }) {
+		if ok && !slices.ContainsFunc(strings.Split(below, "/"), isSkipped) {
 			return root.path, true
 		}
 	}

@@ -13,7 +13,8 @@ import (
 func TestAFolderDeletedDuringTheScanIsEmpty(t *testing.T) {
 	dir := t.TempDir()
 	fixture.Files{"assets/a": "", "assets/later/b": ""}.Write(dir)
-	paths, faults := fixture.Must(Open(dir, []string{"assets"}, nil, new(Index))).Find(pack.Current, func(string) bool {
+	project := fixture.Must(Open(dir, []string{"assets"}, nil, new(Index)))
+	paths, faults := project.Find(pack.Current, func(string) bool {
 		return os.RemoveAll(filepath.Join(dir, "assets/later")) == nil
 	})
 	if len(faults) > 0 || !slices.Equal(paths, []string{"assets/a"}) {

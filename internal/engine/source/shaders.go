@@ -6,42 +6,59 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/packcook/packcook/pack"
 )
 
-var (
-	shaderID = regexp.MustCompile(`(?m)^[ \t]*#define_import_path[ \t]+([\w.:-]+)`)
-)
+// shaderID finds the line with which a WGSL module declares its id.
+var shaderID = regexp.MustCompile(`(?m)^[ \t]*#define_import_path[ \t]+([\w.:-]+)`)
 
 func isShader(name string) bool { return strings.EqualFold(path.Ext(name), ".wgsl") }
 
-// Shader returns the path of the WGSL module with this id or file name, or fs.ErrNotExist.
+// Shader returns the path of the WGSL module with this id or file name.
+// The error is fs.ErrNotExist or a *pack.Diagnostic.
 func (t *Tree) Shader(name string) (string, error) {
-	byName, err := memo(&t.modules, "shaders", func() (map[string][]string, error) {
-		byName := map[string][]string{}
-		for _, at := range t.shaderFiles() {
-			file, err := t.Load(at)
-			if err != nil {
-				return nil, err
-			} else if bytes.IndexByte(file.Data, 0) >= 0 { // its id cannot be read, so any name may be its
-				return nil, pack.SpoiledText(pack.CodeSourceInvalid, at, file.Data)
-			}
-			byName[path.Base(at)] = append(byName[path.Base(at)], at)
-			if id := shaderID.FindSubmatch(file.Data); id != nil {
-				byName[string(id[1])] = append(byName[string(id[1])], at)
-			}
-		}
-		return byName, nil
-	})
-	switch paths := byName[name]; {
-	case err != nil:
+	byName, err := t.shaders()
+	if err != nil {
 		return "", err
-	case len(paths) == 0:
-		return "", fs.ErrNotExist
-	case len(paths) > 1:
-		return "", pack.Fault(pack.CodeShaderTwice, "the shader "+name, "one file", strings.Join(paths, " and "), "give each its own name")
-	default:
-		return paths[0], nil
 	}
+	paths := byName[name]
+	switch len(paths) {
+	case 0:
+		return "", fs.ErrNotExist
+	case 1:
+		return paths[0], nil
+	default:
+		files := strings.Join(paths, " and ")
+		fault := pack.Fault(pack.CodeShaderTwice, "the shader "+name, "one file", files, "give each its own name")
+		return "", fault.Saying("the shader %s is in more than one file: %s", name, files)
+	}
+}
+
+// findShadersWith gives the Tree a way to list its WGSL files, which it calls when a shader is first asked for.
+func (t *Tree) findShadersWith(paths func() []string) {
+	t.shaders = sync.OnceValues(func() (map[string][]string, error) { return t.nameShaders(paths()) })
+}
+
+// nameShaders files each path under its file name, and under the id that its module declares.
+func (t *Tree) nameShaders(paths []string) (map[string][]string, error) {
+	byName := map[string][]string{}
+	for _, at := range paths {
+		file, err := t.Load(at)
+		if err != nil {
+			return nil, err
+		}
+		// The id of a spoiled file cannot be read, so any name may be its own, and no look-up can be trusted.
+		if bytes.IndexByte(file.Data, 0) >= 0 {
+			return nil, pack.SpoiledText(pack.CodeSourceInvalid, at, file.Data)
+		}
+		name := path.Base(at)
+		byName[name] = append(byName[name], at)
+		if match := shaderID.FindSubmatch(file.Data); match != nil {
+			id := string(match[1])
+			byName[id] = append(byName[id], at)
+		}
+	}
+	return byName, nil
 }

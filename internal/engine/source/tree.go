@@ -1,70 +1,65 @@
-// Package source is the only way in which a build reads a project. It finds
-// declarations, resolves the names in them alike on every system, keeps reads
-// inside the project, and gives each file's digest.
+// Package source is the only way in which a build reads a project. It finds declarations, resolves the names in them
+// alike on every system, keeps reads inside the project, and gives each file's digest.
 //
-// A path here is relative to the project, with slashes, and spelled as stored.
-// A ref is a name as a declaration writes it.
+// Three words for names are kept apart here. A path is relative to the project, has slashes, and is spelled as the
+// file is stored. A ref is what a declaration writes. A name, where it is absolute, is the operating system's.
 package source
 
 import (
-	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
-	"path"
-	"strings"
 	"sync"
 	"syscall"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
 )
 
-// A Tree is one view of a project's files. It remembers folder listings, so
-// make a new one for each build. It is safe for concurrent use.
+// A Tree is one view of a project's files. It remembers what it finds in folders, so make a new one for each pass.
+// It is safe for concurrent use.
 type Tree struct {
-	files       storage
-	aliases     map[string]string
-	areas       []string // the folders that reads may reach
+	files   storage
+	aliases map[string]string
+	// areas are the paths of the folders that a ref may lead into.
+	areas []string
+	// missingHint says what to do about a file that is not there.
 	missingHint func(path string) string
-	shaderFiles func() []string
 
-	listings, modules, installed sync.Map // for memo
+	listings  memo[string, *listing]
+	modules   memo[moduleQuery, string]
+	installed memo[string, File]
+	digests   memo[string, File]
+	// shaders returns the paths of the WGSL files by id and by file name. It reads them on first use.
+	shaders func() (map[string][]string, error)
 }
 
-// storage is where a Tree's files are: on disk, or among an action's inputs.
+// A storage is where a Tree's files are: on a disk, or among the inputs of a Bazel action.
 type storage interface {
 	list(folder string) ([]entry, error)
-	// observe notes that a result will depend on whether a file exists.
-	observe(path string)
+	load(path string) (File, error)
+	// digest is load for a caller that needs no data.
+	digest(path string) (File, error)
 	// known returns a file's digest if that takes no reading.
 	known(path string) (pack.Digest, bool)
-	load(path string) (File, error)
+	// observe notes that a result will depend on whether a file exists.
+	observe(path string)
 	// fresh reports whether a name has come to a folder, or left it, since the Tree was opened.
 	fresh(folder string) bool
 	// relative turns an absolute name into a path.
 	relative(name string) (string, bool)
 	// confined reports whether a path, with its symbolic links followed, is inside the project.
 	confined(path string) bool
-	// parent returns the folder above, if a package could be there.
+	// parent returns the folder above, and whether an npm package could be installed there.
 	parent(folder string) (string, bool)
-	// packageAt returns a folder that has a package.json, with its symbolic links followed.
+	// packageAt reports whether a folder has a package.json, and returns it with its symbolic links followed.
 	packageAt(folder string) (string, bool)
 }
 
+// An entry is one name in a folder.
 type entry struct {
 	name string
 	mode fs.FileMode
-}
-
-// A File is an input as it counts: text is UTF-8, with no byte order mark and LF line ends.
-type File struct {
-	Data   []byte
-	Digest pack.Digest
-	// Fresh marks a file that changed after the Tree was opened.
-	Fresh bool
 }
 
 // Known returns a file's digest if the stat index vouches for it.
@@ -73,27 +68,57 @@ func (t *Tree) Known(path string) (pack.Digest, bool) { return t.files.known(pat
 // Load reads a file. The error is a MissingError or another *pack.Diagnostic.
 func (t *Tree) Load(path string) (File, error) {
 	file, err := t.files.load(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, stamp.ErrNotRegular) {
-		return File{}, MissingError{unreadable(path, err)}
-	} else if err != nil {
-		return File{}, unreadable(path, err)
-	}
-	return file, nil
+	return file, diagnose(path, err)
 }
 
-var errLFSPointer = errors.New("a Git LFS pointer in place of the content")
+// Digest is Load for a caller that needs no data. It streams the file through the hash, unless the stat index
+// vouches for it, and does so once however many cooks ask.
+func (t *Tree) Digest(path string) (File, error) {
+	return t.digests.get(path, func() (File, error) {
+		file, err := t.files.digest(path)
+		return file, diagnose(path, err)
+	})
+}
+
+// diagnose words the error, which may be nil, of reading a file.
+func diagnose(path string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case isAbsence(err) || errors.Is(err, stamp.ErrNotRegular):
+		return MissingError{Diagnostic: unreadable(path, err)}
+	default:
+		return unreadable(path, err)
+	}
+}
+
+// isAbsence reports whether an error says that nothing has a name, as when one of its folders is a file.
+func isAbsence(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+var errTooLarge = errors.New("past the limit")
+
+// TooLarge is the error for a file that is refused unread.
+func TooLarge(size, limit int64) error {
+	return fmt.Errorf("%d bytes, %w of %d MiB", size, errTooLarge, limit>>20)
+}
 
 func unreadable(path string, err error) *pack.Diagnostic {
-	hint := "restore the file, and check that it can be read"
-	if errors.Is(err, errLFSPointer) {
-		hint = "run git lfs pull"
-	} else if errors.Is(err, errTooLarge) {
-		hint = "split it, or export it smaller"
+	fault := func(hint string) *pack.Diagnostic {
+		return pack.Fault(pack.CodeSourceUnreadable, path, "a readable file", cause(err), hint)
 	}
-	return pack.Fault(pack.CodeSourceUnreadable, path, "a readable file", cause(err), hint)
+	switch {
+	case errors.Is(err, errLFSPointer):
+		return fault("run git lfs pull").Saying("%s holds %s", path, cause(err))
+	case errors.Is(err, errTooLarge):
+		return fault("split it, or export it smaller").Saying("%s has %s", path, cause(err))
+	default:
+		return fault("restore the file, and check that it can be read").Saying("cannot read %s: %s", path, cause(err))
+	}
 }
 
-// cause words an error without the machine's own path.
+// cause words an error without the machine's own name for the file.
 func cause(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
@@ -101,28 +126,15 @@ func cause(err error) string {
 	return err.Error()
 }
 
-// NewFile returns the content of a file with this name as it counts.
-func NewFile(name string, data []byte) (File, error) {
-	if bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
-		return File{}, errLFSPointer
-	}
-	if isText(name) {
-		decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-		if err != nil {
-			return File{}, err
-		}
-		if bytes.IndexByte(decoded, 0) < 0 { // a GLB called .gltf, or a video called .ts, stays as it is
-			data = bytes.ReplaceAll(decoded, []byte("\r\n"), []byte("\n"))
-		}
-	}
-	return File{Data: data, Digest: pack.DigestOf(data)}, nil
+// A memo computes the value for each key once, however many goroutines ask. The zero memo is empty.
+type memo[K comparable, V any] struct {
+	getters sync.Map
 }
 
-// isText has the same list as internal/js/src/plugin/text.ts.
-func isText(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt":
-		return true
+func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
+	getter, ok := m.getters.Load(key)
+	if !ok {
+		getter, _ = m.getters.LoadOrStore(key, sync.OnceValues(compute))
 	}
-	return false
+	return getter.(func() (V, error))()
 }

@@ -47,9 +47,18 @@ type Plugin struct {
 	code    sync.Map // for Code
 }
 
+type hosted struct{ host *js.Host }
+
+func (h hosted) Ask(ctx context.Context, request *authored.Object, answer js.Answerer) (*authored.Object, string, error) {
+	last, err := h.host.Ask(ctx, request, answer)
+	return last, "", err
+}
+
+func (hosted) Close() {}
+
 // Hosted returns the importers and cookers that run inside a host.
 func Hosted(host *js.Host, options Options) *Plugin {
-	return &Plugin{name: "given to pluginPack", options: options, runner: host, session: rand.Text()}
+	return &Plugin{name: "given to pluginPack", options: options, runner: hosted{host: host}, session: rand.Text()}
 }
 
 // Code returns the files that its processes may hold in memory, relative to the project. After one changes, open it again.
