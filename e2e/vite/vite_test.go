@@ -14,33 +14,47 @@ var packcook string
 
 func TestMain(m *testing.M) { WithCommand(m, &packcook) }
 
-// newGame returns the sample game, with the shaders of the plugins' example, the tests, and the package.
+// newGame returns the folder of a game that has the npm package installed as a user would have it.
 func newGame(t *testing.T) string {
 	PutProgramsOnPath(t)
-	dir, files := filepath.Join(t.TempDir(), "my game"), Read("testdata", true)
+	t.Setenv("PACKCOOK", packcook)
+	dir := filepath.Join(t.TempDir(), "my game")
+	gameFiles().Write(dir)
+
+	Run(t, dir, "npm", "pack", "--silent", filepath.Join(Checkout(), "vite"))
+	const tarball = "./vite-plugin-packcook-0.0.0.tgz"
+	Run(t, dir, "npm", "install", "--offline", "--legacy-peer-deps", "--no-audit", "--silent", tarball)
+	installed := filepath.Join(Installed(t, "packages"), "node_modules")
+	for _, name := range []string{"vite", "playwright-core", "typescript", "@types"} {
+		Check(os.Symlink(filepath.Join(installed, name), filepath.Join(dir, "node_modules", name)))
+	}
+	// This is all that the virtual module needs of the engine.
+	Files{
+		"package.json": `{"type": "module", "main": "index.js"}`,
+		"index.js":     "export const createDevImportTransport = (binding) => ({ binding });",
+	}.Write(filepath.Join(dir, "node_modules/@forgeax/engine-runtime"))
+	return dir
+}
+
+// gameFiles returns the tests in testdata, the sample game, and the example of plugins, whose cookers they give inline.
+func gameFiles() Files {
+	files := Read("testdata", true)
 	for name, content := range Read("../../assets", false) {
 		files["assets/"+name] = content
 	}
 	maps.Copy(files, Read("../glow", false))
 	delete(files, "packcook.json")
 	maps.Copy(files, Files{
-		"package.json": `{"type": "module"}`, "capabilities.json": JSON(kind.CapabilityManifest()),
-		"assets/note.note": "part.txt", "assets/part.txt": "one", "assets/note.note.meta.json": Sidecar(1, "note", "note", nil),
-		"assets/props/helped.pack.ts": Reader(2, "import { n } from '../../lib/help';", GUID(1)), "lib/help.ts": "export const n = 1;",
-		"other.png": PNG(8, 1),
+		"package.json":                `{"type": "module"}`,
+		"capabilities.json":           JSON(kind.CapabilityManifest()),
+		"assets/note.note":            "part.txt",
+		"assets/note.note.meta.json":  Sidecar(1, "note", "note", nil),
+		"assets/part.txt":             "one",
+		"assets/props/helped.pack.ts": Reader(2, "import { n } from '../../lib/help';", GUID(1)),
+		"lib/help.ts":                 "export const n = 1;",
+		"other.png":                   PNG(8, 1),
 	})
-	files.Write(dir)
-	Run(t, dir, "npm", "pack", "--silent", filepath.Join(Checkout(), "vite"))
-	Run(t, dir, "npm", "install", "--offline", "--legacy-peer-deps", "--no-audit", "--silent", "./vite-plugin-packcook-0.0.0.tgz")
-	for _, name := range []string{"vite", "playwright-core", "typescript", "@types"} {
-		Check(os.Symlink(filepath.Join(Installed(t, "packages"), "node_modules", name), filepath.Join(dir, "node_modules", name)))
-	}
-	Files{ // all that the virtual module needs of the engine
-		"node_modules/@forgeax/engine-runtime/package.json": `{"type": "module", "main": "index.js"}`,
-		"node_modules/@forgeax/engine-runtime/index.js":     "export const createDevImportTransport = (binding) => ({ binding });",
-	}.Write(dir)
-	t.Setenv("PACKCOOK", packcook)
-	return dir
+	return files
 }
 
 func TestInChromium(t *testing.T) {
@@ -51,5 +65,6 @@ func TestInChromium(t *testing.T) {
 func TestInNode(t *testing.T) {
 	dir := newGame(t)
 	Run(t, dir, "node", "--test", "--test-concurrency=1", "plugin.test.mjs", "client.test.mjs")
-	Run(t, dir, "node_modules/typescript/bin/tsc", "--noEmit", "--strict", "--module", "nodenext", "--types", "node", "--skipLibCheck", "consumer.ts")
+	Run(t, dir, "node_modules/typescript/bin/tsc",
+		"--noEmit", "--strict", "--module", "nodenext", "--types", "node", "--skipLibCheck", "consumer.ts")
 }

@@ -1,17 +1,56 @@
-// `packcook build` for `vite build`. It cooks into a folder of its own first, so that a failure leaves the last output alone.
+// Runs `packcook build` for `vite build`. It cooks into a folder of its own, so a failure leaves the last output alone.
 /** @import { ResolvedConfig } from 'vite' */
 /** @import { CatalogEntry, PluginPackOptions, RuntimeAssetBinding } from '../types/index.js' */
 import { createHash } from 'node:crypto';
 import { constants, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { describe, failure } from './errors.js';
+import { assetNames } from './names.js';
 import { run } from './program.js';
-import { assetNames } from './virtual.js';
 
 const INDEX = 'pack-index.json';
 
+/**
+ * Each output folder of a project has its own place to cook into, so that two builds can run at once.
+ * @param {ResolvedConfig} config
+ */
+function cookingFolder(config) {
+  const outDir = resolve(config.root, config.build.outDir);
+  const name = createHash('sha256').update(outDir).digest('hex').slice(0, 16);
+  return join(config.cacheDir, 'packcook', name);
+}
+
+/**
+ * Wraps the text of a bare index in the snapshot that a game reads by its binding. The rows keep their bytes.
+ * @type {(index: string, binding: RuntimeAssetBinding) => string}
+ */
+function asSnapshot(index, { scopeId, generation }) {
+  const head = JSON.stringify({
+    schemaVersion: 'runtime-catalog-snapshot-v1',
+    scopeId,
+    generation,
+    authority: 'authoritative',
+    diagnostics: [],
+  });
+  return `${head.slice(0, -1)},"entries":${index}}`;
+}
+
+/**
+ * @param {string} fileName
+ * @param {string | Uint8Array} source
+ */
+const emitted = (fileName, source) => ({ type: /** @type {const} */ ('asset'), fileName, source });
+
+/** The output of one `packcook build`, on its way into Vite's. */
 export class Build {
-  #delivered = false;
+  /** @type {RuntimeAssetBinding | undefined} What the game reads the index with, if it is a snapshot. */
+  binding;
+  /** The folder where the Pack files are now. */
+  #assets;
+  /** Whether that folder is one of Vite's outputs, which must stay where it is. */
+  #moved = false;
+  #index;
+  #names;
 
   /**
    * @param {ResolvedConfig} config
@@ -20,76 +59,71 @@ export class Build {
    * @param {unknown} target
    */
   constructor({ base }, { runtimeBinding }, dir, target) {
-    this.assets = join(dir, 'assets');
-    this.index = readFileSync(join(dir, INDEX), 'utf8');
+    this.#assets = join(dir, 'assets');
+    this.#index = readFileSync(join(dir, INDEX), 'utf8');
     /** @type {CatalogEntry[]} */
-    const rows = JSON.parse(this.index);
-    const names = assetNames(rows, async (url) =>
-      JSON.parse(readFileSync(join(dir, ...url.split('/').slice(-3)), 'utf8')),
-    );
-    this.names = () => names;
-    /** @type {RuntimeAssetBinding | undefined} */
-    this.binding = undefined;
-    // A 0.3 game reads a build as a bare index. A later one reads it by its binding, whose scope must be that of the Packs.
+    const rows = JSON.parse(this.#index);
+    this.#names = assetNames(rows, async (url) => {
+      const path = url.split('/').slice(-3); // Whatever the base, a URL ends in assets/FOLDER/FILE.
+      return JSON.parse(readFileSync(join(dir, ...path), 'utf8'));
+    });
+    // A 0.3 game reads a bare index. A later one reads by its binding, whose scope must be that of the Packs.
     if (runtimeBinding && target === 'current') {
       this.binding = { ...runtimeBinding, scopeId: 'asset-runtime', catalogUrl: base + INDEX };
-      const { scopeId, generation } = this.binding;
-      const head = JSON.stringify({
-        schemaVersion: 'runtime-catalog-snapshot-v1',
-        scopeId,
-        generation,
-        authority: 'authoritative',
-        diagnostics: [],
-      });
-      this.index = `${head.slice(0, -1)},"entries":${this.index}}`;
+      this.#index = asSnapshot(this.#index, this.binding);
     }
   }
 
   /** @type {(config: ResolvedConfig, options: PluginPackOptions) => Promise<Build>} */
   static async cook(config, options) {
-    const dir = join(
-      config.cacheDir,
-      'packcook',
-      createHash('sha256').update(resolve(config.root, config.build.outDir)).digest('hex').slice(0, 16),
-    );
-    const flags = [`--out=${dir}`, ...(options.base === undefined ? [] : [`--base=${options.base}`])];
-    const outcome = await run(['build', ...flags, '--', ...(options.roots ?? [])], options, (line) =>
-      config.logger.warn(line),
-    );
-    for (const diagnostic of outcome.diagnostics)
-      if (diagnostic.severity !== 'blocking') config.logger.warn(describe(diagnostic));
+    const dir = cookingFolder(config);
+    const flags = [`--out=${dir}`];
+    if (options.base !== undefined) flags.push(`--base=${options.base}`);
+    /** @param {string} line */
+    const warn = (line) => config.logger.warn(line);
+    const outcome = await run(['build', ...flags, '--', ...(options.roots ?? [])], options, warn);
+    for (const diagnostic of outcome.diagnostics) {
+      if (diagnostic.severity !== 'blocking') warn(describe(diagnostic));
+    }
     if (!outcome.ok) throw failure(outcome.diagnostics);
     return new Build(config, options, dir, outcome.target);
   }
 
-  indexFile() {
-    return { type: /** @type {const} */ ('asset'), fileName: INDEX, source: this.index };
+  names() {
+    return this.#names;
   }
 
-  /** The Pack files, for a bundle that stays in memory. */
+  indexFile() {
+    return emitted(INDEX, this.#index);
+  }
+
+  /** Returns the Pack files, for a bundle that stays in memory. */
   packFiles() {
-    const entries = existsSync(this.assets) ? readdirSync(this.assets, { recursive: true, withFileTypes: true }) : [];
+    if (!existsSync(this.#assets)) return [];
+    const entries = readdirSync(this.#assets, { recursive: true, withFileTypes: true });
     const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
-    return files.map((file) => ({
-      type: /** @type {const} */ ('asset'),
-      fileName: ['assets', ...relative(this.assets, file).split(sep)].join('/'),
-      source: readFileSync(file),
-    }));
+    return files.map((file) => {
+      const path = relative(this.#assets, file).replaceAll(sep, '/');
+      return emitted(`assets/${path}`, readFileSync(file));
+    });
   }
 
   /**
-   * One rename will do if Vite has emptied the folder. Any further output then copies from there.
+   * Puts the Pack files into one of Vite's outputs. One rename will do if Vite has emptied that folder, and any
+   * further output then copies from there.
    * @param {string} outDir
    */
   deliver(outDir) {
     const destination = resolve(outDir, 'assets');
-    if (destination === this.assets || !existsSync(this.assets)) return;
+    if (destination === this.#assets || !existsSync(this.#assets)) return;
     mkdirSync(outDir, { recursive: true });
-    if (this.#delivered || existsSync(destination) || statSync(outDir).dev !== statSync(this.assets).dev) {
-      cpSync(this.assets, destination, { recursive: true, mode: constants.COPYFILE_FICLONE });
-    } else {
-      renameSync(this.assets, destination);
-      [this.assets, this.#delivered] = [destination, true];
+    const onOneDisk = statSync(outDir).dev === statSync(this.#assets).dev;
+    if (this.#moved || !onOneDisk || existsSync(destination)) {
+      cpSync(this.#assets, destination, { recursive: true, mode: constants.COPYFILE_FICLONE });
+      return;
     }
+    renameSync(this.#assets, destination);
+    this.#assets = destination;
+    this.#moved = true;
   }
 }

@@ -1,4 +1,4 @@
-// The browser's side of the Catalog. It imports nothing.
+// The browser's side of the Catalog. It imports nothing, so a page loads none of the plugin's Node code.
 /** @import * as Api from '../types/catalog-client.js' */
 
 /** @type {typeof Api.CATALOG_DELTA_EVENT} */
@@ -10,69 +10,81 @@ const isText = (value) => typeof value === 'string' && value !== '';
 /** @param {readonly string[]} guids */
 const areDistinct = (guids) => new Set(guids.map((guid) => guid.toLowerCase())).size === guids.length;
 
+/** @param {NonNullable<Api.CatalogEntry['revision']>} revision */
+function isRevision(revision) {
+  if (!isText(revision?.digest) || !isText(revision.rootId)) return false;
+  return Number.isSafeInteger(revision.observedAt) && revision.observedAt >= 0;
+}
+
 /** @param {Api.CatalogEntry} row */
 function isRow(row) {
-  if (![row?.guid, row?.packageUrl, row?.kind, row?.sourcePath].every(isText)) return false;
-  const { revision } = row;
-  return (
-    revision === undefined ||
-    (isText(revision?.digest) &&
-      isText(revision.rootId) &&
-      Number.isSafeInteger(revision.observedAt) &&
-      revision.observedAt >= 0)
-  );
+  const required = [row?.guid, row?.packageUrl, row?.kind, row?.sourcePath];
+  return required.every(isText) && (row.revision === undefined || isRevision(row.revision));
+}
+
+/** @param {readonly Api.CatalogEntry[]} rows */
+const areRows = (rows) => Array.isArray(rows) && rows.every(isRow) && areDistinct(rows.map((row) => row.guid));
+
+/**
+ * A delta has both a scope and a generation, or neither.
+ * @param {Api.CatalogDelta} delta
+ */
+function isScoped({ scopeId, generation }) {
+  if (scopeId === undefined) return generation === undefined;
+  return isText(scopeId) && Number.isSafeInteger(generation);
+}
+
+/**
+ * A degraded delta changes no row, and says what is wrong.
+ * @param {Api.CatalogDelta} delta
+ */
+function hasValidAuthority({ authority, diagnostics, added, changed, removed }) {
+  if (authority === undefined || authority === 'authoritative') return true;
+  const changesNothing = added.length + changed.length + removed.length === 0;
+  return authority === 'degraded' && changesNothing && Array.isArray(diagnostics) && diagnostics.length > 0;
 }
 
 /** @param {unknown} value */
 function isDelta(value) {
-  const { added, changed, removed, scopeId, generation, authority, diagnostics } = /** @type {Api.CatalogDelta} */ (
-    value ?? {}
-  );
+  const delta = /** @type {Api.CatalogDelta} */ (value ?? {});
+  const { added, changed, removed } = delta;
   if (![added, changed, removed].every(Array.isArray)) return false;
-  const rows = [...added, ...changed];
-  const scoped = scopeId === undefined ? generation === undefined : isText(scopeId) && Number.isSafeInteger(generation);
-  const trusted = authority === undefined || authority === 'authoritative';
-  const explained =
-    authority === 'degraded' &&
-    rows.length + removed.length === 0 &&
-    Array.isArray(diagnostics) &&
-    diagnostics.length > 0;
-  return (
-    scoped &&
-    (trusted || explained) &&
-    rows.every(isRow) &&
-    removed.every(isText) &&
-    areDistinct(rows.map((row) => row.guid)) &&
-    areDistinct(removed)
-  );
+  const listsAreValid = areRows([...added, ...changed]) && removed.every(isText) && areDistinct(removed);
+  return listsAreValid && isScoped(delta) && hasValidAuthority(delta);
+}
+
+function malformedCatalog() {
+  const expected = 'Catalog rows, each with its own guid, a packageUrl, a kind and a sourcePath';
+  return Object.assign(new Error(`expected ${expected}`), {
+    code: 'route-failed',
+    expected,
+    hint: 'repair the Catalog, and enumerate it again',
+    detail: { stage: 'route', subject: 'catalog-enumeration' },
+  });
 }
 
 /** @type {typeof Api.createCatalogClient} */
 export const createCatalogClient = (readRows, hot) => {
-  /** @type {Set<{ listener(delta: never): void }>} */
+  /** @type {Set<{ listener(delta: never): void }>} One function may subscribe twice, so each has a wrapper. */
   const subscriptions = new Set();
-  let [desynchronized, previous] = [false, ''];
+  let desynchronized = false;
+  /** The text of the last delta, so that one which arrives twice is passed on once. */
+  let previous = '';
 
   async function enumerate() {
     const rows = await readRows();
-    desynchronized = !isDelta({ added: rows, changed: [], removed: [] });
-    if (!desynchronized) return rows;
-    const [expected, hint] = [
-      'Catalog rows, each with its own guid, a packageUrl, a kind and a sourcePath',
-      'repair the Catalog, and enumerate it again',
-    ];
-    throw Object.assign(new Error(`expected ${expected}`), {
-      code: 'route-failed',
-      expected,
-      hint,
-      detail: { stage: 'route', subject: 'catalog-enumeration' },
-    });
+    desynchronized = !areRows(/** @type {readonly Api.CatalogEntry[]} */ (rows));
+    if (desynchronized) throw malformedCatalog();
+    return rows;
   }
 
   /** @param {unknown} delta */
   function receive(delta) {
     desynchronized = !isDelta(delta);
-    if (desynchronized) return void enumerate().catch(console.error);
+    if (desynchronized) {
+      enumerate().catch(console.error);
+      return;
+    }
     const text = JSON.stringify(delta);
     if (text === previous) return;
     previous = text;
@@ -80,7 +92,7 @@ export const createCatalogClient = (readRows, hot) => {
       try {
         listener(/** @type {never} */ (delta));
       } catch (error) {
-        console.error(error);
+        console.error(error); // One listener's fault must not keep the delta from the others.
       }
     }
   }
@@ -90,9 +102,11 @@ export const createCatalogClient = (readRows, hot) => {
     desynchronized: () => desynchronized,
     subscribe(listener) {
       const subscription = { listener };
-      if (subscriptions.add(subscription).size === 1) hot?.on(CATALOG_DELTA_EVENT, receive);
+      subscriptions.add(subscription);
+      if (subscriptions.size === 1) hot?.on(CATALOG_DELTA_EVENT, receive);
       return () => {
-        if (subscriptions.delete(subscription) && subscriptions.size === 0) hot?.off(CATALOG_DELTA_EVENT, receive);
+        const wasSubscribed = subscriptions.delete(subscription);
+        if (wasSubscribed && subscriptions.size === 0) hot?.off(CATALOG_DELTA_EVENT, receive);
       };
     },
   };

@@ -1,3 +1,4 @@
+// The Vite plugin. types/index.d.ts describes its exports; dev.js and build.js do the work of its two modes.
 /** @import * as Api from '../types/index.js' */
 import { join, resolve } from 'node:path';
 import { Build } from './build.js';
@@ -21,21 +22,23 @@ export { CATALOG_DELTA_EVENT, createCatalogClient } from './catalog-client.js';
 /** @type {typeof Api.SCRIPTABLE_PACK_CAPABILITY_MANIFEST} */
 export const SCRIPTABLE_PACK_CAPABILITY_MANIFEST = {
   assetKinds: [
-    ...[
-      'mesh',
-      'material',
-      'scene',
-      'texture',
-      'equirect',
-      'sampler',
-      'font',
-      'render-pipeline',
-      'tileset',
-      'video',
-      'skeleton',
-      'skin',
-    ],
-    ...['animation-clip', 'animation-graph', 'audio', 'particle-effect', 'ies-profile'],
+    'mesh',
+    'material',
+    'scene',
+    'texture',
+    'equirect',
+    'sampler',
+    'font',
+    'render-pipeline',
+    'tileset',
+    'video',
+    'skeleton',
+    'skin',
+    'animation-clip',
+    'animation-graph',
+    'audio',
+    'particle-effect',
+    'ies-profile',
   ],
   durablePayload: true,
   refs: true,
@@ -48,28 +51,53 @@ export const reloadAssetHost = () => (server) => server.ws?.send({ type: 'full-r
 
 /** @type {typeof Api.buildCatalogResult} */
 export const buildCatalogResult = async (roots = [], base = '/', options = {}) => {
-  const {
-    entries = [],
-    ok,
-    diagnostics,
-  } = await run(['catalog', `--base=${base}`, '--', ...roots], options, console.warn);
+  const outcome = await run(['catalog', `--base=${base}`, '--', ...roots], options, console.warn);
   return {
-    entries: /** @type {Api.CatalogEntry[]} */ (entries),
-    authority: ok ? 'authoritative' : 'degraded',
-    diagnostics,
+    entries: /** @type {Api.CatalogEntry[]} */ (outcome.entries ?? []),
+    authority: outcome.ok ? 'authoritative' : 'degraded',
+    diagnostics: outcome.diagnostics,
   };
 };
 
-/** Options of the engine's plugin that would change the Catalog, and so must not pass unnoticed. */
+/** These options of the engine's plugin would change the Catalog, so they must not pass unnoticed. Each has a hint. */
 const UNSUPPORTED = {
   ignorePath: 'name the folders that you want as roots',
   sourceIdentityFor: 'set the option `project`',
 };
 
+/** @param {Api.PluginPackOptions} options */
+function refuseUnsupported(options) {
+  for (const [name, hint] of Object.entries(UNSUPPORTED)) {
+    if (!Reflect.get(options, name)) continue;
+    throw misconfigured(`packcook has no option ${name}`, {
+      expected: 'options that packcook has',
+      actual: name,
+      hint,
+    });
+  }
+}
+
+/**
+ * Returns a test for the files of the caches, whose every write would otherwise wake Vite's watcher.
+ * @type {(ddc: Api.PluginPackDdcOptions | undefined) => (file: string) => boolean}
+ */
+function inCaches(ddc) {
+  const roots = [ddc?.projectDdcRoot, ddc?.buildCacheRoot];
+  const folders = roots.flatMap((root) => (root ? join(root, '/') : []));
+  return (file) => folders.some((folder) => join(file, '/').startsWith(folder));
+}
+
+/**
+ * The page's runtime imports only while its binding says `ready`, and the server holds requests until that is so.
+ * @type {(binding: Api.RuntimeAssetBinding) => Api.RuntimeAssetBinding}
+ */
+const asReady = (binding) => ({ ...binding, status: 'ready', authority: undefined, diagnostics: undefined });
+
+const VIRTUAL_MODULES = [RUNTIME, ASSETS, ASSETS_TYPES];
+
 /** @type {typeof Api.pluginPack} */
 export const pluginPack = (options = {}) => {
-  for (const [name, hint] of Object.entries(UNSUPPORTED))
-    if (Reflect.get(options, name)) throw misconfigured('options that packcook has', name, hint);
+  refuseUnsupported(options);
   /** @type {DevSession[]} While Vite restarts there are two. */
   let sessions = [];
   /** @type {Promise<Build> | undefined} */
@@ -77,8 +105,9 @@ export const pluginPack = (options = {}) => {
 
   function session() {
     const latest = sessions.at(-1);
-    if (!latest) throw misconfigured('a dev server', 'none', 'call this after Vite has created its server');
-    return latest;
+    if (latest) return latest;
+    const hint = 'call this after Vite has created its server';
+    throw misconfigured('there is no dev server yet', { expected: 'a dev server', actual: 'none', hint });
   }
 
   /** @type {(config: import('vite').ResolvedConfig) => Promise<Build>} */
@@ -92,11 +121,9 @@ export const pluginPack = (options = {}) => {
     runtimeBinding: () => sessions.at(-1)?.binding ?? options.runtimeBinding,
 
     async rebind(binding, roots, projectDdcRoot) {
-      await session().bind(
-        binding,
-        roots,
-        projectDdcRoot ?? (session().binding ? undefined : options.ddc?.projectDdcRoot),
-      );
+      // A later binding keeps the DDC of the one before it, unless it is given another.
+      const firstRoot = session().binding ? undefined : options.ddc?.projectDdcRoot;
+      await session().bind(binding, roots, projectDdcRoot ?? firstRoot);
       return session().drain();
     },
 
@@ -106,20 +133,17 @@ export const pluginPack = (options = {}) => {
     },
 
     config() {
-      const folders = [options.ddc?.projectDdcRoot, options.ddc?.buildCacheRoot].flatMap((root) =>
-        root ? join(root, '/') : [],
-      );
-      /** @param {string} file */
-      const isCached = (file) => folders.some((folder) => join(file, '/').startsWith(folder));
-      return { server: { watch: { ignored: [isCached] } } };
+      return { server: { watch: { ignored: [inCaches(options.ddc)] } } };
     },
 
     async configureServer(server) {
       const opening = new DevSession(server, options);
-      await opening.open().catch(async (error) => {
+      try {
+        await opening.open();
+      } catch (error) {
         await opening.close();
         throw error;
-      });
+      }
       sessions.push(opening);
     },
 
@@ -131,40 +155,43 @@ export const pluginPack = (options = {}) => {
     },
 
     resolveId(id) {
-      if (id === TRANSPORT)
+      if (id === TRANSPORT) {
+        // The game's own copy of the engine is meant, and not one that lies beside this npm package.
         return this.resolve('@forgeax/engine-runtime', join(this.environment.config.root, 'index.html'));
-      return [RUNTIME, ASSETS, ASSETS_TYPES].includes(id) ? resolved(id) : undefined;
+      }
+      return VIRTUAL_MODULES.includes(id) ? resolved(id) : undefined;
     },
 
     async load(id) {
-      if (![RUNTIME, ASSETS, ASSETS_TYPES].map(resolved).includes(id)) return undefined;
-      const dev = this.environment.mode === 'dev';
-      const source = dev ? session() : await cooked(this.environment.config);
-      // The page's runtime imports only while its binding says `ready`, and the server holds requests until that is so.
-      if (id === resolved(RUNTIME))
-        return runtimeModule(
-          source.binding && { ...source.binding, status: 'ready', authority: undefined, diagnostics: undefined },
-          dev,
-        );
+      const module = VIRTUAL_MODULES.find((name) => resolved(name) === id);
+      if (!module) return undefined;
+      const isDev = this.environment.mode === 'dev';
+      const source = isDev ? session() : await cooked(this.environment.config);
+      if (module === RUNTIME) return runtimeModule(source.binding && asReady(source.binding), isDev);
       const names = await source.names();
-      return id === resolved(ASSETS) ? assetsModule(names) : `export default ${JSON.stringify(assetsTypes(names))};`;
+      return module === ASSETS ? assetsModule(names) : `export default ${JSON.stringify(assetsTypes(names))};`;
     },
 
     async buildStart() {
       const { config, mode } = this.environment;
       if (mode !== 'build' || config.consumer !== 'client') return;
       for (const root of options.roots ?? ['assets']) this.addWatchFile(resolve(projectOf(options), root));
-      build = undefined;
-      await writeTypes(join(config.root, '.forgeax/generated/assets.d.ts'), await (await cooked(config)).names());
+      build = undefined; // With --watch, each round cooks again.
+      const output = await cooked(config);
+      await writeTypes(config.root, await output.names());
     },
 
     async generateBundle({ dir }) {
       const { config } = this.environment;
       if (config.consumer !== 'client') return;
       const output = await cooked(config);
-      // On the disk they go before the index that names them, and not through memory.
-      if (config.build.write) output.deliver(dir ?? resolve(config.root, config.build.outDir));
-      for (const file of [...(config.build.write ? [] : output.packFiles()), output.indexFile()]) this.emitFile(file);
+      if (config.build.write) {
+        // The Pack files reach the disk before the index that names them, and do not pass through memory.
+        output.deliver(dir ?? resolve(config.root, config.build.outDir));
+      } else {
+        for (const file of output.packFiles()) this.emitFile(file);
+      }
+      this.emitFile(output.indexFile());
     },
   };
 };

@@ -1,110 +1,62 @@
-// Runs packcook with --stdio, and answers its calls to the importers and cookers that the plugin was given.
-/** @import { Readable } from 'node:stream' */
+// Runs packcook with --stdio. Its standard output then carries three kinds of frame: the command's outcome, requests
+// to the inline importers and cookers, and the dev server's events.
 /** @import { Producers } from '../protocol/producers.js' */
 /** @import { Frame } from '../protocol/wire.js' */
 /** @import { CookOptions } from '../types/index.js' */
 /** @import { Diagnostic } from './errors.js' */
 import { spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { keysOf, produce } from '../protocol/producers.js';
-import { decode, describeError, encode, lineOf } from '../protocol/wire.js';
+import { encode, lineOf } from '../protocol/wire.js';
 import { misconfigured } from './errors.js';
+import { framesOf } from './frames.js';
+import { serveInline } from './inline.js';
 
 /**
  * @typedef {Frame & { ok: boolean, diagnostics: Diagnostic[] }} Outcome What a command prints with --json.
- * @typedef {{ outcome: Promise<Outcome>, ended: Promise<string>, send(frame: Frame): void, stop(): Promise<unknown> }} Program
+ *
+ * @typedef {object} Program
+ * @property {Promise<Outcome>} outcome
+ * @property {Promise<string>} ended Says how the process ended.
+ * @property {(frame: Frame) => void} send
+ * @property {() => Promise<unknown>} stop Hangs up, and waits for the process to end.
  */
 
-/** @type {(stream: Readable) => AsyncGenerator<Frame>} */
-async function* framesOf(stream) {
-  /** @type {Buffer[]} */
-  let parts = [];
-  /** @type {{ json: string, sizes: number[] } | undefined} */
-  let line;
-  let missing = 0;
-  for await (let chunk of stream) {
-    while (chunk.length > 0) {
-      const end = line ? Math.min(missing, chunk.length) : chunk.indexOf(10) + 1;
-      parts.push(chunk.subarray(0, end || chunk.length));
-      chunk = chunk.subarray(end || chunk.length);
-      if (line) missing -= end;
-      else if (end > 0) {
-        const json = Buffer.concat(parts.splice(0)).toString();
-        line = { json, sizes: JSON.parse(/^{"blobs":(\[.*?\])/.exec(json)?.[1] ?? '[]') };
-        missing = line.sizes.reduce((sum, size) => sum + size, 0);
-      }
-      if (!line || missing > 0) continue;
-      const bytes = Buffer.concat(parts);
-      let offset = 0;
-      const blobs = line.sizes.map((size) => {
-        offset += size;
-        return bytes.subarray(offset - size, offset);
-      });
-      yield decode({ json: line.json, blobs });
-      [line, parts] = [undefined, []];
-    }
-  }
-}
-
-/**
- * Code that is edited under an unchanged identity must miss too, as far as its own text shows.
- * @type {(producers: Producers) => Promise<Frame>}
- */
-async function identities({ importers, cookers }) {
-  const parts = [
-    ...importers.map((producer) => ({
-      part: `import ${producer.key}`,
-      producer,
-      code: `${producer.import}${producer.finalize}`,
-    })),
-    ...cookers.map((producer) => ({
-      part: `cook ${producer.key}`,
-      producer,
-      code: `${producer.cook}${producer.discover}`,
-    })),
-  ];
-  /** @type {Frame} */
-  const found = {};
-  for (const { part, producer, code } of parts) {
-    const identity = await producer.cacheIdentity?.();
-    found[part] = undefined; // the last of a key is the one that runs
-    if (identity)
-      found[part] = createHash('sha256')
-        .update(`${process.version}${JSON.stringify(identity)}${code}`)
-        .digest('hex');
-  }
-  return found;
-}
+const INSTALL_HINT =
+  'unpack a packcook release, or run `go install ./tools/packcook` in a clone; ' +
+  'put it on the PATH, or name it with $PACKCOOK or `binary`';
 
 /** @param {CookOptions} options */
 export const projectOf = (options) => resolve(options.project ?? '');
 
 /**
+ * Returns the flags that every command takes.
+ * @param {CookOptions} options
+ */
+function flagsOf(options) {
+  const cache = options.ddc?.buildCacheRoot;
+  const flags = ['--stdio', `--project=${projectOf(options)}`, cache ? `--build-cache-root=${cache}` : '--no-cache'];
+  if (options.target) flags.push(`--target=${options.target}`);
+  return flags;
+}
+
+/**
  * @param {string[]} command Its name, then its own flags and arguments.
  * @param {CookOptions} options
- * @param {(line: string) => void} log
- * @param {(event: Frame) => void} [listen] Gets the frames that are neither calls nor the outcome.
+ * @param {(line: string) => void} log Gets each line of the standard error.
+ * @param {(event: Frame) => void} [listen] Gets the frames that are neither requests nor the outcome.
  * @returns {Program}
  */
 export function start([name = '', ...args], options, log, listen) {
-  const [binary, project, cache] = [
-    options.binary || process.env.PACKCOOK || 'packcook',
-    projectOf(options),
-    options.ddc?.buildCacheRoot,
-  ];
-  const flags = [
-    '--stdio',
-    `--project=${project}`,
-    cache ? `--build-cache-root=${cache}` : '--no-cache',
-    ...(options.target ? [`--target=${options.target}`] : []),
-  ];
-  const child = spawn(binary, [name, ...flags, ...args], { windowsHide: true });
-  const producers = /** @type {Producers} */ ({ importers: options.importers ?? [], cookers: options.cookers ?? [] });
-  /** @type {Map<unknown, (answer: Frame) => void>} */
-  const waiting = new Map();
+  const binary = options.binary || process.env.PACKCOOK || 'packcook';
+  const child = spawn(binary, [name, ...flagsOf(options), ...args], { windowsHide: true });
+  child.stdin.on('error', () => {}); // `ended` tells why.
+  createInterface(child.stderr).on('line', log);
+  const ended = once(child, 'close').then(
+    ([status, signal]) => `${binary} ended with ${signal ?? `the status ${status}`}`,
+    (error) => error.message,
+  );
 
   /** @param {Frame} frame */
   function send(frame) {
@@ -112,59 +64,46 @@ export function start([name = '', ...args], options, log, listen) {
     for (const data of [lineOf(message), ...message.blobs]) child.stdin.write(data);
   }
 
-  /** @param {Frame} request */
-  async function answer(request) {
-    const { call } = request;
-    /** @type {(frame: Frame) => Promise<Frame>} */
-    const ask = (frame) =>
-      new Promise((answered) => {
-        waiting.set(call, answered);
-        send({ ...frame, call });
-      });
-    try {
-      const result =
-        request.op === 'describe'
-          ? { ...keysOf(producers), parts: await identities(producers) }
-          : await produce(producers, project, request, ask);
-      send({ op: 'result', call, ...result });
-    } catch (error) {
-      send({ op: 'error', call, error: describeError(error) });
-    } finally {
-      waiting.delete(call);
+  const producers = /** @type {Producers} */ ({ importers: options.importers ?? [], cookers: options.cookers ?? [] });
+  const converse = serveInline(producers, projectOf(options), send);
+
+  /**
+   * It throws when the frames end. That is a failure only if there has been no outcome by then.
+   * @param {(outcome: Outcome) => void} settle
+   */
+  async function readFrames(settle) {
+    for await (const frame of framesOf(child.stdout)) {
+      if ('ok' in frame) settle(/** @type {Outcome} */ (frame));
+      else if ('call' in frame) converse(frame);
+      else listen?.(frame);
     }
+    throw new Error(await ended);
   }
 
-  child.stdin.on('error', () => {}); // `ended` tells why
-  createInterface(child.stderr).on('line', log);
-  const ended = once(child, 'close').then(
-    ([status, signal]) => `${binary} ended with ${signal ?? `the status ${status}`}`,
-    (error) => error.message,
-  );
   /** @type {Promise<Outcome>} */
-  const outcome = new Promise((printed, failed) => {
-    const read = async () => {
-      for await (const frame of framesOf(child.stdout)) {
-        if ('ok' in frame) printed(/** @type {Outcome} */ (frame));
-        else if (!('call' in frame)) listen?.(frame);
-        else (waiting.get(frame.call) ?? answer)(frame);
-      }
-      throw new Error(await ended);
-    };
-    const hint =
-      'unpack a packcook release, or run `go install ./tools/packcook` in a clone; put it on the PATH, or name it with $PACKCOOK or `binary`';
-    read().catch((error) => {
+  const outcome = new Promise((settle, fail) => {
+    readFrames(settle).catch((error) => {
+      child.stdout.destroy();
       child.kill();
-      failed(misconfigured('a packcook program that runs', error.message, hint));
+      const message = `packcook did not run: ${error.message}`;
+      fail(
+        misconfigured(message, { expected: 'a packcook program that runs', actual: error.message, hint: INSTALL_HINT }),
+      );
     });
   });
-  const stop = () => {
+
+  function stop() {
     child.stdin.end();
     return ended;
-  };
+  }
+
   return { outcome, ended, send, stop };
 }
 
-/** @type {(command: string[], options: CookOptions, log: (line: string) => void) => Promise<Outcome>} */
+/**
+ * Runs a command to its end.
+ * @type {(command: string[], options: CookOptions, log: (line: string) => void) => Promise<Outcome>}
+ */
 export function run(command, options, log) {
   const { outcome, stop } = start(command, options, log);
   return outcome.finally(stop);

@@ -55,7 +55,10 @@ export interface CookOptions {
   readonly ddc?: PluginPackDdcOptions | undefined;
   /** The era of the engine. The default is that of `packcook.json`, or else `current`. */
   readonly target?: 'current' | 'studio-0.3' | undefined;
-  /** The folder of `packcook.json`, which roots and source paths are relative to. The default is the working directory. */
+  /**
+   * The folder of `packcook.json`, which roots and source paths are relative to.
+   * The default is the working directory.
+   */
   readonly project?: string | undefined;
   /** The packcook program. The default is `$PACKCOOK`, or else `packcook` on the `PATH`. */
   readonly binary?: string | undefined;
