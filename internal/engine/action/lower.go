@@ -34,7 +34,12 @@ func lower(checker *pack.Checker, manifest *cooked.Manifest, produced []pack.Ass
 		claimed[declared.GUID] = true
 		assets[i] = produced[position]
 		lowerOne(checker, manifest.Inputs.Target, declared, &assets[i])
-		manifest.Outputs[i] = cooked.Output{Refs: assets[i].Refs, Lineage: assets[i].Lineage, Handles: assets[i].Handles}
+		manifest.Outputs[i] = cooked.Output{
+			Refs:     assets[i].Refs,
+			Lineage:  assets[i].Lineage,
+			Sampling: kind.SamplingOf(declared.Kind, &assets[i]),
+			Handles:  assets[i].Handles,
+		}
 	}
 	for _, asset := range produced {
 		if !claimed[asset.GUID] {

@@ -1,6 +1,7 @@
 package cooked
 
 import (
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/codec/wire"
 	"github.com/packcook/packcook/pack"
 )
@@ -22,11 +23,12 @@ type Manifest struct {
 
 // An Output is one cooked asset.
 type Output struct {
-	Digest  pack.SHA256 // of the asset's text in its body
-	Refs    []pack.Ref
-	Lineage pack.Lineage
-	Handles []string
-	Receipt string // a file name; "" for an asset that ships as authored
+	Digest   pack.SHA256 // of the asset's text in its body
+	Refs     []pack.Ref
+	Lineage  pack.Lineage
+	Sampling kind.Sampling
+	Handles  []string
+	Receipt  string // a file name; "" for an asset that ships as authored
 }
 
 // A Body is one Pack v2 file. It holds the next Count assets of the declaration.
@@ -60,6 +62,7 @@ func describeManifest(c *wire.Codec, m *Manifest) {
 			wire.String(c, &ref.Kinds)
 		})
 		wire.Slice(c, &o.Handles, wire.String)
+		describeSampling(c, &o.Sampling)
 		wire.Fixed(c, o.Lineage.Parent[:])
 		wire.Bool(c, &o.Lineage.Closed)
 		wire.Slice(c, &o.Lineage.Fields, func(c *wire.Codec, field *pack.Field) {

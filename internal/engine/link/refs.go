@@ -15,6 +15,7 @@ func (t *assetTable) check(external []pack.GUID) []kind.Builtin {
 	builtins := t.checkRefs(external)
 	t.checkCycles()
 	t.checkLineages()
+	t.checkSlots()
 	return builtins
 }
 
