@@ -1,149 +1,81 @@
 package ddc
 
 import (
-	"errors"
-	"io/fs"
-	"os"
+	"fmt"
 	"slices"
-
-	"github.com/packcook/packcook/internal/sys/disk"
 )
 
-// How a commit can end, besides Current and Stale.
-const (
-	// LeaseLost means that the attempt had ended already.
-	LeaseLost State = "lease-lost"
-	// Invalid means that the entry is absent, damaged or another asset's. The head is then Failed.
-	Invalid State = "invalid"
-)
-
-// A Result is how the commit of one lease ended, with the head that it left.
-// It is Cooking if the lease still stands, because only others failed.
-type Result struct {
-	State State
-	Head  Head
-}
-
-// Commit makes the desired entries of the leases current: all of them, or if one
-// fails its fence, none. What it accepts outlasts a loss of power, for one sync
-// of each segment and five more, however many assets there are.
-func (sc *Scope) Commit(leases ...Lease) (results []Result, err error) {
-	verified, err := sc.verify(leases)
-	if err != nil {
-		return nil, err
+// commit makes the entries of the candidates current: all of them, or if one fails its fence, none.
+//
+// The entries are verified and synced first, outside the heads' lock, so that heartbeats go on meanwhile. Their leases
+// keep collectors away, and the fence then proves that those leases were never lost.
+func (sc *Scope) commit(candidates ...*Candidate) error {
+	if len(candidates) == 0 {
+		return nil
 	}
-	err = sc.withHeads(false, func() error {
-		heads, accepted := make([]headRecord, len(leases)), true
-		results = make([]Result, len(leases))
-		for i, lease := range leases {
-			if heads[i], err = sc.head(lease.GUID); err == nil {
-				results[i].State, err = sc.fence(lease, heads[i], verified[i])
-			}
+	keys := make([]Key, len(candidates))
+	for i, c := range candidates {
+		keys[i] = c.lease.DesiredKey
+	}
+	owners, err := sc.entries.Sync(keys)
+	if err != nil {
+		return err
+	}
+	return sc.withHeads(func() error {
+		heads := make([]headRecord, len(candidates))
+		for i, c := range candidates {
+			h, err := sc.head(c.GUID)
 			if err != nil {
 				return err
 			}
-			accepted = accepted && results[i].State == Cooking
-		}
-		var changed []headRecord
-		for i, lease := range leases {
-			h := &heads[i]
-			if accepted {
-				results[i].State = Current
+			if err := sc.fence(c.lease, &h); err != nil {
+				return err
 			}
-			if h.heldBy(lease) && results[i].State != Cooking {
-				h.conclude(results[i].State)
-				changed = append(changed, *h)
-			}
-			results[i].Head = h.towards(h.DesiredKey, true)
+			heads[i] = h
 		}
-		return sc.record(changed, accepted)
+		if err := sc.rejectInvalid(heads, owners); err != nil {
+			return err
+		}
+		for i := range heads {
+			heads[i].accept()
+		}
+		if err := sc.journal.writeHeads(heads); err != nil {
+			return err
+		}
+		return sc.journal.sync()
 	})
-	if err != nil {
-		return nil, err
-	}
-	return results, nil
 }
 
-// fence decides whether a lease may commit. It returns Cooking if so.
-func (sc *Scope) fence(lease Lease, h headRecord, verified record) (State, error) {
-	switch now := sc.store.index.records[lease.DesiredKey]; {
-	case !h.heldBy(lease) && slices.Contains(h.Superseded, lease.Attempt):
-		return Stale, nil
+// fence checks that a lease may still commit its head. While a lease is active, nothing changes the revision or the
+// desired key of its head.
+func (sc *Scope) fence(lease Lease, h *headRecord) error {
+	switch {
+	case slices.Contains(h.Superseded, lease.Attempt):
+		return sc.leaseFault(ErrHeadConflict, lease, h.Revision, "the latest attempt", "one that another superseded")
 	case !h.heldBy(lease):
-		return LeaseLost, nil
+		return sc.leaseFault(ErrLeaseExpired, lease, h.Revision, "a live lease", "one that has ended")
 	case sc.expired(h.ActiveLease):
-		return "", sc.leaseFault(ErrLeaseExpired, lease, h.Revision, "a live lease", "one that has expired")
-	case h.Revision != lease.ExpectedRevision || h.DesiredKey != lease.DesiredKey:
-		return Stale, nil
-	case verified.size == 0 || now.integrity != verified.integrity:
-		return Invalid, nil
+		return sc.leaseFault(ErrLeaseExpired, lease, h.Revision, "a live lease", "one that has expired")
 	}
-	return Cooking, nil
+	return nil
 }
 
-func (h *headRecord) conclude(state State) {
-	switch state {
-	case Current:
-		h.end()
-		h.Current = Version{h.DesiredKey, h.Generation}
-	case Invalid:
-		h.fail("entry-invalid", "")
-		h.Current = Version{}
-	default:
-		h.end()
-		h.Stale = true
+// rejectInvalid fails each head whose desired entry is absent, damaged or another asset's, and then returns
+// ErrInvalid. owners has the GUID of each intact entry. The caller is within withHeads.
+func (sc *Scope) rejectInvalid(heads []headRecord, owners map[Key]string) error {
+	var rejected []headRecord
+	for _, h := range heads {
+		if owners[h.DesiredKey] != h.GUID {
+			h.fail("entry-invalid", "")
+			h.Current = Version{}
+			rejected = append(rejected, h)
+		}
 	}
-}
-
-// record writes heads. Accepted ones follow the index that names their entries to the disk.
-func (sc *Scope) record(heads []headRecord, accepted bool) error {
-	if len(heads) == 0 {
+	if len(rejected) == 0 {
 		return nil
-	} else if !accepted {
-		return sc.journal.write(0, heads...)
 	}
-	if err := disk.Sync(sc.Objects, sc.store.index.name, sc.Root); err != nil {
+	if err := sc.journal.writeHeads(rejected); err != nil {
 		return err
 	}
-	if err := sc.journal.write(0, heads...); err != nil {
-		return err
-	}
-	return sc.journal.sync()
-}
-
-// verify reads and syncs the entries outside the lock, so that heartbeats go on. It returns the record of each that is good.
-func (sc *Scope) verify(leases []Lease) ([]record, error) {
-	records, segments := make([]record, len(leases)), map[id]*os.File{}
-	defer func() {
-		for _, file := range segments {
-			file.Close() // nil if it is gone
-		}
-	}()
-	err := sc.store.locked(func() (err error) {
-		for i, lease := range leases {
-			at, found := sc.store.index.records[lease.DesiredKey]
-			if _, opened := segments[at.segment]; found && !opened {
-				if segments[at.segment], err = os.Open(sc.store.object(at.segment)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-					return err
-				}
-			}
-			records[i] = at
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	for i, at := range records {
-		if stored, err := storedIn(segments[at.segment], at); err != nil || stored.GUID != leases[i].GUID || stored.Validate() != nil {
-			records[i] = record{}
-		}
-	}
-	for segment := range segments {
-		// If it is gone, a collector has moved its entries, and synced them.
-		if err := disk.Sync(sc.store.object(segment)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-	}
-	return records, nil
+	return fmt.Errorf("%w: the entry for %s is absent, damaged or another asset's", ErrInvalid, rejected[0].GUID)
 }

@@ -3,12 +3,12 @@ package ddc
 import (
 	"fmt"
 	"slices"
+
+	"github.com/packcook/packcook/ddc/store"
 )
 
 // A Code is a kind of error. Test for one with errors.Is.
-type Code string
-
-func (c Code) Error() string { return string(c) }
+type Code = store.Code
 
 // The closed codes of configuration and lifecycle. Each comes as an *Error.
 const (
@@ -25,17 +25,15 @@ const (
 	// ErrRootNotAbsolute refuses a root that would depend on the working directory.
 	ErrRootNotAbsolute Code = "ddc-root-absolute-required"
 	// ErrNotFound is a plain miss.
-	ErrNotFound Code = "ddc-entry-missing"
-	// ErrIncomplete reports a staged segment that is gone or cut short.
-	ErrIncomplete Code = "ddc-entry-incomplete"
-	// ErrInvalid reports stored bytes that fail their integrity check.
-	ErrInvalid Code = "ddc-entry-invalid"
+	ErrNotFound = store.ErrNotFound
+	// ErrInvalid reports an entry that is damaged, or absent at a commit.
+	ErrInvalid = store.ErrInvalid
 )
 
 // An ActionKind is a step towards recovery.
 type ActionKind string
 
-// The actions. Repair runs the last three.
+// The kinds of action. [Layout.Repair] runs the last three.
 const (
 	Inspect            ActionKind = "inspect"
 	Retry              ActionKind = "retry"
@@ -45,7 +43,7 @@ const (
 	Prune              ActionKind = "prune"
 )
 
-// An Action is what a status or an error offers. Only ExactTarget may hold a host path.
+// An Action is a recovery that a status or an error offers. Only ExactTarget may hold a host path.
 type Action struct {
 	Kind        ActionKind `json:"kind"`
 	Executable  bool       `json:"executable"`
@@ -61,27 +59,38 @@ func withoutTargets(actions []Action) []Action {
 	return actions
 }
 
+// owner is the name under which the engine's tools know the DDC.
 const owner = "engine-ddc"
 
-var closedCodes = []struct {
-	code    Code
+// recoveries has the advice for each closed code.
+var recoveries = map[Code]struct {
 	hint    string
 	actions []ActionKind
 }{
-	{ErrProjectRootRequired, "give the absolute project root, usually .forgeax/ddc/v2 in the game", []ActionKind{Inspect, Retry}},
-	{ErrObjectConflict, "the stored entry stays; make the producer deterministic, or put what differs in the key", []ActionKind{Inspect, Retry}},
-	{ErrHeadConflict, "inspect the head and begin again; packcook ddc repair removes a damaged one", []ActionKind{Inspect, Retry}},
-	{ErrGenerationConflict, "let the scope allocate the generation", []ActionKind{AllocateGeneration}},
-	{ErrScopeMismatch, "check the project root and the scope id, and bind again", []ActionKind{Inspect, Retry}},
-	{ErrLeaseExpired, "discard this work and begin again", []ActionKind{ReleaseLease, Retry}},
-}
-
-// Codes returns the closed codes, in the engine's order.
-func Codes() (codes []Code) {
-	for _, closed := range closedCodes {
-		codes = append(codes, closed.code)
-	}
-	return codes
+	ErrProjectRootRequired: {
+		hint:    "give the absolute project root, usually .forgeax/ddc/v2 in the game",
+		actions: []ActionKind{Inspect, Retry},
+	},
+	ErrObjectConflict: {
+		hint:    "the stored entry stays; make the producer deterministic, or put what differs in the key",
+		actions: []ActionKind{Inspect, Retry},
+	},
+	ErrHeadConflict: {
+		hint:    "inspect the head and begin again; packcook ddc repair removes a damaged one",
+		actions: []ActionKind{Inspect, Retry},
+	},
+	ErrGenerationConflict: {
+		hint:    "let the scope allocate the generation",
+		actions: []ActionKind{AllocateGeneration},
+	},
+	ErrScopeMismatch: {
+		hint:    "check the project root and the scope id, and bind again",
+		actions: []ActionKind{Inspect, Retry},
+	},
+	ErrLeaseExpired: {
+		hint:    "discard this work and begin again",
+		actions: []ActionKind{ReleaseLease, Retry},
+	},
 }
 
 // An Error has one of the closed codes. Only Detail, HostPath and an ExactTarget may hold a host path.
@@ -102,24 +111,32 @@ type Error struct {
 }
 
 func newError(code Code, expected, actual string) *Error {
-	e := &Error{Code: code, Expected: expected, Actual: actual, Owner: owner, RootKind: projectRootKind}
-	closed := closedCodes[slices.Index(Codes(), code)]
-	for _, kind := range closed.actions {
+	recovery := recoveries[code]
+	e := &Error{
+		Code:     code,
+		Hint:     recovery.hint,
+		Expected: expected,
+		Actual:   actual,
+		Owner:    owner,
+		RootKind: projectRootKind,
+	}
+	for _, kind := range recovery.actions {
 		e.RecoveryActions = append(e.RecoveryActions, Action{Kind: kind, Executable: true})
 	}
-	e.Hint = closed.hint
 	return e
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("%s: expected %s, found %s", e.Code, e.Expected, e.Actual)
+	return fmt.Sprintf("%s: the DDC needs %s, but found %s", e.Code, e.Expected, e.Actual)
 }
 
 func (e *Error) Unwrap() error { return e.Code }
 
-// ForBrowser returns the error with no host path.
+// ForBrowser returns a copy of the error with no host path.
 func (e *Error) ForBrowser() *Error {
 	projected := *e
-	projected.Detail, projected.HostPath, projected.RecoveryActions = "", "", withoutTargets(e.RecoveryActions)
+	projected.Detail = ""
+	projected.HostPath = ""
+	projected.RecoveryActions = withoutTargets(e.RecoveryActions)
 	return &projected
 }

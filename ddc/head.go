@@ -1,15 +1,11 @@
 package ddc
 
-import (
-	"errors"
-	"io/fs"
-	"time"
-)
+import "time"
 
 // A State is how a head stands towards a wanted key.
 type State string
 
-// The states. A commit also ends as Current or Stale.
+// The states of a head.
 const (
 	Missing State = "missing"
 	Cooking State = "cooking"
@@ -24,10 +20,13 @@ type Version struct {
 	Generation uint64 `json:"generation"`
 }
 
-// A Lease is one attempt to make an asset current.
+func (v Version) exists() bool { return v != Version{} }
+
+// A Lease is the right of one attempt to make an asset current.
 type Lease struct {
-	GUID             string    `json:"guid"`
-	DesiredKey       Key       `json:"desiredKey"`
+	GUID       string `json:"guid"`
+	DesiredKey Key    `json:"desiredKey"`
+	// Attempt is random, so it never repeats.
 	Attempt          string    `json:"attempt"`
 	Generation       uint64    `json:"generation"`
 	ExpectedRevision uint64    `json:"expectedRevision"`
@@ -50,47 +49,63 @@ type Head struct {
 	Current    Version `json:"current,omitzero"`
 	// LastKnownGood is for reading only. It never becomes current, and is never shipped.
 	LastKnownGood Version `json:"lastKnownGood,omitzero"`
-	// Revision counts the attempts that have ended. Generation is that of the last to begin.
-	Revision    uint64   `json:"revision"`
+	// Revision counts the attempts that have ended.
+	Revision uint64 `json:"revision"`
+	// Generation is that of the last attempt to begin.
 	Generation  uint64   `json:"generation,omitzero"`
 	ActiveLease *Lease   `json:"activeLease,omitzero"`
 	Failure     *Failure `json:"failure,omitzero"`
 }
 
-// A headRecord is a head as it is stored, with no State.
+// A headRecord is a head as the journal has it, with no State. Records are copied freely, so the lease, the failure
+// and the list that one points to are never changed in place.
 type headRecord struct {
 	Head
 	// Superseded are the latest attempts that lost their lease to another.
 	Superseded []string `json:"superseded,omitzero"`
-	// Ended is the attempt whose end was the last change.
+	// Ended is the attempt whose end was the last change. That attempt may still undo its work.
 	Ended string `json:"ended,omitzero"`
-	Stale bool   `json:"stale,omitzero"`
+	// Stale says that the last attempt ended with neither a commit nor a failure.
+	Stale bool `json:"stale,omitzero"`
 }
 
-// head returns a record that may be new. The caller is within withHeads.
+// head returns the record of an asset, which is empty for a new one. The caller has refreshed the heads.
 func (sc *Scope) head(guid string) (headRecord, error) {
 	h, known := sc.journal.heads[guid]
-	if h.GUID = guid; !known && sc.journal.damaged {
+	h.GUID = guid
+	if !known && sc.journal.damaged {
 		return h, sc.damagedHeads()
 	}
 	return h, nil
 }
 
-func (h headRecord) towards(wanted Key, currentIntact bool) Head {
-	view := h.Head
+// stateTowards takes the current entry to be intact.
+func (h *headRecord) stateTowards(wanted Key) State {
 	switch {
-	case h.Failure != nil && h.Failure.DesiredKey == wanted, h.Current != Version{} && !currentIntact:
-		view.State = Failed
-	case h.Current != Version{} && h.Current.Key == wanted:
-		view.State = Current
+	case h.Failure != nil && h.Failure.DesiredKey == wanted:
+		return Failed
+	case h.Current.exists() && h.Current.Key == wanted:
+		return Current
 	case h.Stale:
-		view.State = Stale
+		return Stale
 	case h.ActiveLease != nil && h.DesiredKey == wanted:
-		view.State = Cooking
+		return Cooking
 	case h.DesiredKey == Key{}:
-		view.State = Missing
+		return Missing
 	default:
-		view.State = Stale
+		return Stale
+	}
+}
+
+// state is how the head stands towards its own desired key.
+func (h *headRecord) state() State { return h.stateTowards(h.DesiredKey) }
+
+// view returns the head for a host, which shares no memory with the journal.
+func (h *headRecord) view(wanted Key, currentIntact bool) Head {
+	view := h.Head
+	view.State = h.stateTowards(wanted)
+	if h.Current.exists() && !currentIntact {
+		view.State = Failed
 	}
 	if h.ActiveLease != nil {
 		view.ActiveLease = new(*h.ActiveLease)
@@ -101,87 +116,34 @@ func (h headRecord) towards(wanted Key, currentIntact bool) Head {
 	return view
 }
 
-// open returns an asset's entry, not yet verified, or nil. The caller is within withHeads.
-func (sc *Scope) open(guid string, key Key) (*Stored, error) {
-	at, found := sc.store.index.records[key]
-	if !found {
-		return nil, nil
-	}
-	stored, err := openStored(sc.store.object(at.segment), at)
-	if errors.Is(err, ErrInvalid) || errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err == nil && stored.GUID != guid {
-		return nil, stored.Close()
-	}
-	return stored, err
+func (h *headRecord) heldBy(lease Lease) bool {
+	return h.ActiveLease != nil && h.ActiveLease.Attempt == lease.Attempt
 }
 
-// read returns a head and, if it is intact, one of its entries. The bytes are verified outside the lock.
-func (sc *Scope) read(guid string, which func(Head) Version) (h headRecord, stored *Stored, err error) {
-	err = sc.withHeads(false, func() (err error) {
-		if h, err = sc.head(guid); err == nil {
-			stored, err = sc.open(guid, which(h.Head).Key)
-		}
-		return err
-	})
-	if stored != nil && stored.Validate() != nil {
-		return h, nil, stored.Close()
-	}
-	return h, stored, err
+// endAttempt closes the active lease.
+func (h *headRecord) endAttempt() {
+	h.Revision++
+	h.Ended = h.ActiveLease.Attempt
+	h.ActiveLease = nil
 }
 
-func current(h Head) Version { return h.Current }
-
-// Inspect returns how a head stands towards a key. It verifies the current entry.
-func (sc *Scope) Inspect(guid string, wanted Key) (Head, error) {
-	h, stored, err := sc.read(guid, current)
-	if stored != nil {
-		defer stored.Close()
-	}
-	return h.towards(wanted, stored != nil), err
+// accept ends the active attempt by making its entry current.
+func (h *headRecord) accept() {
+	h.endAttempt()
+	h.Current = Version{Key: h.DesiredKey, Generation: h.Generation}
 }
 
-// ReadCurrent lets a host take up its work after a restart. The entry is nil
-// unless the head is Current for its own desired key. It changes nothing.
-func (sc *Scope) ReadCurrent(guid string) (Head, *Stored, error) {
-	h, stored, err := sc.read(guid, current)
-	view := h.towards(h.DesiredKey, stored != nil)
-	if view.State != Current && stored != nil {
-		return view, nil, stored.Close()
-	}
-	return view, stored, err
+// fail ends the active attempt with a failure. The current entry stays.
+func (h *headRecord) fail(code, detail string) {
+	h.endAttempt()
+	h.Failure = &Failure{DesiredKey: h.DesiredKey, Code: code, Detail: detail}
 }
 
-// Currents returns, by GUID, the keys of the heads that are Current for their own desired key. It reads no entry.
-func (sc *Scope) Currents() (keys map[string]Key, err error) {
-	keys = map[string]Key{}
-	return keys, sc.withHeads(false, func() error {
-		if sc.journal.damaged {
-			return sc.damagedHeads()
-		}
-		for guid, h := range sc.journal.heads {
-			if h.towards(h.DesiredKey, true).State == Current {
-				keys[guid] = h.Current.Key
-			}
-		}
-		return nil
-	})
-}
-
-// Open returns the entry of a key that the caller has from a head or a session, as Store.Inspect does.
-func (sc *Scope) Open(key Key) (*Stored, error) {
-	stored, err := sc.store.Peek(key)
-	if errors.Is(err, ErrNotFound) && sc.store.Refresh() == nil { // a collector may have moved it
-		return sc.store.Peek(key)
+// discard ends the active attempt with no result, so the head wants its current entry again if it has one.
+func (h *headRecord) discard() {
+	h.endAttempt()
+	h.Stale = !h.Current.exists()
+	if h.Current.exists() {
+		h.DesiredKey = h.Current.Key
 	}
-	return stored, err
-}
-
-// ReadLastKnownGood returns the entry that was current before, or ErrNotFound.
-func (sc *Scope) ReadLastKnownGood(guid string) (*Stored, error) {
-	_, stored, err := sc.read(guid, func(h Head) Version { return h.LastKnownGood })
-	if stored == nil && err == nil {
-		err = ErrNotFound
-	}
-	return stored, err
 }

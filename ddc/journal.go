@@ -11,99 +11,127 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/packcook/packcook/ddc/internal/logfile"
 	"github.com/packcook/packcook/internal/sys/disk"
 )
 
 // A transaction is one line of the journal, after its checksum. It holds whole heads, and applies all or none.
 type transaction struct {
+	// Next is the lowest generation that has not been given out.
 	Next  uint64       `json:"next"`
 	Heads []headRecord `json:"heads,omitzero"`
-	// Seal says that all before it was synced. A bad line before a seal is
-	// damage. One with no seal after it is where a crash ended the journal.
+	// Seal says that everything before it was synced. So a bad line before a seal is damage, while one with no seal
+	// after it is only where a crash ended the journal.
 	Seal bool `json:"seal,omitzero"`
 }
 
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func checksum(text []byte) string { return fmt.Sprintf("%08x", crc32.Checksum(text, castagnoli)) }
+
+// append starts with a line break too, so that damage to one break costs only one transaction.
 func (t transaction) append(dst []byte) []byte {
-	text, _ := json.Marshal(t) // plain data always marshals
-	return fmt.Appendf(dst, "\n%08x %s\n", crc32.Checksum(text, castagnoli), text)
+	text, _ := json.Marshal(t) // Its strings have been checked, and the rest always marshals.
+	return fmt.Appendf(dst, "\n%s %s\n", checksum(text), text)
 }
 
 func parseTransaction(line []byte) (t transaction, ok bool) {
-	sum, text, _ := bytes.Cut(bytes.TrimSuffix(line, []byte("\n")), []byte(" "))
-	ok = bytes.HasSuffix(line, []byte("\n")) && string(sum) == fmt.Sprintf("%08x", crc32.Checksum(text, castagnoli)) && json.Unmarshal(text, &t) == nil
-	return t, ok
+	line, complete := bytes.CutSuffix(line, []byte("\n"))
+	sum, text, _ := bytes.Cut(line, []byte(" "))
+	if !complete || string(sum) != checksum(text) {
+		return t, false
+	}
+	err := json.Unmarshal(text, &t)
+	return t, err == nil
 }
 
-// A journal mirrors the heads file of a scope.
+// A journal mirrors the heads file of a scope. Whoever writes to it holds the heads' lock, and has refreshed it since.
 type journal struct {
-	log
-	heads   map[string]headRecord
-	next    uint64 // the next generation
-	written int    // heads in the file, superseded ones included
-	// damaged means that any head which was last written before the damage is unknown. heads has only the others.
+	file  logfile.Log
+	heads map[string]headRecord
+	// next is the lowest generation that has not been given out.
+	next uint64
+	// written counts the heads in the file, superseded ones included.
+	written int
+	// damaged says that any head which was last written before the damage is unknown. heads has only the others.
 	damaged bool
 }
 
+// refresh reads what others have added.
 func (j *journal) refresh() error {
-	fresh, restarted, err := j.read()
+	fresh, restarted, err := j.file.Read()
 	if restarted {
-		*j = journal{log: j.log, heads: map[string]headRecord{}, next: 1}
+		*j = journal{file: j.file, heads: map[string]headRecord{}, next: 1}
 	}
-	lastSeal, read := bytes.LastIndex(fresh, []byte(`"seal":true}`)), 0
+	lastSeal := bytes.LastIndex(fresh, []byte(`"seal":true}`))
+	read := 0
 	for line := range bytes.Lines(fresh) {
 		read += len(line)
-		if t, ok := parseTransaction(line); ok {
+		t, ok := parseTransaction(line)
+		switch {
+		case ok:
 			j.apply(t)
-		} else if string(line) != "\n" && read > lastSeal {
-			break
-		} else if string(line) != "\n" {
+		case string(line) == "\n":
+		case read > lastSeal:
+			return err // A crash ended the journal here, and the next write goes over the rest.
+		default:
 			j.damaged = true
 			clear(j.heads)
 		}
-		j.end += int64(len(line))
+		j.file.Advance(len(line))
 	}
 	return err
 }
 
 func (j *journal) apply(t transaction) {
-	j.next, j.written = max(j.next, t.Next), j.written+len(t.Heads)
+	j.next = max(j.next, t.Next)
+	j.written += len(t.Heads)
 	for _, h := range t.Heads {
 		j.heads[h.GUID] = h
 	}
 }
 
-// write records heads, and that the generations below next are used. The caller holds the lock and has refreshed.
-func (j *journal) write(next uint64, heads ...headRecord) error {
-	return j.record(transaction{Next: max(next, j.next), Heads: heads})
-}
-
-func (j *journal) record(t transaction) error {
-	err := j.append(t.append(nil))
-	if err == nil {
-		j.apply(t)
-	}
-	return err
-}
-
-// sync makes all that is written outlast a loss of power.
-func (j *journal) sync() error {
-	if j.end == 0 {
-		return nil
-	} else if !j.damaged && j.written > 4*len(j.heads)+1024 && j.rewrite() == nil {
-		return nil
-	}
-	if err := disk.Sync(j.name, filepath.Dir(j.name)); err != nil {
+func (j *journal) write(t transaction) error {
+	t.Next = max(t.Next, j.next)
+	if err := j.file.Append(t.append(nil)); err != nil {
 		return err
 	}
-	_ = j.record(transaction{Next: j.next, Seal: true}) // the next seal will do as well
+	j.apply(t)
+	return nil
+}
+
+// writeHeads records some heads in one transaction. It writes nothing for none.
+func (j *journal) writeHeads(heads []headRecord) error {
+	if len(heads) == 0 {
+		return nil
+	}
+	return j.write(transaction{Heads: heads})
+}
+
+// sync makes all that is written outlast a loss of power. A journal that is mostly superseded heads is rewritten.
+func (j *journal) sync() error {
+	if j.file.End() == 0 {
+		return nil
+	}
+	cluttered := !j.damaged && j.written > 4*len(j.heads)+1024
+	if cluttered && j.rewrite() == nil {
+		return nil
+	}
+	if err := disk.Sync(j.file.Name, filepath.Dir(j.file.Name)); err != nil {
+		return err
+	}
+	_ = j.write(transaction{Seal: true}) // If this fails, the next seal does as well.
 	return nil
 }
 
 // rewrite leaves only the present heads, and so forgets any damage.
 func (j *journal) rewrite() error {
+	const headsPerLine = 256
 	var text []byte
-	for heads := range slices.Chunk(slices.Collect(maps.Values(j.heads)), 256) {
+	for heads := range slices.Chunk(slices.Collect(maps.Values(j.heads)), headsPerLine) {
 		text = transaction{Next: j.next, Heads: heads}.append(text)
 	}
-	return errors.Join(j.replace(transaction{Next: j.next, Seal: true}.append(text)), j.refresh())
+	text = transaction{Next: j.next, Seal: true}.append(text)
+	err := j.file.Replace(text)
+	return errors.Join(err, j.refresh())
 }

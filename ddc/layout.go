@@ -2,43 +2,30 @@ package ddc
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 )
 
-// formatDir keeps this format apart from other releases' and from the engine's own files.
+// formatDir keeps our files apart from those of the engine's own DDC, which may have the same root.
 const formatDir = "packcook-v1"
-
-// A StoreLayout names the parts of a store that the package comment describes.
-type StoreLayout struct{ Root, Objects, Staging string }
-
-func storeLayout(dir string) StoreLayout {
-	return StoreLayout{dir, filepath.Join(dir, "objects"), filepath.Join(dir, "staging")}
-}
-
-// A ScopeLayout names those of a scope.
-type ScopeLayout struct {
-	StoreLayout
-	Hash, Scope, Heads string
-}
-
-func scopeLayout(dir string) ScopeLayout {
-	return ScopeLayout{storeLayout(dir), filepath.Base(dir), filepath.Join(dir, "scope.json"), filepath.Join(dir, "heads")}
-}
 
 // A Layout is the two roots of a host, made clean. Resolving one creates nothing.
 type Layout struct {
-	BuildCacheRoot, ProjectDDCRoot string
-	Build                          StoreLayout
+	BuildCacheRoot string
+	// ProjectDDCRoot is empty for a host that publishes nothing.
+	ProjectDDCRoot string
 }
 
 // ResolveBuildLayout is for a host that publishes nothing.
 func ResolveBuildLayout(buildCacheRoot string) (Layout, error) {
-	if !filepath.IsAbs(buildCacheRoot) {
-		return Layout{}, fmt.Errorf("%w: %q", ErrRootNotAbsolute, buildCacheRoot)
+	if err := checkAbsolute(buildCacheRoot); err != nil {
+		return Layout{}, err
 	}
-	return Layout{BuildCacheRoot: filepath.Clean(buildCacheRoot), Build: storeLayout(filepath.Join(buildCacheRoot, formatDir))}, nil
+	return Layout{BuildCacheRoot: filepath.Clean(buildCacheRoot)}, nil
 }
 
 // ResolveLayout needs both roots.
@@ -47,28 +34,67 @@ func ResolveLayout(buildCacheRoot, projectDDCRoot string) (Layout, error) {
 		return Layout{}, err
 	}
 	layout, err := ResolveBuildLayout(buildCacheRoot)
+	if err != nil {
+		return Layout{}, err
+	}
 	layout.ProjectDDCRoot = filepath.Clean(projectDDCRoot)
-	return layout, err
+	return layout, nil
 }
+
+func checkAbsolute(root string) error {
+	if !filepath.IsAbs(root) {
+		return fmt.Errorf("%w: %q is not an absolute path", ErrRootNotAbsolute, root)
+	}
+	return nil
+}
+
+func (l Layout) buildDir() string { return filepath.Join(l.BuildCacheRoot, formatDir) }
 
 func scopesDir(projectDDCRoot string) (string, error) {
 	if strings.TrimSpace(projectDDCRoot) == "" {
 		return "", newError(ErrProjectRootRequired, "a projectDdcRoot", "none")
-	} else if !filepath.IsAbs(projectDDCRoot) {
-		return "", fmt.Errorf("%w: %q", ErrRootNotAbsolute, projectDDCRoot)
+	}
+	if err := checkAbsolute(projectDDCRoot); err != nil {
+		return "", err
 	}
 	return filepath.Join(projectDDCRoot, formatDir, "scopes"), nil
 }
 
+// scopeHash names a scope's folder. Unlike a sanitised id, it tells "a/b" from "a_b".
 func scopeHash(id string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(id))) }
 
-// ResolveScopeLayout returns where a scope lies.
-func ResolveScopeLayout(projectDDCRoot, id string) (ScopeLayout, error) {
-	dir, err := scopesDir(projectDDCRoot)
+// Scopes returns those that exist under the project's root, and changes nothing. A scope whose scope.json does not
+// prove its id has an empty one, and refuses to delete anything.
+func (l Layout) Scopes() (scopes []*Scope, err error) {
+	dir, err := scopesDir(l.ProjectDDCRoot)
 	if err != nil {
-		return ScopeLayout{}, err
-	} else if id == "" {
-		return ScopeLayout{}, newError(ErrScopeMismatch, "a scope id", "an empty one")
+		return nil, err
 	}
-	return scopeLayout(filepath.Join(dir, scopeHash(id))), nil
+	folders, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, folder := range folders {
+		if !folder.IsDir() {
+			continue
+		}
+		sc := newScope(filepath.Join(dir, folder.Name()), "")
+		if identity, _ := sc.readIdentity(); scopeHash(identity.ID) == folder.Name() {
+			sc.ID = identity.ID
+		}
+		scopes = append(scopes, sc)
+	}
+	return scopes, err
+}
+
+// eachScope goes on after an error, so that one blocked scope holds up no other.
+func (l Layout) eachScope(visit func(*Scope) error) error {
+	if l.ProjectDDCRoot == "" {
+		return nil
+	}
+	scopes, err := l.Scopes()
+	for _, sc := range scopes {
+		err = errors.Join(err, visit(sc), sc.entries.Close())
+	}
+	return err
 }

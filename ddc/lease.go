@@ -5,202 +5,175 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
-// rememberedAttempts bounds Superseded. A writer that is older still is told that its lease is lost.
+// rememberedAttempts bounds a head's list of superseded attempts. An older writer is told that its lease has ended.
 const rememberedAttempts = 16
 
-// A Snapshot is a head as it was when a lease on it began.
-type Snapshot struct{ before headRecord }
-
-// Begin takes the lease on an asset from whoever has it, under a new generation.
-// In the same step it takes the snapshot that Restore can go back to.
-func (sc *Scope) Begin(guid string, key Key) (Lease, Snapshot, error) {
-	attempt := &Rollback{Lease: Lease{GUID: guid, DesiredKey: key}}
-	err := sc.begin(attempt)
-	return attempt.Lease, attempt.Snapshot, err
-}
-
-// begin completes attempts that have only a GUID, each another, and a key. It takes their leases in one write.
-func (sc *Scope) begin(attempts ...*Rollback) error {
-	if slices.ContainsFunc(attempts, func(a *Rollback) bool { return a.GUID == "" || !utf8.ValidString(a.GUID) || a.DesiredKey == Key{} }) {
-		return errors.New("a lease needs a GUID and a key")
+// begin takes the leases of candidates from whoever has them, each under a new generation, in one write. In the same
+// step it notes each head as it was, for a rollback. No two of the candidates may have the same GUID.
+func (sc *Scope) begin(candidates ...*Candidate) error {
+	for _, c := range candidates {
+		if c.GUID == "" || !utf8.ValidString(c.GUID) || c.Key == (Key{}) {
+			return errors.New("a candidate needs a GUID in UTF-8 and a key")
+		}
 	}
-	return sc.withHeads(false, func() error {
-		heads, next := make([]headRecord, len(attempts)), sc.journal.next
-		for i, a := range attempts {
-			h, err := sc.head(a.GUID)
+	return sc.withHeads(func() error {
+		t := transaction{Next: sc.journal.next}
+		for _, c := range candidates {
+			h, err := sc.head(c.GUID)
 			if err != nil {
 				return err
 			}
-			a.before, a.Lease = h, Lease{a.GUID, a.DesiredKey, rand.Text(), next, h.Revision, sc.instance, sc.store.now().Add(sc.LeaseTTL).Round(0)}
-			if h.ActiveLease != nil {
-				h.Superseded = slices.Concat(h.Superseded[max(0, len(h.Superseded)+1-rememberedAttempts):], []string{h.ActiveLease.Attempt})
+			c.before = h
+			c.lease = Lease{
+				GUID:             c.GUID,
+				DesiredKey:       c.Key,
+				Attempt:          rand.Text(),
+				Generation:       t.Next,
+				ExpectedRevision: h.Revision,
+				InstanceID:       sc.instance,
+				ExpiresAt:        sc.expiry(),
 			}
-			if h.Current != (Version{}) && h.Current.Key != a.DesiredKey {
-				h.LastKnownGood = h.Current
-			}
-			h.DesiredKey, h.Generation, h.ActiveLease, h.Failure, h.Stale, h.Ended = a.DesiredKey, next, new(a.Lease), nil, false, ""
-			heads[i], next = h, next+1
+			h.grant(c.lease)
+			t.Heads = append(t.Heads, h)
+			t.Next++
 		}
-		return sc.journal.write(next, heads...)
+		return sc.journal.write(t)
 	})
 }
 
-func (h *headRecord) heldBy(lease Lease) bool {
-	return h.ActiveLease != nil && h.ActiveLease.Attempt == lease.Attempt
+// grant makes a lease the active one, and clears what the attempts before it left.
+func (h *headRecord) grant(lease Lease) {
+	if h.ActiveLease != nil {
+		forgotten := max(0, len(h.Superseded)+1-rememberedAttempts)
+		h.Superseded = slices.Concat(h.Superseded[forgotten:], []string{h.ActiveLease.Attempt})
+	}
+	if h.Current.exists() && h.Current.Key != lease.DesiredKey {
+		h.LastKnownGood = h.Current
+	}
+	h.DesiredKey = lease.DesiredKey
+	h.Generation = lease.Generation
+	h.ActiveLease = &lease
+	h.Failure = nil
+	h.Stale = false
+	h.Ended = ""
 }
 
-func (sc *Scope) expired(lease *Lease) bool { return sc.store.now().After(lease.ExpiresAt) }
+// expiry drops the monotonic reading, so that this process compares the time as the others do.
+func (sc *Scope) expiry() time.Time { return sc.now().Add(sc.leaseTTL).Round(0) }
+
+func (sc *Scope) expired(lease *Lease) bool { return sc.now().After(lease.ExpiresAt) }
+
+// liveLease reports whether someone may still commit a head.
+func (sc *Scope) liveLease(h *headRecord) bool {
+	return h.ActiveLease != nil && !sc.expired(h.ActiveLease)
+}
 
 func (sc *Scope) leaseFault(code Code, lease Lease, revision uint64, expected, actual string) *Error {
-	fault := sc.fault(code, expected+" on "+lease.GUID, actual)
-	fault.Generation, fault.Lease, fault.Revision = lease.Generation, lease.Attempt, revision
+	fault := sc.fault(code, expected+" for "+lease.GUID, actual)
+	fault.Generation = lease.Generation
+	fault.Lease = lease.Attempt
+	fault.Revision = revision
 	return fault
 }
 
-// Heartbeat extends the leases that are still alive, in one write. The error is about the others.
-func (sc *Scope) Heartbeat(leases ...Lease) error {
-	var lost []error
-	err := sc.change(leases, func(lease Lease, h *headRecord) bool {
-		if !h.heldBy(lease) || h.Revision != lease.ExpectedRevision || h.DesiredKey != lease.DesiredKey || sc.expired(h.ActiveLease) {
-			lost = append(lost, sc.leaseFault(ErrLeaseExpired, lease, h.Revision, "a live lease", "one that has expired or ended"))
-			return false
-		}
-		h.ActiveLease = new(*h.ActiveLease)
-		h.ActiveLease.ExpiresAt = sc.store.now().Add(sc.LeaseTTL).Round(0)
-		return true
-	})
-	return errors.Join(append(lost, err)...)
-}
-
-// change edits the heads of some leases in one write. edit reports whether it did.
-func (sc *Scope) change(leases []Lease, edit func(Lease, *headRecord) bool) error {
-	return sc.withHeads(false, func() error { return sc.changeLocked(leases, edit) })
-}
-
-func (sc *Scope) changeLocked(leases []Lease, edit func(Lease, *headRecord) bool) error {
-	var changed []headRecord
-	for _, lease := range leases {
-		h, err := sc.head(lease.GUID)
-		if err != nil {
-			return err
-		} else if edit(lease, &h) {
-			changed = append(changed, h)
-		}
-	}
-	if len(changed) == 0 {
+// editHeld edits, in one write, the heads whose leases the candidates still hold. It leaves the others alone.
+func (sc *Scope) editHeld(candidates []*Candidate, edit func(*headRecord)) error {
+	if len(candidates) == 0 {
 		return nil
 	}
-	return sc.journal.write(0, changed...)
-}
-
-// end closes the active attempt. Until the next change, that attempt may still undo its work.
-func (h *headRecord) end() {
-	h.Revision, h.Ended, h.ActiveLease = h.Revision+1, h.ActiveLease.Attempt, nil
-}
-
-func (h *headRecord) fail(code, detail string) {
-	h.end()
-	h.Failure = &Failure{h.DesiredKey, code, strings.ToValidUTF8(detail, "\uFFFD")}
-}
-
-// Fail ends an attempt with a producer's failure. The current entry stays. It does nothing if the lease has ended.
-func (sc *Scope) Fail(lease Lease, code, detail string) error {
-	return sc.change([]Lease{lease}, func(_ Lease, h *headRecord) bool {
-		if !h.heldBy(lease) {
-			return false
+	return sc.withHeads(func() error {
+		var edited []headRecord
+		for _, c := range candidates {
+			h, err := sc.head(c.GUID)
+			if err != nil {
+				return err
+			}
+			if h.heldBy(c.lease) {
+				edit(&h)
+				edited = append(edited, h)
+			}
 		}
-		h.fail(strings.ToValidUTF8(code, "\uFFFD"), detail)
-		return true
+		return sc.journal.writeHeads(edited)
 	})
 }
 
-// Revoke takes a lease away from its writer.
-func (sc *Scope) Revoke(lease Lease) error { return sc.Fail(lease, string(LeaseLost), "") }
-
-func discard(lease Lease, h *headRecord) bool {
-	if !h.heldBy(lease) {
-		return false
-	}
-	h.end()
-	if h.Stale = h.Current == (Version{}); !h.Stale {
-		h.DesiredKey = h.Current.Key
-	}
-	return true
+// heartbeat extends leases. One that has expired stays so, because a collector may have deleted its entry since.
+func (sc *Scope) heartbeat(candidates ...*Candidate) error {
+	return sc.editHeld(candidates, func(h *headRecord) {
+		if sc.liveLease(h) {
+			h.ActiveLease = new(*h.ActiveLease)
+			h.ActiveLease.ExpiresAt = sc.expiry()
+		}
+	})
 }
 
-// Discard gives leases up. It does nothing for those that have ended.
-func (sc *Scope) Discard(leases ...Lease) error { return sc.change(leases, discard) }
+// fail ends attempts with a failure.
+func (sc *Scope) fail(code, detail string, candidates ...*Candidate) error {
+	code = strings.ToValidUTF8(code, "\uFFFD")
+	detail = strings.ToValidUTF8(detail, "\uFFFD")
+	return sc.editHeld(candidates, func(h *headRecord) { h.fail(code, detail) })
+}
 
-func (sc *Scope) leases(wanted func(*Lease) bool) (leases []Lease) {
+// discard gives leases up.
+func (sc *Scope) discard(candidates ...*Candidate) error {
+	return sc.editHeld(candidates, (*headRecord).discard)
+}
+
+// discardWhere ends the active leases that match, whoever has them. The caller is within withHeads.
+func (sc *Scope) discardWhere(matches func(*Lease) bool) error {
+	var edited []headRecord
 	for _, h := range sc.journal.heads {
-		if h.ActiveLease != nil && wanted(h.ActiveLease) {
-			leases = append(leases, *h.ActiveLease)
+		if h.ActiveLease != nil && matches(h.ActiveLease) {
+			h.discard()
+			edited = append(edited, h)
 		}
 	}
-	return leases
+	return sc.journal.writeHeads(edited)
 }
 
-// Close gives up the leases of this instance, and of no other.
-func (sc *Scope) Close() error {
-	err := sc.withHeads(false, func() error {
-		return sc.changeLocked(sc.leases(func(lease *Lease) bool { return lease.InstanceID == sc.instance }), discard)
-	})
-	return errors.Join(err, sc.store.Close())
-}
-
-func crashed(lease Lease, h *headRecord) bool {
-	if h.ActiveLease == nil || h.DesiredKey != lease.DesiredKey {
-		return false
-	}
-	h.fail("writer-crashed", "")
-	h.Current = Version{}
-	return true
-}
-
-// Recover ends the attempt at a key of a writer that the caller knows to be dead. The head is then Failed, with nothing current.
-func (sc *Scope) Recover(guid string, key Key) error {
-	return sc.change([]Lease{{GUID: guid, DesiredKey: key}}, crashed)
-}
-
-// A Rollback is one attempt to undo.
-type Rollback struct {
-	Lease
-	Snapshot
-}
-
-// Restore puts heads back as their snapshots have them, in one write, and returns
-// which it did. The lease is the fence: it must be active, or its end must be the
-// head's last change. Attempts never repeat, so a head that only looks the same again
-// does not pass. No earlier lease comes back, and revision and generation only grow.
-func (sc *Scope) Restore(rollbacks ...Rollback) (restored []bool, err error) {
-	leases := make([]Lease, len(rollbacks))
-	for i := range rollbacks {
-		leases[i] = rollbacks[i].Lease
-	}
-	err = sc.withHeads(false, func() error {
-		err := sc.changeLocked(leases, func(lease Lease, h *headRecord) bool {
-			before := rollbacks[len(restored)].before
-			owns := lease.Attempt != "" && before.GUID == h.GUID && (h.heldBy(lease) || h.Ended == lease.Attempt)
-			if restored = append(restored, owns); !owns {
-				return false
+// restore puts heads back as the candidates found them, in one write, and reports whether it could for all.
+//
+// The lease is the fence: it must be active, or its end must be the head's last change. Attempts never repeat, so a
+// head that only looks the same again does not pass.
+func (sc *Scope) restore(candidates ...*Candidate) (all bool, err error) {
+	var restored []headRecord
+	err = sc.withHeads(func() error {
+		for _, c := range candidates {
+			h, err := sc.head(c.GUID)
+			if err != nil {
+				return err
 			}
-			h.DesiredKey, h.Current, h.LastKnownGood, h.Failure, h.Stale = before.DesiredKey, before.Current, before.LastKnownGood, before.Failure, before.Stale
-			if before.ActiveLease != nil {
-				h.DesiredKey = h.Current.Key
+			if c.leased() && (h.heldBy(c.lease) || h.Ended == c.lease.Attempt) {
+				h.rollBack(&c.before)
+				restored = append(restored, h)
 			}
-			h.Revision, h.Ended, h.ActiveLease = h.Revision+1, "", nil
-			return true
-		})
-		if err != nil || !slices.Contains(restored, true) {
+		}
+		if len(restored) == 0 {
+			return nil
+		}
+		if err := sc.journal.writeHeads(restored); err != nil {
 			return err
 		}
 		return sc.journal.sync()
 	})
-	if err != nil {
-		return nil, err
+	return err == nil && len(restored) == len(candidates), err
+}
+
+// rollBack restores accepted content only. No earlier lease comes back, and the revision and generation only grow.
+func (h *headRecord) rollBack(before *headRecord) {
+	h.DesiredKey = before.DesiredKey
+	if before.ActiveLease != nil {
+		h.DesiredKey = before.Current.Key
 	}
-	return restored, nil
+	h.Current = before.Current
+	h.LastKnownGood = before.LastKnownGood
+	h.Failure = before.Failure
+	h.Stale = before.Stale
+	h.ActiveLease = nil
+	h.Ended = ""
+	h.Revision++
 }

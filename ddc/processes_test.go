@@ -5,6 +5,7 @@ package ddc
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -19,10 +20,12 @@ import (
 	"github.com/anishathalye/porcupine"
 	"golang.org/x/sys/unix"
 
+	"github.com/packcook/packcook/ddc/store"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
-// An event is one operation on the head. A writer prints it before the call, and again with its outcome.
+// An event is one operation on the head. A writer prints it before the call, and again with its outcome, so an
+// operation that was killed has no Return.
 type event struct {
 	Op                   string
 	Call, Return         int64
@@ -31,12 +34,14 @@ type event struct {
 	State                State
 }
 
+// monotonic is a clock that all processes share.
 func monotonic() int64 {
 	var now unix.Timespec
 	Check(unix.ClockGettime(unix.CLOCK_MONOTONIC, &now))
 	return now.Nano()
 }
 
+// TestMain lets the test binary run as one of the writers.
 func TestMain(m *testing.M) {
 	if root := os.Getenv("DDC_TEST_ROOT"); root != "" {
 		contend(root, Must(strconv.ParseUint(os.Args[1], 10, 64)))
@@ -45,85 +50,108 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+func logEvent(e event, work func(*event)) {
+	out := json.NewEncoder(os.Stdout)
+	e.Call = monotonic()
+	Check(out.Encode(e))
+	work(&e)
+	e.Return = monotonic()
+	Check(out.Encode(e))
+}
+
 func contend(root string, seed uint64) {
-	sc, random, out := Must(OpenScope(root, "editor/main")), rand.New(rand.NewPCG(seed, 0)), json.NewEncoder(os.Stdout)
-	sc.LeaseTTL = time.Hour
-	log := func(e event, work func(*event)) {
-		e.Call = monotonic()
-		Check(out.Encode(e))
-		work(&e)
-		e.Return = monotonic()
-		Check(out.Encode(e))
-	}
+	sc := Must(OpenScope(root, "editor/main"))
+	sc.leaseTTL = time.Hour
+	random := rand.New(rand.NewPCG(seed, 0))
 	for range 12 {
-		var lease Lease
 		name := []string{"shared", "shared", fmt.Sprint(seed)}[random.IntN(3)]
-		log(event{Op: "begin", Key: NewKey(name)}, func(e *event) {
-			var err error
-			lease, _, err = sc.Begin("a", e.Key)
-			Check(err)
-			e.Generation, e.Revision = lease.Generation, lease.ExpectedRevision
+		c := &Candidate{GUID: "a", Key: NewKey(name)}
+		logEvent(event{Op: "begin", Key: c.Key}, func(e *event) {
+			Check(sc.begin(c))
+			e.Generation = c.lease.Generation
+			e.Revision = c.lease.ExpectedRevision
 		})
-		if Must(sc.Write(entry(name, name)))[0] == Conflict {
+		if Must(sc.entries.Write(entry(name, name, sharedBlob)))[0] == store.Conflict {
 			panic("a conflict between equal entries")
 		}
-		log(event{Op: "commit", Key: lease.DesiredKey, Generation: lease.Generation}, func(e *event) { e.State = Must(sc.Commit(lease))[0].State })
-		log(event{Op: "inspect"}, func(e *event) {
+		logEvent(event{Op: "commit", Key: c.Key, Generation: c.lease.Generation}, func(e *event) {
+			err := sc.commit(c)
+			if errors.Is(err, ErrHeadConflict) || errors.Is(err, ErrLeaseExpired) {
+				e.State = Stale
+				return
+			}
+			Check(err)
+			e.State = Current
+		})
+		logEvent(event{Op: "inspect"}, func(e *event) {
 			head := Must(sc.Inspect("a", Key{}))
-			e.Key, e.Revision, e.State = head.Current.Key, head.Revision, head.State
+			e.Key = head.Current.Key
+			e.Revision = head.Revision
+			e.State = head.State
 		})
 		time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond)
 	}
 }
 
+// A modelHead is what one head must look like from outside.
 type modelHead struct {
 	generation, revision uint64
 	leased               bool
 	current              Key
 }
 
-// headModel is what one head must look like from outside. An operation that was killed has no Return, and may or may not have happened.
+// step returns the head after an event, and whether the event's outcome is possible.
+func (before modelHead) step(e event) (after modelHead, legal bool) {
+	after = before
+	switch {
+	case e.Op == "begin":
+		after.generation++
+		after.leased = true
+		return after, e.Generation == after.generation && e.Revision == before.revision
+	case e.Op == "commit" && before.leased && before.generation == e.Generation:
+		after.leased = false
+		after.current = e.Key
+		after.revision++
+		return after, e.State == Current
+	case e.Op == "commit":
+		return after, e.State == Stale
+	default:
+		return after, e.Key == before.current && e.Revision == before.revision && e.State != Failed
+	}
+}
+
 var headModel = porcupine.NondeterministicModel{
 	Init: func() []any { return []any{modelHead{}} },
-	Step: func(state, input, _ any) []any {
-		before, e := state.(modelHead), input.(event)
-		after := before
-		var legal bool
-		switch owns := before.leased && before.generation == e.Generation; {
-		case e.Op == "begin":
-			after.generation, after.leased = before.generation+1, true
-			legal = e.Generation == after.generation && e.Revision == before.revision
-		case e.Op == "commit" && owns:
-			after.leased, after.current, after.revision = false, e.Key, before.revision+1
-			legal = e.State == Current
-		case e.Op == "commit":
-			legal = e.State == Stale || e.State == LeaseLost
-		default:
-			legal = e.Key == before.current && e.Revision == before.revision && e.State != Failed
-		}
-		if e.Return == 0 {
+	Step: func(before, input, _ any) []any {
+		e := input.(event)
+		after, legal := before.(modelHead).step(e)
+		switch {
+		case e.Return == 0: // It was killed, and may or may not have happened.
 			return []any{before, after}
-		} else if legal {
+		case legal:
 			return []any{after}
 		}
 		return nil
 	},
 }
 
-func TestProcessesContendForOneHead(t *testing.T) {
-	r, random := newRig(t), rand.New(rand.NewPCG(5, 6))
-	var writers sync.WaitGroup
+// runWriters returns what each writer printed. It kills half of them early, and collects the scope meanwhile.
+func runWriters(r rig) []bytes.Buffer {
+	random := rand.New(rand.NewPCG(5, 6))
 	logs := make([]bytes.Buffer, 16)
+	var writers sync.WaitGroup
 	for i := range logs {
 		writer := exec.Command(os.Args[0], strconv.Itoa(i))
-		writer.Env, writer.Stdout, writer.Stderr = append(os.Environ(), "DDC_TEST_ROOT="+r.root), &logs[i], os.Stderr
+		writer.Env = append(os.Environ(), "DDC_TEST_ROOT="+r.root)
+		writer.Stdout = &logs[i]
+		writer.Stderr = os.Stderr
 		Check(writer.Start())
 		if i%2 == 0 {
 			time.AfterFunc(time.Duration(20+random.IntN(200))*time.Millisecond, func() { _ = writer.Process.Kill() })
 		}
 		writers.Go(func() {
 			if err := writer.Wait(); err != nil && writer.ProcessState.Exited() {
-				t.Errorf("writer %d: %v", i, err)
+				r.t.Errorf("writer %d: %v", i, err)
 			}
 		})
 	}
@@ -132,51 +160,51 @@ func TestProcessesContendForOneHead(t *testing.T) {
 		writers.Wait()
 		close(done)
 	}()
-	for collecting := true; collecting; {
+	for {
 		select {
 		case <-done:
-			collecting = false
+			Must(r.Collect(false))
+			return logs
 		case <-time.After(5 * time.Millisecond):
+			Must(r.Collect(false))
 		}
-		Must(r.Collect(false))
 	}
+}
 
-	var history []porcupine.Operation
-	generations, commits := map[uint64]bool{}, 0
-	for i := range logs {
-		var events []event
-		for lines := json.NewDecoder(&logs[i]); lines.More(); {
+func historyOf(logs []bytes.Buffer) (history []porcupine.Operation) {
+	for writer := range logs {
+		for lines := json.NewDecoder(&logs[writer]); lines.More(); {
 			var e event
-			if Check(lines.Decode(&e)); e.Return != 0 {
-				events = events[:len(events)-1]
-			}
-			events = append(events, e)
-		}
-		for _, e := range events {
-			operation := porcupine.Operation{ClientId: i, Input: e, Call: e.Call, Return: e.Return}
+			Check(lines.Decode(&e))
+			operation := porcupine.Operation{ClientId: writer, Input: e, Call: e.Call, Return: e.Return}
 			if e.Return == 0 {
 				operation.Return = math.MaxInt64
-			} else if e.Op == "begin" && generations[e.Generation] {
-				t.Errorf("generation %d was used twice", e.Generation)
+				history = append(history, operation)
+			} else {
+				history[len(history)-1] = operation
 			}
-			if e.Op == "begin" {
-				generations[e.Generation] = true
-			} else if e.Op == "commit" && e.State == Current {
-				commits++
-			}
-			history = append(history, operation)
 		}
 	}
+	return history
+}
+
+func TestProcessesContendForOneHead(t *testing.T) {
+	r := newRig(t)
+	history := historyOf(runWriters(r))
 	if !porcupine.CheckOperations(headModel.ToModel(), history) {
 		t.Errorf("the %d operations are not linearizable", len(history))
 	}
-	forged := slices.Clone(history)
-	twice := forged[slices.IndexFunc(forged, func(o porcupine.Operation) bool { return o.Input.(event).Op == "begin" && o.Return != math.MaxInt64 })]
-	if porcupine.CheckOperations(headModel.ToModel(), append(forged, twice)) {
+	begun := slices.IndexFunc(history, func(o porcupine.Operation) bool {
+		return o.Input.(event).Op == "begin" && o.Return != math.MaxInt64
+	})
+	if porcupine.CheckOperations(headModel.ToModel(), append(history, history[begun])) {
 		t.Error("the model accepts a generation that is used twice")
 	}
 	head := Must(r.Inspect("a", Key{}))
-	if commits == 0 || Must(r.Inspect("a", head.Current.Key)).State != Current || len(Must(r.List())) > 3 || len(r.store.files("staging")) > 0 {
-		t.Errorf("%d commits left %+v and %d entries", commits, head, len(Must(r.List())))
+	if Must(r.Inspect("a", head.Current.Key)).State != Current {
+		t.Errorf("the writers left %+v", head)
+	}
+	if entries := len(Must(r.entries.List())); entries > 3 || len(r.folder("staging")) > 0 {
+		t.Errorf("the collection left %d entries, or something staged", entries)
 	}
 }

@@ -3,160 +3,182 @@ package ddc
 import (
 	"crypto/rand"
 	"errors"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/packcook/packcook/ddc/internal/logfile"
+	"github.com/packcook/packcook/ddc/store"
 	"github.com/packcook/packcook/internal/sys/disk"
 )
 
-// DefaultLeaseTTL is how long a lease lasts with no heartbeat.
-const DefaultLeaseTTL = 30 * time.Second
-
-// A Scope is one consumer's heads and entries under a project root. Any number
-// of goroutines and processes may share it. Each Scope value is one instance,
-// which owns the leases that it takes.
+// A Scope is one consumer's heads and entries under a project's root. Any number of goroutines and processes may
+// share it. Each Scope value is one instance, which owns the leases that it takes.
 type Scope struct {
 	ID string
-	ScopeLayout
-	// LeaseTTL may be changed before the first lease.
-	LeaseTTL time.Duration
 
-	store    *Store
-	journal  journal // guarded by the store's lock
+	dir      string
 	instance string
-}
+	entries  *store.Store
+	now      func() time.Time
+	// leaseTTL is how long a lease lasts with no heartbeat.
+	leaseTTL time.Duration
 
-type scopeFile struct {
-	SchemaVersion string `json:"schemaVersion"`
-	ID            string `json:"scopeId"`
-	Hash          string `json:"scopeHash"`
-}
-
-const scopeSchema = "forgeax-ddc-scope/v2"
-
-func newScope(layout ScopeLayout, id string) *Scope {
-	sc := &Scope{ID: id, ScopeLayout: layout, LeaseTTL: DefaultLeaseTTL, store: newStore(layout.Root), instance: strconv.Itoa(os.Getpid()) + ":" + rand.Text()}
-	sc.journal.log, sc.store.index.durable = log{name: layout.Heads, durable: true}, true
-	return sc
+	mu      sync.Mutex
+	journal journal
 }
 
 // OpenScope returns the scope with an id, and creates it if need be. Close it after use.
 func OpenScope(projectDDCRoot, id string) (*Scope, error) {
-	layout, err := ResolveScopeLayout(projectDDCRoot, id)
+	dir, err := scopesDir(projectDDCRoot)
 	if err != nil {
 		return nil, err
 	}
-	sc := newScope(layout, id)
+	if id == "" {
+		return nil, newError(ErrScopeMismatch, "a scope id", "an empty one")
+	}
+	sc := newScope(filepath.Join(dir, scopeHash(id)), id)
 	if err := sc.create(); err != nil {
 		return nil, err
 	}
 	return sc, nil
 }
 
-func (sc *Scope) create() error {
-	return sc.store.locked(func() error {
-		if _, err := sc.readFile(); err == nil {
-			return sc.check()
-		}
-		text, err := json.Marshal(scopeFile{scopeSchema, sc.ID, sc.Hash})
-		if err != nil {
-			return sc.fault(ErrScopeMismatch, "a scope id in UTF-8", "other bytes")
-		}
-		if err := disk.Replace(sc.Scope, sc.Scope+".new", text, true); err != nil {
-			return err
-		}
-		scopes := filepath.Dir(sc.Root)
-		return disk.Sync(sc.Root, scopes, filepath.Dir(scopes), filepath.Dir(filepath.Dir(scopes)))
-	})
+func newScope(dir, id string) *Scope {
+	return &Scope{
+		ID:       id,
+		dir:      dir,
+		instance: strconv.Itoa(os.Getpid()) + ":" + rand.Text(),
+		entries:  store.OpenDurable(dir),
+		now:      time.Now,
+		leaseTTL: 30 * time.Second,
+		journal:  journal{file: logfile.Log{Name: filepath.Join(dir, "heads"), Durable: true}},
+	}
 }
 
-// Scopes returns those that exist under a root, and changes nothing. One whose
-// scope.json does not prove its id has none, and refuses to list or delete anything.
-func Scopes(projectDDCRoot string) (scopes []*Scope, err error) {
-	dir, err := scopesDir(projectDDCRoot)
+// Close gives up the leases of this instance, and of no other.
+func (sc *Scope) Close() error {
+	mine := func(lease *Lease) bool { return lease.InstanceID == sc.instance }
+	err := sc.withHeads(func() error { return sc.discardWhere(mine) })
+	return errors.Join(err, sc.entries.Close())
+}
+
+// An identity is the content of scope.json, which proves whose folder it is in.
+type identity struct {
+	SchemaVersion string `json:"schemaVersion"`
+	ID            string `json:"scopeId"`
+	Hash          string `json:"scopeHash"`
+}
+
+func (sc *Scope) identity() identity {
+	return identity{SchemaVersion: "forgeax-ddc-scope/v2", ID: sc.ID, Hash: scopeHash(sc.ID)}
+}
+
+func (sc *Scope) identityFile() string { return filepath.Join(sc.dir, "scope.json") }
+
+func (sc *Scope) readIdentity() (found identity, err error) {
+	text, err := os.ReadFile(sc.identityFile())
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	for _, entry := range entries {
-		if entry.IsDir() {
-			sc := newScope(scopeLayout(filepath.Join(dir, entry.Name())), "")
-			if file, _ := sc.readFile(); scopeHash(file.ID) == sc.Hash {
-				sc.ID = file.ID
-			}
-			scopes = append(scopes, sc)
-		}
-	}
-	return scopes, err
+	err = json.Unmarshal(text, &found)
+	return found, err
 }
 
-func (sc *Scope) readFile() (file scopeFile, err error) {
-	text, err := os.ReadFile(sc.Scope)
-	if err == nil {
-		err = json.Unmarshal(text, &file)
-	}
-	return file, err
-}
-
-// check proves that the folder is this scope's.
-func (sc *Scope) check() error {
-	if file, _ := sc.readFile(); file != (scopeFile{scopeSchema, sc.ID, sc.Hash}) || scopeHash(sc.ID) != sc.Hash {
-		return sc.fault(ErrScopeMismatch, "a scope.json whose id has the hash "+sc.Hash, "the id "+strconv.Quote(file.ID))
+// checkIdentity proves that the folder is this scope's.
+func (sc *Scope) checkIdentity() error {
+	found, _ := sc.readIdentity() // An unreadable file proves nothing either.
+	folder := filepath.Base(sc.dir)
+	if found != sc.identity() || found.Hash != folder {
+		expected := "a scope.json whose id has the hash " + folder
+		return sc.fault(ErrScopeMismatch, expected, "the id "+strconv.Quote(found.ID))
 	}
 	return nil
 }
 
+// create writes scope.json unless a readable one is there, which must then be this scope's.
+func (sc *Scope) create() error {
+	lock, err := logfile.Lock(sc.lockFile())
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if _, err := sc.readIdentity(); err == nil {
+		return sc.checkIdentity()
+	}
+	text, err := json.Marshal(sc.identity())
+	if err != nil {
+		return sc.fault(ErrScopeMismatch, "a scope id in UTF-8", "other bytes")
+	}
+	if err := disk.Replace(sc.identityFile(), sc.identityFile()+".new", text, true); err != nil {
+		return err
+	}
+	scopes := filepath.Dir(sc.dir)
+	format := filepath.Dir(scopes)
+	return disk.Sync(sc.dir, scopes, format, filepath.Dir(format))
+}
+
+func (sc *Scope) lockFile() string { return filepath.Join(sc.dir, "heads.lock") }
+
+// withHeads runs work on fresh heads, which no one else can change meanwhile.
+func (sc *Scope) withHeads(work func() error) error {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	lock, err := logfile.Lock(sc.lockFile())
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	return sc.afterRefresh(work)
+}
+
+// lookAtHeads runs work on fresh heads. It needs neither the lock nor the right to write, so work must change no file.
+func (sc *Scope) lookAtHeads(work func() error) error {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	return sc.afterRefresh(work)
+}
+
+func (sc *Scope) afterRefresh(work func() error) error {
+	if err := sc.journal.refresh(); err != nil {
+		fault := sc.fault(ErrHeadConflict, "readable heads", "unreadable")
+		fault.Detail = err.Error()
+		return fault
+	}
+	return work()
+}
+
 func (sc *Scope) fault(code Code, expected, actual string) *Error {
-	e := newError(code, expected, actual)
-	e.Scope, e.HostPath = sc.ID, sc.Root
-	return e
+	fault := newError(code, expected, actual)
+	fault.Scope = sc.ID
+	fault.HostPath = sc.dir
+	return fault
 }
 
 func (sc *Scope) damagedHeads() *Error {
 	return sc.fault(ErrHeadConflict, "readable heads", "syntax-invalid")
 }
 
-// withHeads runs work on fresh heads and a fresh index. Unless it only looks, no one else can change them meanwhile.
-func (sc *Scope) withHeads(onlyLook bool, work func() error) error {
-	return sc.store.lockedUnless(onlyLook, func() error {
-		if err := sc.journal.refresh(); err != nil {
-			fault := sc.fault(ErrHeadConflict, "readable heads", "unreadable")
-			fault.Detail = err.Error()
-			return fault
-		}
-		return work()
-	})
-}
+// lastGeneration keeps generations among the integers that JavaScript can count on from.
+const lastGeneration = 1<<53 - 2
 
-// Write stages and publishes entries. Take their leases first, or a collection may delete them.
-func (sc *Scope) Write(entries ...Entry) ([]Outcome, error) { return sc.store.Write(entries...) }
-
-// List returns the keys of the scope's entries, sorted.
-func (sc *Scope) List() ([]Key, error) {
-	if err := sc.check(); err != nil {
-		return nil, err
-	}
-	return sc.store.List()
-}
-
-// AllocateGeneration uses up a generation for good: the requested one, or for 0 the next.
-func (sc *Scope) AllocateGeneration(requested uint64) (generation uint64, err error) {
-	const largest = 1<<53 - 2 // so that JavaScript can count on
-	err = sc.withHeads(false, func() error {
-		if generation = max(requested, sc.journal.next); requested != 0 && requested != generation || generation > largest {
-			fault := sc.fault(ErrGenerationConflict, "a generation from "+strconv.FormatUint(sc.journal.next, 10)+" on", strconv.FormatUint(requested, 10))
+// allocateGeneration uses up a generation for good: the requested one, or for 0 the next.
+func (sc *Scope) allocateGeneration(requested uint64) (generation uint64, err error) {
+	err = sc.withHeads(func() error {
+		generation = max(requested, sc.journal.next)
+		used := requested != 0 && requested < sc.journal.next
+		if used || generation > lastGeneration {
+			expected := fmt.Sprintf("a generation from %d on", sc.journal.next)
+			fault := sc.fault(ErrGenerationConflict, expected, strconv.FormatUint(requested, 10))
 			fault.Generation = requested
 			return fault
 		}
-		if err := sc.journal.write(generation + 1); err != nil {
+		if err := sc.journal.write(transaction{Next: generation + 1}); err != nil {
 			return err
 		}
 		return sc.journal.sync()

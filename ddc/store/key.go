@@ -1,4 +1,4 @@
-package ddc
+package store
 
 import (
 	"encoding/hex"
@@ -12,10 +12,11 @@ type Key [32]byte
 
 // NewKey hashes ingredients. Their order and their boundaries count.
 func NewKey(ingredients ...string) Key {
-	return Key(pack.DigestOf(wire.Append(make([]byte, 0, 256), &ingredients, func(c *wire.Codec, list *[]string) {
-		wire.Slice(c, list, wire.String)
-	})))
+	encoded := wire.Append(make([]byte, 0, 256), &ingredients, describeIngredients)
+	return Key(pack.DigestOf(encoded))
 }
+
+func describeIngredients(c *wire.Codec, list *[]string) { wire.Slice(c, list, wire.String) }
 
 func (k Key) String() string { return hex.EncodeToString(k[:]) }
 
