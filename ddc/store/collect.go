@@ -125,6 +125,7 @@ func (s *Store) Trim(limit int64, inUse ...Key) error {
 	if err := s.Close(); err != nil {
 		return err
 	}
+	defer s.forget() // What follows belongs to no use.
 	due, err := s.dueForCollection(limit)
 	if err != nil {
 		return err
@@ -134,7 +135,6 @@ func (s *Store) Trim(limit int64, inUse ...Key) error {
 		garbage.deleteAbandoned()
 		return nil
 	}
-	defer s.forget() // The next use must mark these segments again.
 	for _, key := range inUse {
 		if at, err := s.locate(key); err == nil {
 			s.touch(at.segment)

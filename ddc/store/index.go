@@ -13,7 +13,7 @@ import (
 type index struct {
 	file logfile.Log
 	table
-	positions    map[Key]int // This finds a key in slots. It is nil until the file has been read.
+	positions    map[Key]int // This finds a key in slots.
 	segmentSizes map[id]int64
 
 	// links are those that have been read since the last entry's record.

@@ -3,14 +3,17 @@ package store
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/packcook/packcook/ddc/internal/logfile"
+	"github.com/packcook/packcook/pack"
 )
 
 // The folders of a store. The package comment says what each holds.
@@ -23,16 +26,21 @@ const (
 
 // A Store is one process's view of a folder of entries. It is safe for concurrent use.
 //
-// Reads see the entries that existed at the first use, or at the last Refresh, List or change through this Store.
-//
 // The first Inspect or write begins a use, which lasts until Close or Trim. Collectors spare whatever anyone has used
 // since the oldest running use began, so a program that runs for long should end its use whenever it is idle.
+//
+// Reads see the entries that existed at the first read of the use, or at any later Refresh, List or change.
 type Store struct {
 	dir string
 	now func() time.Time
 
+	// lockMu makes this process's writers queue for the lock file. It is taken before mu.
+	lockMu sync.Mutex
+
 	mu    sync.RWMutex
 	index index
+	// indexRead says that the index has been refreshed during this use.
+	indexRead atomic.Bool
 
 	userMu sync.Mutex
 	user   *user // It is nil between uses.
@@ -59,27 +67,19 @@ func OpenDurable(dir string) *Store {
 }
 
 // Refresh makes reads see what other processes have published.
-func (s *Store) Refresh() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.index.refresh()
-}
+func (s *Store) Refresh() error { return s.look(func() error { return nil }) }
 
 // view lets read look at the index as it was last seen.
 func (s *Store) view(read func()) error {
+	if !s.indexRead.Load() {
+		if err := s.Refresh(); err != nil {
+			return err
+		}
+	}
 	s.mu.RLock()
-	loaded := s.index.positions != nil
-	if loaded {
-		read()
-	}
-	s.mu.RUnlock()
-	if loaded {
-		return nil
-	}
-	if err := s.Refresh(); err != nil {
-		return err
-	}
-	return s.view(read)
+	defer s.mu.RUnlock()
+	read()
+	return nil
 }
 
 func (s *Store) locate(key Key) (at location, err error) {
@@ -129,6 +129,20 @@ func (s *Store) openIfPresent(at location) (*Stored, error) {
 	return stored, err
 }
 
+// CopyBlob writes a file to w if any entry has it as a blob. After an error, what it wrote is not that file.
+func (s *Store) CopyBlob(file pack.FileInfo, w io.Writer) error {
+	at, found := s.findBlob(file.Digest)
+	if !found {
+		return ErrNotFound
+	}
+	segments := s.newSegmentSet()
+	defer segments.close()
+	if _, err := segments.open(at.segment); err != nil {
+		return err
+	}
+	return segments.copyFile(file, at, w)
+}
+
 // touch records a use in a segment's modification time, by which collectors order the segments.
 func (s *Store) touch(segment id) {
 	if _, done := s.touched.LoadOrStore(segment, true); !done {
@@ -148,29 +162,27 @@ func (s *Store) List() (keys []Key, err error) {
 	return keys, err
 }
 
-// look runs work on a fresh index. It needs neither the lock nor the right to write, so work must change no file.
+// look runs work on a fresh index. It needs neither the lock nor the right to write.
 func (s *Store) look(work func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.index.refresh(); err != nil {
 		return err
 	}
+	s.indexRead.Store(true)
 	return work()
 }
 
-// locked runs work on a fresh index that no one else can change meanwhile.
+// locked runs work on a fresh index that no one else can change meanwhile. Reads go on while it waits for the lock.
 func (s *Store) locked(work func() error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.lockMu.Lock()
+	defer s.lockMu.Unlock()
 	lock, err := logfile.Lock(filepath.Join(s.dir, "lock"))
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	if err := s.index.refresh(); err != nil {
-		return err
-	}
-	return work()
+	return s.look(work)
 }
 
 // lockedUnless is locked, or look for a dry run.

@@ -90,8 +90,9 @@ func (s *Store) Close() error {
 	return ended.release()
 }
 
-// forget makes the Store mark segments as used, and verify blobs, anew.
+// forget makes the Store read the index, mark segments as used, and verify blobs, anew.
 func (s *Store) forget() {
+	s.indexRead.Store(false)
 	s.touched.Clear()
 	s.verified.Clear()
 }

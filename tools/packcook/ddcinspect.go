@@ -25,26 +25,23 @@ Examples:
   packcook ddc inspect 3fa9c1
   packcook ddc inspect --project-ddc-root .forgeax/ddc/v2 --last-known-good GUID`,
 }, func(flags *pflag.FlagSet) ddcRun {
-	lastKnownGood := flags.Bool("last-known-good", false, "show each head's last known good entry, not its current one")
+	const help = "show each head's last known good entry, not its current one"
+	lastKnownGood := flags.Bool("last-known-good", false, help)
 	return func(out *printer, layout ddc.Layout, _ config.Config, args []string) int {
-		report, name := inspection{outcome: outcome{OK: true}}, strings.ToLower(strings.TrimSpace(args[0]))
-		_, isGUID := pack.ParseGUID(name)
-		var err error
-		if !*lastKnownGood {
-			err = report.addEntries(layout, name, isGUID)
-		}
-		if err == nil && (*lastKnownGood || isGUID && layout.ProjectDDCRoot != "") {
-			err = report.addHeads(layout, name, *lastKnownGood)
-		}
+		report, err := inspect(layout, strings.ToLower(strings.TrimSpace(args[0])), *lastKnownGood)
 		if err != nil {
 			return out.fail(ddcFault(err))
-		} else if len(report.Entries)+len(report.Heads) == 0 {
-			return out.fail(pack.Fault(pack.Code(ddc.ErrNotFound), args[0], "a key or a GUID in the DDC", "nothing", "build first, and check the roots"))
+		}
+		if len(report.Entries) == 0 && len(report.Heads) == 0 {
+			fault := pack.Fault(pack.Code(ddc.ErrNotFound), args[0], "a key or a GUID in the DDC", "nothing",
+				"build first, and check the roots")
+			return out.fail(fault.Saying("nothing in the DDC has the key or the GUID %q", args[0]))
 		}
 		return out.finish(report.outcome, report, report.text())
 	}
 })
 
+// An inspection is what the DDC has under one name.
 type inspection struct {
 	outcome
 	Entries []cache.Description `json:"entries"`
@@ -56,78 +53,132 @@ type scopedHead struct {
 	ddc.Head
 }
 
+// inspect takes a GUID, or the start of a key. The build cache has no last known good entries; only scopes do.
+func inspect(layout ddc.Layout, name string, lastKnownGood bool) (inspection, error) {
+	report := inspection{outcome: outcome{OK: true}}
+	_, isGUID := pack.ParseGUID(name)
+	if !lastKnownGood {
+		if err := report.addEntries(layout, name, isGUID); err != nil {
+			return report, err
+		}
+	}
+	if lastKnownGood || isGUID && layout.ProjectDDCRoot != "" {
+		err := report.addHeads(layout, name, lastKnownGood)
+		return report, err
+	}
+	return report, nil
+}
+
 func (r *inspection) addEntries(layout ddc.Layout, name string, isGUID bool) error {
 	store, err := ddc.Open(layout.BuildCacheRoot)
 	if err != nil {
 		return err
 	}
 	keys, err := store.List()
+	if err != nil {
+		return err
+	}
 	for _, key := range keys {
-		if !isGUID && (name == "" || !strings.HasPrefix(key.String(), name)) {
+		keyMatches := name != "" && strings.HasPrefix(key.String(), name)
+		if !isGUID && !keyMatches {
 			continue
 		}
-		if stored, err := store.Peek(key); err == nil {
-			if cached, ok := cache.Describe(key, stored); ok && (!isGUID || slices.Contains(cached.Assets, name)) {
-				r.Entries = append(r.Entries, cached)
-			}
-			stored.Close()
+		stored, err := store.Peek(key)
+		if err != nil {
+			continue // The status command reports damage.
+		}
+		description, isCook := cache.Describe(key, stored)
+		stored.Close()
+		if isCook && (keyMatches || slices.Contains(description.Assets, name)) {
+			r.Entries = append(r.Entries, description)
 		}
 	}
-	return err
+	return nil
 }
 
 func (r *inspection) addHeads(layout ddc.Layout, guid string, lastKnownGood bool) error {
-	scopes, err := ddc.Scopes(layout.ProjectDDCRoot)
+	scopes, err := layout.Scopes()
+	if err != nil {
+		return err
+	}
 	for _, scope := range scopes {
 		if scope.ID == "" {
-			continue // status reports it
+			continue // The status command reports it.
 		}
-		head, stored, err := scope.ReadCurrent(guid)
-		if err != nil {
+		if err := r.addHead(scope, guid, lastKnownGood); err != nil {
 			return err
-		} else if head.State == ddc.Missing {
-			continue
-		}
-		key := head.Current.Key
-		if lastKnownGood {
-			if stored != nil {
-				stored.Close()
-			}
-			key = head.LastKnownGood.Key
-			stored, _ = scope.ReadLastKnownGood(guid) // the head shows whether there is one
-		}
-		if r.Heads = append(r.Heads, scopedHead{scope.ID, head}); stored != nil {
-			cached, _ := cache.Describe(key, stored)
-			r.Entries = append(r.Entries, cached)
-			stored.Close()
 		}
 	}
-	return err
+	return nil
+}
+
+func (r *inspection) addHead(scope *ddc.Scope, guid string, lastKnownGood bool) error {
+	head, stored, err := scope.ReadCurrent(guid)
+	if err != nil || head.State == ddc.Missing {
+		return err
+	}
+	r.Heads = append(r.Heads, scopedHead{ScopeID: scope.ID, Head: head})
+	if stored != nil {
+		defer stored.Close()
+	}
+	if !lastKnownGood {
+		r.addEntry(head.Current.Key, stored)
+		return nil
+	}
+	// The head itself shows whether there is one.
+	if earlier, err := scope.ReadLastKnownGood(guid); err == nil {
+		defer earlier.Close()
+		r.addEntry(head.LastKnownGood.Key, earlier)
+	}
+	return nil
+}
+
+// addEntry does nothing for a nil entry. One of another release is shown by its key alone.
+func (r *inspection) addEntry(key ddc.Key, stored *ddc.Stored) {
+	if stored != nil {
+		description, _ := cache.Describe(key, stored)
+		r.Entries = append(r.Entries, description)
+	}
 }
 
 func (r *inspection) text() string {
 	var tables []string
 	for _, head := range r.Heads {
-		rows := [][]string{{"head in", head.ScopeID}, {"state", string(head.State)}, {"revision", fmt.Sprint(head.Revision)}}
-		for i, version := range []ddc.Version{head.Current, head.LastKnownGood} {
-			if version != (ddc.Version{}) {
-				rows = append(rows, []string{[]string{"current", "last known good"}[i], fmt.Sprintf("%s, of generation %d", version.Key, version.Generation)})
-			}
-		}
-		if lease := head.ActiveLease; lease != nil {
-			rows = append(rows, []string{"leased by", fmt.Sprintf("%s, expiry %s", lease.InstanceID, humanize.Time(lease.ExpiresAt))})
-		}
-		if failure := head.Failure; failure != nil {
-			rows = append(rows, []string{"failure", strings.TrimSpace(failure.Code + " " + failure.Detail)})
-		}
-		tables = append(tables, table(rows))
+		tables = append(tables, table(headRows(head)))
 	}
 	for _, entry := range r.Entries {
-		rows := [][]string{{"key", entry.Key.String()}, {"size", humanize.Bytes(uint64(entry.Bytes)) + " in " + plural(len(entry.Assets), "asset")}}
-		for _, ingredient := range entry.Ingredients {
-			rows = append(rows, []string{"  " + ingredient.Name, ingredient.Value})
-		}
-		tables = append(tables, table(rows))
+		tables = append(tables, table(entryRows(entry)))
 	}
 	return strings.Join(tables, "\n\n")
+}
+
+func headRows(head scopedHead) [][]string {
+	rows := [][]string{
+		{"head in", head.ScopeID},
+		{"state", string(head.State)},
+		{"revision", fmt.Sprint(head.Revision)},
+	}
+	addVersion := func(name string, version ddc.Version) {
+		if version != (ddc.Version{}) {
+			rows = append(rows, []string{name, fmt.Sprintf("%s, of generation %d", version.Key, version.Generation)})
+		}
+	}
+	addVersion("current", head.Current)
+	addVersion("last known good", head.LastKnownGood)
+	if lease := head.ActiveLease; lease != nil {
+		rows = append(rows, []string{"leased by", lease.InstanceID + ", expiry " + humanize.Time(lease.ExpiresAt)})
+	}
+	if failure := head.Failure; failure != nil {
+		rows = append(rows, []string{"failure", strings.TrimSpace(failure.Code + " " + failure.Detail)})
+	}
+	return rows
+}
+
+func entryRows(entry cache.Description) [][]string {
+	size := humanize.Bytes(uint64(entry.Bytes)) + " in " + plural(len(entry.Assets), "asset")
+	rows := [][]string{{"key", entry.Key.String()}, {"size", size}}
+	for _, ingredient := range entry.Ingredients {
+		rows = append(rows, []string{"  " + ingredient.Name, ingredient.Value})
+	}
+	return rows
 }

@@ -66,20 +66,19 @@ func (s *scope) recordFailures(generation []published) {
 		if s.heads[head] == key {
 			continue
 		}
-		if lease, _, err := s.store.Begin(head, key); err == nil {
-			_ = s.store.Fail(lease, string(fault.Code), fault.Message)
+		if candidate, err := s.session.Begin(head, key); err == nil {
+			_ = s.session.Fail(candidate, string(fault.Code), fault.Message)
 		}
 		s.heads[head] = key
 	}
 }
 
-// collect deletes what the committed generation does not need, if it is time to. It reports whether it was.
-func (s *scope) collect(generation []published) bool {
+// collect deletes what the committed generation does not need, if it is time to.
+func (s *scope) collect(generation []published) {
 	if s.written.Load() < collectAfterBytes {
-		return false
+		return
 	}
 	s.written.Store(0)
-	s.verified.Clear()
 	exists := make(map[string]bool, len(generation))
 	for _, part := range generation {
 		if len(part.Assets) > 0 {
@@ -90,5 +89,4 @@ func (s *scope) collect(generation []published) bool {
 	if s.store.Retire(func(head string) bool { return exists[head] }) == nil {
 		_, _ = s.store.Collect(false) // Garbage costs only space.
 	}
-	return true
 }

@@ -11,16 +11,6 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// rememberedBytes is the size from which a file is not verified again for as long as its stamp stays the same.
-// That keeps a request for a range of it cheap.
-const rememberedBytes = 1 << 20
-
-// A storedFile is one file of an entry.
-type storedFile struct {
-	entry    ddc.Key
-	position int
-}
-
 type openFile struct {
 	io.ReadSeeker
 	io.Closer
@@ -52,24 +42,11 @@ func (s *scope) opener(entry ddc.Key) func(name string) (io.ReadSeekCloser, erro
 		if position < 0 {
 			return nil, errors.Join(fs.ErrNotExist, stored.Close())
 		}
-		if err := s.verify(stored, storedFile{entry: entry, position: position}); err != nil {
+		content, err := stored.Open(position)
+		if err != nil {
 			s.damaged.Store(true)
 			return nil, errors.Join(err, stored.Close())
 		}
-		return openFile{ReadSeeker: stored.Reader(position), Closer: stored}, nil
+		return openFile{ReadSeeker: content, Closer: stored}, nil
 	}
-}
-
-func (s *scope) verify(stored *ddc.Stored, file storedFile) error {
-	now, err := stored.Stamp()
-	if before, _ := s.verified.Load(file); err == nil && before == any(now) {
-		return nil
-	}
-	if err := stored.CopyFile(file.position, io.Discard); err != nil {
-		return err
-	}
-	if stored.Files[file.position].Size > rememberedBytes {
-		s.verified.Store(file, now)
-	}
-	return nil
 }

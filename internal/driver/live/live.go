@@ -134,6 +134,8 @@ func (l *Live) evaluate(
 	if err := l.scope.reset(); err != nil {
 		return nil, err
 	}
+	l.resources.Cache.BeginPass()
+	defer l.resources.Cache.EndPass(options.BuildCacheSize, l.keysInUse)
 	project, err := source.Open(options.Project, options.Roots, options.Aliases, l.sources)
 	if err != nil {
 		return nil, err

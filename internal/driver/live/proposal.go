@@ -118,7 +118,7 @@ func (p *Proposal) Discard() {
 
 // Tidy deletes superseded entries once they are worth it. Call it after a commit, when nobody waits.
 func (p *Proposal) Tidy() {
-	if l := p.live; !p.Partial && l.scope.collect(p.published) {
-		l.resources.Cache.Trim(p.options.BuildCacheSize, l.keysInUse())
+	if !p.Partial {
+		p.live.scope.collect(p.published)
 	}
 }

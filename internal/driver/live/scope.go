@@ -36,8 +36,6 @@ type scope struct {
 	// checked again before it is used.
 	damaged atomic.Bool
 	epoch   int
-	// verified has the stamp under which each large file was last seen to be whole, by its storedFile.
-	verified sync.Map
 	// written is the weight of the entries that were added since the last collection.
 	written atomic.Int64
 }

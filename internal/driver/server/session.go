@@ -43,7 +43,7 @@ func newSession(options *Options, binding Binding, roots []string, ddcRoot strin
 	if err := binding.check(); err != nil {
 		return nil, err
 	}
-	if _, err := ddc.ResolveScopeLayout(ddcRoot, binding.ScopeID); err != nil {
+	if _, err := ddc.ResolveLayout(ddcRoot, ddcRoot); err != nil {
 		return nil, rootFailure(err)
 	}
 	settings, _ := options.Settings(roots) // The loop reports any fault.

@@ -1,9 +1,12 @@
 // Package cache is the engine's view of the build cache and of a remote cache. Nothing that goes wrong in either fails
 // a build: it costs a cook, and one warning.
 //
-// Look-up has two levels. The inputs that are known before a cook name the list of what the cook then read, and the
-// present digests of those reads name the entry. A cook that read nothing more needs no list. A result is stored under
-// the digests of the bytes that it really read, so an edit during a cook cannot poison it.
+// Look-up has two levels. The inputs that are known before a cook name the lists of what such cooks then read, and the
+// present digests of one list's reads name an entry. A cook that read nothing more needs no list. A result is stored
+// under the digests of the bytes that it really read, so an edit during a cook cannot poison it.
+//
+// A build gives up on a cache that fails. A driver that makes many passes brackets each with BeginPass and EndPass, so
+// that it takes such a cache up again, and does not hold on to the build cache while it is idle.
 package cache
 
 import (
@@ -15,6 +18,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/ddc/store"
 	"github.com/packcook/packcook/internal/sys/version"
 	"github.com/packcook/packcook/pack"
 )
@@ -35,14 +39,17 @@ type Options struct {
 type Cache struct {
 	root string
 	// store and remote are nil where there is none.
-	store  *ddc.Store
+	store  *store.Store
 	remote *server
 	// identity is that of this packcook. It is in every key.
 	identity string
 
-	// problem is the first that the build cache has had.
-	problem    atomic.Pointer[error]
+	// health is that of the build cache, and unwritable says that it has failed a write since it last worked.
+	health     health
 	unwritable atomic.Bool
+	probes     sync.WaitGroup
+	// idle is set between passes, and grown says that entries have been written since the last one ended.
+	idle, grown atomic.Bool
 
 	// pending has small entries that wait to be written together.
 	mu           sync.Mutex
@@ -52,11 +59,11 @@ type Cache struct {
 
 // Open fails only for options that make no sense. The context bounds every transfer.
 func Open(ctx context.Context, options Options) (*Cache, error) {
-	c := &Cache{root: options.Root}
-	var err error
-	if c.remote, err = openServer(ctx, options); err != nil {
+	remote, err := openServer(ctx, options)
+	if err != nil {
 		return nil, err
 	}
+	c := &Cache{root: options.Root, remote: remote}
 	if c.root == "" && c.remote == nil && !options.NeedsKeys {
 		return c, nil
 	}
@@ -65,7 +72,8 @@ func Open(ctx context.Context, options Options) (*Cache, error) {
 	if err != nil || c.root == "" {
 		return c, nil
 	}
-	if c.store, err = ddc.Open(c.root); err != nil {
+	c.store, err = ddc.Open(c.root)
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -75,6 +83,7 @@ func Open(ctx context.Context, options Options) (*Cache, error) {
 // Close ends the transfers, and lets go of the build cache.
 func (c *Cache) Close() {
 	c.remote.close()
+	c.probes.Wait()
 	if c.store != nil {
 		_ = c.store.Close() // The end of the process would do as well.
 	}
@@ -83,21 +92,21 @@ func (c *Cache) Close() {
 // Degrade notes a problem of the build cache. A nil error, or a plain miss, is none.
 func (c *Cache) Degrade(err error) {
 	if err != nil && !errors.Is(err, ddc.ErrNotFound) {
-		c.problem.CompareAndSwap(nil, &err)
+		c.health.note(err, 0)
 	}
 }
 
 // Diagnostics returns a warning for each cache that has had a problem.
 func (c *Cache) Diagnostics() pack.Diagnostics {
 	diagnostics := c.remote.diagnostics()
-	problem := c.problem.Load()
+	problem := c.health.current()
 	if problem == nil {
 		return diagnostics
 	}
-	fault := pack.Fault(pack.CodeCacheDegraded, "the build cache "+c.root, "a working cache", (*problem).Error(),
+	fault := pack.Fault(pack.CodeCacheDegraded, "the build cache "+c.root, "a working cache", problem.Error(),
 		"the output is right, and only time was lost; "+
 			"if this repeats, free some space or choose another --build-cache-root")
-	return append(diagnostics, fault.Saying("the build cache %s is not working: %v", c.root, *problem).AsWarning())
+	return append(diagnostics, fault.Saying("the build cache %s is not working: %v", c.root, problem).AsWarning())
 }
 
 // write gives up on the build cache after one failure, so that a full or stuck one costs one wait.
@@ -105,9 +114,10 @@ func (c *Cache) write(change func() error) {
 	if c.store == nil || c.unwritable.Load() {
 		return
 	}
-	if err := change(); err != nil && !errors.Is(err, ddc.ErrNotFound) {
-		c.Degrade(err)
+	start := time.Now()
+	if err := change(); err != nil {
 		c.unwritable.Store(true)
+		c.health.note(err, time.Since(start))
 	}
 }
 

@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"slices"
+
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/cooked"
 )
@@ -26,27 +28,35 @@ func Describe(key ddc.Key, stored *ddc.Stored) (Description, bool) {
 	if manifest.UnmarshalBinary(stored.Manifest) != nil {
 		return Description{Key: key}, false
 	}
-	inputs := manifest.Inputs
-	cached := Description{Key: key, InputFingerprint: manifest.Fingerprint.String(), Ingredients: []Ingredient{
-		{"target", string(inputs.Target)}, {"producer", inputs.ProducerVersion}, {"declaration", inputs.Declaration.String()},
-	}}
-	if inputs.ProducerIdentity != "" {
-		cached.Ingredients = append(cached.Ingredients, Ingredient{"producer's code", inputs.ProducerIdentity})
-	}
-	for _, reads := range [][]cooked.Read{inputs.Closure, inputs.Reads} {
-		for _, read := range reads {
-			value := "absent"
-			if !read.Absent() {
-				value = read.Digest.String()
-			}
-			cached.Ingredients = append(cached.Ingredients, Ingredient{read.String(), value})
-		}
+	description := Description{
+		Key:              key,
+		InputFingerprint: manifest.Fingerprint.String(),
+		Ingredients:      ingredientsOf(&manifest.Inputs),
 	}
 	for _, asset := range manifest.Assets {
-		cached.Assets = append(cached.Assets, asset.GUID.String())
+		description.Assets = append(description.Assets, asset.GUID.String())
 	}
 	for _, file := range stored.Files {
-		cached.Bytes += file.Size
+		description.Bytes += file.Size
 	}
-	return cached, true
+	return description, true
+}
+
+func ingredientsOf(inputs *cooked.Inputs) []Ingredient {
+	ingredients := []Ingredient{
+		{Name: "target", Value: string(inputs.Target)},
+		{Name: "producer", Value: inputs.ProducerVersion},
+		{Name: "declaration", Value: inputs.Declaration.String()},
+	}
+	if inputs.ProducerIdentity != "" {
+		ingredients = append(ingredients, Ingredient{Name: "producer's code", Value: inputs.ProducerIdentity})
+	}
+	for _, read := range slices.Concat(inputs.Closure, inputs.Reads) {
+		value := "absent"
+		if !read.Absent() {
+			value = read.Digest.String()
+		}
+		ingredients = append(ingredients, Ingredient{Name: read.String(), Value: value})
+	}
+	return ingredients
 }

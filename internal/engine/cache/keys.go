@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"slices"
-
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
@@ -36,44 +34,42 @@ type Record struct {
 // lookUp follows the two levels from the inputs that are known before a cook. open returns the manifest under a key.
 // After a hit, its last call was for the cook's entry.
 func (c *Cache) lookUp(inputs cooked.Inputs, present Present, open func(ddc.Key) ([]byte, bool)) (Record, bool) {
-	static := inputs.Identity()
-	record := Record{Key: c.key(cookEntry, static), Manifest: new(cooked.Manifest)}
-	var found bool
-	if record.Encoded, found = open(record.Key); !found {
-		list, listed := open(c.key(readsEntry, static))
-		if !listed {
-			return Record{}, false
-		}
+	direct := c.Key(&inputs)
+	if encoded, found := open(direct); found {
+		return c.decodeRecord(direct, encoded)
+	}
+	lists, found := open(c.listsKey(inputs))
+	if !found {
+		return Record{}, false
+	}
+	for _, list := range decodeLists(lists) {
 		reads, err := cooked.DecodeReads(list)
 		if err != nil {
-			return Record{}, false
+			continue
 		}
-		if inputs.Reads, found = present(reads); !found {
-			return Record{}, false
+		var answered bool
+		inputs.Reads, answered = present(reads)
+		if !answered {
+			continue
 		}
-		record.Key = c.Key(&inputs)
-		if record.Encoded, found = open(record.Key); !found {
-			return Record{}, false
+		key := c.Key(&inputs)
+		if encoded, found := open(key); found {
+			return c.decodeRecord(key, encoded)
 		}
 	}
-	err := record.Manifest.UnmarshalBinary(record.Encoded)
-	c.Degrade(err)
-	return record, err == nil
+	return Record{}, false
 }
 
-// entriesOf returns the entry of a cook, and that of the list of its reads if it has any.
-func (c *Cache) entriesOf(manifest *cooked.Manifest, files []pack.File) (entry ddc.Entry, list *ddc.Entry) {
-	inputs := manifest.Inputs
-	entry = ddc.Entry{Key: c.Key(&inputs), Files: files}
-	entry.Manifest, _ = manifest.AppendBinary(make([]byte, 0, 512)) // Encoding cannot fail.
-	if len(inputs.Reads) == 0 {
-		return entry, nil
+func (c *Cache) decodeRecord(key ddc.Key, encoded []byte) (Record, bool) {
+	manifest := new(cooked.Manifest)
+	if err := manifest.UnmarshalBinary(encoded); err != nil {
+		c.Degrade(err)
+		return Record{}, false
 	}
-	// The list has no digests, so that it outlasts an edit.
-	reads := slices.Clone(inputs.Reads)
-	for i := range reads {
-		reads[i].Digest = pack.Digest{}
-	}
-	inputs.Reads = nil
-	return entry, &ddc.Entry{Key: c.key(readsEntry, inputs.Identity()), Manifest: cooked.EncodeReads(reads)}
+	return Record{Key: key, Manifest: manifest, Encoded: encoded}, true
+}
+
+func (c *Cache) entryOf(manifest *cooked.Manifest, files []pack.File) ddc.Entry {
+	encoded, _ := manifest.AppendBinary(make([]byte, 0, 512)) // Encoding cannot fail.
+	return ddc.Entry{Key: c.Key(&manifest.Inputs), Manifest: encoded, Files: files}
 }

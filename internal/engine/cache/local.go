@@ -1,11 +1,12 @@
 package cache
 
 import (
-	"bytes"
 	"fmt"
 
 	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/ddc/store"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/sys/bulk"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -39,7 +40,9 @@ func (c *Cache) Find(inputs cooked.Inputs, present Present) (stored *ddc.Stored,
 	})
 	if !found {
 		drop()
+		return nil, Record{}
 	}
+	c.listReads(&record.Manifest.Inputs) // A list that is in use must not be the next to go.
 	return stored, record
 }
 
@@ -48,25 +51,53 @@ func (c *Cache) Add(manifest *cooked.Manifest, files []pack.File) Record {
 	if c.store == nil {
 		return Record{Key: c.Key(&manifest.Inputs), Manifest: manifest}
 	}
-	entry, list := c.entriesOf(manifest, files)
-	if list != nil {
-		c.listReads(*list)
-	}
+	c.listReads(&manifest.Inputs)
+	entry := c.entryOf(manifest, files)
 	c.enqueue(entry)
 	return Record{Key: entry.Key, Manifest: manifest, Encoded: entry.Manifest}
 }
 
-// listReads stores a list of reads. Which files a cook reads can depend on their content, so the latest list replaces
-// any other.
-func (c *Cache) listReads(list ddc.Entry) {
-	if stored := c.inspect(list.Key); stored != nil {
-		defer stored.Close()
-		if bytes.Equal(stored.Manifest, list.Manifest) {
-			return
-		}
-		c.write(func() error { return c.store.Remove(list.Key) })
+// listReads makes the reads of a cook the first of the lists of its key. Two processes that do so at once may lose one
+// list, which costs one cook.
+func (c *Cache) listReads(inputs *cooked.Inputs) {
+	if len(inputs.Reads) == 0 {
+		return
 	}
-	c.enqueue(list)
+	key := c.listsKey(*inputs)
+	var lists readLists
+	if stored := c.inspect(key); stored != nil {
+		defer stored.Close()
+		lists = decodeLists(stored.Manifest)
+	}
+	if entry, changed := lists.leadWith(key, listOf(inputs.Reads)); changed {
+		c.enqueue(entry)
+	}
+}
+
+// readBlob returns a file that some entry of the build cache has, or nil.
+func (c *Cache) readBlob(file pack.FileInfo) []byte {
+	if c.store == nil {
+		return nil
+	}
+	content := lazyBuffer{size: file.Size}
+	if c.store.CopyBlob(file, &content) != nil {
+		return nil
+	}
+	return content.data
+}
+
+// A lazyBuffer takes its whole size at the first write, so a miss allocates nothing.
+type lazyBuffer struct {
+	size int64
+	data []byte
+}
+
+func (b *lazyBuffer) Write(data []byte) (int, error) {
+	if b.data == nil {
+		b.data = bulk.Bytes(int(b.size))[:0]
+	}
+	b.data = append(b.data, data...)
+	return len(data), nil
 }
 
 func (c *Cache) enqueue(entry ddc.Entry) {
@@ -99,9 +130,10 @@ func (c *Cache) Flush() {
 
 func (c *Cache) publish(entries []ddc.Entry) {
 	c.write(func() error {
+		c.grown.Store(true)
 		outcomes, err := c.store.Write(entries...)
 		for i, outcome := range outcomes {
-			if outcome == ddc.Conflict && len(entries[i].Files) > 0 {
+			if outcome == store.Conflict && len(entries[i].Files) > 0 {
 				c.Degrade(fmt.Errorf("the key %s has two results, so a producer is not deterministic", entries[i].Key))
 			}
 		}

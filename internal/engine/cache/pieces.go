@@ -1,12 +1,9 @@
 package cache
 
 import (
-	"bytes"
-
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/engine/cooked"
-	"github.com/packcook/packcook/internal/sys/bulk"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -23,12 +20,13 @@ func (c *Cache) NewMemo() *action.Memo {
 
 // FindPiece implements action.PieceStore.
 func (c *Cache) FindPiece(inputs pack.Digest, quick bool) *cooked.Piece {
+	defer c.leaveIfIdle()
 	key := c.key(pieceEntry, inputs)
 	if piece := c.restorePiece(key); piece != nil || quick || !c.Shares() {
 		return piece
 	}
 	found := c.remote.find(key)
-	if found == nil || !c.remote.download(found) {
+	if found == nil || !c.remote.download(found, c.readBlob) {
 		return nil
 	}
 	piece, err := cooked.DecodePiece(found.Manifest, found.Files)
@@ -49,12 +47,12 @@ func (c *Cache) restorePiece(key ddc.Key) *cooked.Piece {
 	defer stored.Close()
 	files := make([]pack.File, len(stored.Files))
 	for i, info := range stored.Files {
-		content := bytes.NewBuffer(bulk.Bytes(int(info.Size))[:0])
-		if err := stored.CopyFile(i, content); err != nil {
+		content := lazyBuffer{size: info.Size}
+		if err := stored.CopyFile(i, &content); err != nil {
 			c.Degrade(err)
 			return nil
 		}
-		files[i] = pack.File{FileInfo: info, Data: content.Bytes()}
+		files[i] = pack.File{FileInfo: info, Data: content.data}
 	}
 	piece, err := cooked.DecodePiece(stored.Manifest, files)
 	c.Degrade(err)
@@ -63,6 +61,7 @@ func (c *Cache) restorePiece(key ddc.Key) *cooked.Piece {
 
 // AddPiece implements action.PieceStore.
 func (c *Cache) AddPiece(inputs pack.Digest, quick bool, piece *cooked.Piece) {
+	defer c.leaveIfIdle()
 	entry := ddc.Entry{Key: c.key(pieceEntry, inputs)}
 	entry.Manifest, entry.Files = piece.Encode()
 	if c.store != nil {

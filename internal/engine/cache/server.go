@@ -4,26 +4,29 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/ddc/remote"
-	"github.com/packcook/packcook/internal/engine/action"
-	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/engine/cache/remote"
 	"github.com/packcook/packcook/pack"
 )
 
-// transferWeight is what a download reserves for each of its bytes. It holds only two, but a few large downloads fill
-// any link, and the buffers of more would only fall out of the processor's caches.
-const transferWeight = 16
-
 // A server is a remote cache. A problem with it costs one wait at most.
 type server struct {
-	client *remote.Client
-	// Each context ends when the build does, or gives up on that direction, and takes its transfers with it.
-	reading, writing         context.Context
-	stopReading, stopWriting context.CancelFunc
-	// problem is the first that it has had.
-	problem atomic.Pointer[error]
+	client  *remote.Client
+	uploads bool
+	// ctx ends when the Cache is closed.
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	reading, writing atomic.Pointer[direction]
+	health           health
+}
+
+// A direction is the downloads or the uploads. Stopping it ends those that are under way, and refuses any more.
+type direction struct {
+	ctx  context.Context
+	stop context.CancelFunc
 }
 
 // openServer returns nil if there is to be none.
@@ -35,103 +38,89 @@ func openServer(ctx context.Context, options Options) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{client: client}
-	s.reading, s.stopReading = context.WithCancel(ctx)
-	s.writing, s.stopWriting = context.WithCancel(ctx)
-	if !options.Upload {
-		s.stopWriting()
-	}
+	s := &server{client: client, uploads: options.Upload}
+	s.ctx, s.cancel = context.WithCancel(ctx)
+	s.resume()
 	return s, nil
+}
+
+// resume starts each direction that is not running.
+func (s *server) resume() {
+	for _, place := range []*atomic.Pointer[direction]{&s.reading, &s.writing} {
+		if old := place.Load(); old == nil || old.ctx.Err() != nil {
+			ctx, stop := context.WithCancel(s.ctx)
+			place.Store(&direction{ctx: ctx, stop: stop})
+		}
+	}
 }
 
 func (s *server) close() {
 	if s != nil {
-		s.stopReading()
-		s.stopWriting()
+		s.cancel()
 		s.client.Close()
 	}
 }
 
-// worked notes an error, and gives up on as much as it discredits. An upload may still heal a bad entry.
-func (s *server) worked(err error, stopThisDirection func()) bool {
+// try reports whether a transfer worked. After an error it gives up on as much as the error discredits: an upload may
+// still heal a bad entry, and a server that refuses uploads may still be read.
+func (s *server) try(way *direction, transfer func(context.Context) error) bool {
+	if way.ctx.Err() != nil {
+		return false
+	}
+	start := time.Now()
+	err := transfer(way.ctx)
 	if err == nil || errors.Is(err, ddc.ErrNotFound) || errors.Is(err, context.Canceled) {
 		return err == nil
 	}
-	s.problem.CompareAndSwap(nil, &err)
 	switch {
 	case errors.Is(err, remote.ErrEvicted):
 	case errors.Is(err, remote.ErrWrongBytes), errors.Is(err, remote.ErrRefused):
-		stopThisDirection()
+		way.stop()
 	default:
-		s.stopReading()
-		s.stopWriting()
+		s.reading.Load().stop()
+		s.writing.Load().stop()
 	}
+	s.health.note(err, time.Since(start))
 	return false
 }
 
-func (s *server) find(key ddc.Key) *remote.Found {
-	found, err := s.client.Find(s.reading, key)
-	if !s.worked(err, s.stopReading) {
-		return nil
-	}
+// find returns nil for a miss or an error.
+func (s *server) find(key ddc.Key) (found *remote.Found) {
+	s.try(s.reading.Load(), func(ctx context.Context) (err error) {
+		found, err = s.client.Find(ctx, key)
+		return err
+	})
 	return found
 }
 
-func (s *server) download(found *remote.Found) bool {
-	return s.worked(found.Download(s.reading), s.stopReading)
+func (s *server) download(found *remote.Found, atHand func(pack.FileInfo) []byte) bool {
+	return s.try(s.reading.Load(), func(ctx context.Context) error { return found.Download(ctx, atHand) })
 }
 
 func (s *server) put(entry ddc.Entry) bool {
-	return s.writing.Err() == nil && s.worked(s.client.Put(s.writing, entry), s.stopWriting)
+	return s.uploads && s.try(s.writing.Load(), func(ctx context.Context) error { return s.client.Put(ctx, entry) })
+}
+
+// probe asks for a key that nobody stores. A server that works says that it has none.
+func (s *server) probe() error {
+	_, err := s.client.Find(s.ctx, ddc.NewKey("probe"))
+	if errors.Is(err, ddc.ErrNotFound) {
+		return nil
+	}
+	return err
 }
 
 func (s *server) diagnostics() pack.Diagnostics {
-	if s == nil || s.problem.Load() == nil {
+	if s == nil {
 		return nil
 	}
-	fault := pack.Fault(pack.CodeRemoteDegraded, "the remote cache "+s.client.String(), "a working server",
-		(*s.problem.Load()).Error(),
-		"the output is right, and only time was lost; check the server and the credentials, which are sent only over https")
-	return pack.Diagnostics{fault.AsWarning()}
-}
-
-// Shares reports whether there is a remote cache to ask.
-func (c *Cache) Shares() bool { return c.remote != nil && c.identity != "" }
-
-// Transfers returns how many look-ups are worth having under way besides the cooks, since they wait for the network.
-func (c *Cache) Transfers() int {
-	if !c.Shares() {
-		return 0
+	problem := s.health.current()
+	if problem == nil {
+		return nil
 	}
-	return remote.Transfers
-}
-
-// Fetch returns the remote cache's cook for the inputs that are known before one, or a nil manifest.
-// It grows memory to hold the files.
-func (c *Cache) Fetch(
-	ctx context.Context, inputs cooked.Inputs, present Present, memory *action.Reservation,
-) (*cooked.Manifest, []pack.File) {
-	var found *remote.Found
-	record, hit := c.lookUp(inputs, present, func(key ddc.Key) ([]byte, bool) {
-		found = c.remote.find(key)
-		if found == nil {
-			return nil, false
-		}
-		return found.Manifest, true
-	})
-	if !hit || memory.Resize(ctx, transferWeight*found.Size()) != nil || !c.remote.download(found) {
-		return nil, nil
-	}
-	return record.Manifest, found.Files
-}
-
-// Upload sends a cook to the remote cache, if uploads are on.
-func (c *Cache) Upload(manifest *cooked.Manifest, files []pack.File) {
-	if c.remote.writing.Err() != nil {
-		return
-	}
-	entry, list := c.entriesOf(manifest, files)
-	if c.remote.put(entry) && list != nil {
-		c.remote.put(*list)
-	}
+	const hint = "the output is right, and only time was lost; " +
+		"check the server and the credentials, which are sent only over https"
+	subject := "the remote cache " + s.client.String()
+	fault := pack.Fault(pack.CodeRemoteDegraded, subject, "a working server", problem.Error(), hint)
+	return pack.Diagnostics{fault.Saying("%s is not working: %v", subject, problem).AsWarning()}
 }

@@ -28,25 +28,28 @@ func FuzzEntry(f *testing.F) {
 		}
 	}))
 	defer server.Close()
-	client, entry := fixture.Must(Open(server.URL, time.Minute)), ddc.Entry{Key: ddc.NewKey("a"), Files: []pack.File{pack.NewFile([]byte("one"), ".bin")}}
+	client := fixture.Must(Open(server.URL, time.Minute))
 	defer client.Close()
+	entry := ddc.Entry{Key: ddc.NewKey("a"), Files: []pack.File{pack.NewFile([]byte("one"), ".bin")}}
+	seedResult := encodeResult([]object{objectOf(nil), objectOf([]byte("two"))})
 	for _, name := range []string{entry.Files[0].Name, ".", "a\tb"} {
 		entry.Files[0].Name = name
-		f.Add(encodeResult([]blob{blobOf(nil), blobOf([]byte("two"))}), wire.Append(nil, &entry, describeListing))
+		f.Add(seedResult, wire.Append(nil, &entry, describeListing))
 	}
 	f.Fuzz(func(t *testing.T, result, listing []byte) {
-		blobs, ok := decodeResult(result)
-		if again, _ := decodeResult(encodeResult(blobs)); ok && !slices.Equal(again, blobs) {
-			t.Fatalf("%v became %v", blobs, again)
+		objects, ok := decodeResult(result)
+		if again, _ := decodeResult(encodeResult(objects)); ok && !slices.Equal(again, objects) {
+			t.Fatalf("%v became %v", objects, again)
 		}
 		compressed := encoder().EncodeAll(listing, nil)
-		served.Store(&[2][]byte{encodeResult([]blob{blobOf(compressed)}), compressed})
+		served.Store(&[2][]byte{encodeResult([]object{objectOf(compressed)}), compressed})
 		found, err := client.Find(context.Background(), entry.Key)
-		if err != nil || found.Download(context.Background()) != nil {
+		if err != nil || found.Download(context.Background(), nothingAtHand) != nil {
 			return
 		}
 		for _, file := range found.Files {
-			if !intact(file) || filepath.Base(file.Name) != file.Name || strings.Trim(file.Name, ".") == "" || len(strings.Fields(file.Name)) != 1 {
+			isFolder := filepath.Base(file.Name) != file.Name || strings.Trim(file.Name, ".") == ""
+			if !intact(file) || isFolder || len(strings.Fields(file.Name)) != 1 {
 				t.Errorf("it accepted the file %q", file.Name)
 			}
 		}
