@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/packcook/packcook/internal/author/sidecar"
+	"github.com/packcook/packcook/internal/author/usage"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -17,7 +18,8 @@ var importCommand = command{
 	summary:   "write or refresh the sidecars of source files, keeping their GUIDs",
 	help: `Writes a .meta.json for each model, image and sound that has none, and brings the
 others up to date. Existing GUIDs and settings are kept, and a sidecar that fits its
-source is not touched, except to add the mode that --compress asks for.
+source is not touched, except to add the mode that --compress asks for. An image's use is
+guessed when its sidecar is made, and corrected later by the materials that bind it.
 
 Examples:
   packcook import assets/hero.glb
@@ -55,6 +57,14 @@ func (i *importing) run(ctx context.Context, out *printer, paths []string) int {
 		return out.reject(diagnostics)
 	}
 	i.Project = settings.Options
+	i.FindBindings = func(ctx context.Context) (map[pack.GUID][]usage.Binding, error) {
+		options, stop, err := startPlugins(ctx, settings, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer stop()
+		return usage.FindBindings(ctx, options)
+	}
 	changes, diagnostics, err := sidecar.Import(ctx, i.Options)
 	if err != nil {
 		return out.fail(err)
@@ -88,6 +98,9 @@ func changeText(change sidecar.Change) string {
 		return ""
 	}
 	text := fmt.Sprintf("%s %s\n", change.Status, pack.Printable(change.Sidecar))
+	if chosen := change.Texture; chosen != nil {
+		text += fmt.Sprintf("    use %q, because %s\n", chosen.Use, pack.Printable(chosen.Reason))
+	}
 	for _, rename := range change.Renamed {
 		text += fmt.Sprintf("    renamed %q to %q, with its GUID\n", rename.From, rename.To)
 	}

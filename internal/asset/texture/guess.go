@@ -82,7 +82,7 @@ func guessData(look appearance, words words, isInSet bool) (guess Guess, isData 
 	case words.has(dataWords):
 		return Guess{Use: Data, Reason: "of its name"}, true
 	case words.endsWith(greyDataWords) && look.isGrey() && look.isOpaque():
-		return Guess{Use: Data, Reason: "of its name, and because it is grey"}, true
+		return Guess{Use: Data, Reason: "of its name and its grey texels"}, true
 	case isInSet && (words.endsWith(setDataWords) || words.endsWith(greyDataWords)):
 		return Guess{Use: Data, Reason: "its name is that of one map of a set"}, true
 	case words.endsWith(packedWords) && look.isPacked():

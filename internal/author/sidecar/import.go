@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/author/usage"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
@@ -27,6 +28,8 @@ type Options struct {
 	Check bool
 	// Compress sets compressionMode to auto wherever it applies and is not set.
 	Compress bool
+	// FindBindings, if set, tells how materials bind textures. It is called at most once, and only if it is needed.
+	FindBindings func(context.Context) (map[pack.GUID][]usage.Binding, error)
 }
 
 // A Status says what a sidecar needed.
@@ -48,6 +51,8 @@ type Change struct {
 	Added   []string `json:"added,omitempty"`
 	Renamed []Rename `json:"renamed,omitempty"`
 	Removed []string `json:"removed,omitempty"`
+	// Texture is the use that a loose image was given.
+	Texture *usage.Decision `json:"texture,omitempty"`
 }
 
 // A Rename is an object that kept its GUID under a new source key.
@@ -68,8 +73,12 @@ func Import(ctx context.Context, options Options) ([]Change, pack.Diagnostics, e
 	if err != nil {
 		return nil, nil, err
 	}
+	items = withoutParts(items)
+	if err := decideUses(ctx, project, items, options); err != nil {
+		return nil, nil, err
+	}
 	var changes []Change
-	for _, it := range withoutParts(items) {
+	for _, it := range items {
 		if !it.diagnostics.Blocked() {
 			it.plan(options.Compress)
 			it.apply(project, options.Check)

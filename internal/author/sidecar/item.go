@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/author/usage"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
@@ -23,6 +24,8 @@ type item struct {
 	outline producer.Outline
 	// parts are the paths of the other files that belong to the source.
 	parts []string
+	// use is set for a loose image whose sidecar is to name another use than it does.
+	use *usage.Decision
 
 	change Change
 	// text is what the sidecar is to hold, unless it is unchanged.
@@ -53,7 +56,7 @@ func (it *item) inspect(project *source.Project) {
 
 // plan works out the sidecar's text, and writes nothing.
 func (it *item) plan(compress bool) {
-	it.change = Change{Source: it.source, Sidecar: it.sidecar}
+	it.change = Change{Source: it.source, Sidecar: it.sidecar, Texture: it.use}
 	compress = compress && it.outline.Compressible
 	if it.existing == nil {
 		it.planNew(compress)
@@ -83,6 +86,7 @@ func (it *item) planRefresh(compress bool) {
 	if compress {
 		edits = append(edits, it.existing.compress()...)
 	}
+	edits = append(edits, it.useEdits()...)
 	if len(edits) == 0 {
 		it.change.Status = Unchanged
 		return
