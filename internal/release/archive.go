@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/klauspost/compress/zstd"
@@ -57,7 +58,7 @@ func (a archiver) addAll(ctx context.Context, r *Release, dir folder) error {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
-		content, size, err := dir.open(file.Name)
+		content, size, err := dir.open(file.Name, maxArtifactBytes)
 		if err != nil {
 			return err
 		}
@@ -74,6 +75,18 @@ func (a archiver) add(name string, size int64, content io.Reader) error {
 	}
 	_, err := io.CopyBuffer(a.tar, io.LimitReader(content, size), a.buffer)
 	return err
+}
+
+// isArchive tells by a file's first bytes, whatever its name.
+func isArchive(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false // reading it as an index reports that
+	}
+	defer file.Close()
+	start := make([]byte, zstd.HeaderMaxSize)
+	length, _ := io.ReadFull(file, start)
+	return new(zstd.Header).Decode(start[:length]) == nil
 }
 
 // unpack writes the regular files of an archive into dir, and ignores its links and other members.
@@ -100,16 +113,33 @@ func unpack(archive, dir string) error {
 			return fmt.Errorf("a damaged archive: %w", err)
 		case member.Typeflag != tar.TypeReg:
 			continue
-		case !filepath.IsLocal(member.Name):
-			return fmt.Errorf("the member %q leads out of the archive", member.Name)
-		case member.Size > room:
-			return fmt.Errorf("the member %q takes the archive past its limit of 64 GiB", member.Name)
+		}
+		if err := checkMember(member, room); err != nil {
+			return err
 		}
 		room -= member.Size
 		if err := extract(filepath.Join(dir, member.Name), members); err != nil {
 			return fmt.Errorf("%s: %s", member.Name, cause(err))
 		}
 	}
+}
+
+// checkMember refuses a member by its header, before any of it is unpacked. room is what is left of the limit.
+func checkMember(member *tar.Header, room int64) error {
+	if !filepath.IsLocal(member.Name) {
+		return fmt.Errorf("the member %q leads out of the archive", member.Name)
+	}
+	if member.Size > room {
+		return fmt.Errorf("the member %q takes the archive past its limit of 64 GiB", member.Name)
+	}
+	var limit int64 = maxArtifactBytes
+	if path.Clean(member.Name) == pack.IndexFile {
+		limit = maxDocumentBytes
+	}
+	if err := checkSize(member.Size, limit); err != nil {
+		return fmt.Errorf("the member %q has %w", member.Name, err)
+	}
+	return nil
 }
 
 func extract(name string, content io.Reader) error {

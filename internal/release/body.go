@@ -70,7 +70,7 @@ func (r *Release) load(b *body) error {
 
 // readDocument reads a body or a receipt.
 func (r *Release) readDocument(name string) (File, jsondoc.Value, error) {
-	text, err := r.files.Read(name, nil)
+	text, err := r.files.read(name, nil, maxDocumentBytes)
 	if err != nil {
 		return File{Name: name}, jsondoc.Value{}, errors.New(cause(err))
 	}

@@ -84,7 +84,7 @@ func (r *Release) evidence(sources *Sources, guid pack.GUID) (Evidence, pack.Dia
 	}
 	a := r.byGUID[guid]
 	if a == nil {
-		e.Link = Link{GUID: guid.String(), Kind: declared.Kind, Name: declared.DisplayName()}
+		e.Link = Link{GUID: guid.String(), Kind: declared.Kind, Name: NameOf(declared)}
 		e.Cook.Status = "notCooked"
 		e.Recovery = "it is declared but not in this catalog: " + rebuild
 		return e, pack.Diagnostics{notCooked(declared)}

@@ -34,7 +34,7 @@ func (s memoryShelf) Size(name string) (int64, bool) {
 	return int64(len(content)), ok
 }
 
-func built(f *testing.F, target pack.Target) *release.Release {
+func built(f testing.TB, target pack.Target) *release.Release {
 	dir := f.TempDir()
 	compressed := Object{"importSettings": Object{"compression": "zstd"}}
 	Files{

@@ -67,13 +67,14 @@ func (r *Release) parseRows(c *pack.Checker, rows jsondoc.Value) {
 	for _, row := range rows.Items() {
 		a := &Asset{
 			Kind:        c.Text(row.Get("kind")),
-			Name:        row.Get("name").Text(),
 			SourcePath:  row.Get("sourcePath").Text(),
+			SourceKey:   row.Get("sourceKey").Text(),
 			Fingerprint: row.Get("inputFingerprint").Text(),
 			Inputs:      texts(row.Get("inputDigests")),
 			Refs:        guids(row.Get("refs")),
 			row:         row,
 		}
+		a.Name = ownName(row.Get("name").Text(), a.Kind, a.SourceKey, a.SourcePath)
 		r.add(c, row.Get("guid"), a)
 		if row.Get("publication").Exists() { // only the current era has publications
 			r.Target = pack.Current

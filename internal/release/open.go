@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/packcook/packcook/pack"
@@ -64,7 +63,7 @@ func (r *Release) Close() {
 func (r *Release) open(ctx context.Context) error {
 	index, err := r.mount(ctx)
 	if err == nil {
-		r.index, err = r.files.Read(index, nil)
+		r.index, err = r.files.read(index, nil, maxDocumentBytes)
 	}
 	if err != nil {
 		expected := "an output folder, its " + pack.IndexFile + ", an archive or a URL"
@@ -93,7 +92,9 @@ func (r *Release) mount(ctx context.Context) (index string, err error) {
 		r.Dir = r.Location
 		r.files = folder(r.Dir)
 		return pack.IndexFile, nil
-	case strings.HasSuffix(strings.ToLower(r.Location), ".zst"):
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is neither a file nor a folder")
+	case isArchive(r.Location):
 		if r.unpacked, err = os.MkdirTemp("", "packcook-archive-"); err != nil {
 			return "", err
 		}

@@ -45,10 +45,12 @@ type Release struct {
 
 // An Asset is one row. Loading its body completes Digest, Refs, Bytes and Artifacts.
 type Asset struct {
-	GUID        pack.GUID
-	Kind        string
+	GUID pack.GUID
+	Kind string
+	// Name is the object's own where that is known, and otherwise its row's.
 	Name        string
 	SourcePath  string
+	SourceKey   string
 	Fingerprint string
 	// Digest identifies its content, or is "" until that is known.
 	Digest string

@@ -109,7 +109,7 @@ func (s *Sources) staleRows(r *Release) (diagnostics pack.Diagnostics) {
 }
 
 // mismatches compares in both directions, as a gate does. Besides stale rows it reports rows of unknown freshness,
-// assets that have no row, and the faults of the sources.
+// assets that have no row, the faults of the sources, and what a build says of art that does not ship.
 func (s *Sources) mismatches(r *Release) (diagnostics pack.Diagnostics) {
 	for _, a := range r.Assets {
 		switch freshness, why := s.freshness(a); freshness {
@@ -126,7 +126,7 @@ func (s *Sources) mismatches(r *Release) (diagnostics pack.Diagnostics) {
 		}
 	}
 	for _, d := range s.Diagnostics {
-		if d.Severity == pack.Blocking {
+		if d.Severity == pack.Blocking || d.Code == pack.CodeArtUnused || d.Code == pack.CodeRootEmpty {
 			diagnostics = append(diagnostics, d)
 		}
 	}

@@ -1,6 +1,8 @@
 package release
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -26,19 +28,28 @@ type Shelf interface {
 	Size(name string) (int64, bool)
 }
 
-// A storage is a Shelf that knows how the index names its files. The names of a server's files are URLs.
+// A storage has the files of a release, and knows how the index names them.
+// The names of a server's files are URLs.
 type storage interface {
-	Shelf
+	// read appends a file to buffer. It refuses one of more than limit bytes, unread if its size is known.
+	read(name string, buffer []byte, limit int64) ([]byte, error)
+	// Size is that of a Shelf.
+	Size(name string) (int64, bool)
 	// locate turns a URL of the index into a name.
 	locate(link string) string
 }
 
-// sizeLimit is the size past which a file of a release is refused.
-func sizeLimit(name string) int64 {
-	if path.Ext(name) == ".json" {
-		return jsondoc.MaxBytes
+// The sizes past which the files of a release are refused. The index, a baseline, a body and a receipt are documents.
+const (
+	maxDocumentBytes = jsondoc.MaxBytes
+	maxArtifactBytes = pack.MaxArtifactBytes
+)
+
+func checkSize(size, limit int64) error {
+	if size > limit {
+		return source.TooLarge(size, limit)
 	}
-	return pack.MaxArtifactBytes
+	return nil
 }
 
 // localName turns a URL of the index into a path. It drops any base URL, which is all that precedes the assets folder.
@@ -58,6 +69,14 @@ type shelved struct{ Shelf }
 
 func (shelved) locate(link string) string { return localName(link) }
 
+func (s shelved) read(name string, buffer []byte, limit int64) ([]byte, error) {
+	size, _ := s.Size(name)
+	if err := checkSize(size, limit); err != nil {
+		return nil, err
+	}
+	return s.Read(name, buffer)
+}
+
 // A folder is the storage of a release on this machine.
 type folder string
 
@@ -74,20 +93,20 @@ func (f folder) Size(name string) (int64, bool) {
 	return info.Size(), true
 }
 
-func (f folder) open(name string) (*os.File, int64, error) {
+func (f folder) open(name string, limit int64) (*os.File, int64, error) {
 	size, ok := f.Size(name)
 	if !ok {
 		return nil, 0, errors.New("no such file in the output")
 	}
-	if limit := sizeLimit(name); size > limit {
-		return nil, 0, source.TooLarge(size, limit)
+	if err := checkSize(size, limit); err != nil {
+		return nil, 0, err
 	}
 	file, err := os.Open(filepath.Join(string(f), name))
 	return file, size, err
 }
 
-func (f folder) Read(name string, buffer []byte) ([]byte, error) {
-	file, size, err := f.open(name)
+func (f folder) read(name string, buffer []byte, limit int64) ([]byte, error) {
+	file, size, err := f.open(name, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +143,7 @@ func (s server) locate(link string) string {
 
 func (server) Size(string) (int64, bool) { return 0, false }
 
-func (s server) Read(name string, buffer []byte) ([]byte, error) {
+func (s server) read(name string, buffer []byte, limit int64) ([]byte, error) {
 	address, err := s.index.Parse(name)
 	if err != nil {
 		return nil, err
@@ -141,6 +160,11 @@ func (s server) Read(name string, buffer []byte) ([]byte, error) {
 	if response.StatusCode != http.StatusOK {
 		return nil, errors.New("the answer " + response.Status)
 	}
-	data, err := io.ReadAll(io.LimitReader(response.Body, pack.MaxArtifactBytes))
-	return append(buffer, data...), err
+	if err := checkSize(response.ContentLength, limit); err != nil {
+		return nil, err
+	}
+	// A server need not state the length, so one more byte is asked for than may come.
+	grown := bytes.NewBuffer(buffer)
+	size, err := grown.ReadFrom(io.LimitReader(response.Body, limit+1))
+	return grown.Bytes(), cmp.Or(err, checkSize(size, limit))
 }

@@ -50,7 +50,7 @@ func (r *Release) Texels(a *Asset) (width, height int, pixels []byte) {
 	if described == nil || !basis && !strings.HasPrefix(described.Format, "rgba8") {
 		return 0, 0, nil
 	}
-	stored, err := r.files.Read(a.body.artifactName(descriptor), nil)
+	stored, err := r.files.read(a.body.artifactName(descriptor), nil, maxArtifactBytes)
 	if err != nil {
 		return 0, 0, nil
 	}

@@ -202,7 +202,7 @@ func (v *verifier) readArtifact(key string, descriptor jsondoc.Value) (pack.Arti
 		return pack.Artifact{}, a.fault(pack.CodeArtifactMissing, a.body.Name, expected, descriptor.Get("path").Describe())
 	}
 	start := len(*v.buffer)
-	grown, err := v.release.files.Read(name, *v.buffer)
+	grown, err := v.release.files.read(name, *v.buffer, maxArtifactBytes)
 	if err != nil {
 		return pack.Artifact{}, a.fault(pack.CodeArtifactMissing, name, what, cause(err))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/release"
 )
 
 var catalogCommand = command{
@@ -38,7 +39,7 @@ func listCatalog(ctx context.Context, out *printer, options cook.Options) int {
 	}
 	rows := make([][]string, len(result.Entries))
 	for i, row := range result.Entries {
-		rows[i] = []string{row.GUID.String(), row.Kind, row.DisplayName(), row.Source.SourcePath}
+		rows[i] = []string{row.GUID.String(), row.Kind, release.NameOf(&row), row.Source.SourcePath}
 	}
 	report := catalogReport{outcome: outcomeOf(result.Diagnostics), Authority: result.Authority, Entries: result.Entries}
 	return out.finish(report.outcome, report, table(rows))

@@ -62,7 +62,7 @@ type exportReport struct {
 }
 
 func (q *inquiry) export(name string, write func(io.Writer) error) (int, error) {
-	if err := save(name, write); err != nil {
+	if err := q.save(name, write); err != nil {
 		return 0, err
 	}
 	result := exportReport{outcome: outcomeOf(nil), Out: name}

@@ -125,10 +125,10 @@ func (g *gating) refuseIdleBudgets(q *inquiry) error {
 func (g *gating) saveFiles(q *inquiry, report gateReport) error {
 	var baselineErr error
 	if report.OK {
-		baselineErr = saveIfNamed(g.nextBaseline, func() ([]byte, error) { return q.Baseline(q.ctx) })
+		baselineErr = q.saveIfNamed(g.nextBaseline, func() ([]byte, error) { return q.Baseline(q.ctx) })
 	}
-	junitErr := saveIfNamed(g.junit, func() ([]byte, error) { return report.JUnit(), nil })
-	markdownErr := saveIfNamed(g.markdown, func() ([]byte, error) { return report.Markdown(), nil })
+	junitErr := q.saveIfNamed(g.junit, func() ([]byte, error) { return report.JUnit(), nil })
+	markdownErr := q.saveIfNamed(g.markdown, func() ([]byte, error) { return report.Markdown(), nil })
 	return errors.Join(baselineErr, junitErr, markdownErr)
 }
 

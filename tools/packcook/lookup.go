@@ -14,14 +14,16 @@ import (
 
 var lookupCommand = releaseCommand(command{
 	name:      "lookup",
-	arguments: "[GUID|SOURCE]",
+	arguments: "[GUID|SOURCE|NAME]",
 	summary:   "show an asset's evidence, what it uses and what uses it",
 	help: `Joins an asset's row, source, receipt and artifacts, and gives the next step if anything is
-wrong. A SOURCE is a path in the project, and stands for all of its assets.
+wrong. A SOURCE is a path in the project, and stands for all of its assets. A NAME is
+an object's own, as packcook catalog shows it, or its source key.
 With --catalog, the sources are compared only if --project is given too.
 
 Examples:
   packcook lookup assets/textures/crate.png
+  packcook lookup Walk
   packcook lookup --guid GUID --project . --catalog http://localhost:5173/pack-index.json --json`,
 }, needs{sources: true}, func(flags *pflag.FlagSet) answer {
 	guid := flags.String("guid", "", "the asset's `GUID`")
@@ -29,7 +31,7 @@ Examples:
 	return func(q *inquiry) (int, error) {
 		queries := slices.DeleteFunc(append(q.args, *guid), func(query string) bool { return query == "" })
 		if len(queries) != 1 {
-			return 0, usageError("give one GUID or source")
+			return 0, usageError("give one GUID, source or name")
 		}
 		return q.showEvidence(queries[0], q.hasProject && !*noSource, false)
 	}

@@ -41,9 +41,13 @@ func (o outcome) countErrors() string {
 	return plural(count, "error")
 }
 
-// print writes text to the standard output.
+// print writes text to the standard output. A result that cannot be written is a failure, since whoever reads the
+// output would take a part for the whole.
 func (p *printer) print(text string) int {
-	fmt.Fprint(p.stdout, text)
+	if _, err := p.stdout.WriteString(text); err != nil {
+		fmt.Fprint(p.stderr, pack.Diagnostics{unwritten("the result", err)}.Text())
+		return exitFailed
+	}
 	return exitOK
 }
 
@@ -98,6 +102,12 @@ func (p *printer) usage(command string, err error) int {
 	fault := pack.Fault(pack.CodeUsage, command, "valid arguments", err.Error(), "see "+command+" --help")
 	p.reject(pack.Diagnostics{fault.Saying("%v", err)})
 	return exitUsage
+}
+
+func unwritten(what string, err error) *pack.Diagnostic {
+	hint := "correct the path or the permissions, or free some space"
+	return pack.Fault(pack.CodeOutputFailed, what, "a writable file with free space", err.Error(), hint).
+		Saying("%s could not be written: %v", what, err)
 }
 
 func plural(count int, noun string) string {

@@ -121,23 +121,25 @@ func rowsOf(run func(context.Context, cook.Options) (*cook.Result, error)) relea
 }
 
 // save writes a file that the user named, and words a failure of the disk as a diagnostic.
-func save(name string, write func(io.Writer) error) error {
+// If that file is the standard output, the command's own result goes to the standard error, so as not to spoil it.
+func (q *inquiry) save(name string, write func(io.Writer) error) error {
+	if disk.LeadsTo(name, q.out.stdout) {
+		q.out.stdout = q.out.stderr
+	}
 	err := disk.Save(name, write)
 	_, worded := errors.AsType[*pack.Diagnostic](err)
 	if err == nil || worded || errors.Is(err, context.Canceled) {
 		return err
 	}
-	hint := "correct the path or the permissions, or free some space"
-	return pack.Fault(pack.CodeOutputFailed, name, "a writable file with free space", err.Error(), hint).
-		Saying("%s could not be written: %v", name, err)
+	return unwritten(name, err)
 }
 
 // saveIfNamed does nothing if the name is "".
-func saveIfNamed(name string, content func() ([]byte, error)) error {
+func (q *inquiry) saveIfNamed(name string, content func() ([]byte, error)) error {
 	if name == "" {
 		return nil
 	}
-	return save(name, func(w io.Writer) error {
+	return q.save(name, func(w io.Writer) error {
 		data, err := content()
 		if err == nil {
 			_, err = w.Write(data)
