@@ -32,29 +32,52 @@ func edgesOf(steps []step) []edge {
 		}
 		return cmp.Compare(a.to.rank(), b.to.rank())
 	})
-	starts, used := make([]int64, len(steps)), make([]bool, len(steps))
+	tracer := contourTracer{steps: steps, starts: make([]int64, len(steps)), used: make([]bool, len(steps))}
 	for i, s := range steps {
-		starts[i] = s.from.rank()
+		tracer.starts[i] = s.from.rank()
 	}
 	edges := make([]edge, 0, len(steps))
-	var contour []step
 	for first := range steps {
-		contour = contour[:0]
-		for at := first; at < len(steps) && !used[at]; {
-			s := steps[at]
-			contour, used[at] = append(contour, s), true
-			if s.to == steps[first].from {
-				break
-			}
-			for at, _ = slices.BinarySearch(starts, s.to.rank()); at < len(steps) && used[at]; {
-				at++
-			}
-		}
-		edges = appendContour(edges, withoutShortSteps(contour))
+		edges = appendContour(edges, withoutShortSteps(tracer.trace(first)))
 	}
 	return edges
 }
 
+// A contourTracer follows steps from each end to the next start. The steps are sorted by where they start.
+type contourTracer struct {
+	steps []step
+	// starts holds the rank of each step's start, to search in.
+	starts []int64
+	used   []bool
+	// contour is the memory that each result reuses.
+	contour []step
+}
+
+// trace returns the contour that begins with a step, or nothing if an earlier contour has that step.
+func (t *contourTracer) trace(first int) []step {
+	t.contour = t.contour[:0]
+	for at := first; at < len(t.steps) && !t.used[at]; {
+		s := t.steps[at]
+		t.contour = append(t.contour, s)
+		t.used[at] = true
+		if s.to == t.steps[first].from {
+			break
+		}
+		at = t.unusedFrom(s.to)
+	}
+	return t.contour
+}
+
+// unusedFrom returns the position of the first unused step that starts at a node, or after it.
+func (t *contourTracer) unusedFrom(n node) int {
+	at, _ := slices.BinarySearch(t.starts, n.rank())
+	for at < len(t.steps) && t.used[at] {
+		at++
+	}
+	return at
+}
+
+// withoutShortSteps merges each step that is too short into the next, in place.
 func withoutShortSteps(contour []step) []step {
 	kept := contour[:0]
 	for _, s := range contour {
@@ -71,29 +94,31 @@ func withoutShortSteps(contour []step) []step {
 	return slices.DeleteFunc(kept, func(s step) bool { return s.from == s.to })
 }
 
+// appendContour adds the coloured edges of a contour, unless it is only a crack.
 func appendContour(edges []edge, steps []step) []edge {
-	start, twiceArea, perimeter := len(edges), 0.0, 0.0
+	start := len(edges)
+	var twiceArea, perimeter float64
 	for _, s := range steps {
 		from, to := s.from.point(), s.to.point()
 		chord := to.minus(from)
 		length := chord.length()
-		edges = append(edges, edge{from: from, to: to, direction: Point{chord.X / length, chord.Y / length}, length: length})
-		twiceArea, perimeter = twiceArea+from.cross(to), perimeter+length
+		edges = append(edges, edge{from: from, to: to, direction: chord.over(length), length: length})
+		twiceArea += from.cross(to)
+		perimeter += length
 	}
 	if math.Abs(twiceArea) <= float64(perimeter*thinnestContour) {
 		return edges[:start]
 	}
-	colour(edges[start:], steps)
+	colour(edges[start:], cornersOf(edges[start:], steps))
 	return edges
 }
 
-// colour takes the three colours in turn, one for each stretch between corners.
-// So the two sides of a thin stroke differ too, as the stroke's end lies between them.
-func colour(contour []edge, steps []step) {
+// cornersOf returns the positions of the edges that start at a corner. The steps match the edges by position.
+func cornersOf(contour []edge, steps []step) []int {
 	var corners []int
-	count := len(contour)
 	for i := range contour {
-		before, limit := (i+count-1)%count, sharpTurn
+		before := (i + len(contour) - 1) % len(contour)
+		limit := sharpTurn
 		if steps[before].run != steps[i].run {
 			limit = gentleTurn
 		}
@@ -101,15 +126,27 @@ func colour(contour []edge, steps []step) {
 			corners = append(corners, i)
 		}
 	}
-	if len(corners) == 1 { // a teardrop must still reach its corner in two colours
+	return corners
+}
+
+// colour takes the three colours in turn, one for each stretch between corners.
+// So the two sides of a thin stroke differ too, as the stroke's end lies between them.
+func colour(contour []edge, corners []int) {
+	count := len(contour)
+	// A teardrop must still reach its one corner in two colours, so it is cut in three.
+	if len(corners) == 1 {
 		corners = append(corners, corners[0]+count/3, corners[0]+2*count/3)
 	}
 	for stretch, from := range corners {
-		to, colour := corners[0]+count, stretch%3
-		if stretch+1 < len(corners) {
+		isLast := stretch == len(corners)-1
+		to := corners[0] + count
+		if !isLast {
 			to = corners[stretch+1]
-		} else if colour == 0 {
-			colour = 1 // the first stretch has 0
+		}
+		// The last stretch meets the first, which has colour 0.
+		colour := stretch % 3
+		if isLast && colour == 0 {
+			colour = 1
 		}
 		for i := from; i < to; i++ {
 			contour[i%count].colour = colour

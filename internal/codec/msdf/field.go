@@ -8,7 +8,7 @@ import (
 // A texel holds a distance for each channel, positive inside.
 type texel [3]float64
 
-// The builtin min and max are slower, since they mind NaN and the sign of zero.
+// lesser and greater stand in for the builtin min and max, which are slower since they mind NaN and the sign of zero.
 func lesser(a, b float64) float64 {
 	if a < b {
 		return a
@@ -27,6 +27,7 @@ func median(a, b, c float64) float64 { return greater(lesser(a, b), lesser(great
 
 func (t texel) median() float64 { return median(t[0], t[1], t[2]) }
 
+// A field is the distances of one outline, at the centre of each texel, row by row.
 type field struct {
 	width, height int
 	texels        []texel
@@ -40,6 +41,7 @@ type field struct {
 
 // An approach is how near a point is to an edge.
 type approach struct {
+	// squared is the square of the true distance.
 	squared float64
 	// offset is the signed distance to the edge's line. Past a corner it is less than
 	// the true distance, and that is what keeps the corner from being rounded.
@@ -50,13 +52,15 @@ func (e *edge) approach(p Point) approach {
 	// A point that is all but level with an end is measured to it, so that rounding cannot decide a tie.
 	const nearEnd = 1e-4
 	relative := p.minus(e.from)
-	along, offset := e.direction.dot(relative), e.direction.cross(relative)
-	if along >= e.length-nearEnd {
+	along := e.direction.dot(relative)
+	offset := e.direction.cross(relative)
+	switch {
+	case along >= e.length-nearEnd:
 		relative = p.minus(e.to)
-	} else if along > nearEnd {
-		return approach{float64(offset * offset), offset}
+	case along > nearEnd:
+		return approach{squared: float64(offset * offset), offset: offset}
 	}
-	return approach{relative.dot(relative), offset}
+	return approach{squared: relative.dot(relative), offset: offset}
 }
 
 // beats settles a tie at a shared end for the edge that faces the point more squarely: its sign is the right one.
@@ -64,6 +68,7 @@ func (a approach) beats(b approach) bool {
 	return a.squared < b.squared || a.squared == b.squared && math.Abs(a.offset) > math.Abs(b.offset)
 }
 
+// or returns the nearer of two approaches.
 func (a approach) or(b approach) approach {
 	if b.beats(a) {
 		return b
@@ -71,16 +76,27 @@ func (a approach) or(b approach) approach {
 	return a
 }
 
+// newField measures the texels of bounds. It moves the edges into its own coordinates.
 func newField(bounds image.Rectangle, edges []edge, distanceRange float64) *field {
-	f := &field{width: bounds.Dx(), height: bounds.Dy(), limit: float64(distanceRange / 2), edges: edges}
-	f.texels, f.reach = make([]texel, f.width*f.height), max(f.limit, 1)+1
-	origin := Point{float64(bounds.Min.X) + 0.5, float64(bounds.Min.Y) + 0.5}
+	limit := float64(distanceRange / 2)
+	f := &field{
+		width:  bounds.Dx(),
+		height: bounds.Dy(),
+		texels: make([]texel, bounds.Dx()*bounds.Dy()),
+		limit:  limit,
+		reach:  max(limit, 1) + 1,
+		edges:  edges,
+	}
+	origin := Point{X: float64(bounds.Min.X) + 0.5, Y: float64(bounds.Min.Y) + 0.5}
 	for i := range edges {
-		edges[i].from, edges[i].to = edges[i].from.minus(origin), edges[i].to.minus(origin)
+		edges[i].from = edges[i].from.minus(origin)
+		edges[i].to = edges[i].to.minus(origin)
 	}
 	f.rows = byRow(len(edges), func(i int) (int, int) { return f.reached(edges[i].from.Y, edges[i].to.Y, f.height) })
 	f.rows = append(f.rows, make([][]int32, f.height-len(f.rows))...)
-	nearest, crossings := make([][3]approach, f.width), make([]int, f.width+1)
+
+	nearest := make([][3]approach, f.width)
+	crossings := make([]int, f.width+1)
 	for y := range f.height {
 		f.measureRow(y, nearest, crossings)
 		f.fillRow(y, nearest, crossings)
@@ -93,44 +109,63 @@ func (f *field) reached(a, b float64, count int) (first, last int) {
 	return max(int(lesser(a, b)-f.reach+1), 0), min(int(greater(a, b)+f.reach), count-1)
 }
 
-// measureRow finds each texel's nearest edge of each colour, and how the winding changes before it.
+// xAt returns where an edge that is not level reaches a height, or else its nearer end.
+func (e *edge) xAt(y float64) float64 {
+	share := (y - e.from.Y) / (e.to.Y - e.from.Y)
+	return lerp(e.from.X, e.to.X, greater(0, lesser(1, share)))
+}
+
+// measureRow finds each texel's nearest edge of each colour, and how the winding changes just before the texel.
 func (f *field) measureRow(row int, nearest [][3]approach, crossings []int) {
-	y, far := float64(row), approach{squared: float64(f.reach * f.reach)}
+	far := approach{squared: float64(f.reach * f.reach)}
 	for x := range nearest {
 		nearest[x] = [3]approach{far, far, far}
 	}
 	clear(crossings)
+
+	y := float64(row)
 	for _, i := range f.rows[row] {
 		e := &f.edges[i]
-		xAt := func(y float64) float64 {
-			return lerp(e.from.X, e.to.X, greater(0, lesser(1, (y-e.from.Y)/(e.to.Y-e.from.Y))))
-		}
-		if e.from.Y <= y && y < e.to.Y {
-			crossings[int(xAt(y)+1)]++
-		} else if e.to.Y <= y && y < e.from.Y {
-			crossings[int(xAt(y)+1)]--
+		switch {
+		case e.from.Y <= y && y < e.to.Y:
+			crossings[int(e.xAt(y)+1)]++
+		case e.to.Y <= y && y < e.from.Y:
+			crossings[int(e.xAt(y)+1)]--
 		}
 		first, last := f.reached(e.from.X, e.to.X, f.width)
-		if math.Abs(e.to.Y-e.from.Y) > f.reach { // only a part of it is near this row
-			first, last = f.reached(xAt(y-f.reach), xAt(y+f.reach), f.width)
+		// Only a part of a tall edge is near this row.
+		if math.Abs(e.to.Y-e.from.Y) > f.reach {
+			first, last = f.reached(e.xAt(y-f.reach), e.xAt(y+f.reach), f.width)
 		}
 		for x := first; x <= last; x++ {
-			if a, best := e.approach(Point{float64(x), y}), &nearest[x][e.colour]; a.beats(*best) {
+			best := &nearest[x][e.colour]
+			if a := e.approach(Point{X: float64(x), Y: y}); a.beats(*best) {
 				*best = a
 			}
 		}
 	}
 }
 
+// fillRow turns what measureRow found into texels. A channel that no edge reaches is as far as can be on its side.
 func (f *field) fillRow(row int, nearest [][3]approach, crossings []int) {
-	winding, far := 0, float64(f.reach*f.reach)
-	for x, colours := range nearest {
-		t, saturated := &f.texels[row*f.width+x], -f.limit
-		if winding += crossings[x]; winding != 0 {
+	far := float64(f.reach * f.reach)
+	winding := 0
+	for x, byColour := range nearest {
+		winding += crossings[x]
+		saturated := -f.limit
+		if winding != 0 {
 			saturated = f.limit
 		}
-		for channel, a := range [...]approach{colours[1].or(colours[2]), colours[0].or(colours[2]), colours[0].or(colours[1])} {
-			if t[channel] = saturated; a.squared < far {
+		// An edge counts for the two channels that are not its colour.
+		byChannel := [...]approach{
+			byColour[1].or(byColour[2]),
+			byColour[0].or(byColour[2]),
+			byColour[0].or(byColour[1]),
+		}
+		t := &f.texels[row*f.width+x]
+		for channel, a := range byChannel {
+			t[channel] = saturated
+			if a.squared < far {
 				t[channel] = f.clamp(a.offset)
 			}
 		}

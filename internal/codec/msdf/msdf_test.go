@@ -110,7 +110,8 @@ func TestCornersStaySharp(t *testing.T) {
 	for name, s := range shapes {
 		for _, distanceRange := range []float64{3, 4, 16} {
 			field := s.draw(distanceRange)
-			if m := Compare(FieldInk(field), s.ink(), field.Rect, 16); m.Depth > 0.1 || m.Area > (0.003+distanceRange/1000)*m.Ink {
+			m := Compare(FieldInk(field), s.ink(), field.Rect, 16)
+			if m.Depth > 0.1 || m.Area > (0.003+distanceRange/1000)*m.Ink {
 				t.Errorf("%s, range %g: %v", name, distanceRange, m)
 			}
 		}
@@ -134,7 +135,9 @@ func TestValuesAreDistances(t *testing.T) {
 	for y := field.Rect.Min.Y; y < field.Rect.Max.Y; y++ {
 		for x := field.Rect.Min.X; x < field.Rect.Max.X; x++ {
 			x, y := float64(x)+0.5, float64(y)+0.5
-			if got, want := 8*(Median(field, x, y)-0.5), max(-4, min(4, 12-math.Hypot(x, y))); math.Abs(got-want) > 0.04 {
+			got := 8 * (Median(field, x, y) - 0.5)
+			want := max(-4, min(4, 12-math.Hypot(x, y)))
+			if math.Abs(got-want) > 0.04 {
 				t.Fatalf("at %g, %g the distance is %g, want %g", x, y, got, want)
 			}
 		}
@@ -146,7 +149,13 @@ func TestValuesAreDistances(t *testing.T) {
 
 // An edge that another contour covers must leave no trace, or it shows as a seam in small or outlined text.
 func TestOverlapsLeaveNoSeam(t *testing.T) {
-	whole, wedge, disc := shape{box(0.3, 0.3, 20.3, 10.3)}, shape{polygon(0, 0, 21, 7, 21, 21, 0, 21)}, shape{circle(0, 0, 9)}
+	whole, wedge, disc := shape{
+		box(0.3, 0.3, 20.3, 10.3),
+	}, shape{
+		polygon(0, 0, 21, 7, 21, 21, 0, 21),
+	}, shape{
+		circle(0, 0, 9),
+	}
 	for name, pair := range map[string][2]shape{
 		"wound the other way": {whole, {polygon(0.3, 0.3, 0.3, 10.3, 20.3, 10.3, 20.3, 0.3)}},
 		"abutting":            {whole, {box(0.3, 0.3, 9.5, 10.3), box(9.5, 0.3, 20.3, 10.3)}},
@@ -162,7 +171,8 @@ func TestOverlapsLeaveNoSeam(t *testing.T) {
 		want, got := pair[0].draw(4), pair[1].draw(4)
 		for y := float64(want.Rect.Min.Y) + 0.5; y < float64(want.Rect.Max.Y); y += 0.5 {
 			for x := float64(want.Rect.Min.X) + 0.5; x < float64(want.Rect.Max.X); x += 0.5 {
-				if a, b := Median(got, x, y), Median(want, x, y); math.Abs(a-b) > 0.02 && max(a, b) > 0.2 && min(a, b) < 0.8 {
+				a, b := Median(got, x, y), Median(want, x, y)
+				if math.Abs(a-b) > 0.02 && max(a, b) > 0.2 && min(a, b) < 0.8 {
 					t.Fatalf("%s: at %g, %g the field is %.2f, want %.2f", name, x, y, a, b)
 				}
 			}
@@ -231,7 +241,8 @@ func TestLimits(t *testing.T) {
 		{shape{polygon(1, 1), polygon(0, 0, 5, 5)}, nil},
 		{nil, nil},
 	} {
-		if err := c.path().Draw(image.NewNRGBA(image.Rect(0, 0, 16, 16)), image.Point{}, 4); !errors.Is(err, c.want) {
+		err := c.path().Draw(image.NewNRGBA(image.Rect(0, 0, 16, 16)), image.Point{}, 4)
+		if !errors.Is(err, c.want) {
 			t.Errorf("%d contours: got %v, want %v", len(c.shape), err, c.want)
 		}
 	}
@@ -247,7 +258,8 @@ func FuzzDraw(f *testing.F) {
 			for i := range curve {
 				curve[i] = float64(data[1+i]) * float64(scale) / 1024
 			}
-			if data = data[1+len(curve):]; degree == 0 {
+			data = data[1+len(curve):]
+			if degree == 0 {
 				s = append(s, nil)
 			}
 			s[len(s)-1] = append(s[len(s)-1], curve)

@@ -39,21 +39,27 @@ func (p *patch) plain() bool {
 
 // clear reports whether the median stays about as far to one side of the outline as it is at the corners.
 func (p *patch) clear() bool {
-	low, high, lowMedian, highMedian := p[0], p[0], p[0].median(), p[0].median()
+	low, high := p[0], p[0]
+	lowMedian, highMedian := p[0].median(), p[0].median()
 	for _, t := range p[1:] {
 		for channel, distance := range t {
-			low[channel], high[channel] = lesser(low[channel], distance), greater(high[channel], distance)
+			low[channel] = lesser(low[channel], distance)
+			high[channel] = greater(high[channel], distance)
 		}
-		lowMedian, highMedian = lesser(lowMedian, t.median()), greater(highMedian, t.median())
+		lowMedian = lesser(lowMedian, t.median())
+		highMedian = greater(highMedian, t.median())
 	}
-	return high.median() < lesser(0, highMedian+harmlessDrift) || low.median() > greater(0, lowMedian-harmlessDrift)
+	isOutside := high.median() < lesser(0, highMedian+harmlessDrift)
+	return isOutside || low.median() > greater(0, lowMedian-harmlessDrift)
 }
 
+// flat returns the texel with its median in every channel.
 func (t texel) flat() texel {
 	median := t.median()
 	return texel{median, median, median}
 }
 
+// filtered returns what a shader would see in the cell.
 func (p *patch) filtered() (inks samples) {
 	mix := func(a, b *texel, t float64) (float64, float64, float64) {
 		return lerp(a[0], b[0], t), lerp(a[1], b[1], t), lerp(a[2], b[2], t)
@@ -77,12 +83,16 @@ func (s *samples) difference(other samples) (sum float64) {
 	return sum
 }
 
+// A repairer compares the cells of a field with its outline.
 type repairer struct {
 	*field
-	wanted map[int]*samples // by cell
-	near   []*edge
+	// wanted remembers the true inks of each cell that has been asked for.
+	wanted map[int]*samples
+	// near is the memory that edgesNear reuses.
+	near []*edge
 }
 
+// repair flattens texels until no cell is faulty, or no flattening helps it.
 func (f *field) repair() {
 	r := &repairer{field: f, wanted: map[int]*samples{}}
 	for y := range f.height - 1 {
@@ -100,13 +110,16 @@ func (f *field) patch(cell int) patch {
 	return patch{f.texels[cell], f.texels[cell+1], f.texels[cell+f.width], f.texels[cell+f.width+1]}
 }
 
-// faulty reports whether flattening all of a cell would bring it visibly nearer to the outline. The cheap tests come first.
+// faulty reports whether flattening all of a cell would bring it visibly nearer to the outline.
+// The cheap tests come first.
 func (r *repairer) faulty(cell int) bool {
 	p := r.patch(cell)
 	if p.plain() || p.clear() {
 		return false
 	}
-	present, flattened := p.filtered(), (&patch{p[0].flat(), p[1].flat(), p[2].flat(), p[3].flat()}).filtered()
+	flat := patch{p[0].flat(), p[1].flat(), p[2].flat(), p[3].flat()}
+	present := p.filtered()
+	flattened := flat.filtered()
 	if present.difference(flattened) < harmlessError {
 		return false
 	}
@@ -131,7 +144,11 @@ func (r *repairer) flattenBest(cell int) bool {
 // gain is by how much flattening a texel would lower the error of the cells around it.
 func (r *repairer) gain(at int) (sum float64) {
 	flat := r.texels[at].flat()
-	for corner := 0; corner < len(patch{}) && flat != r.texels[at]; corner++ {
+	if flat == r.texels[at] {
+		return 0
+	}
+	// The texel is each corner in turn of one of the four cells around it.
+	for corner := range len(patch{}) {
 		x, y := at%r.width-corner%2, at/r.width-corner/2
 		if x < 0 || y < 0 || x == r.width-1 || y == r.height-1 {
 			continue
@@ -146,15 +163,17 @@ func (r *repairer) gain(at int) (sum float64) {
 	return sum
 }
 
+// wantedIn returns the inks that the outline itself gives the samples of a cell.
 func (r *repairer) wantedIn(cell int) *samples {
 	if known := r.wanted[cell]; known != nil {
 		return known
 	}
-	corner := Point{float64(cell % r.width), float64(cell / r.width)}
-	near, wanted := r.edgesNear(corner), new(samples)
+	corner := Point{X: float64(cell % r.width), Y: float64(cell / r.width)}
+	near := r.edgesNear(corner)
+	wanted := new(samples)
 	for i := range wanted {
-		p := Point{corner.X + sampleOffset(i%samplesPerSide), corner.Y + sampleOffset(i/samplesPerSide)}
-		nearest := approach{math.Inf(1), r.texels[cell].median()}
+		p := Point{X: corner.X + sampleOffset(i%samplesPerSide), Y: corner.Y + sampleOffset(i/samplesPerSide)}
+		nearest := approach{squared: math.Inf(1), offset: r.texels[cell].median()}
 		for _, e := range near {
 			nearest = nearest.or(e.approach(p))
 		}
@@ -167,14 +186,18 @@ func (r *repairer) wantedIn(cell int) *samples {
 // edgesNear returns the edges that can be the nearest to a sample of the cell with a top left corner.
 func (r *repairer) edgesNear(corner Point) []*edge {
 	const sampleSpread = math.Sqrt2 * (samplesPerSide - 1) / samplesPerSide
-	centre, least := Point{corner.X + 0.5, corner.Y + 0.5}, math.Inf(1)
+	centre := Point{X: corner.X + 0.5, Y: corner.Y + 0.5}
+	least := math.Inf(1)
 	r.near = r.near[:0]
 	for _, i := range r.rows[int(corner.Y)] {
-		if e := &r.edges[i]; lesser(e.from.X, e.to.X) < centre.X+r.reach && greater(e.from.X, e.to.X) > centre.X-r.reach {
-			r.near, least = append(r.near, e), lesser(least, e.approach(centre).squared)
+		e := &r.edges[i]
+		if lesser(e.from.X, e.to.X) < centre.X+r.reach && greater(e.from.X, e.to.X) > centre.X-r.reach {
+			r.near = append(r.near, e)
+			least = lesser(least, e.approach(centre).squared)
 		}
 	}
-	radius, kept := math.Sqrt(least)+sampleSpread, r.near[:0]
+	radius := math.Sqrt(least) + sampleSpread
+	kept := r.near[:0]
 	for _, e := range r.near {
 		if e.approach(centre).squared <= float64(radius*radius) {
 			kept = append(kept, e)

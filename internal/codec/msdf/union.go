@@ -25,14 +25,15 @@ type span struct {
 // rank orders nodes from top to bottom, then from left to right.
 func (n node) rank() int64 { return int64(n.y)<<32 + int64(n.x) }
 
+// appendSpan turns a line that runs upward around, and leaves out one of no length.
 func appendSpan(spans []span, from, to node, winding, run int32) []span {
 	switch {
 	case from == to:
 		return spans
 	case from.rank() < to.rank():
-		return append(spans, span{from, to, winding, run})
+		return append(spans, span{top: from, bottom: to, winding: winding, run: run})
 	}
-	return append(spans, span{to, from, -winding, run})
+	return append(spans, span{top: to, bottom: from, winding: -winding, run: run})
 }
 
 func (s span) left() int32  { return min(s.top.x, s.bottom.x) }
@@ -57,6 +58,7 @@ func (s span) touches(n node) bool {
 	return float64(side*side) <= float64(touchSteps*touchSteps*s.top.dotAt(s.bottom, s.bottom))
 }
 
+// straddles reports whether the ends of a span lie on opposite sides of another's line.
 func (s span) straddles(other span) bool {
 	return cmp.Compare(other.side(s.top), 0)*cmp.Compare(other.side(s.bottom), 0) < 0
 }
@@ -75,7 +77,8 @@ func untangle(spans []span) ([]span, error) {
 		cuts := findCuts(spans)
 		if len(spans)+len(cuts) > MaxLines {
 			break
-		} else if len(cuts) == 0 {
+		}
+		if len(cuts) == 0 {
 			return spans, nil
 		}
 		spans = applyCuts(spans, cuts)
@@ -93,7 +96,8 @@ func merge(spans []span) []span {
 	})
 	merged := spans[:0]
 	for _, s := range spans {
-		if last := len(merged) - 1; last >= 0 && merged[last].top == s.top && merged[last].bottom == s.bottom {
+		last := len(merged) - 1
+		if last >= 0 && merged[last].top == s.top && merged[last].bottom == s.bottom {
 			merged[last].winding += s.winding
 		} else {
 			merged = append(merged, s)
@@ -102,29 +106,42 @@ func merge(spans []span) []span {
 	return slices.DeleteFunc(merged, func(s span) bool { return s.winding == 0 })
 }
 
+// findCuts takes spans that are sorted by top. It stops early once there are too many cuts.
 func findCuts(spans []span) (cuts []cut) {
 	for i, a := range spans {
 		left, right := a.left()-touchSteps, a.right()+touchSteps
-		for j := i + 1; j < len(spans) && spans[j].top.y <= a.bottom.y+touchSteps && len(cuts) <= MaxLines; j++ {
-			b, before := spans[j], len(cuts)
-			if b.right() < left || b.left() > right {
+		for j := i + 1; j < len(spans) && spans[j].top.y <= a.bottom.y+touchSteps; j++ {
+			if b := spans[j]; b.right() < left || b.left() > right {
 				continue
 			}
-			for _, end := range [...]cut{{i, b.top}, {i, b.bottom}, {j, a.top}, {j, a.bottom}} {
-				if spans[end.span].touches(end.at) {
-					cuts = append(cuts, end)
-				}
-			}
-			if len(cuts) == before && a.straddles(b) && b.straddles(a) {
-				share := float64(b.side(a.top)) / float64(b.side(a.top)-b.side(a.bottom))
-				crossing := snap(a.top.point().toward(a.bottom.point(), share))
-				cuts = append(cuts, cut{i, crossing}, cut{j, crossing})
+			cuts = appendCuts(cuts, spans, i, j)
+			if len(cuts) > MaxLines {
+				return cuts
 			}
 		}
 	}
 	return cuts
 }
 
+// appendCuts adds the cuts where an end of one of two spans touches the other, or else where the two cross.
+func appendCuts(cuts []cut, spans []span, i, j int) []cut {
+	a, b := spans[i], spans[j]
+	before := len(cuts)
+	ends := [...]cut{{span: i, at: b.top}, {span: i, at: b.bottom}, {span: j, at: a.top}, {span: j, at: a.bottom}}
+	for _, end := range ends {
+		if spans[end.span].touches(end.at) {
+			cuts = append(cuts, end)
+		}
+	}
+	if len(cuts) > before || !a.straddles(b) || !b.straddles(a) {
+		return cuts
+	}
+	share := float64(b.side(a.top)) / float64(b.side(a.top)-b.side(a.bottom))
+	crossing := snap(a.top.point().toward(a.bottom.point(), share))
+	return append(cuts, cut{span: i, at: crossing}, cut{span: j, at: crossing})
+}
+
+// applyCuts returns the spans in pieces.
 func applyCuts(spans []span, cuts []cut) (pieces []span) {
 	along := func(c cut) int64 { return spans[c.span].top.dotAt(spans[c.span].bottom, c.at) }
 	slices.SortFunc(cuts, func(a, b cut) int {
@@ -133,7 +150,8 @@ func applyCuts(spans []span, cuts []cut) (pieces []span) {
 	for i, s := range spans {
 		from := s.top
 		for ; len(cuts) > 0 && cuts[0].span == i; cuts = cuts[1:] {
-			pieces, from = appendSpan(pieces, from, cuts[0].at, s.winding, s.run), cuts[0].at
+			pieces = appendSpan(pieces, from, cuts[0].at, s.winding, s.run)
+			from = cuts[0].at
 		}
 		pieces = appendSpan(pieces, from, s.bottom, s.winding, s.run)
 	}
@@ -148,27 +166,34 @@ type step struct {
 
 // boundary keeps those of the untangled spans that have ink on just one side.
 func boundary(spans []span) []step {
-	// Doubled coordinates put each midpoint on the grid.
-	double := func(s span) span {
-		return span{top: node{2 * s.top.x, 2 * s.top.y}, bottom: node{2 * s.bottom.x, 2 * s.bottom.y}}
-	}
 	row := func(y int32) int { return int((y - spans[0].top.y) >> gridBits) }
 	rows := byRow(len(spans), func(i int) (int, int) { return row(spans[i].top.y), row(spans[i].bottom.y) })
 	steps := make([]step, 0, len(spans))
 	for _, s := range spans {
-		middle, positive := node{s.top.x + s.bottom.x, s.top.y + s.bottom.y}, int32(0)
+		// Coordinates are doubled here, so that the middle of a span lies on the grid.
+		middle := node{x: s.top.x + s.bottom.x, y: s.top.y + s.bottom.y}
+		// This is the winding on the span's positive side. On the other side its own is added.
+		var winding int32
 		for _, i := range rows[row(middle.y>>1)] {
-			if other := double(spans[i]); other.top.y <= middle.y && middle.y < other.bottom.y && other.side(middle) < 0 {
-				positive += spans[i].winding
+			other := spans[i].doubled()
+			if other.top.y <= middle.y && middle.y < other.bottom.y && other.side(middle) < 0 {
+				winding += other.winding
 			}
 		}
-		if positive == 0 {
-			steps = append(steps, step{s.bottom, s.top, s.run})
-		} else if positive+s.winding == 0 {
-			steps = append(steps, step{s.top, s.bottom, s.run})
+		switch {
+		case winding == 0:
+			steps = append(steps, step{from: s.bottom, to: s.top, run: s.run})
+		case winding+s.winding == 0:
+			steps = append(steps, step{from: s.top, to: s.bottom, run: s.run})
 		}
 	}
 	return steps
+}
+
+func (s span) doubled() span {
+	s.top = node{x: 2 * s.top.x, y: 2 * s.top.y}
+	s.bottom = node{x: 2 * s.bottom.x, y: 2 * s.bottom.y}
+	return s
 }
 
 // byRow lists, for each row from 0, the items whose extent includes it.
@@ -185,9 +210,12 @@ func byRow(count int, extent func(item int) (first, last int)) [][]int32 {
 			total++
 		}
 	}
-	rows, storage := make([][]int32, len(sizes)), make([]int32, total)
+	// All the rows share one allocation.
+	storage := make([]int32, total)
+	rows := make([][]int32, len(sizes))
 	for row, size := range sizes {
-		rows[row], storage = storage[:0], storage[size:]
+		rows[row] = storage[:0]
+		storage = storage[size:]
 	}
 	for item := range count {
 		first, last := extent(item)
