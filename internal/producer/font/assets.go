@@ -2,7 +2,6 @@ package font
 
 import (
 	"math"
-	"slices"
 
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
@@ -10,39 +9,51 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-type size struct {
-	W int `json:"w"`
-	H int `json:"h"`
-}
-
-type region struct {
-	X int `json:"x"`
-	Y int `json:"y"`
-	size
-}
-
+// metrics are one glyph of a font's payload, in texels.
 type metrics struct {
 	Advance  float64 `json:"advance"`
 	BearingX int     `json:"bearingX"`
-	// BearingY is how far the region's bottom lies below the baseline, since the engine's layout
-	// puts it there. BMFont's yoffset, which the engine's own importer writes, makes the line uneven.
+	// BearingY is how far the region's bottom lies below the baseline, since the engine's layout puts it there.
+	// BMFont's yoffset, which the engine's own importer writes, makes the line uneven.
 	BearingY int    `json:"bearingY"`
 	Size     size   `json:"size"`
 	Region   region `json:"region"`
 }
 
-var samplerPayload = map[string]string{
-	"kind": kind.Sampler, "addressModeU": "clamp-to-edge", "addressModeV": "clamp-to-edge", "addressModeW": "clamp-to-edge",
-	"magFilter": "linear", "minFilter": "linear", "mipmapFilter": "nearest",
+// A size is that of the quad which the engine draws.
+type size struct {
+	W int `json:"w"`
+	H int `json:"h"`
 }
 
-// assets leaves a declared asset of any other kind for the cook to report.
-func (b *bake) assets() (assets []pack.Asset, err error) {
+// A region is the part of the atlas that the quad shows.
+type region struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+	W int `json:"w"`
+	H int `json:"h"`
+}
+
+var samplerPayload = map[string]string{
+	"kind":         kind.Sampler,
+	"addressModeU": "clamp-to-edge",
+	"addressModeV": "clamp-to-edge",
+	"addressModeW": "clamp-to-edge",
+	"magFilter":    "linear",
+	"minFilter":    "linear",
+	"mipmapFilter": "nearest",
+}
+
+// assets makes what the sidecar declares. It leaves an asset of any other kind for the cook to report.
+func (b *bake) assets(atlas pack.Artifact) ([]pack.Asset, error) {
+	var assets []pack.Asset
 	for _, declared := range b.Document.Assets {
 		asset := pack.Asset{GUID: declared.GUID}
+		var err error
 		switch declared.Kind {
 		case kind.Texture:
-			b.texture(&asset, declared.At)
+			asset.Artifacts = []pack.Artifact{atlas}
+			b.describeAtlas(&asset, declared.At)
 		case kind.Sampler:
 			asset.Payload, err = jsondoc.From(samplerPayload)
 		case kind.Font:
@@ -58,34 +69,75 @@ func (b *bake) assets() (assets []pack.Asset, err error) {
 	return assets, nil
 }
 
-func (b *bake) texture(asset *pack.Asset, at pack.Position) {
-	asset.Artifacts = []pack.Artifact{{Key: "atlas", MediaType: "application/octet-stream", Data: b.atlas.Pix}}
-	fields := authored.NewObject("kind", kind.Texture, "width", float64(b.textureSize.X), "height", float64(b.textureSize.Y), "format", "rgba8unorm", "colorSpace", "linear", "mipmap", false)
-	kind.Produce(kind.Context{Target: b.Target, Report: func(d *pack.Diagnostic) { b.Checker.Add(d, at) }}, kind.Texture, fields, asset)
+// describeAtlas gives the texture its payload, in the forms of both targets.
+func (b *bake) describeAtlas(asset *pack.Asset, at pack.Position) {
+	fields := authored.NewObject(
+		"kind", kind.Texture,
+		"width", b.textureSize.X,
+		"height", b.textureSize.Y,
+		"format", "rgba8unorm",
+		"colorSpace", "linear",
+		"mipmap", false,
+	)
+	report := func(d *pack.Diagnostic) { b.Checker.Add(d, at) }
+	kind.Produce(kind.Context{Target: b.Target, Report: report}, kind.Texture, fields, asset)
 }
 
 // fontPayload names the atlas and the sampler. The check of the kind then lists them in refs.
 func (b *bake) fontPayload() (jsondoc.Value, error) {
+	atlas, err := b.declared(kind.Texture)
+	if err != nil {
+		return jsondoc.Value{}, err
+	}
+	sampler, err := b.declared(kind.Sampler)
+	if err != nil {
+		return jsondoc.Value{}, err
+	}
 	glyphs := map[rune]metrics{}
 	for _, g := range b.glyphs {
-		extent := size{g.bounds.Dx(), g.bounds.Dy()}
 		for _, char := range g.chars {
-			glyphs[char] = metrics{b.rounded(g.advance), g.bounds.Min.X, g.bounds.Max.Y, extent, region{g.place.X, g.place.Y, extent}}
+			glyphs[char] = b.metricsOf(g)
 		}
 	}
-	payload := map[string]any{"kind": kind.Font, "glyphs": glyphs, "common": map[string]any{
-		"lineHeight": b.rounded(b.face.LineHeight), "base": b.rounded(b.face.Ascender),
-		"distanceRange": b.fieldRange, "pxRange": b.fieldRange, "atlasWidth": b.textureSize.X, "atlasHeight": b.textureSize.Y,
-	}}
-	for _, use := range []struct{ field, kind string }{{"atlasGuid", kind.Texture}, {"samplerGuid", kind.Sampler}} {
-		i := slices.IndexFunc(b.Document.Assets, func(declared pack.Declared) bool { return declared.Kind == use.kind })
-		if i < 0 {
-			return jsondoc.Value{}, pack.Fault(pack.CodeSidecarOutdated, "subAssets", "a "+use.kind+" for the font to use", "none", "run packcook import")
-		}
-		payload[use.field] = b.Document.Assets[i].GUID.String()
-	}
-	return jsondoc.From(payload)
+	return jsondoc.From(map[string]any{
+		"kind":        kind.Font,
+		"atlasGuid":   atlas,
+		"samplerGuid": sampler,
+		"glyphs":      glyphs,
+		"common": map[string]any{
+			"lineHeight":    b.rounded(b.face.LineHeight),
+			"base":          b.rounded(b.face.Ascender),
+			"distanceRange": b.fieldRange,
+			"pxRange":       b.fieldRange,
+			"atlasWidth":    b.textureSize.X,
+			"atlasHeight":   b.textureSize.Y,
+		},
+	})
 }
 
-// rounded scales font units, and keeps the digits of the payload few.
-func (b *bake) rounded(units int) float64 { return math.Round(b.texels(float64(units))*1e4) / 1e4 }
+// declared returns the sidecar's first asset of a kind.
+func (b *bake) declared(assetKind string) (pack.GUID, error) {
+	for _, asset := range b.Document.Assets {
+		if asset.Kind == assetKind {
+			return asset.GUID, nil
+		}
+	}
+	expected := "a " + assetKind + " for the font to use"
+	fault := pack.Fault(pack.CodeSidecarOutdated, "subAssets", expected, "none", "run packcook import")
+	return pack.GUID{}, fault.Saying("the sidecar does not declare %s", expected)
+}
+
+func (b *bake) metricsOf(g *glyph) metrics {
+	return metrics{
+		Advance:  b.rounded(g.advance),
+		BearingX: g.bounds.Min.X,
+		BearingY: g.bounds.Max.Y,
+		Size:     size{W: g.bounds.Dx(), H: g.bounds.Dy()},
+		Region:   region{X: g.place.X, Y: g.place.Y, W: g.bounds.Dx(), H: g.bounds.Dy()},
+	}
+}
+
+// rounded scales font units to texels, and keeps the digits of the payload few.
+func (b *bake) rounded(units int) float64 {
+	return math.Round(texels(b.face, float64(units), b.fontSize)*1e4) / 1e4
+}

@@ -1,7 +1,6 @@
 package font
 
 import (
-	"context"
 	"fmt"
 	"image"
 	"slices"
@@ -14,28 +13,48 @@ import (
 const gutter = 1
 
 // arrange gives each glyph its place, and settles the atlas's size.
-func (b *bake) arrange(context.Context) error {
-	tallestFirst := slices.DeleteFunc(slices.Clone(b.glyphs), func(g *glyph) bool { return g.bounds.Empty() })
-	slices.SortStableFunc(tallestFirst, func(a, b *glyph) int { return b.bounds.Dy() - a.bounds.Dy() })
-	if b.textureSize != (image.Point{}) && fits(shelve(tallestFirst, b.textureSize.X), b.textureSize) {
+func (b *bake) arrange() error {
+	glyphs := slices.DeleteFunc(slices.Clone(b.glyphs), func(g *glyph) bool { return g.bounds.Empty() })
+	// Rows waste least when their glyphs are alike in height.
+	slices.SortStableFunc(glyphs, func(a, b *glyph) int { return b.bounds.Dy() - a.bounds.Dy() })
+
+	isAuto := b.textureSize == image.Point{}
+	if !isAuto && fits(shelve(glyphs, b.textureSize.X), b.textureSize) {
 		return nil
 	}
-	expected, hint := fmt.Sprintf("%d×%[1]d", kind.MaxTextureSide), "lower fontSize or fieldRange, or share the characters among several sidecars"
-	for side := 64; side <= kind.MaxTextureSide; side *= 2 {
-		used := shelve(tallestFirst, side)
-		if !fits(used, image.Pt(side, side)) {
-			continue
-		} else if b.textureSize == (image.Point{}) {
-			b.textureSize = image.Pt(side, max(used.Y, 1))
-			return nil
-		}
-		expected, hint = fmt.Sprintf("%d×%d", b.textureSize.X, b.textureSize.Y), fmt.Sprintf(`set importSettings.textureSize to "auto" or %d, or lower fontSize`, side)
-		break
+	smallest, found := shelveSmallest(glyphs)
+	switch {
+	case !found:
+		const hint = "lower fontSize or fieldRange, or share the characters among several sidecars"
+		return b.atlasFull(image.Pt(kind.MaxTextureSide, kind.MaxTextureSide), hint)
+	case !isAuto:
+		hint := fmt.Sprintf(`set importSettings.textureSize to "auto" or %d, or lower fontSize`, smallest.X)
+		return b.atlasFull(b.textureSize, hint)
 	}
-	return pack.Fault(pack.CodeFontAtlasFull, b.Document.Source, "glyphs that fit an atlas of "+expected, fmt.Sprintf("%d at size %g, which do not", len(b.glyphs), b.fontSize), hint)
+	b.textureSize = smallest
+	return nil
+}
+
+func (b *bake) atlasFull(size image.Point, hint string) error {
+	name := b.Document.Source
+	atlas := fmt.Sprintf("an atlas of %d×%d", size.X, size.Y)
+	actual := fmt.Sprintf("%d at size %g, which do not", len(b.glyphs), b.fontSize)
+	return pack.Fault(pack.CodeFontAtlasFull, name, "glyphs that fit "+atlas, actual, hint).
+		Saying("the %d glyphs of %s do not fit %s at size %g", len(b.glyphs), name, atlas, b.fontSize)
 }
 
 func fits(used, size image.Point) bool { return used.X <= size.X && used.Y <= size.Y }
+
+// shelveSmallest places glyphs in the smallest square that holds them and whose side is a power of two.
+// It returns that side as the width, and the height that they use.
+func shelveSmallest(glyphs []*glyph) (size image.Point, found bool) {
+	for side := 64; side <= kind.MaxTextureSide; side *= 2 {
+		if used := shelve(glyphs, side); fits(used, image.Pt(side, side)) {
+			return image.Pt(side, max(used.Y, 1)), true
+		}
+	}
+	return image.Point{}, false
+}
 
 // shelve places glyphs in rows of a width, and returns the size that they cover.
 func shelve(glyphs []*glyph, width int) (used image.Point) {
@@ -44,8 +63,10 @@ func shelve(glyphs []*glyph, width int) (used image.Point) {
 		if next.X+g.bounds.Dx() > width {
 			next = image.Pt(0, used.Y+gutter)
 		}
+		g.place = next
 		end := next.Add(g.bounds.Size())
-		g.place, next.X, used = next, end.X+gutter, image.Pt(max(used.X, end.X), max(used.Y, end.Y))
+		used = image.Pt(max(used.X, end.X), max(used.Y, end.Y))
+		next.X = end.X + gutter
 	}
 	return used
 }

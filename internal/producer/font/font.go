@@ -1,5 +1,9 @@
-// Package font is the `font` importer: a TrueType or OpenType file becomes a
-// distance-field atlas, its sampler, and the metrics of its glyphs.
+// Package font is the `font` importer. A TrueType or OpenType file becomes three assets: an atlas of distance fields,
+// its sampler, and the metrics of its glyphs.
+//
+// A cook reads the settings (settings.go, charset.go), finds and measures the glyphs (glyphs.go), gives each a place
+// (atlas.go), draws them (draw.go) and words the payloads (assets.go). Drawing takes nearly all the time, so it is a
+// sub-action: an edit of a text that adds no character draws nothing.
 package font
 
 import (
@@ -26,54 +30,72 @@ func (Producer) Version() string { return "font/1" }
 func (Producer) Extensions() []string { return []string{".ttf", ".otf", ".ttc", ".otc"} }
 
 // Outline implements producer.Importer. A collection's sidecar shows that there is a face to choose.
-func (Producer) Outline(name string, source []byte) (outline producer.Outline, err error) {
+func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
 	face, err := open(name, source, 0)
 	if err != nil {
-		return outline, err
+		return producer.Outline{}, err
 	}
+	outline := producer.Outline{Explore: true}
 	for _, made := range []string{kind.Texture, kind.Sampler, kind.Font} {
 		outline.SubAssets = append(outline.SubAssets, producer.SubAsset{Kind: made, Key: "font:" + made})
 	}
-	if outline.Explore = true; face.InCollection {
+	if face.InCollection {
 		outline.Settings = map[string]any{"faceIndex": 0}
 	}
 	return outline, nil
 }
 
+// A bake is one font on its way to its assets.
+type bake struct {
+	*producer.Job
+	settings
+	face *typeface.Face
+	// glyphs are in the order of their first characters.
+	glyphs []*glyph
+}
+
 // Produce implements producer.Producer.
 func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
-	settings := readSettings(job)
+	b := &bake{Job: job, settings: readSettings(job)}
 	if job.Checker.Diagnostics.Blocked() || job.Exploring {
 		return nil, nil
 	}
-	face, err := open(job.Document.Source, job.Source, settings.faceIndex)
+	var err error
+	if b.face, err = open(job.Document.Source, job.Source, b.faceIndex); err != nil {
+		return nil, err
+	}
+	if err := b.findGlyphs(ctx); err != nil {
+		return nil, err
+	}
+	if err := b.arrange(); err != nil {
+		return nil, err
+	}
+	atlas, err := b.draw(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b := &bake{Job: job, settings: settings, face: face}
-	for _, step := range []func(context.Context) error{b.choose, b.measure, b.reportMissing, b.arrange, b.draw} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return b.assets()
+	return b.assets(atlas)
 }
 
 func open(name string, source []byte, faceIndex int) (*typeface.Face, error) {
 	face, err := typeface.Open(source, faceIndex)
-	if count, ok := errors.AsType[typeface.FaceCountError](err); ok {
-		return nil, pack.Fault(pack.CodeImportSettings, "importSettings.faceIndex", fmt.Sprintf("an integer below %d, the number of faces in %s", int(count), name),
-			fmt.Sprint(faceIndex), "faces count from 0")
-	} else if err != nil {
-		return nil, unreadable(name, err, "restore the file, or export it again")
+	if err == nil {
+		return face, nil
 	}
-	return face, nil
+	if count, ok := errors.AsType[typeface.FaceCountError](err); ok {
+		expected := fmt.Sprintf("an integer below %d, the number of faces in %s", int(count), name)
+		const subject = "importSettings.faceIndex"
+		return nil, pack.Fault(pack.CodeImportSettings, subject, expected, fmt.Sprint(faceIndex), "faces count from 0")
+	}
+	return nil, unreadable(name, err, "restore the file, or export it again")
 }
 
-// unreadable words an error of a font, or of one glyph.
+// unreadable words an error of a font, or of one glyph. hint is for a file that is damaged.
 func unreadable(subject string, err error, hint string) error {
+	fault := pack.Fault(pack.CodeFontInvalid, subject, "a font that can be drawn", err.Error(), hint)
 	if _, ok := errors.AsType[typeface.UnsupportedError](err); ok {
-		return pack.Fault(pack.CodeFontFormat, subject, "TrueType or OpenType outlines", err.Error(), "use a static .ttf or .otf of the font, or convert it to one; renaming a file does not convert it")
+		const convert = "use a .ttf or .otf of the font, or convert it to one; renaming a file does not convert it"
+		fault = pack.Fault(pack.CodeFontFormat, subject, "TrueType or OpenType outlines", err.Error(), convert)
 	}
-	return pack.Fault(pack.CodeFontInvalid, subject, "a font that can be drawn", err.Error(), hint)
+	return fault.Saying("%s cannot be drawn: it is %v", subject, err)
 }

@@ -93,7 +93,7 @@ func TestCharacterSet(t *testing.T) {
 	options := project(t, goregular.TTF, settings, Files{"ru.txt": russian, "de.po": "\ufeffß\t"})
 	options.BuildCacheRoot = t.TempDir()
 	f := load(t, options)
-	if f.chars() != "012abßад€" || !strings.Contains(f.warnings, "found none for U+6F22 '漢' [font-glyph-missing]") {
+	if f.chars() != "012abßад€" || !strings.Contains(f.warnings, "has no outline for U+6F22 '漢' [font-glyph-missing]") {
 		t.Error(f.chars(), f.warnings)
 	}
 	Files{"assets/ru.txt": "я"}.Write(options.Project)
@@ -121,11 +121,11 @@ func TestFaults(t *testing.T) {
 		{Object{"faceIndex": 1}, nil, pack.CodeImportSettings, "below 1"},
 		{Object{"charsetFiles": "gone.txt"}, nil, pack.CodeSourceUnreadable, "gone.txt"},
 		{Object{"charsetFiles": "old.txt"}, Files{"old.txt": "caf\xe9"}, pack.CodeSourceInvalid, "UTF-8"},
-		{Object{"charsetFiles": "empty.txt"}, Files{"empty.txt": ""}, pack.CodeFontGlyphs, "found none"},
-		{Object{"charset": "漢"}, nil, pack.CodeFontGlyphs, "found none"},
-		{Object{"charset": "A"}, Files{"f.ttf": string(blank)}, pack.CodeFontGlyphs, "found none"},
+		{Object{"charsetFiles": "empty.txt"}, Files{"empty.txt": ""}, pack.CodeFontGlyphs, "no outline for any"},
+		{Object{"charset": "漢"}, nil, pack.CodeFontGlyphs, "no outline for any"},
+		{Object{"charset": "A"}, Files{"f.ttf": string(blank)}, pack.CodeFontGlyphs, "no outline for any"},
 		{Object{"textureSize": 128}, nil, pack.CodeFontAtlasFull, `"auto" or 512`},
-		{nil, Files{"f.ttf": "wOFF...."}, pack.CodeFontFormat, "f.ttf: expected TrueType or OpenType outlines, found a compressed web font"},
+		{nil, Files{"f.ttf": "wOFF...."}, pack.CodeFontFormat, "f.ttf cannot be drawn: it is a compressed web font"},
 		{nil, Files{"f.ttf": string(goregular.TTF[:5000])}, pack.CodeFontInvalid, "cut short"},
 		{nil, onlyFont, pack.CodeSidecarOutdated, "a texture for the font"},
 	} {
