@@ -68,31 +68,48 @@ func (w *workspace) testMinimalDownloads(t *testing.T, remote, served string) {
 	}
 }
 
+// closureGame has three models that share a texture, an image, a Pack and a script.
+func closureGame(m *Model) Files {
+	script := Reader(2, "import { n } from './help';", "none")
+	return Files{
+		"game/BUILD.bazel":     loadRules + rule("pack", "pack", `srcs = glob(["**"])`),
+		"game/models/a.gltf":   m.GLTF("a.bin"),
+		"game/models/a.bin":    string(m.Bin),
+		"game/models/b.gltf":   m.GLTF("b.bin"),
+		"game/models/b.bin":    string(m.Bin),
+		"game/models/c.glb":    m.GLB(),
+		"game/maps/a b.png":    PNG(4, 1),
+		"game/i.png":           PNG(4, 1),
+		"game/i.png.meta.json": Sidecar(4, "image", "texture", nil),
+		"game/m.pack.json":     Pack(Material(1, Object{})),
+		"game/s.pack.ts":       strings.Replace(script, `(await readByGuid("none")).value`, "0", 1),
+		"game/help.ts":         "export const n = 1;",
+		"game/other.ts":        "export const n = 1;",
+	}
+}
+
 func TestOnlyAChangedClosureIsCooked(t *testing.T) {
 	m := NewModel()
 	m.Show(m.Quad())
-	m.Add("images", Object{"uri": "maps/a%20b.png"})
-	files := Files{
-		"game/BUILD.bazel": loadRules + rule("pack", "pack", `srcs = glob(["**"])`),
-		"game/a.gltf":      m.GLTF("a.bin"), "game/b.gltf": m.GLTF("b.bin"), "game/c.glb": m.GLB(), "game/a.bin": string(m.Bin), "game/b.bin": string(m.Bin), "game/maps/a b.png": PNG(4, 1),
-		"game/m.pack.json": Pack(Material(1, Object{})), "game/other.ts": "export const n = 1;", "game/help.ts": "export const n = 1;",
-		"game/s.pack.ts": strings.Replace(Reader(2, "import { n } from './help';", "none"), `(await readByGuid("none")).value`, "0", 1),
-	}
+	m.Add("images", Object{"uri": "../maps/a%20b.png"})
 	w := newGame(t)
 	cache, _ := startNginx(t)
-	w.write(files)
-	Run(t, w.Dir, packcook, "import", "game/a.gltf", "game/b.gltf", "game/c.glb")
-	wantRan(t, w.build(t, cache, "//game:pack"), 5, 1)
+	w.write(closureGame(m))
+	Run(t, w.Dir, packcook, "import", "game/models/a.gltf", "game/models/b.gltf", "game/models/c.glb")
+	wantRan(t, w.build(t, cache, "//game:pack"), 6, 1)
 
 	m.Bin[len(m.Bin)-2]++
+	newSound := Files{"game/new.wav": Sound("new"), "game/new.wav.meta.json": Sidecar(3, "audio", "audio", nil)}
 	changes := []struct {
 		files              Files
 		cooks, inventories int
 	}{
-		{Files{"game/a.bin": string(m.Bin)}, 1, 2}, // the model's own inventory, and the Packs'
-		{Files{"game/help.ts": "export const n = 2;"}, 1, 1},
-		{Files{"game/other.ts": "export const n = 2;"}, 0, 1},
-		{Files{"game/new.wav": "new", "game/new.wav.meta.json": Sidecar(3, "audio", "audio", nil)}, 1, 3},
+		// A buffer is an input of the Packs' inventory too, since a script could import it.
+		{files: Files{"game/models/a.bin": string(m.Bin)}, cooks: 1, inventories: 2},
+		{files: Files{"game/i.png": PNG(4, 2)}, cooks: 1, inventories: 0},
+		{files: Files{"game/help.ts": "export const n = 2;"}, cooks: 1, inventories: 1},
+		{files: Files{"game/other.ts": "export const n = 2;"}, cooks: 0, inventories: 1},
+		{files: newSound, cooks: 1, inventories: 5},
 	}
 	total := 0
 	for _, change := range changes {

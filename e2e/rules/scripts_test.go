@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"os"
 	"testing"
 
@@ -43,9 +44,39 @@ func (w *workspace) testScripts(t *testing.T) {
 	wantRan(t, w.build(t, "//scripts:pack"), 1, 1)
 }
 
+func (w *workspace) testFilesOfScripts(t *testing.T) {
+	const script = `import fs from 'node:fs';
+import { definePackageId } from '@forgeax/engine/pack/source';
+const read = (name: string) => (fs.existsSync(name) ? fs.readFileSync(name, 'utf8') : 'the fallback');
+export default { schemaVersion: '2.0.0', packageId: definePackageId(%q),
+  build: () => ({ ok: true, value: { out: { kind: 'prop', texts: [read('a.txt'), read('b.txt')] } } }) };`
+	reading := func(names string) Files {
+		attributes := []string{`srcs = glob(["assets/**"])`, `project = "files"`, `js = "node"`, `node = "node"`}
+		attributes = append(attributes, `reads = {"assets/s.pack.ts": [`+names+`]}`)
+		return Files{"files/BUILD.bazel": loadRules + rule("pack", "pack", attributes...)}
+	}
+	matches := func() {
+		t.Helper()
+		wantRan(t, w.build(t, "//files:pack"), 1, 1)
+		w.matchesCommand(t, "files/pack", "--project", "files", "--js", "node")
+	}
+	PutProgramsOnPath(t)
+	w.write(Files{"files/assets/s.pack.ts": fmt.Sprintf(script, GUID(1)), "files/assets/a.txt": "a"})
+	Check(os.Symlink(Program(t, "node"), w.path("files/node")))
+
+	w.write(reading(""))
+	w.fails(t, "build //files:pack", `add reads = {"assets/s.pack.ts": ["assets/a.txt"]} to //files:pack`)
+	w.write(reading(`"assets/a.txt", "assets/b.txt"`))
+	w.fails(t, "build //files:pack", `write "assets/b.txt?" if it may be missing`)
+	w.write(reading(`"assets/a.txt", "assets/b.txt?"`))
+	matches()
+	w.write(Files{"files/assets/b.txt": "b"})
+	matches()
+}
+
 func (w *workspace) testPlugins(t *testing.T) {
 	w.addEveryKind(t)
-	w.write(Files{"e2e/glow/assets/s.wav": "sound", "e2e/glow/assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)})
+	w.write(Files{"e2e/glow/assets/s.wav": Sound("sound"), "e2e/glow/assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)})
 	w.build(t, "//e2e/glow:pack")
 	w.write(Files{"e2e/glow/assets/shaders/unused.wgsl": "#define_import_path game::unused"})
 	wantRan(t, w.build(t, "//e2e/glow:pack"), 0, 0)

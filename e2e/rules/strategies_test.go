@@ -17,6 +17,8 @@ func TestGame(t *testing.T) {
 	w := newGame(t)
 	t.Run("strategies", w.testStrategies)
 	t.Run("scripts", w.testScripts)
+	t.Run("files of scripts", w.testFilesOfScripts)
+	t.Run("an unknown format", w.testAnUnknownFormat)
 	t.Run("plugins", w.testPlugins)
 	t.Run("generated sources", w.testGeneratedSources)
 	t.Run("libraries", w.testLibraries)
@@ -34,12 +36,12 @@ func oddGame() Files {
 		"game/package.json":                     `{"forgeax": {"assets": {"roots": ["content"], "paths": {"raw": "raw"}}}}`,
 		"game/packcook.json":                    JSON(Object{"externalGuids": []string{GUID(99)}}),
 		"game/raw/table.bin":                    "table",
-		"game/raw/far.wav":                      "far",
+		"game/raw/far.wav":                      Sound("far"),
 		"game/content/Prop #1+100% é.pack.json": Pack(prop),
 		"game/content/木箱 é%#.png":               PNG(4, 1),
 		"game/content/木箱 é%#.png.meta.json":     Sidecar(2, "image", "texture", Object{"importSettings": Object{"compressionMode": "auto", "mipmap": true}}),
-		"game/content/sounds/take 1é.wav":       "near",
-		"game/content/sounds/take 2.wav":        "unused",
+		"game/content/sounds/take 1é.wav":       Sound("near"),
+		"game/content/sounds/take 2.wav":        Sound("unused"),
 		"game/content/sounds/near.meta.json":    Sidecar(3, "audio", "audio", Object{"source": "take 1é.wav"}),
 		"game/content/sounds/far.meta.json":     Sidecar(4, "audio", "audio", Object{"source": "@raw/far.wav"}),
 		"game/raw/words.txt":                    "héllo\r\n",
@@ -89,11 +91,11 @@ func (w *workspace) testStrategies(t *testing.T) {
 				}
 			}
 
-			w.write(Files{"game/content/sounds/take 2.wav": "edited", "game/raw/far.wav": "further"})
+			w.write(Files{"game/content/sounds/take 2.wav": Sound("edited"), "game/raw/far.wav": Sound("further")})
 			wantRan(t, w.build(t, append(flags, "//game:pack")...), 1, 1)
 
 			w.write(Files{
-				"game/elsewhere.wav":                    "undeclared",
+				"game/elsewhere.wav":                    Sound("undeclared"),
 				"game/content/sounds/near.meta.json":    Sidecar(3, "audio", "audio", Object{"source": "../../elsewhere.wav"}),
 				"game/content/Prop #1+100% é.pack.json": "{x",
 			})

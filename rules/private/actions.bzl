@@ -1,6 +1,7 @@
 """The steps of a build, as actions. internal/driver/worker reads their arguments.
 
-`ctx` is that of a rule or an aspect with a `target`, and `sources` is the PackLibraryInfo that is being built.
+In every function, `ctx` is that of a rule or an aspect with a `target`, and `sources` is the PackLibraryInfo that is
+being built. A "path" is a file's place in the project, which is the same as under the packcook command.
 """
 
 load(":sources.bzl", "settings_files")
@@ -24,15 +25,34 @@ def _args(ctx, step):
     args.add("--target", ctx.attr.target)
     return args
 
-def _add_files(args, files):
-    args.add_all(files.keys(), format_each = "--path=%s")
-    args.add_all(files.values(), format_each = "--file=%s")
+def _add_sources(args, paths, files):
+    """Names source files. The two lists or depsets are in the same order."""
+    args.add_all(paths, format_each = "--path=%s")
+    args.add_all(files, format_each = "--file=%s")
 
 def _add_executor(args, sources):
-    """Returns the inputs that say how JavaScript runs."""
+    """Says how JavaScript runs, and returns the inputs that this adds."""
     args.add("--js", sources.js)
     args.add_all(sources.node, format_each = "--node=%s")
     return sources.node
+
+def _add_plugins(args, sources):
+    """Names the plugins, and returns the Files of their code by path."""
+    code = sources.plugins | sources.plugin_data
+    args.add(sources.base, format = "--base=%s")  # A plugin's importer may write URLs.
+    args.add_all(sources.plugins.keys(), format_each = "--plugin=%s")
+    args.add_all(code.values(), format_each = "--plugin-file=%s")
+    return code
+
+def _add_reads(args, reads):
+    """Names what a cook may read of other cooks, and returns a list of depsets of those inputs."""
+    args.add_all(reads.absent, format_each = "--absent=%s")
+    inputs = []
+    for outputs in reads.outputs:
+        args.add_all(outputs.manifests, format_each = "--read-manifest=%s")
+        args.add_all(outputs.trees, format_each = "--read-tree=%s", expand_directories = False)
+        inputs += [outputs.manifests, outputs.trees]
+    return inputs
 
 def _run(ctx, args, **kwargs):
     ctx.actions.run(
@@ -60,27 +80,27 @@ def inventory(ctx, sources, closures, candidates, shaders = [], runs_scripts = F
       unused: A File that tells Bazel which edits need not run this again, or None.
     """
     args = _args(ctx, "inventory")
-    args.add_all(candidates.paths, format_each = "--path=%s")
-    args.add_all(candidates.files, format_each = "--file=%s")
+    _add_sources(args, candidates.paths, candidates.files)
     args.add_all(sources.config, format_each = "--config=%s")
     args.add_all(closures.keys(), format_each = "--declaration=%s")
     args.add_all(closures.values(), format_each = "--closure=%s")
     args.add_all(shaders, format_each = "--shader=%s")
+    inputs = list(sources.config)
+    if runs_scripts:
+        inputs += _add_executor(args, sources)
+    outputs = closures.values()
     if unused:
         args.add("--unused", unused)
+        outputs.append(unused)
     _run(
         ctx,
         args,
-        inputs = depset(sources.config + (_add_executor(args, sources) if runs_scripts else []), transitive = [candidates.files]),
-        outputs = closures.values() + ([unused] if unused else []),
+        inputs = depset(inputs, transitive = [candidates.files]),
+        outputs = outputs,
         unused_inputs_list = unused,
         mnemonic = "PackInventory",
         progress_message = "Finding the files of %{label}",
     )
-
-def readable(cooks):
-    """Returns the outputs of some cooks, in a form that many readers can share."""
-    return struct(manifests = depset([cooked.manifest for cooked in cooks]), trees = depset([cooked.tree for cooked in cooks]))
 
 def cook(ctx, sources, cooked, files, closure, reads, runs_javascript):
     """Cooks one declaration.
@@ -91,7 +111,7 @@ def cook(ctx, sources, cooked, files, closure, reads, runs_javascript):
       cooked: Its struct in PackCooksInfo.
       files: The Files that it may read, by path in the project.
       closure: A File from inventory with more of them, or None.
-      reads: A list of what is readable to it.
+      reads: What else it may read, from resolve_reads.
       runs_javascript: Whether it may run a script or a plugin.
     """
     args = _args(ctx, "cook")
@@ -99,30 +119,25 @@ def cook(ctx, sources, cooked, files, closure, reads, runs_javascript):
     args.add(cooked.label, format = "--label=%s")
     args.add(str(ctx.label), format = "--rule=%s")
     args.add(sources.project, format = "--project=%s")
+    files = files | reads.files
     if sources.plugins:
-        code = sources.plugins | sources.plugin_data
-        files = files | code
-        args.add(sources.base, format = "--base=%s")  # an importer may write URLs
-        args.add_all(sources.plugins.keys(), format_each = "--plugin=%s")
-        args.add_all(code.values(), format_each = "--plugin-file=%s")
-    _add_files(args, files)
+        files |= _add_plugins(args, sources)
+    _add_sources(args, files.keys(), files.values())
     inputs = files.values()
     if closure:
         args.add("--closure", closure)
         inputs.append(closure)
     if runs_javascript:
-        limits = settings_files(sources)
-        args.add_all(limits, format_each = "--config=%s")
-        inputs += limits + _add_executor(args, sources)
-    for others in reads:
-        args.add_all(others.manifests, format_each = "--read-manifest=%s")
-        args.add_all(others.trees, format_each = "--read-tree=%s", expand_directories = False)
+        settings = settings_files(sources)  # They have the limits of scripts.
+        args.add_all(settings, format_each = "--config=%s")
+        inputs += settings + _add_executor(args, sources)
+    other_cooks = _add_reads(args, reads)
     args.add_all("--out", [cooked.tree], expand_directories = False)
     args.add("--manifest", cooked.manifest)
     _run(
         ctx,
         args,
-        inputs = depset(inputs, transitive = [outputs for others in reads for outputs in (others.manifests, others.trees)]),
+        inputs = depset(inputs, transitive = other_cooks),
         outputs = [cooked.manifest, cooked.tree],
         mnemonic = "PackCook",
         progress_message = "Cooking " + cooked.path,
@@ -173,7 +188,9 @@ def export(ctx, sources, step, name, operands, inputs):
     Returns:
       The File.
     """
-    out, settings, args = ctx.actions.declare_file(name), settings_files(sources), _args(ctx, step)
+    out = ctx.actions.declare_file(name)
+    settings = settings_files(sources)
+    args = _args(ctx, step)
     args.add_all(settings, format_each = "--config=%s")
     args.add("--out", out)
     args.add_all(operands)

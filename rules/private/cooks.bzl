@@ -1,82 +1,100 @@
-"""Gives each declaration's cook the fewest inputs that its name allows."""
+"""Registers one cook for each declaration, with exactly the inputs that it needs.
 
-load(":actions.bzl", "cook", "inventory", "pool", "readable")
-load(":layout.bzl", "SCRIPT", "SIDECAR", "file_label", "folder_name", "is_declaration")
+Starlark cannot read a file, and these rules know no importer. So an inventory, which runs packcook, asks each
+declaration's producer what it needs, and copies that out of the target's files into one closure file. A cook gets that
+file, and otherwise only what names alone tell: its declaration, and the source that a sidecar is named after.
+"""
+
+load(":actions.bzl", "cook", "inventory", "pool")
+load(":layout.bzl", "SIDECAR", "file_label", "folder_name", "is_declaration", "is_script", "is_sidecar")
 load(":providers.bzl", "PackCooksInfo")
+load(":reads.bzl", "READS_NOTHING", "resolve_reads")
 
-_NAME_OTHER_FILES = (".gltf", ".glb", ".ttf", ".otf", ".ttc", ".otc")
+# Any sidecar may need any file, so each inventory of sidecars has all the files as its inputs. A fixed number of
+# inventories keeps that cost linear in the project. With more than one, an edit repeats only a part of the copying.
+_SIDECAR_INVENTORIES = 8
 
-def _by_label(cooks):
-    found = {}
-    for cooked in cooks:
-        found.setdefault(cooked.label, []).append(cooked)
-    return found
-
-def _reads(ctx, sources, own, inherited):
-    """Returns what is readable to each cook that may read others, by its path."""
-    everything = [readable(inherited)] if inherited else []
-    reads = {cooked.path: everything for cooked in own if cooked.path.lower().endswith(SCRIPT)}
-    if not sources.reads:
-        return reads
-    near, far = _by_label(own), _by_label(inherited)
-
-    def find(name, places, where):
-        label = name[name.index("//"):] if name.startswith(("//", "@")) and "//" in name else "//{}:{}".format(ctx.label.package, name.removeprefix(":"))
-        return [cooked for place in places for cooked in place.get(label, [])] or fail("{} is not a declaration among {}; correct the name".format(name, where), attr = "reads")
-
-    for reader, names in sources.reads.items():
-        path = find(reader, [near], "srcs")[0].path
-        named = [cooked for name in names for cooked in find(name, [near, far], "srcs or deps")]
-        reads[path] = [readable(named)] + ([] if [cooked for cooked in named if cooked.label in far] else reads.get(path, []))
-    return reads
+def _declare_closures(ctx, name, cooks):
+    """Returns a new closure File for each of some cooks, by the path of its declaration."""
+    return {cooked.path: ctx.actions.declare_file("{}.closures/{}".format(name, cooked.folder)) for cooked in cooks}
 
 def _stem(path):
+    """Returns a path up to the first dot of its file name."""
     folder, slash, name = path.rpartition("/")
     return folder + slash + name.partition(".")[0]
 
-def _folder(path):
-    return path[:path.rfind("/") + 1]
+def _group_by_stem(files):
+    groups = {}
+    for path, file in files.items():
+        groups.setdefault(_stem(path), {})[path] = file
+    return groups
 
-def _pools(sources, folders):
-    """Returns, for each of some folders, the files under it and `data`."""
-    found = {folder: dict(sources.data) for folder in folders}
-    for path, file in sources.srcs.items() if found else []:
-        folder = ""
-        for part in path.split("/"):
-            if folder in found:
-                found[folder][path] = file
-            folder += part + "/"
-    return {folder: pool(files) for folder, files in found.items()}
+def _take_inventory_of_sidecars(ctx, name, sources, cooks):
+    """Deals some sidecars out to inventories, and returns their closure Files by path."""
+    candidates = pool(sources.data | sources.srcs)
+    closures = {}
+    for number in range(min(_SIDECAR_INVENTORIES, len(cooks))):
+        share = _declare_closures(ctx, name, cooks[number::_SIDECAR_INVENTORIES])
+        unused = ctx.actions.declare_file("{}.closures/{}.unused".format(name, number))
+        inventory(ctx, sources, share, candidates, unused = unused)
+        closures.update(share)
+    return closures
 
 def _cook_sidecars(ctx, name, sources, cooks):
-    srcs, by_stem = sources.srcs, {}
-    if sources.plugins:  # an importer of theirs may read more than its source
-        for path, file in srcs.items():
-            by_stem.setdefault(_stem(path), {})[path] = file
-    namesakes = {cooked.path: cooked.path[:-len(SIDECAR)] for cooked in cooks}
-    explored = {path: _folder(path) for path, namesake in namesakes.items() if namesake not in srcs or namesake.lower().endswith(_NAME_OTHER_FILES)}
-    pools = _pools(sources, explored.values())
+    if not cooks:
+        return
+    closures = _take_inventory_of_sidecars(ctx, name, sources, cooks)
+
+    # An inventory cannot ask a plugin's importer, so its cook gets the files that it is likely to read.
+    has_plugins = bool(sources.plugins)
+    by_stem = _group_by_stem(sources.srcs) if has_plugins else {}
     for cooked in cooks:
-        path, closure = cooked.path, None
-        files = {known: srcs[known] for known in (path, namesakes[path]) if known in srcs}
-        if sources.plugins:
-            files |= by_stem[_stem(path)] | sources.data
-        if path in explored:
-            closure = ctx.actions.declare_file("{}.closures/{}".format(name, cooked.folder))
-            inventory(ctx, sources, {path: closure}, pools[explored[path]], unused = ctx.actions.declare_file(cooked.folder + ".unused", sibling = closure))
-        cook(ctx, sources, cooked, files, closure, [], runs_javascript = bool(sources.plugins))
+        namesake = cooked.path[:-len(SIDECAR)]
+        files = {path: sources.srcs[path] for path in (cooked.path, namesake) if path in sources.srcs}
+        if has_plugins:
+            files |= by_stem[_stem(cooked.path)] | sources.data
+        cook(ctx, sources, cooked, files, closures[cooked.path], READS_NOTHING, runs_javascript = has_plugins)
+
+def _take_inventory_of_packs(ctx, name, sources, cooks, runs_javascript):
+    """Gives all JSON Packs and scripts one inventory, since an instance must find its parent among them.
+
+    Sidecars and their sources are left out of its inputs, so that editing art does not run it again.
+    """
+    loose = {
+        path: file
+        for path, file in sources.srcs.items()
+        if not is_sidecar(path) and path + SIDECAR not in sources.srcs
+    }
+    shaders = {}
+    if sources.plugins:
+        shaders = {path: file for path, file in (sources.srcs | sources.data).items() if path.lower().endswith(".wgsl")}
+    closures = _declare_closures(ctx, name, cooks)
+    candidates = pool(sources.data | loose | shaders)
+    inventory(ctx, sources, closures, candidates, shaders = shaders.keys(), runs_scripts = runs_javascript)
+    return closures
 
 def _cook_packs(ctx, name, sources, cooks, reads):
-    """Any JSON Pack may be an instance, or name a shader or a file of `data`, so where those exist they all share one inventory."""
-    srcs, closures = sources.srcs, {}
-    runs_javascript = bool(sources.plugins or [cooked for cooked in cooks if cooked.path.lower().endswith(SCRIPT)])
+    runs_javascript = bool(sources.plugins) or any([is_script(cooked.path) for cooked in cooks])
+
+    # A JSON Pack needs other files only if it is an instance, names a shader, or has an artifact among `data`.
+    closures = {}
     if cooks and (runs_javascript or sources.data):
-        closures = {cooked.path: ctx.actions.declare_file("{}.closures/{}".format(name, cooked.folder)) for cooked in cooks}
-        loose = {path: file for path, file in srcs.items() if not path.lower().endswith(SIDECAR) and path + SIDECAR not in srcs}
-        shaders = {path: file for path, file in (srcs | sources.data).items() if path.lower().endswith(".wgsl")} if sources.plugins else {}
-        inventory(ctx, sources, closures, pool(sources.data | loose | shaders), shaders.keys(), runs_javascript)
+        closures = _take_inventory_of_packs(ctx, name, sources, cooks, runs_javascript)
     for cooked in cooks:
-        cook(ctx, sources, cooked, {cooked.path: srcs[cooked.path]}, closures.get(cooked.path), reads.get(cooked.path, []), runs_javascript)
+        files = {cooked.path: sources.srcs[cooked.path]}
+        allowed = reads.get(cooked.path, READS_NOTHING)
+        cook(ctx, sources, cooked, files, closures.get(cooked.path), allowed, runs_javascript)
+
+def _declare_outputs(ctx, name, path, file):
+    """Returns the struct that PackCooksInfo has for one declaration."""
+    folder = folder_name(path)
+    return struct(
+        folder = folder,
+        label = file_label(file),
+        manifest = ctx.actions.declare_file("{}.manifests/{}".format(name, folder)),
+        path = path,
+        tree = ctx.actions.declare_directory("{}/assets/{}".format(name, folder)),
+    )
 
 def declare_cooks(ctx, name, sources, deps):
     """Registers the cooks of a pack or a library.
@@ -88,26 +106,27 @@ def declare_cooks(ctx, name, sources, deps):
       deps: Targets that have PackCooksInfo.
 
     Returns:
-      Lists of its `own` cooks and those `inherited` from deps, and the PackCooksInfo of both as `info`.
+      A struct with a list of its `own` cooks, a list of those `inherited` from deps, and the PackCooksInfo of both
+      as `info`.
     """
-    sidecars, packs = [], []
-    for path in sorted(sources.srcs):
-        if is_declaration(sources.srcs[path], ctx.attr.target):
-            folder = folder_name(path)
-            (sidecars if path.lower().endswith(SIDECAR) else packs).append(struct(
-                folder = folder,
-                label = file_label(sources.srcs[path]),
-                manifest = ctx.actions.declare_file("{}.manifests/{}".format(name, folder)),
-                path = path,
-                tree = ctx.actions.declare_directory("{}/assets/{}".format(name, folder)),
-            ))
+    own = [
+        _declare_outputs(ctx, name, path, sources.srcs[path])
+        for path in sorted(sources.srcs)
+        if is_declaration(sources.srcs[path], ctx.attr.target)
+    ]
     others = [dep[PackCooksInfo] for dep in deps]
-    own, inherited = sidecars + packs, depset(transitive = [other.cooks for other in others]).to_list()
+    cooks_of_others = [other.cooks for other in others]
+    inherited = depset(transitive = cooks_of_others).to_list()
+
+    sidecars = [cooked for cooked in own if is_sidecar(cooked.path)]
     _cook_sidecars(ctx, name, sources, sidecars)
-    _cook_packs(ctx, name, sources, packs, _reads(ctx, sources, own, inherited))
-    return struct(own = own, inherited = inherited, info = PackCooksInfo(
-        cooks = depset(own, transitive = [other.cooks for other in others]),
+    packs = [cooked for cooked in own if not is_sidecar(cooked.path)]
+    _cook_packs(ctx, name, sources, packs, resolve_reads(ctx, sources, own, inherited))
+
+    info = PackCooksInfo(
+        cooks = depset(own, transitive = cooks_of_others),
         plugins = depset(sources.plugins.values(), transitive = [other.plugins for other in others]),
         target = ctx.attr.target,
         uses_node = sources.js == "node" or any([other.uses_node for other in others]),
-    ))
+    )
+    return struct(own = own, inherited = inherited, info = info)

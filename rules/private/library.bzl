@@ -26,7 +26,8 @@ def _cook_library_impl(library, ctx):
     name = "{}.{}".format(ctx.label.name, ctx.attr.target)
     return [declare_cooks(ctx, name, library[PackLibraryInfo], ctx.rule.attr.deps).info]
 
-# Bazel applies an aspect once for each value of its parameter. Unlike a transition, that leaves generated sources shared.
+# Bazel applies an aspect once for each value of its parameter.
+# Unlike a transition, that leaves generated sources shared.
 cook_library = aspect(
     implementation = _cook_library_impl,
     attr_aspects = ["deps"],

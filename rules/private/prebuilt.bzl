@@ -13,11 +13,13 @@ PREBUILT_ATTRS = {
         doc = "A binary on this machine: an absolute path, or one from the workspace root.",
     ),
     "platform": attr.string(
-        doc = "The machines that it runs on, such as `linux_amd64` or `darwin_arm64`. By default it is used on any.",
+        doc = "The machines that it runs on, such as `linux_amd64` or `darwin_arm64`. " +
+              "By default it is used on any.",
         values = [""] + [system + "_" + processor for system in _SYSTEMS for processor in _PROCESSORS],
     ),
     "url": attr.string(
-        doc = "A binary, or a `.tar.gz` or `.zip` with one at its top. It is fetched only on a machine that needs it.",
+        doc = "A binary, or a `.tar.gz` or `.zip` with one at its top. " +
+              "It is fetched only on a machine that needs it.",
     ),
 }
 
@@ -33,10 +35,12 @@ def _packcook_binary_impl(ctx):
     if ctx.attr.path:
         binary = ctx.workspace_root.get_child(ctx.attr.path)
         if not binary.exists:
-            fail("there is no {}; build or download packcook to there, or correct the path".format(binary), attr = "path")
+            message = "there is no {}; build or download packcook to there, or correct the path"
+            fail(message.format(binary), attr = "path")
         ctx.symlink(binary, program)
     elif not ctx.attr.integrity:
-        fail("a download must be pinned: give sha256- and the output of `openssl dgst -sha256 -binary FILE | base64`", attr = "integrity")
+        command = "openssl dgst -sha256 -binary FILE | base64"
+        fail("a download must be pinned: give sha256- and the output of `{}`".format(command), attr = "integrity")
     elif ctx.attr.url.endswith((".tar.gz", ".zip")):
         ctx.download_and_extract(ctx.attr.url, integrity = ctx.attr.integrity)
     else:
@@ -45,19 +49,32 @@ def _packcook_binary_impl(ctx):
 
 packcook_binary = repository_rule(implementation = _packcook_binary_impl, attrs = PREBUILT_ATTRS)
 
-_TOOLCHAIN = """toolchain(name = "{order}_{name}", toolchain = "@{name}//:tool", toolchain_type = "{type}", exec_compatible_with = {constraints})
+_TOOLCHAIN = """toolchain(
+    name = "{order}_{name}",
+    toolchain = "@{name}//:tool",
+    toolchain_type = "{type}",
+    exec_compatible_with = {constraints},
+)
 """
 
 def _constraints(platform):
+    if not platform:
+        return []
     system, _, processor = platform.partition("_")
-    return [str(Label("@platforms//os:" + _SYSTEMS[system])), str(Label("@platforms//cpu:" + _PROCESSORS[processor]))] if platform else []
+    labels = [Label("@platforms//os:" + _SYSTEMS[system]), Label("@platforms//cpu:" + _PROCESSORS[processor])]
+    return [str(label) for label in labels]
+
+def _toolchain(name, platform):
+    # Bazel tries toolchains in the order of their names, and one for any platform must come last.
+    order = 1 if platform else 2
+    return _TOOLCHAIN.format(order = order, name = name, type = TOOLCHAIN_TYPE, constraints = _constraints(platform))
 
 def _packcook_toolchains_impl(ctx):
-    # Bazel tries toolchains in the order of their names, and one for any platform must come last.
-    ctx.file("BUILD.bazel", "".join([
-        _TOOLCHAIN.format(order = 1 if platform else 2, name = name, type = TOOLCHAIN_TYPE, constraints = _constraints(platform))
-        for name, platform in ctx.attr.platforms.items()
-    ]))
+    toolchains = [_toolchain(name, platform) for name, platform in ctx.attr.platforms.items()]
+    ctx.file("BUILD.bazel", "".join(toolchains))
 
-# They have a repository of their own, so that choosing among them fetches no binary.
-packcook_toolchains = repository_rule(implementation = _packcook_toolchains_impl, attrs = {"platforms": attr.string_dict()})
+# The toolchains have a repository of their own, so that choosing among them fetches no binary.
+packcook_toolchains = repository_rule(
+    implementation = _packcook_toolchains_impl,
+    attrs = {"platforms": attr.string_dict()},
+)

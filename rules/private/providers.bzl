@@ -11,10 +11,12 @@ PackInfo = provider(
 )
 
 PackCooksInfo = provider(
-    doc = "The cooks of a target and its `deps` for one engine target. `pack` has it, and gives it to each library that it uses.",
+    doc = "The cooks of a target and its `deps` for one engine target. " +
+          "`pack` has it, and gives it to each library that it uses.",
     fields = {
-        "cooks": "A depset of structs, one for each declaration: its `path` in the project, its `label`, the `folder` that is named after it, " +
-                 "the `tree` of its shipped files, and its `manifest`, which only packcook reads.",
+        "cooks": "A depset of structs, one for each declaration: its `path` in the project, its `label`, " +
+                 "the `folder` that is named after it, the `tree` of its shipped files, " +
+                 "and its `manifest`, which only packcook reads.",
         "plugins": "A depset of the Files of the plugins that they had.",
         "target": "The engine target.",
         "uses_node": "Whether any ran its scripts under Node.",
@@ -25,7 +27,7 @@ PackLibraryInfo = provider(
     doc = "Sources that are not yet cooked, from `pack_library`.",
     fields = {
         "base": "The attribute.",
-        "config": "A list of the Files of the attribute.",
+        "config": "A list of the Files of the attribute, but for any `tsconfig*.json`, which is in `data`.",
         "data": "A dict of the Files of the attribute, by path in the project.",
         "js": "The attribute.",
         "node": "A list of the File of the attribute, if it has one.",

@@ -1,20 +1,25 @@
 """The attributes that pack and pack_library share, and their checks."""
 
-load(":layout.bzl", "project_path")
+load(":layout.bzl", "project_path", "repository_path")
 load(":providers.bzl", "PackLibraryInfo")
 
 TARGETS = ["current", "studio-0.3"]
 
+_JAVASCRIPT = ("mjs", "js", "cjs", "ts", "mts")
+
 SOURCE_ATTRS = {
     "base": attr.string(
-        doc = "The start of every URL in the index. By default URLs are relative to the index. A library needs it only if its plugins write URLs.",
+        doc = "The start of every URL in the index. By default URLs are relative to the index. " +
+              "A library needs it only if its plugins write URLs.",
     ),
     "config": attr.label_list(
-        doc = "The project's `packcook.json`, for `externalGuids`, `base` and the limits of scripts, and its `package.json`, for aliases.",
+        doc = "The project's `packcook.json`, for `externalGuids`, `base` and the limits of scripts; " +
+              "its `package.json`, for aliases; and any `tsconfig*.json`, for the `paths` of scripts.",
         allow_files = [".json"],
     ),
     "data": attr.label_list(
-        doc = "Other files that declarations read: a source, buffer or image outside its sidecar's folder, the artifact of a Pack, or the npm packages of a script.",
+        doc = "Other files that declarations read: a source, buffer or image that is not among `srcs`, " +
+              "the artifact of a Pack, or the npm packages of a script.",
         allow_files = True,
     ),
     "js": attr.string(
@@ -36,11 +41,15 @@ SOURCE_ATTRS = {
         allow_files = True,
     ),
     "project": attr.string(
-        doc = "The folder, from the repository root, that each row's `sourcePath` is relative to. The default is the root.",
+        doc = "The folder, from the repository root, that each row's `sourcePath` is relative to. " +
+              "The default is the root.",
     ),
     "reads": attr.string_list_dict(
-        doc = "For a script or an instance among `srcs`, the declarations whose assets it reads: those of `srcs` by name, and those of `deps` as `//package:file`. " +
-              "A script that names none of `deps` may read them all.",
+        doc = "For a script or an instance among `srcs`, the declarations whose assets it reads: " +
+              "those of `srcs` by name, and those of `deps` as `//package:file`. " +
+              "A script that names none of `deps` may read them all. " +
+              "Also the files of `srcs` or `data` that it reads with `node:fs`. " +
+              "End a name with `?` if that file may be missing.",
     ),
     "srcs": attr.label_list(
         doc = "The declarations and their source files, which may be generated. A glob of the whole folder will do.",
@@ -48,46 +57,77 @@ SOURCE_ATTRS = {
     ),
 }
 
-def _by_path(ctx, attribute):
-    files = {}
-    for file in getattr(ctx.files, attribute):
-        path = project_path(file, ctx.attr.project)
+def _by_path(ctx, attribute, files):
+    """Returns a dict of some Files of an attribute, by path in the project."""
+    found = {}
+    for file in files:
+        path = project_path(repository_path(file), ctx.attr.project)
         if file.is_directory:
-            fail("{} is a directory, whose files Starlark cannot list; give the files themselves".format(path), attr = attribute)
-        if files.setdefault(path, file) != file:
-            fail("both {} and {} would be {} in the project; rename one".format(files[path].path, file.path, path), attr = attribute)
-    return files
+            message = "{} is a directory, whose files Starlark cannot list; give the files themselves"
+            fail(message.format(path), attr = attribute)
+        first = found.setdefault(path, file)
+        if first != file:
+            message = "both {} and {} would be {} in the project; rename one"
+            fail(message.format(first.path, file.path, path), attr = attribute)
+    return found
 
-def _check(ctx):
-    if ctx.attr.project and [part for part in ctx.attr.project.split("/") if part in ("", ".", "..")]:
-        fail("give a folder relative to the repository root, such as \"games/orbit\", or leave it out for the root", attr = "project")
-    if [char for char in "?#\\ \t\r\n".elems() if char in ctx.attr.base]:
+def _is_tsconfig(file):
+    return file.basename.startswith("tsconfig")
+
+def _check_locations(ctx):
+    parts = ctx.attr.project.split("/") if ctx.attr.project else []
+    if any([part in ("", ".", "..") for part in parts]):
+        message = "give a folder relative to the repository root, such as \"games/orbit\", or leave it out for the root"
+        fail(message, attr = "project")
+    if any([char in ctx.attr.base for char in "?#\\ \t\r\n".elems()]):
         fail("give the start of a URL, with no query, fragment, backslash or white space", attr = "base")
-    if ctx.attr.js == "node" and not ctx.attr.node:
+
+def _check_node(ctx):
+    if ctx.attr.node:
+        return
+    if ctx.attr.js == "node":
         fail("js = \"node\" needs the Node.js program as a label", attr = "node")
-    if not ctx.attr.node and [file for file in ctx.files.plugins if file.extension in ("mjs", "js", "cjs", "ts", "mts")]:
+    if any([file.extension in _JAVASCRIPT for file in ctx.files.plugins]):
         fail("a JavaScript plugin needs the Node.js program as a label", attr = "node")
-    packages = [file for file in ctx.files.config if file.basename == "package.json"]
-    if len(packages) > 1 or len(ctx.files.config) - len(packages) > 1:
+
+def _check_config(files):
+    package_files = [file for file in files if file.basename == "package.json"]
+    if len(package_files) > 1 or len(files) - len(package_files) > 1:
         fail("give at most one packcook.json and one package.json", attr = "config")
+
+def _check_srcs(ctx):
     for src in ctx.attr.srcs:
         if PackLibraryInfo in src:
             fail("{} is a library; move it to deps".format(src.label), attr = "srcs")
 
 def describe_sources(ctx):
-    """Returns the PackLibraryInfo of a rule that has SOURCE_ATTRS, or fails if they are misused."""
-    _check(ctx)
+    """Checks the attributes of a rule that has SOURCE_ATTRS, and fails if they are misused.
+
+    Args:
+      ctx: The rule's context.
+
+    Returns:
+      Its PackLibraryInfo.
+    """
+
+    # A script finds a tsconfig.json as it finds any other file, so those join `data`.
+    tsconfigs = [file for file in ctx.files.config if _is_tsconfig(file)]
+    config = [file for file in ctx.files.config if not _is_tsconfig(file)]
+    _check_locations(ctx)
+    _check_node(ctx)
+    _check_config(config)
+    _check_srcs(ctx)
     return PackLibraryInfo(
         base = ctx.attr.base,
-        config = ctx.files.config,
-        data = _by_path(ctx, "data"),
+        config = config,
+        data = _by_path(ctx, "data", ctx.files.data + tsconfigs),
         js = ctx.attr.js,
         node = ctx.files.node,
-        plugin_data = _by_path(ctx, "plugin_data"),
-        plugins = _by_path(ctx, "plugins"),
+        plugin_data = _by_path(ctx, "plugin_data", ctx.files.plugin_data),
+        plugins = _by_path(ctx, "plugins", ctx.files.plugins),
         project = ctx.attr.project,
         reads = ctx.attr.reads,
-        srcs = _by_path(ctx, "srcs"),
+        srcs = _by_path(ctx, "srcs", ctx.files.srcs),
     )
 
 def settings_files(sources):

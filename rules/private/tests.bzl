@@ -6,6 +6,7 @@ load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 _UNITS = [prefix + suffix for prefix in "kmgt".elems() for suffix in ("", "b", "i", "ib")] + ["", "b"]
 
 def _size(text, attribute):
+    """Returns a size as it is, or fails so that the error comes at analysis and names the attribute."""
     unit = text.lstrip("0123456789.")
     number = text.removesuffix(unit)
     if not number.strip("0.") or number.count(".") > 1 or unit.strip().lower() not in _UNITS:
@@ -13,24 +14,37 @@ def _size(text, attribute):
     return text
 
 def _budgets(ctx):
-    flags = ["--max-kind-bytes={}={}".format(kind, _size(size, "max_kind_bytes")) for kind, size in ctx.attr.max_kind_bytes.items()]
-    for attribute in ("max_total_bytes", "max_asset_bytes"):
-        if getattr(ctx.attr, attribute):
-            flags.append("--{}={}".format(attribute.replace("_", "-"), _size(getattr(ctx.attr, attribute), attribute)))
+    """Returns the flags for the budgets that need no baseline."""
+    flags = [
+        "--max-kind-bytes={}={}".format(kind, _size(size, "max_kind_bytes"))
+        for kind, size in ctx.attr.max_kind_bytes.items()
+    ]
+    if ctx.attr.max_total_bytes:
+        flags.append("--max-total-bytes=" + _size(ctx.attr.max_total_bytes, "max_total_bytes"))
+    if ctx.attr.max_asset_bytes:
+        flags.append("--max-asset-bytes=" + _size(ctx.attr.max_asset_bytes, "max_asset_bytes"))
     return flags
 
 def _gate(ctx, flags, files = [], environment = {}):
-    """Returns the providers of a program that runs `packcook gate`. Bazel keeps a release fresh, so it needs no source."""
-    release, packcook = ctx.attr.pack[PackInfo], ctx.toolchains[TOOLCHAIN_TYPE].packcook.executable
+    """Returns the providers of a program that runs `packcook gate`.
+
+    The program is a link to packcook, which finds its arguments in a file. That file's folder stands for the project.
+    Bazel keeps a release fresh, so the gate needs none of its sources.
+    """
+    release = ctx.attr.pack[PackInfo]
+    packcook = ctx.toolchains[TOOLCHAIN_TYPE].packcook.executable
     program = ctx.actions.declare_file(ctx.label.name + (".exe" if packcook.extension == "exe" else ""))
     ctx.actions.symlink(output = program, target_file = packcook, is_executable = True)
+
     arguments = ctx.actions.declare_file(ctx.label.name + ".project/arguments")
-    lines = ["gate", "--no-source", "--catalog=" + release.index.short_path, "--project=" + arguments.short_path.rpartition("/")[0]] + flags
+    project = arguments.short_path.rpartition("/")[0]
+    lines = ["gate", "--no-source", "--catalog=" + release.index.short_path, "--project=" + project] + flags
     ctx.actions.write(arguments, "\n".join(lines))
     files = files + [arguments]
     if release.settings:
-        files.append(ctx.actions.declare_file("packcook.json", sibling = arguments))
-        ctx.actions.symlink(output = files[-1], target_file = release.settings)
+        settings = ctx.actions.declare_file("packcook.json", sibling = arguments)
+        ctx.actions.symlink(output = settings, target_file = release.settings)
+        files.append(settings)
     return [
         DefaultInfo(executable = program, runfiles = ctx.runfiles(files, transitive_files = release.files)),
         RunEnvironmentInfo(environment = environment | {"PACKCOOK_BAZEL_ARGUMENTS": arguments.short_path}),
@@ -56,6 +70,10 @@ pack_verify_test = rule(
     toolchains = [TOOLCHAIN_TYPE],
 )
 
+def _is_guid(text):
+    lengths = [len(part) for part in text.split("-")]
+    return lengths == [8, 4, 4, 4, 12] and not text.lower().strip("0123456789abcdef-")
+
 def _gate_impl(ctx):
     flags = _budgets(ctx) + ["--baseline=" + file.short_path for file in ctx.files.baseline]
     for attribute in ("max_patch_bytes", "allow_lost"):
@@ -64,8 +82,9 @@ def _gate_impl(ctx):
     if ctx.attr.max_patch_bytes:
         flags.append("--max-patch-bytes=" + _size(ctx.attr.max_patch_bytes, "max_patch_bytes"))
     for guid in ctx.attr.allow_lost:
-        if guid != "all" and ([len(part) for part in guid.split("-")] != [8, 4, 4, 4, 12] or guid.lower().strip("0123456789abcdef-")):
-            fail("\"{}\" is neither a GUID nor \"all\"; copy the GUID from the test's log".format(guid), attr = "allow_lost")
+        if guid != "all" and not _is_guid(guid):
+            message = "\"{}\" is neither a GUID nor \"all\"; copy the GUID from the test's log"
+            fail(message.format(guid), attr = "allow_lost")
         flags.append("--allow-lost=" + guid)
     return _gate(ctx, flags, ctx.files.baseline)
 
@@ -84,9 +103,23 @@ def _update_impl(ctx):
     # The file is no input, so that this can make the first one.
     return _gate(ctx, _budgets(ctx), environment = {"PACKCOOK_BAZEL_BASELINE": baseline.short_path})
 
-_pack_baseline_update = rule(implementation = _update_impl, attrs = _PACK | _BUDGETS, executable = True, toolchains = [TOOLCHAIN_TYPE])
+_pack_baseline_update = rule(
+    implementation = _update_impl,
+    attrs = _PACK | _BUDGETS,
+    executable = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)
 
-def pack_gate_test(name, pack, baseline = None, max_total_bytes = "", max_kind_bytes = {}, max_asset_bytes = "", max_patch_bytes = "", allow_lost = [], **kwargs):
+def pack_gate_test(
+        name,
+        pack,
+        baseline = None,
+        max_total_bytes = "",
+        max_kind_bytes = {},
+        max_asset_bytes = "",
+        max_patch_bytes = "",
+        allow_lost = [],
+        **kwargs):
     """Verifies a release, and holds it to budgets and to the GUIDs of a baseline. Each check is a JUnit case.
 
     With a baseline, `bazel run <name>.update` writes that file from the present release, if it is whole and within
@@ -103,7 +136,13 @@ def pack_gate_test(name, pack, baseline = None, max_total_bytes = "", max_kind_b
       allow_lost: GUIDs of the baseline that may go, or `["all"]`.
       **kwargs: The attributes of every test, such as `size` and `tags`.
     """
-    shared = dict(pack = pack, baseline = baseline, max_total_bytes = max_total_bytes, max_kind_bytes = max_kind_bytes, max_asset_bytes = max_asset_bytes)
+    shared = dict(
+        pack = pack,
+        baseline = baseline,
+        max_total_bytes = max_total_bytes,
+        max_kind_bytes = max_kind_bytes,
+        max_asset_bytes = max_asset_bytes,
+    )
     _pack_gate_test(name = name, max_patch_bytes = max_patch_bytes, allow_lost = allow_lost, **(shared | kwargs))
     if baseline:
         _pack_baseline_update(name = name + ".update", tags = ["manual"], testonly = True, **shared)

@@ -1,16 +1,24 @@
 package worker
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/packcook/packcook/internal/codec/wire"
-	"github.com/packcook/packcook/pack"
 )
 
-// A closure is the files of one declaration, copied out of a wider set of
-// inputs. Its cook then has no other input, so an unrelated edit changes no key.
-type closure struct {
-	files   []namedBytes
+// A closureFile is what an inventory hands to one cook: the closure of its declaration, copied out of a wider set of
+// inputs. The cook need not have those inputs, so an edit to the rest of them does not change its key.
+//
+// It leaves out the declaration and the source that a sidecar is named after, which the cook gets by name. So for a
+// sidecar beside a self-contained source, it has no files and stays the same at every edit.
+type closureFile struct {
+	// files has the content of each path.
+	files []namedBytes
+	// aliases has the folder of each alias in package.json.
 	aliases []namedBytes
-	parents []namedBytes // the path of each packageId that an instance descends from
+	// parents has the path of each packageId that an instance descends from.
+	parents []namedBytes
 }
 
 type namedBytes struct {
@@ -18,32 +26,32 @@ type namedBytes struct {
 	data []byte
 }
 
-func describeClosure(c *wire.Codec, cl *closure) {
-	describe := func(c *wire.Codec, item *namedBytes) {
+func describeClosureFile(c *wire.Codec, closure *closureFile) {
+	describeItem := func(c *wire.Codec, item *namedBytes) {
 		wire.String(c, &item.name)
 		wire.Bytes(c, &item.data)
 	}
-	wire.Slice(c, &cl.files, describe)
-	wire.Slice(c, &cl.aliases, describe)
-	wire.Slice(c, &cl.parents, describe)
+	wire.Slice(c, &closure.files, describeItem)
+	wire.Slice(c, &closure.aliases, describeItem)
+	wire.Slice(c, &closure.parents, describeItem)
 }
 
-// readClosure returns the cook's closure, which is empty if it has no such file.
-func (a *action) readClosure() (copied closure, err error) {
-	if len(a.closures) == 0 {
-		return copied, nil
+// readClosure returns a cook's closure file, or an empty one if the rule gave it none.
+func (t *task) readClosure() (closure closureFile, err error) {
+	if len(t.args.closures) == 0 {
+		return closure, nil
 	}
-	data, err := a.read(a.closures[0])
-	if err == nil {
-		err = wire.Decode(data, &copied, describeClosure)
+	data, err := t.disk.read(t.args.closures[0])
+	if err != nil {
+		return closure, err
 	}
-	return copied, err
+	err = wire.Decode(data, &closure, describeClosureFile)
+	return closure, err
 }
 
-// namesake returns the file that a declaration is named after, if it is a sidecar.
-func namesake(declaration string) string {
-	if pack.SuffixOf(declaration) != pack.SuffixSidecar {
-		return ""
+func sortedByName(texts map[string]string) (items []namedBytes) {
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		items = append(items, namedBytes{name: name, data: []byte(texts[name])})
 	}
-	return declaration[:len(declaration)-len(pack.SuffixSidecar)]
+	return items
 }

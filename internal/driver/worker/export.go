@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,27 +11,40 @@ import (
 	"github.com/packcook/packcook/internal/release/report"
 )
 
-// export is PackArchive and PackReport. They read only what the index names, and so nothing that an earlier build left behind.
-func (a *action) export(ctx context.Context, step, index string) error {
-	r, err := release.Open(ctx, filepath.Join(a.sandbox, index))
+// export opens the release whose index is the step's operand, and hands it to write. A release reads only what its
+// index names, and so nothing that an earlier build has left in the same folder.
+func (t *task) export(ctx context.Context, write func(context.Context, *release.Release) error) error {
+	if len(t.args.operands) != 1 {
+		return errors.New("the step " + t.args.step + " takes one index")
+	}
+	opened, err := release.Open(ctx, t.disk.locate(t.args.operands[0]))
 	if err != nil {
 		return err
 	}
-	defer r.Close()
-	if step == "report" {
-		return a.stream(a.out, func(w io.Writer) error { return report.Write(ctx, w, r, nil) })
-	}
-	if diagnostics, err := r.Verify(ctx, a.settings.ExternalGUIDs); err != nil {
+	defer opened.Close()
+	return write(ctx, opened)
+}
+
+// archive is PackArchive. It refuses a release that is not whole.
+func (t *task) archive(ctx context.Context, r *release.Release) error {
+	diagnostics, err := r.Verify(ctx, t.config.ExternalGUIDs)
+	if err != nil {
 		return err
-	} else if diagnostics.Blocked() {
+	}
+	if diagnostics.Blocked() {
 		return errors.New(diagnostics.Text())
 	}
-	return a.stream(a.out, func(w io.Writer) error { return r.Archive(ctx, w) })
+	return t.disk.stream(t.args.out, func(w io.Writer) error { return r.Archive(ctx, w) })
+}
+
+// report is PackReport.
+func (t *task) report(ctx context.Context, r *release.Release) error {
+	return t.disk.stream(t.args.out, func(w io.Writer) error { return report.Write(ctx, w, r, nil) })
 }
 
 // receipts is PackReceipts. It writes a JSON array, in the order of the GUIDs.
-func (a *action) receipts(ctx context.Context, files []string) error {
-	manifests, err := a.readManifests(ctx, files)
+func (t *task) receipts(ctx context.Context) error {
+	manifests, err := t.readManifests(ctx, t.args.operands)
 	if err != nil {
 		return err
 	}
@@ -43,6 +55,6 @@ func (a *action) receipts(ctx context.Context, files []string) error {
 		}
 		receipts = append(receipts, m.Receipts()...)
 	}
-	slices.Sort(receipts)
-	return a.write(a.out, []byte("[\n"+strings.Join(receipts, ",\n")+"\n]\n"))
+	slices.Sort(receipts) // Each starts with its GUID.
+	return t.disk.write(t.args.out, []byte("[\n"+strings.Join(receipts, ",\n")+"\n]\n"))
 }

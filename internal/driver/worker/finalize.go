@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,58 +15,76 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// finalize is PackFinalize. It reads manifests only, so a remote build downloads no blob for it.
-func (a *action) finalize(ctx context.Context, target pack.Target, files []string) error {
-	if err := a.checkSettings(target); err != nil {
+// finalize is PackFinalize. It reads only manifests, so a remote build downloads no artifact for it.
+func (t *task) finalize(ctx context.Context) error {
+	if err := t.checkConfig(); err != nil {
 		return err
 	}
-	manifests, err := a.readManifests(ctx, files)
+	manifests, err := t.readManifests(ctx, t.args.operands)
 	if err != nil {
 		return err
 	}
-	options := link.Options{Target: target, Base: cmp.Or(a.base, a.settings.Base), ExternalGUIDs: a.settings.ExternalGUIDs}
-	packages, err := place(manifests, options.Base)
+	declarations, err := arrange(manifests, t.base())
 	if err != nil {
 		return err
 	}
-	generation := link.Finalize(packages, options, func(misses []link.Miss) pack.Diagnostics { return explainMisses(manifests, misses) })
+	options := link.Options{Target: t.args.target, Base: t.base(), ExternalGUIDs: t.config.ExternalGUIDs}
+	explain := func(misses []link.Miss) pack.Diagnostics { return explainMisses(manifests, misses) }
+	generation := link.Finalize(declarations, options, explain)
 	if generation.Authority == catalog.Degraded {
 		return errors.New(generation.Diagnostics.Text())
 	}
+
 	warnings := generation.Diagnostics.Text()
-	fmt.Fprint(a.log, warnings)
-	return errors.Join(a.write(a.warnings, []byte(warnings)), a.writeTree(generation.Builtins),
-		a.stream(a.index, func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) }))
+	fmt.Fprint(t.log, warnings)
+	return errors.Join(
+		t.disk.write(t.args.warnings, []byte(warnings)),
+		t.disk.writeTree(t.args.out, generation.Builtins),
+		t.disk.stream(t.args.index, func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) }),
+	)
 }
 
-// checkSettings refuses a packcook.json under which the command would give other bytes.
-func (a *action) checkSettings(target pack.Target) error {
-	switch settings := a.settings; {
-	case settings.Target != "" && settings.Target != target:
-		return fmt.Errorf("%s asks for the target %s, but the cooks ran for %s: add target = %q to the pack rule", config.File, settings.Target, target, settings.Target)
-	case len(settings.Runtime.Plugins) > len(a.plugins):
-		return fmt.Errorf("%s names plugins that the cooks did not have: add them to plugins in the pack rule, with node", config.File)
-	case settings.Runtime.UseNode && a.js != "node":
-		return fmt.Errorf("%s asks for Node, but the scripts ran without it: add js = \"node\" and node to the pack rule", config.File)
+// checkConfig refuses a packcook.json under which the command would give other bytes than the rule has.
+func (t *task) checkConfig() error {
+	disagreement := func(problem, addition string) error {
+		return fmt.Errorf("%s %s: add %s", config.File, problem, addition)
+	}
+	target := t.config.Target
+	switch {
+	case target != "" && target != t.args.target:
+		problem := fmt.Sprintf("asks for the target %s, but the cooks ran for %s", target, t.args.target)
+		return disagreement(problem, fmt.Sprintf("target = %q to the pack rule", target))
+	case len(t.config.Runtime.Plugins) > len(t.args.plugins):
+		return disagreement("names plugins that the cooks did not have", "them to plugins in the pack rule, with node")
+	case t.config.Runtime.UseNode && t.args.js != "node":
+		return disagreement("asks for Node, but the scripts ran without it", `js = "node" and node to the pack rule`)
 	}
 	return nil
 }
 
-// place orders the packages as a scan would. Two repositories may have a
-// declaration at one path; the repeats are numbered, as in rules/private/pack.bzl.
-func place(manifests []manifestFile, base string) ([]link.Declaration, error) {
-	packages, seen := make([]link.Declaration, len(manifests)), make(map[string]int, len(manifests))
+// arrange puts the declarations in the order of a scan. Two repositories may each have one at the same path, so the
+// folders of such repeats are numbered, exactly as rules/private/pack.bzl numbers them.
+func arrange(manifests []manifestFile, base string) ([]link.Declaration, error) {
+	declarations := make([]link.Declaration, len(manifests))
+	counts := make(map[string]int, len(manifests))
 	for i, m := range manifests {
-		packages[i] = m.Declaration
-		if seen[m.Folder]++; seen[m.Folder] > 1 {
-			packages[i].Folder += fmt.Sprint("-", seen[m.Folder])
-			packages[i].Path += " of " + ruleName(m.rule)
+		declarations[i] = m.Declaration
+		counts[m.Folder]++
+		isRepeat := counts[m.Folder] > 1
+		if isRepeat {
+			declarations[i].Folder += fmt.Sprint("-", counts[m.Folder])
+			declarations[i].Path += " of " + ruleName(m.rule)
 		}
-		knowsURL := slices.ContainsFunc(m.Inputs.Reads, func(read cooked.Read) bool { return read.Kind == cooked.ReadLocation })
-		if knowsURL && (m.base != base || seen[m.Folder] > 1) {
-			return nil, fmt.Errorf("%s holds its own URL: give %s base = %q, and the file a path that no other library has", m.Path, ruleName(m.rule), base)
+		if holdsOwnURL(m.Manifest) && (isRepeat || m.base != base) {
+			const message = "%s holds its own URL: give %s base = %q, and the file a path that no other library has"
+			return nil, fmt.Errorf(message, m.Path, ruleName(m.rule), base)
 		}
 	}
-	slices.SortStableFunc(packages, func(a, b link.Declaration) int { return strings.Compare(a.Path, b.Path) })
-	return packages, nil
+	slices.SortStableFunc(declarations, func(a, b link.Declaration) int { return strings.Compare(a.Path, b.Path) })
+	return declarations, nil
+}
+
+func holdsOwnURL(manifest *cooked.Manifest) bool {
+	isLocation := func(read cooked.Read) bool { return read.Kind == cooked.ReadLocation }
+	return slices.ContainsFunc(manifest.Inputs.Reads, isLocation)
 }

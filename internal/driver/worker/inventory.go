@@ -5,37 +5,59 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/packcook/packcook/internal/codec/wire"
-	engine "github.com/packcook/packcook/internal/engine/action"
+	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/graph"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 )
 
-// inventory is PackInventory. A fault of the content is left for the cook to find again.
-func (a *action) inventory(ctx context.Context, target pack.Target) error {
-	if len(a.declarations) != len(a.closures) {
-		return errors.New("each --declaration needs a --closure")
+// inventory is PackInventory. It asks each declaration's producer which files it needs, so the rules need to know no
+// importer. A fault of the content is left for the cook to find again.
+func (t *task) inventory(ctx context.Context) error {
+	if len(t.args.declarations) != len(t.args.closures) {
+		return errors.New("an inventory takes a --closure for each --declaration")
 	}
 	aliases := map[string]string{}
-	for alias, folder := range a.settings.Aliases {
+	for alias, folder := range t.config.Aliases {
 		aliases[alias] = path.Clean(folder)
 	}
-	inputs := a.inputs()
-	settings, end, err := a.openProducers(ctx, inputs)
+	inputs := t.inputs()
+	settings, closeProducers, err := t.openProducers(ctx, inputs)
 	if err != nil {
 		return err
 	}
-	defer end()
-	settings.Target = target
-	pipeline := engine.NewPipeline(source.Declared(inputs, aliases, nil), settings)
-	subjects, err := pipeline.Inventory(ctx, a.declarations, func(int) *cooked.Manifest { return nil })
+	defer closeProducers()
+	pipeline := action.NewPipeline(source.Declared(inputs, aliases, nil), settings)
+
+	err = explore(ctx, pipeline, t.args.declarations, func(position int, found action.Closure) error {
+		closure := closureFile{aliases: sortedByName(aliases), parents: sortedByName(found.Parents)}
+		if found.Manifest.Scripted() {
+			found.Files = append(found.Files, t.args.shaders...)
+		}
+		var err error
+		closure.files, err = copyFiles(inputs, found.Files, namesake(t.args.declarations[position]))
+		if err != nil {
+			return err
+		}
+		return t.disk.write(t.args.closures[position], wire.Append(nil, &closure, describeClosureFile))
+	})
+	if err = cmp.Or(err, t.disk.readFailure()); err != nil {
+		return err
+	}
+	return t.writeUnused()
+}
+
+// explore finds the closure of each declaration, and hands it to use with the declaration's position. It may do so
+// twice for one position, and then the later closure holds.
+func explore(
+	ctx context.Context, pipeline *action.Pipeline, declarations []string, use func(int, action.Closure) error,
+) error {
+	subjects, err := pipeline.Inventory(ctx, declarations, func(int) *cooked.Manifest { return nil })
 	if err != nil {
 		return err
 	}
@@ -48,67 +70,60 @@ func (a *action) inventory(ctx context.Context, target pack.Target) error {
 	err = nodes.Run(ctx, func(ctx context.Context, node *graph.Node) (graph.Result, error) {
 		subject := subjects[node.Index]
 		found, err := pipeline.NewReader(subject, packagesOnly{Library: node}).Closure(ctx)
-		failures[node.Index] = nil
 		if err != nil {
 			// The graph may evaluate the node again, so this need not be its last word.
 			failures[node.Index] = inFile(subject.Path, err)
 			return graph.Result{Manifest: subject.Manifest}, nil
 		}
-		if subject.Scripted() {
-			found.Files = append(found.Files, a.shaders...)
-		}
-		return graph.Result{Manifest: found.Manifest}, a.writeClosure(node.Index, found, inputs, aliases)
+		failures[node.Index] = nil
+		return graph.Result{Manifest: found.Manifest}, use(node.Index, found)
 	})
-	if err = cmp.Or(err, cmp.Or(failures...)); err != nil {
-		return err
-	}
-	return a.writeUnused()
+	return cmp.Or(err, cmp.Or(failures...))
 }
 
 // packagesOnly is the library of an exploration, in which nothing is cooked and so no asset exists.
-type packagesOnly struct{ engine.Library }
+type packagesOnly struct{ action.Library }
 
-func (packagesOnly) Asset(context.Context, pack.GUID, engine.Purpose) (engine.Shelved, error) {
-	return engine.Shelved{}, fs.ErrNotExist
+func (packagesOnly) Asset(context.Context, pack.GUID, action.Purpose) (action.Shelved, error) {
+	return action.Shelved{}, fs.ErrNotExist
 }
 
-// writeClosure copies out the files of the declaration at a position.
-func (a *action) writeClosure(
-	position int, found engine.Closure, inputs map[string]func() ([]byte, error), aliases map[string]string,
-) error {
-	copied := closure{aliases: sortedPairs(aliases), parents: sortedPairs(found.Parents)}
-	for _, name := range found.Files {
-		read, declared := inputs[name]
-		// The cook has its namesake anyway, which spares copying a large model.
-		if !declared || name == namesake(a.declarations[position]) {
+// namesake returns the path that a sidecar is named after, or "" for any other declaration.
+func namesake(declaration string) string {
+	if pack.SuffixOf(declaration) != pack.SuffixSidecar {
+		return ""
+	}
+	return declaration[:len(declaration)-len(pack.SuffixSidecar)]
+}
+
+// copyFiles reads those of some paths that are inputs, except for one that the cook has anyway.
+func copyFiles(inputs sources, paths []string, except string) (files []namedBytes, err error) {
+	for _, name := range paths {
+		read, isInput := inputs[name]
+		if !isInput || name == except {
 			continue
 		}
 		data, err := read()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		copied.files = append(copied.files, namedBytes{name: name, data: data})
+		files = append(files, namedBytes{name: name, data: data})
 	}
-	return a.write(a.closures[position], wire.Append(nil, &copied, describeClosure))
+	return files, nil
 }
 
-// writeUnused lists the source files that were not read. A generated file's path has its configuration in it, which no output may.
-func (a *action) writeUnused() error {
-	if a.unused == "" {
+// writeUnused lists the inputs that were not read, so that Bazel does not run the action again when one is edited.
+// It leaves generated files out, since their names hold the configuration, which no output may.
+func (t *task) writeUnused() error {
+	if t.args.unused == "" {
 		return nil
 	}
 	var list []byte
-	for _, file := range a.files {
-		if _, used := a.used.Load(file); !used && !strings.HasPrefix(file, outputFolder) {
-			list = append(append(list, file...), '\n')
+	for _, file := range t.args.files {
+		if !t.disk.wasRead(file) && !strings.HasPrefix(file, outputFolder) {
+			list = append(list, file...)
+			list = append(list, '\n')
 		}
 	}
-	return a.write(a.unused, list)
-}
-
-func sortedPairs(texts map[string]string) (pairs []namedBytes) {
-	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		pairs = append(pairs, namedBytes{name, []byte(texts[name])})
-	}
-	return pairs
+	return t.disk.write(t.args.unused, list)
 }

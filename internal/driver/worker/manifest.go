@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 
 	"github.com/packcook/packcook/internal/codec/wire"
@@ -11,37 +10,52 @@ import (
 	"github.com/packcook/packcook/internal/sys/parallel"
 )
 
-// A manifestFile is what PackCook hands to the later steps.
+// A manifestFile is what a cook hands to the later steps: its manifest, and what they need to know of its rule.
 type manifestFile struct {
 	link.Declaration
-	rule, label, base string // as the cook was given them
-	encoded           []byte
+	// rule, label and base are the cook's arguments of those names.
+	rule, label, base string
+	// failedReadable has the labels of the declarations that the cook was allowed to read, but that had failed.
+	failedReadable []string
+	// encoded is the Declaration's Manifest.
+	encoded []byte
 }
 
 func describeManifestFile(c *wire.Codec, m *manifestFile) {
 	for _, text := range []*string{&m.Path, &m.SourcePath, &m.Folder, &m.rule, &m.label, &m.base} {
 		wire.String(c, text)
 	}
+	wire.Slice(c, &m.failedReadable, wire.String)
 	wire.Bytes(c, &m.encoded)
 }
 
-func (a *action) readManifests(ctx context.Context, files []string) ([]manifestFile, error) {
+func (t *task) writeManifest(m *manifestFile) (err error) {
+	m.encoded, err = m.AppendBinary(nil)
+	if err != nil {
+		return err
+	}
+	return t.disk.write(t.args.manifest, wire.Append(nil, m, describeManifestFile))
+}
+
+func (t *task) readManifests(ctx context.Context, files []string) ([]manifestFile, error) {
 	manifests := make([]manifestFile, len(files))
-	return manifests, parallel.Each(ctx, runtime.GOMAXPROCS(0), len(files), func(i int) error {
-		m := &manifests[i]
-		data, err := a.read(files[i])
-		if err == nil {
-			err = wire.Decode(data, m, describeManifestFile)
-		}
-		if m.Manifest = new(cooked.Manifest); err == nil {
-			err = m.UnmarshalBinary(m.encoded)
-		}
-		if err != nil {
+	err := parallel.Each(ctx, runtime.GOMAXPROCS(0), len(files), func(i int) error {
+		if err := t.readManifest(files[i], &manifests[i]); err != nil {
 			return inFile(files[i], err)
 		}
 		return nil
 	})
+	return manifests, err
 }
 
-// inFile words an error that fails an action.
-func inFile(name string, err error) error { return fmt.Errorf("%s: %w", name, err) }
+func (t *task) readManifest(file string, m *manifestFile) error {
+	data, err := t.disk.read(file)
+	if err != nil {
+		return err
+	}
+	if err := wire.Decode(data, m, describeManifestFile); err != nil {
+		return err
+	}
+	m.Manifest = new(cooked.Manifest)
+	return m.UnmarshalBinary(m.encoded)
+}

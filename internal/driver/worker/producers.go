@@ -2,80 +2,92 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/packcook/packcook/internal/driver/registry"
-	engine "github.com/packcook/packcook/internal/engine/action"
+	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/producer/plugin"
 )
 
-// memoBytes bounds the results of sub-actions that a worker keeps. Bazel caches only whole cooks, so this is all that
-// lets many models share the work on one texture.
-const memoBytes = 256 << 20
-
-// shared is what the actions of one worker have in common.
-type shared struct {
-	memory *engine.Budget
-	memo   *engine.Memo
-	// descriptions remembers what each version of a plugin offers, so that only the cooks which need one start it.
-	descriptions sync.Map
-}
-
-// openProducers returns the action's producers. A plugin reads files for itself,
-// so it runs in a folder with a copy of the action's files and nothing else.
-func (a *action) openProducers(ctx context.Context, files map[string]func() ([]byte, error)) (settings engine.Settings, end func(), err error) {
-	options := a.settings.Runtime
-	options.UseNode, options.Plugins = a.js == "node", a.plugins
-	if options.Node, err = filepath.Abs(filepath.Join(a.sandbox, a.node)); err != nil {
+// openProducers returns the settings of the task's pipeline. Call closeProducers after its last cook.
+//
+// A plugin reads files for itself, so it runs in a temporary folder that has a copy of these files and nothing else.
+// The copy is made only if a plugin has to start.
+func (t *task) openProducers(
+	ctx context.Context, files sources,
+) (settings action.Settings, closeProducers func(), err error) {
+	runtime := t.config.Runtime
+	runtime.UseNode = t.args.js == "node"
+	runtime.Plugins = t.args.plugins
+	runtime.Node, err = filepath.Abs(t.disk.locate(t.args.node))
+	if err != nil {
 		return settings, nil, err
 	}
+
 	var temporary, project string
 	var hooks plugin.Hooks
-	if len(a.plugins) > 0 {
-		if temporary, err = os.MkdirTemp("", "packcook-plugin"); err != nil {
+	if len(runtime.Plugins) > 0 {
+		temporary, err = os.MkdirTemp("", "packcook-plugin")
+		if err != nil {
 			return settings, nil, err
 		}
-		project = filepath.Join(temporary, "repository", a.project)
-		hooks = plugin.Hooks{Prepare: sync.OnceValue(func() error { return layOut(project, files) }), Describe: a.describe}
+		project = filepath.Join(temporary, "repository", t.args.project)
+		hooks.Prepare = sync.OnceValue(func() error { return layOut(project, files) })
+		hooks.Describe = t.describePlugin
 	}
-	opened := registry.New(project, options, hooks)
-	if err := opened.Start(ctx); err != nil {
-		opened.Close()
-		return settings, nil, errors.Join(err, os.RemoveAll(temporary))
+	producers := registry.New(project, runtime, hooks)
+	closeProducers = func() {
+		producers.Close()
+		_ = os.RemoveAll(temporary) // It holds only copies.
 	}
-	settings = engine.Settings{Producers: opened.Producers, Cookers: opened.Cookers, Memory: a.memory, Memo: a.memo}
-	return settings, func() {
-		opened.Close()
-		_ = os.RemoveAll(temporary) // it holds only copies
-	}, nil
+	if err := producers.Start(ctx); err != nil {
+		closeProducers()
+		return settings, nil, err
+	}
+	settings = action.Settings{
+		Target:    t.args.target,
+		Producers: producers.Producers,
+		Cookers:   producers.Cookers,
+		Memory:    t.worker.memory,
+		Memo:      t.worker.memo,
+	}
+	return settings, closeProducers, nil
 }
 
-func layOut(project string, files map[string]func() ([]byte, error)) error {
+// layOut copies files into a project's folder. Any of them may be a plugin's program, so all are executable.
+func layOut(project string, files sources) error {
 	for name, read := range files {
 		data, err := read()
+		if err != nil {
+			return err
+		}
 		file := filepath.Join(project, name)
-		if err := errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, data, 0o777)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, data, 0o777); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (a *action) describe(name string, ask func() (plugin.Description, error)) (plugin.Description, error) {
-	key := []string{name, a.declared[unconfigured(a.node)]}
-	for _, file := range a.pluginFiles {
-		key = append(key, file, a.declared[unconfigured(file)])
+// describePlugin returns what a plugin offers. It calls ask only if the worker has not met this code and Node before.
+func (t *task) describePlugin(name string, ask func() (plugin.Description, error)) (plugin.Description, error) {
+	parts := []string{name, t.disk.digest(t.args.node)}
+	for _, file := range t.args.pluginFiles {
+		parts = append(parts, file, t.disk.digest(file))
 	}
-	if known, ok := a.descriptions.Load(strings.Join(key, "\n")); ok {
+	key := strings.Join(parts, "\n")
+	if known, ok := t.worker.descriptions.Load(key); ok {
 		return known.(plugin.Description), nil
 	}
 	description, err := ask()
 	if err == nil {
-		a.descriptions.Store(strings.Join(key, "\n"), description)
+		t.worker.descriptions.Store(key, description)
 	}
 	return description, err
 }

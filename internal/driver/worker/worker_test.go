@@ -3,6 +3,7 @@ package worker
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,73 +13,211 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/packcook/packcook/internal/codec/protofields"
-	"github.com/packcook/packcook/internal/testkit/fixture"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
+	"github.com/packcook/packcook/pack"
 )
 
 // Field numbers of Bazel's worker_protocol.proto.
 const (
-	requestArguments, requestInputs, requestID, requestSandboxDir = 1, 2, 3, 6
-	inputPath, responseExitCode, responseID                       = 1, 1, 3
+	requestArguments  = 1
+	requestInputs     = 2
+	requestSandboxDir = 6
+	inputPath         = 1
+	responseExitCode  = 1
+	responseOutput    = 2
 )
 
-func encodeRequest(id uint64, sandbox, arguments string, inputs ...string) []byte {
-	text := func(message []byte, field protowire.Number, value string) []byte {
-		return protowire.AppendString(protowire.AppendTag(message, field, protowire.BytesType), value)
-	}
-	message := text(protowire.AppendVarint(protowire.AppendTag(nil, requestID, protowire.VarintType), id), requestSandboxDir, sandbox)
-	for argument := range strings.FieldsSeq(arguments) {
-		message = text(message, requestArguments, argument)
+// A sandbox is a folder in which a test plays Bazel's part. A file's path in the project is also Bazel's name for it.
+type sandbox struct {
+	t   *testing.T
+	dir string
+}
+
+func newSandbox(t *testing.T, files Files) sandbox {
+	s := sandbox{t: t, dir: t.TempDir()}
+	files.Write(s.dir)
+	return s
+}
+
+func (s sandbox) text(name string) string {
+	return string(Must(os.ReadFile(filepath.Join(s.dir, name))))
+}
+
+// run sends a worker one request, and returns whether it succeeded and what it printed.
+func (s sandbox) run(arguments string, inputs ...string) (ok bool, output string) {
+	request := protofields.AppendBytes(nil, requestSandboxDir, []byte(s.dir))
+	for argument := range strings.FieldsSeq(arguments + " --target current") {
+		request = protofields.AppendBytes(request, requestArguments, []byte(argument))
 	}
 	for _, input := range inputs {
-		message = text(message, requestInputs, string(text(nil, inputPath, input)))
+		described := protofields.AppendBytes(nil, inputPath, []byte(input))
+		request = protofields.AppendBytes(request, requestInputs, described)
 	}
-	return protowire.AppendBytes(nil, message)
+	requests := bytes.NewReader(protowire.AppendBytes(nil, request))
+	var responses bytes.Buffer
+	status := Main(context.Background(), []string{"--persistent_worker"}, requests, &responses, io.Discard)
+	if status != 0 {
+		s.t.Fatalf("the worker's exit status is %d", status)
+	}
+
+	ok = true
+	response, _ := protowire.ConsumeBytes(responses.Bytes())
+	Check(protofields.Each(response, func(field protowire.Number, number uint64, content []byte) error {
+		switch field {
+		case responseExitCode:
+			ok = number == 0
+		case responseOutput:
+			output = string(content)
+		}
+		return nil
+	}))
+	return ok, output
 }
 
-type response struct {
-	status uint64
-	output string
+func (s sandbox) must(arguments string, inputs ...string) {
+	s.t.Helper()
+	if ok, output := s.run(arguments, inputs...); !ok {
+		s.t.Fatalf("%s: %s", arguments, output)
+	}
 }
 
-func exchange(t *testing.T, requests ...[]byte) map[uint64]response {
-	var stream bytes.Buffer
-	if status := Main(context.Background(), []string{"--persistent_worker"}, bytes.NewReader(bytes.Join(requests, nil)), &stream, io.Discard); status != 0 {
-		t.Fatalf("exit status %d", status)
+func sourceFlags(files ...string) (flags string) {
+	for _, file := range files {
+		flags += " --path " + file + " --file " + file
 	}
-	responses := map[uint64]response{}
-	for rest := stream.Bytes(); len(rest) > 0; {
-		message, size := protowire.ConsumeBytes(rest)
-		numbers, output := map[protowire.Number]uint64{}, ""
-		fixture.Check(protofields.Each(message, func(field protowire.Number, number uint64, content []byte) error {
-			numbers[field], output = number, output+string(content)
-			return nil
-		}))
-		responses[numbers[responseID]], rest = response{numbers[responseExitCode], output}, rest[size:]
+	return flags
+}
+
+// cookFlags start the cook of a declaration, whose outputs are NAME.tree and NAME.manifest.
+func cookFlags(name string) string {
+	const flags = "cook --rule //:pack --label //:%[1]s --declaration %[1]s --out %[1]s.tree --manifest %[1]s.manifest "
+	return fmt.Sprintf(flags, name)
+}
+
+// cook runs the cook of the first file, with all the files as its sources.
+func (s sandbox) cook(flags string, files ...string) {
+	s.t.Helper()
+	s.must(cookFlags(files[0])+flags+sourceFlags(files...), files...)
+}
+
+// finalize returns the errors of some cooked declarations, or "".
+func (s sandbox) finalize(declarations ...string) string {
+	var manifests []string
+	for _, name := range declarations {
+		manifests = append(manifests, name+".manifest")
 	}
-	return responses
+	const flags = "finalize --out builtins --index index --warnings warnings "
+	if ok, output := s.run(flags+strings.Join(manifests, " "), manifests...); !ok {
+		return output
+	}
+	return ""
+}
+
+func wantText(t *testing.T, got string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in:\n%s", want, got)
+		}
+	}
 }
 
 func TestUndeclaredPathsAreRefused(t *testing.T) {
-	sandbox := t.TempDir()
-	fixture.Files{
-		"a.wav": "a", "a.wav.meta.json": fixture.Sidecar(1, "audio", "audio", nil),
-		"b.meta.json": fixture.Sidecar(2, "audio", "audio", fixture.Object{"source": "a.wav"}),
-	}.Write(sandbox)
-	const sidecar = "cook --target current --declaration a.wav.meta.json --path a.wav.meta.json --file a.wav.meta.json --path a.wav --file a.wav"
-	responses := exchange(t,
-		encodeRequest(1, sandbox, sidecar+" --out t1 --manifest m1", "a.wav.meta.json", "a.wav"),
-		encodeRequest(2, sandbox, sidecar+" --out t2 --manifest m2", "a.wav.meta.json"),
-		encodeRequest(3, sandbox, "cook --target current --declaration b.meta.json --path b.meta.json --file b.meta.json --out t3 --manifest m3", "b.meta.json"))
-	if responses[1] != (response{}) || len(fixture.Read(filepath.Join(sandbox, "t1"), true)) != 3 {
-		t.Errorf("declared inputs: %+v", responses[1])
+	s := newSandbox(t, Files{
+		"a.wav":           Sound("a"),
+		"a.wav.meta.json": Sidecar(1, "audio", "audio", nil),
+		"b.meta.json":     Sidecar(2, "audio", "audio", Object{"source": "a.wav"}),
+	})
+	ok, output := s.run(cookFlags("a.wav.meta.json")+sourceFlags("a.wav.meta.json", "a.wav"), "a.wav.meta.json")
+	_, err := os.Stat(filepath.Join(s.dir, "a.wav.meta.json.manifest"))
+	if ok || err == nil {
+		t.Error("an argument that is no input should fail the action, and leave no manifest")
 	}
-	if _, err := os.Stat(filepath.Join(sandbox, "m2")); err == nil || responses[2].status != 1 || !strings.Contains(responses[2].output, "a.wav is not a declared input") {
-		t.Errorf("an argument that is no input: %+v", responses[2])
+	wantText(t, output, "a.wav is not a declared input")
+
+	s.cook("", "a.wav.meta.json", "a.wav")
+	if faults := s.finalize("a.wav.meta.json"); faults != "" {
+		t.Error(faults)
+	}
+	// The source is there on disk, but this cook must not see it. That fault fails finalize.
+	s.cook("", "b.meta.json")
+	wantText(t, s.finalize("b.meta.json"), "b.meta.json:", `add data = ["a.wav"] to //:pack`)
+}
+
+func TestAnInventoryAsksEachImporterForItsFiles(t *testing.T) {
+	model := NewModel()
+	model.Show(model.Quad())
+	files := Files{
+		"a.png":             PNG(4, 1),
+		"a.png.meta.json":   Sidecar(1, "image", "texture", nil),
+		"m.other":           model.GLTF("m.bin"),
+		"m.other.meta.json": Sidecar(2, "gltf", "mesh", nil),
+		"m.bin":             string(model.Bin),
+	}
+	s := newSandbox(t, files)
+	names := []string{"a.png", "a.png.meta.json", "m.other", "m.other.meta.json", "m.bin"}
+	s.must("inventory --unused unused --declaration a.png.meta.json --closure a "+
+		"--declaration m.other.meta.json --closure m"+sourceFlags(names...), names...)
+
+	if strings.Trim(s.text("a"), "\x00") != "" || s.text("unused") != "a.png\n" {
+		t.Errorf("the image has the closure %q, and the unused inputs are %q", s.text("a"), s.text("unused"))
+	}
+	if closure := s.text("m"); !strings.Contains(closure, files["m.bin"]) || strings.Contains(closure, "accessors") {
+		t.Errorf("the model's closure should have its buffer, and not its source: %q", closure)
+	}
+}
+
+func TestAScriptDoesWithoutAFileOnlyIfTheRuleSaysSo(t *testing.T) {
+	const script = `import fs from 'node:fs';
+import { definePackageId } from '@forgeax/engine/pack/source';
+const text = () => fs.existsSync('t.txt') ? fs.readFileSync('t.txt', 'utf8') : 'the fallback';
+export default { schemaVersion: '2.0.0', packageId: definePackageId(%q),
+  build: () => ({ ok: true, value: { out: { kind: 'prop', text: text() } } }) };`
+	s := newSandbox(t, Files{"s/a.pack.ts": fmt.Sprintf(script, GUID(1)), "s/t.txt": "the file"})
+	Check(os.Symlink(Program(t, "node"), filepath.Join(s.dir, "node")))
+	const node = "--js node --node node "
+	shipped := func() string {
+		tree := filepath.Join(s.dir, "s/a.pack.ts.tree")
+		defer os.RemoveAll(tree)
+		return fmt.Sprint(Read(tree, false))
 	}
 
-	// A file that the content names is there on disk too, but the cook must not see it. That fault fails finalize.
-	finalize := exchange(t, encodeRequest(4, sandbox, "finalize --target current --out b --index i --warnings w m1 m3", "m1", "m3"))[4]
-	if responses[3].status != 0 || finalize.status != 1 || !strings.Contains(finalize.output, "b.meta.json:") || !strings.Contains(finalize.output, "undeclared read") {
-		t.Errorf("an undeclared source: %+v, then %+v", responses[3], finalize)
+	s.cook(node, "s/a.pack.ts")
+	wantText(t, s.finalize("s/a.pack.ts"), `add reads = {"s/a.pack.ts": ["s/t.txt"]} to //:pack`, `"s/t.txt?"`)
+	s.cook(node, "s/a.pack.ts", "s/t.txt")
+	wantText(t, shipped(), "the file")
+	s.cook(node+"--absent s/t.txt", "s/a.pack.ts")
+	wantText(t, shipped(), "the fallback")
+}
+
+func TestAMissedAssetGetsItsLineUnlessTheRuleHasIt(t *testing.T) {
+	const line = `add reads = {"a.pack.ts": ["b.pack.json"]} to //:pack`
+	broken := Asset(2, "prop", Object{})
+	broken["artifacts"] = Object{"body": Object{"path": "gone.bin", "mediaType": "application/octet-stream"}}
+	s := newSandbox(t, Files{"a.pack.ts": Reader(1, "const n = 1;", GUID(2)), "b.pack.json": Pack(broken)})
+	s.cook("", "b.pack.json")
+	s.cook("", "a.pack.ts")
+	wantText(t, s.finalize("a.pack.ts", "b.pack.json"), line, "gone.bin")
+
+	const reads = "--read-manifest b.pack.json.manifest --read-tree b.pack.json.tree"
+	s.must(cookFlags("a.pack.ts")+reads+sourceFlags("a.pack.ts"), "a.pack.ts", "b.pack.json.manifest")
+	if faults := s.finalize("a.pack.ts", "b.pack.json"); strings.Contains(faults, line) {
+		t.Errorf("the rule has the line already:\n%s", faults)
 	}
+}
+
+func TestScriptsThatReadEachOtherAreCalledACycle(t *testing.T) {
+	const script = `import { definePackageId } from '@forgeax/engine/pack/source';
+export default { schemaVersion: '2.0.0', packageId: definePackageId(%q),
+  build: async ({ readByGuid }) => ({ ok: true, value: { out: (await readByGuid(%q)).unwrap() } }) };`
+	reading := func(own, other int) string {
+		output, _ := pack.Derive(pack.MustGUID(GUID(other)), "out")
+		return fmt.Sprintf(script, GUID(own), output)
+	}
+	s := newSandbox(t, Files{"a.pack.ts": reading(1, 2), "b.pack.ts": reading(2, 1)})
+	names := []string{"a.pack.ts", "b.pack.ts"}
+	for _, name := range names {
+		s.cook("", name)
+	}
+	wantText(t, s.finalize(names...), string(pack.CodeContentCycle), "a.pack.ts, b.pack.ts")
 }

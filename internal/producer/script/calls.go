@@ -76,6 +76,9 @@ func (r *run) readAsset(argument any) (*authored.Object, error) {
 func (r *run) readFile(name string) (*authored.Object, error) {
 	data, err := r.bundle.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
+		if path, inProject := r.bundle.PathOf(name); inProject {
+			return authored.NewObject(), r.ConfirmAbsent(path)
+		}
 		return authored.NewObject(), nil
 	}
 	if err != nil {

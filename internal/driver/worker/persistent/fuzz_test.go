@@ -12,9 +12,12 @@ import (
 )
 
 func FuzzServe(f *testing.F) {
-	input := protofields.AppendBytes(protofields.AppendBytes(nil, inputPath, []byte("a.png")), inputDigest, []byte("digest"))
-	request := protofields.AppendBytes(protofields.AppendBytes(nil, requestArguments, []byte("cook")), requestInputs, input)
-	f.Add(protowire.AppendBytes(protowire.AppendBytes(nil, request), protofields.AppendNumber(request, requestID, 7)))
+	input := protofields.AppendBytes(nil, inputPath, []byte("a.png"))
+	input = protofields.AppendBytes(input, inputDigest, []byte("digest"))
+	request := protofields.AppendBytes(nil, requestArguments, []byte("cook"))
+	request = protofields.AppendBytes(request, requestInputs, input)
+	numbered := protofields.AppendNumber(request, requestID, 7)
+	f.Add(protowire.AppendBytes(protowire.AppendBytes(nil, request), numbered))
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		var responses bytes.Buffer
 		var unanswered atomic.Int64

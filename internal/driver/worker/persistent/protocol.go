@@ -1,4 +1,7 @@
 // Package persistent speaks the protocol of Bazel's multiplex workers.
+//
+// Bazel writes WorkRequests to a worker's standard input, and reads WorkResponses from its standard output. Each is a
+// protocol buffer with its length before it. Many requests run at once, and a response names its request by id.
 package persistent
 
 import (
@@ -33,36 +36,49 @@ const maxRequestBytes = 1 << 30
 // A Request is one action.
 type Request struct {
 	Arguments []string
-	Inputs    map[string]string // digests by path
-	// SandboxDir is what its paths are relative to.
+	// Inputs has Bazel's digest of each input, by its path.
+	Inputs map[string]string
+	// SandboxDir is what the paths are relative to. It is empty if there is no sandbox.
 	SandboxDir string
-	id         uint64
+
+	id uint64
 }
 
-// Serve answers requests, each on its own goroutine, until Bazel closes the input. Bazel shows the log and the error.
-func Serve(input io.Reader, responses io.Writer, run func(request *Request, log io.Writer) error) error {
+// A Handler runs one action. Bazel shows the user what it writes to log, and then its error.
+type Handler func(request *Request, log io.Writer) error
+
+// Serve answers requests, each on its own goroutine, until Bazel closes the input.
+func Serve(input io.Reader, responses io.Writer, handle Handler) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	var writing sync.Mutex
-	for requests := bufio.NewReader(input); ; {
+	requests := bufio.NewReader(input)
+	for {
 		request, err := readRequest(requests)
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		running.Go(func() {
-			var log strings.Builder
-			status := 0
-			if err := run(request, &log); err != nil {
-				fmt.Fprintln(&log, strings.TrimSpace(err.Error()))
-				status = 1
-			}
+			response := respond(request, handle)
 			writing.Lock()
 			defer writing.Unlock()
-			_, _ = responses.Write(encodeResponse(request.id, status, log.String())) // if Bazel is gone, the next read ends the loop
+			_, _ = responses.Write(response) // If Bazel is gone, the next read ends the loop.
 		})
 	}
+}
+
+// respond runs a request, and returns its encoded response.
+func respond(request *Request, handle Handler) []byte {
+	var log strings.Builder
+	exitCode := 0
+	if err := handle(request, &log); err != nil {
+		fmt.Fprintln(&log, strings.TrimSpace(err.Error()))
+		exitCode = 1
+	}
+	return encodeResponse(request.id, exitCode, log.String())
 }
 
 // readRequest reads one length-prefixed WorkRequest.
@@ -72,14 +88,19 @@ func readRequest(stream *bufio.Reader) (*Request, error) {
 		return nil, err
 	}
 	if size > maxRequestBytes {
-		return nil, fmt.Errorf("a work request of %d bytes, past the limit of %d", size, maxRequestBytes)
+		return nil, fmt.Errorf("a work request of %d bytes is past the limit of %d", size, maxRequestBytes)
 	}
 	message := make([]byte, size)
 	if _, err := io.ReadFull(stream, message); err != nil {
-		return nil, fmt.Errorf("a work request that is cut short: %v", err) //nolint:errorlint // io.EOF would mean a clean end
+		// The error is not wrapped, because Serve takes io.EOF for a clean end.
+		return nil, errors.New("a work request is cut short: " + err.Error())
 	}
+	return decodeRequest(message)
+}
+
+func decodeRequest(message []byte) (*Request, error) {
 	r := &Request{Inputs: map[string]string{}}
-	return r, protofields.Each(message, func(field protowire.Number, number uint64, content []byte) error {
+	err := protofields.Each(message, func(field protowire.Number, number uint64, content []byte) error {
 		switch field {
 		case requestArguments:
 			r.Arguments = append(r.Arguments, string(content))
@@ -88,16 +109,26 @@ func readRequest(stream *bufio.Reader) (*Request, error) {
 		case requestSandboxDir:
 			r.SandboxDir = string(content)
 		case requestInputs:
-			input := map[protowire.Number]string{}
-			err := protofields.Each(content, func(field protowire.Number, _ uint64, content []byte) error {
-				input[field] = string(content)
-				return nil
-			})
-			r.Inputs[input[inputPath]] = input[inputDigest]
-			return err
+			return r.addInput(content)
 		}
 		return nil
 	})
+	return r, err
+}
+
+func (r *Request) addInput(message []byte) error {
+	var path, digest string
+	err := protofields.Each(message, func(field protowire.Number, _ uint64, content []byte) error {
+		switch field {
+		case inputPath:
+			path = string(content)
+		case inputDigest:
+			digest = string(content)
+		}
+		return nil
+	})
+	r.Inputs[path] = digest
+	return err
 }
 
 // encodeResponse returns one length-prefixed WorkResponse.

@@ -33,6 +33,15 @@ func (b *Bundle) ReadFile(name string) ([]byte, error) {
 	return b.read(owner, relative)
 }
 
+// PathOf returns the path in the project of what ReadFile would read, unless the name can be of no file at all.
+func (b *Bundle) PathOf(name string) (string, bool) {
+	owner, relative, ok := b.locate(name)
+	if owner != nil {
+		return path.Join(owner.files.Path(), relative), ok
+	}
+	return b.folder.Locate(relative), ok
+}
+
 // locate is the inverse of url. It returns a name relative to an npm package, or to the script if owner is nil.
 func (b *Bundle) locate(name string) (owner *npmPackage, relative string, ok bool) {
 	if parsed, err := url.Parse(name); err == nil && parsed.Scheme == "file" {

@@ -1,0 +1,85 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+
+	"github.com/packcook/packcook/cook/config"
+)
+
+// A task is one of Bazel's actions while it runs.
+type task struct {
+	worker *worker
+	disk   *disk
+	// log is shown to the user, also when the action succeeds.
+	log io.Writer
+
+	args   *arguments
+	config config.Config
+}
+
+// sources gives, for each path in the project, the function that reads that file.
+type sources = map[string]func() ([]byte, error)
+
+func (t *task) run(ctx context.Context, args []string) error {
+	var err error
+	t.args, err = parseArguments(args, t.log)
+	if err != nil {
+		return err
+	}
+	t.config, err = t.readConfig()
+	if err != nil {
+		return err
+	}
+	switch t.args.step {
+	case "inventory":
+		return t.inventory(ctx)
+	case "cook":
+		return t.cook(ctx)
+	case "finalize":
+		return t.finalize(ctx)
+	case "receipts":
+		return t.receipts(ctx)
+	case "archive":
+		return t.export(ctx, t.archive)
+	case "report":
+		return t.export(ctx, t.report)
+	}
+	return fmt.Errorf("there is no step %q; %s", t.args.step, sameRelease)
+}
+
+// readConfig parses the rule's `config`. The project's settings may have any file name but package.json.
+func (t *task) readConfig() (config.Config, error) {
+	files := sources{}
+	for _, file := range t.args.configs {
+		name := config.File
+		if path.Base(file) == config.PackageFile {
+			name = config.PackageFile
+		}
+		files[name] = func() ([]byte, error) { return t.disk.read(file) }
+	}
+	parsed, diagnostics := config.Parse(files)
+	if diagnostics.Blocked() {
+		return parsed, errors.New(diagnostics.Text())
+	}
+	return parsed, nil
+}
+
+// base returns the start of every URL. The rule's attribute wins over packcook.json, as a flag does.
+func (t *task) base() string { return cmp.Or(t.args.base, t.config.Base) }
+
+// inputs returns the source files that the arguments name.
+func (t *task) inputs() sources {
+	files := make(sources, len(t.args.files))
+	for i, file := range t.args.files {
+		files[t.args.paths[i]] = func() ([]byte, error) { return t.disk.read(file) }
+	}
+	return files
+}
+
+// inFile names the file in an error that fails an action.
+func inFile(name string, err error) error { return fmt.Errorf("%s: %w", name, err) }
