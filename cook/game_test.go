@@ -48,7 +48,7 @@ func starter() Files {
 	return Files{
 		"assets/art/a.png":           PNG(8, 1),
 		"assets/art/a.png.meta.json": Sidecar(1, "image", "texture", nil),
-		"assets/s.wav":               "RIFF\r\nsound",
+		"assets/s.wav":               Sound("a\r\nsound"),
 		"assets/s.wav.meta.json":     Sidecar(2, "audio", "audio", nil),
 		"assets/m.pack.json":         Pack(Material(3, Object{"baseColorTexture": Object{"texture": 0}}, GUID(1))),
 		"assets/t/t.txt":             "include part.txt",

@@ -95,7 +95,7 @@ func TestEachOptionThatChangesTheOutput(t *testing.T) {
 			"audio",
 			"audio",
 			Object{"source": "@raw/s.wav"},
-		), "one/s.wav": "one", "two/s.wav": "two",
+		), "one/s.wav": Sound("one"), "two/s.wav": Sound("two"),
 		"assets/t": "text", "assets/t.meta.json": Sidecar(2, "includer", "text", nil),
 		"more/a.pack.json": Pack(Asset(3, "prop", Object{})),
 	})

@@ -161,7 +161,7 @@ func TestRulesThatDependOnTheTarget(t *testing.T) {
 			"assets/a.pack.json": Pack(root,
 				Asset(2, "material", Object{"parent": 0, "values": Object{"speed": true}}, GUID(1))),
 		},
-		"packageId same": {"assets/s.wav": "x", "assets/a.meta.json": named(1), "assets/b.meta.json": named(2)},
+		"packageId same": {"assets/s.wav": Sound("x"), "assets/a.meta.json": named(1), "assets/b.meta.json": named(2)},
 	} {
 		g := newGame(t, files)
 		g.fails(want)
@@ -213,12 +213,9 @@ func TestWhatTheScanFinds(t *testing.T) {
 	} {
 		files["assets/"+name] = Pack(Asset(i, "prop", Object{}))
 	}
-	files["loose/s.wav"], files["loose/s.wav.meta.json"], files["loose/other.pack.json"] = "x", Sidecar(
-		8,
-		"audio",
-		"audio",
-		nil,
-	), "{"
+	files["loose/s.wav"] = Sound("x")
+	files["loose/s.wav.meta.json"] = Sidecar(8, "audio", "audio", nil)
+	files["loose/other.pack.json"] = "{"
 	eachTarget(t, files, func(g *game) {
 		g.Roots = []string{"assets", "assets/a.pack.json", filepath.Join(g.Project, "assets/dist"), "loose/s.wav"}
 		want := []string{".hidden/c.pack.json", "B.PACK.JSON", "a.pack.json", "dist/f.pack.json", "loose/s.wav"}

@@ -14,7 +14,12 @@ import (
 func TestInputsStayInsideTheProject(t *testing.T) {
 	g := newGame(
 		t,
-		Files{"../secret/s.wav": "secret", "../library/l.wav": "library", "../second/r.wav": "root", "raw/p.wav": "project"},
+		Files{
+			"../secret/s.wav":  Sound("secret"),
+			"../library/l.wav": Sound("library"),
+			"../second/r.wav":  Sound("root"),
+			"raw/p.wav":        Sound("project"),
+		},
 	)
 	g.Roots, g.Aliases = []string{"assets", "../second"}, map[string]string{"lib": "../library"}
 	Check(os.Symlink("../../secret/s.wav", g.path("raw/file.wav")))
@@ -43,8 +48,8 @@ func TestInputsStayInsideTheProject(t *testing.T) {
 		} {
 			g.write(files(ref))
 			g.cooks(1)
-			if asset := Load(t, g.Out)[GUID(1)]; string(asset.Artifacts["source"]) != want &&
-				At(asset.Entry, "payload", "text") != want {
+			if asset := Load(t, g.Out)[GUID(1)]; string(asset.Artifacts["source"]) != Sound(want) &&
+				At(asset.Entry, "payload", "text") != Sound(want) {
 				t.Errorf("%s: got %v", ref, asset)
 			}
 			for name, content := range g.output() {
@@ -69,15 +74,15 @@ func TestLinkTurnedOutwardIsNotServedFromTheCache(t *testing.T) {
 func TestFileNames(t *testing.T) {
 	sound := func(source string) string { return Sidecar(1, "audio", "audio", Object{"source": source}) }
 	for stored, ref := range map[string]string{"cafe\u0301.wav": "caf\u00e9.wav", "a b%20#+.WAV": "a b%20#+.WAV"} {
-		g := newGame(t, Files{"assets/" + stored: "x", "assets/" + stored + ".meta.json": sound(ref)})
+		g := newGame(t, Files{"assets/" + stored: Sound("x"), "assets/" + stored + ".meta.json": sound(ref)})
 		g.cooks(1)
 		if got := Load(t, g.Out)[GUID(1)].Row["sourcePath"]; got != "assets/"+ref {
 			t.Errorf("got %+q", got)
 		}
 	}
-	g := newGame(t, Files{"assets/Hero.wav": "x", "assets/a.meta.json": sound("hero.wav")})
+	g := newGame(t, Files{"assets/Hero.wav": Sound("x"), "assets/a.meta.json": sound("hero.wav")})
 	g.fails(`spell it "Hero.wav"`)
-	g.write(Files{"assets/hero.wav": "y"})
+	g.write(Files{"assets/hero.wav": Sound("y")})
 	g.fails("rename one of the two")
 	newGame(t, Files{"assets/a.pack.json": Pack(), "assets/A.pack.json": Pack()}).fails("rename one of the two")
 }

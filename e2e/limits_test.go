@@ -155,7 +155,7 @@ func TestPastEachLimit(t *testing.T) {
 func TestPastTheLimitsOfAReleasesFiles(t *testing.T) {
 	for pattern, mebibytes := range map[string]int64{"*.pack.json": 512, "*.bin": 4096} {
 		dir := t.TempDir()
-		Files{"assets/s.wav": "sound", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)}.Write(dir)
+		Files{"assets/s.wav": Sound("sound"), "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)}.Write(dir)
 		Run(t, dir, packcook, "build", "--no-cache")
 		Check(os.Truncate(Must(filepath.Glob(filepath.Join(dir, "dist/assets/*", pattern)))[0], mebibytes<<20+1))
 		output, err := capped(t, dir, 400, "verify", "--catalog", "dist").CombinedOutput()

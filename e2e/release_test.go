@@ -167,7 +167,7 @@ func TestEvidence(t *testing.T) {
 	}
 	s.gives("lookup --catalog dist "+GUID(1), cook("ready", "unknown"))
 	s.gives("lookup ./assets/m.pack.json", Object{"assets": []Object{{"uses": []Object{{"kind": "texture"}}, "package": Object{"status": "notChecked"}, "cook": cook("notRequired", "current")["cook"]}}})
-	s.edit(Files{"assets/a.png": PNG(8, 5), "assets/n.wav": "n", "assets/n.wav.meta.json": Sidecar(9, "audio", "audio", nil), "assets/p.pack.json": Pack(Asset(4, "prop", Object{}))})
+	s.edit(Files{"assets/a.png": PNG(8, 5), "assets/n.wav": Sound("n"), "assets/n.wav.meta.json": Sidecar(9, "audio", "audio", nil), "assets/p.pack.json": Pack(Asset(4, "prop", Object{}))})
 	Check(os.Remove(s.path("dist/" + filesOf(Load(t, s.path("dist"))[GUID(2)])["artifact"])))
 	for n, want := range map[int]Object{
 		1: cook("ready", "stale"), 4: cook("notRequired", "stale"), 9: cook("notCooked", "unknown"),

@@ -49,7 +49,7 @@ func textInputs() map[string]textInput {
 	const helper = "export const n = [\n'café'\n];\n"
 	return map[string]textInput{
 		"Pack":          {"assets/a.pack.json", Pack(prop), Files{"assets/data/table.bin": "table"}, "//", false},
-		"sidecar":       {"assets/a.meta.json", Sidecar(1, "audio", "audio", Object{"source": "data/café.wav"}), Files{"assets/data/café.wav": "sound"}, "//", false},
+		"sidecar":       {"assets/a.meta.json", Sidecar(1, "audio", "audio", Object{"source": "data/café.wav"}), Files{"assets/data/café.wav": Sound("sound")}, "//", false},
 		"packcook.json": {"packcook.json", JSON(Object{"roots": []string{"café/data/"}, "externalGuids": []string{GUID(9)}}), elsewhere, "//", false},
 		"package.json":  {"package.json", JSON(Object{"forgeax": Object{"assets": Object{"roots": []string{"café/data/"}}}}), elsewhere, "//", false},
 		"glTF":          {"assets/m.gltf", model.GLTF("data/m.bin"), Files{"assets/data/m.bin": string(model.Bin)}, "//", true},

@@ -109,8 +109,8 @@ func TestWhichSourcesGetASidecar(t *testing.T) {
 	files := Files{
 		"assets/m.gltf": m.GLTF(
 			"",
-		), "assets/maps/skin.png": PNG(1, 1), "assets/A.PNG": PNG(1, 1), "assets/s.ogg": "OggS", "assets/notes.txt": "",
-		"raw/far.wav": "x", "assets/far.meta.json": Sidecar(1, "audio", "audio", Object{"source": "../raw/far.wav"}),
+		), "assets/maps/skin.png": PNG(1, 1), "assets/A.PNG": PNG(1, 1), "assets/s.ogg": Sound("s"), "assets/notes.txt": "",
+		"raw/far.wav": Sound("x"), "assets/far.meta.json": Sidecar(1, "audio", "audio", Object{"source": "../raw/far.wav"}),
 		"assets/own.png": PNG(1, 1), "assets/own.png.meta.json": Sidecar(2, "mine", "thing", nil),
 		"assets/moved.png": PNG(
 			1,
@@ -142,7 +142,7 @@ func TestFaultsLoseNothing(t *testing.T) {
 			1,
 			1,
 		), "a.png.meta.json": "<<<<<<< HEAD\n", "b.glb": "broken", "b.glb.meta.json": Sidecar(1, "gltf", "mesh", nil),
-		"c.fbx": "", "d.png": PNG(1, 1), "d.png.meta.json": Sidecar(2, "image", "texture", Object{"source": "../e.png"}), "../e.png": PNG(1, 1), "good.wav": "x",
+		"c.fbx": "", "d.png": PNG(1, 1), "d.png.meta.json": Sidecar(2, "image", "texture", Object{"source": "../e.png"}), "../e.png": PNG(1, 1), "good.wav": Sound("x"),
 	}
 	_, diagnostics := run(dir, files, ".", "c.fbx")
 	for _, want := range []string{"a.png.meta.json:1:1", "b.glb: error", "c.fbx: error", "d.png.meta.json:"} {

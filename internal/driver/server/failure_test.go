@@ -106,7 +106,7 @@ func TestAFailedImportFailsOnlyItsRow(t *testing.T) {
 		t.Errorf("the inspector has %s", inspected.text)
 	}
 
-	g.save("raw/s.wav", "another asset goes on")
+	g.save("raw/s.wav", Sound("another asset goes on"))
 	p.next("delta", changed(GUID(2)))
 	p.next("change", Object{"refresh": true})
 
@@ -179,7 +179,7 @@ func TestADamagedDDCCostsOnlyTime(t *testing.T) {
 				t.Error("other bytes were served")
 			}
 			damage(g)
-			g.write(Files{"raw/s.wav": "edited"})
+			g.write(Files{"raw/s.wav": Sound("edited")})
 			g.load(g.catalog("authoritative"))
 			g.server.Close()
 			damage(g)
@@ -195,7 +195,7 @@ func TestACandidateIsPrivateUntilItsCommit(t *testing.T) {
 	heads := Must(filepath.Glob(filepath.Join(g.ddcRoot(), "*/scopes/*/heads")))[0]
 	Check(os.Rename(heads, heads+".kept"))
 	Check(os.Mkdir(heads, 0o777))
-	g.write(Files{"raw/s.wav": "edited"})
+	g.write(Files{"raw/s.wav": Sound("edited")})
 	if now := g.catalog("degraded"); JSON(now) != JSON(accepted) || !strings.Contains(g.log(), "[commit-failed]") {
 		t.Fatalf("the Catalog is %v\n%s", now, g.log())
 	}
@@ -203,7 +203,7 @@ func TestACandidateIsPrivateUntilItsCommit(t *testing.T) {
 	Check(os.Remove(heads))
 	Check(os.Rename(heads+".kept", heads))
 	g.want(200, nil, "POST", g.route("import/"+GUID(2)), importMode, "rebuild")
-	if got := g.load(g.catalog("authoritative"))[GUID(2)].Artifacts["source"]; string(got) != "edited" {
+	if got := g.load(g.catalog("authoritative"))[GUID(2)].Artifacts["source"]; string(got) != Sound("edited") {
 		t.Errorf("after the repair it is %q", got)
 	}
 }
@@ -211,7 +211,7 @@ func TestACandidateIsPrivateUntilItsCommit(t *testing.T) {
 func TestSupersededEntriesAreCollected(t *testing.T) {
 	g := newGame(t, Files{"assets/s.wav": "", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)})
 	for n := range 20 {
-		g.save("assets/s.wav", strings.Repeat(string(rune('a'+n)), 8<<20))
+		g.save("assets/s.wav", Sound(strings.Repeat(string(rune('a'+n)), 8<<20)))
 		g.catalog("authoritative")
 	}
 	g.server.Close()

@@ -46,7 +46,7 @@ export default { schemaVersion: '2.0.0', packageId: definePackageId('0190abcd-00
 func starter() Files {
 	return Files{
 		"assets/a b#%.png": PNG(8, 1), "assets/a b#%.png.meta.json": Sidecar(1, "image", "texture", nil),
-		"raw/s.wav": "RIFF sound", "assets/s.meta.json": Sidecar(2, "audio", "audio", Object{"source": "../raw/s.wav"}),
+		"raw/s.wav": Sound("sound"), "assets/s.meta.json": Sidecar(2, "audio", "audio", Object{"source": "../raw/s.wav"}),
 		"assets/m.pack.json": Pack(
 			Material(3, Object{"baseColorTexture": Object{"texture": 0}}, GUID(1)),
 			Asset(4, "prop", Object{}, Cube),

@@ -118,16 +118,9 @@ func TestRebind(t *testing.T) {
 
 func TestOnDemand(t *testing.T) {
 	files := starter()
-	files["assets/r.pack.ts"], files["assets/read.wav"], files["assets/read.wav.meta.json"] = Reader(
-		8,
-		"const n = 1;",
-		GUID(7),
-	), "read", Sidecar(
-		7,
-		"audio",
-		"audio",
-		nil,
-	)
+	files["assets/r.pack.ts"] = Reader(8, "const n = 1;", GUID(7))
+	files["assets/read.wav"] = Sound("read")
+	files["assets/read.wav.meta.json"] = Sidecar(7, "audio", "audio", nil)
 	files["assets/bad.png"], files["assets/bad.png.meta.json"] = "no image", Sidecar(9, "image", "texture", nil)
 	g := newGame(t, files, onDemand)
 	p := g.open()
@@ -154,7 +147,7 @@ func TestOnDemand(t *testing.T) {
 	)
 	p.next("delta", changed(GUID(9)))
 
-	g.save("raw/s.wav", "what has been imported is kept up to date")
+	g.save("raw/s.wav", Sound("what has been imported is kept up to date"))
 	p.next("delta", changed(GUID(2)))
 	g.restart()
 	if now := g.catalog("authoritative"); now[GUID(2)]["lifecycle"] != "current" ||
@@ -186,7 +179,10 @@ func TestOnlyThisMachinesPagesAreAdmitted(t *testing.T) {
 
 func TestAClientThatStallsIsCutOff(t *testing.T) {
 	const size = 64 << 20 // more than the system's buffers
-	files := Files{"assets/s.wav": strings.Repeat("s", size), "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)}
+	files := Files{
+		"assets/s.wav":           Sound(strings.Repeat("s", size)),
+		"assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil),
+	}
 	g := newGame(t, files, func(g *game) { g.options.Patience = 300 * time.Millisecond })
 	url := g.catalog("authoritative")[GUID(1)]["packageUrl"].(string)
 	artifact := path.Dir(url) + "/" + SHA256(files["assets/s.wav"])[:32] + ".bin"
@@ -207,7 +203,7 @@ func TestCloseAwaitsAnImport(t *testing.T) {
 	cooking, closing := make(chan struct{}), make(chan struct{})
 	g := newGame(
 		t,
-		Files{"assets/s.wav": "sound", "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)},
+		Files{"assets/s.wav": Sound("sound"), "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)},
 		onDemand,
 		func(g *game) {
 			g.options.Cooked = func([]pass.Explanation) {

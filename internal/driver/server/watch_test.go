@@ -17,7 +17,7 @@ func TestEachEditArrivesAsADelta(t *testing.T) {
 	for _, edit := range []struct{ name, content, guid string }{
 		{"assets/a b#%.png", PNG(8, 2), GUID(1)},
 		{"assets/a b#%.png", PNG(8, 1), GUID(1)},
-		{"raw/s.wav", "RIFF other", GUID(2)},
+		{"raw/s.wav", Sound("other"), GUID(2)},
 		{"lib/help.ts", "export const n = 2;", scripted},
 	} {
 		before := g.load(p.rows)[edit.guid]
@@ -53,7 +53,7 @@ func TestEveryWayOfSavingEndsOnTheFinalBytes(t *testing.T) {
 	p, name := g.open(), g.path("raw/s.wav")
 	for way, save := range map[string]func(content string){
 		"in place":    func(content string) { g.write(Files{"raw/s.wav": content}) },
-		"rename over": func(content string) { g.save("raw/s.wav", "first"); g.save("raw/s.wav", content) },
+		"rename over": func(content string) { g.save("raw/s.wav", Sound("first")); g.save("raw/s.wav", content) },
 		"delete, then create": func(content string) {
 			Check(os.Remove(name))
 			g.write(Files{"raw/s.wav": content})
@@ -64,21 +64,23 @@ func TestEveryWayOfSavingEndsOnTheFinalBytes(t *testing.T) {
 		},
 		"slowly": func(content string) {
 			file := Must(os.Create(name))
-			for _, char := range content {
-				Must(file.WriteString(string(char)))
+			for i := range len(content) {
+				Must(file.WriteString(content[i : i+1]))
 				Check(file.Sync())
 			}
 			Check(file.Close())
 		},
 		"with the size and the time restored": func(content string) {
-			g.save("raw/s.wav", strings.ToUpper(content))
+			g.save("raw/s.wav", Sound(strings.Repeat("x", len(content)-len(Sound("")))))
 			modified := Must(os.Stat(name)).ModTime()
 			g.write(Files{"raw/s.wav": content})
 			Check(os.Chtimes(name, modified, modified))
 		},
 	} {
 		// The file's name in the body is its digest, and no request prompts the server.
-		for save(way); !strings.Contains(g.send("GET", p.rows[GUID(2)]["packageUrl"].(string)).text, SHA256(way)[:32]); {
+		sound := Sound(way)
+		save(sound)
+		for !strings.Contains(g.send("GET", p.rows[GUID(2)]["packageUrl"].(string)).text, SHA256(sound)[:32]) {
 			for e := range p.events {
 				if e.name == "delta" {
 					p.apply(e.data)
@@ -86,7 +88,7 @@ func TestEveryWayOfSavingEndsOnTheFinalBytes(t *testing.T) {
 				}
 			}
 		}
-		if got := g.load(g.catalog("authoritative"))[GUID(2)].Artifacts["source"]; string(got) != way {
+		if got := g.load(g.catalog("authoritative"))[GUID(2)].Artifacts["source"]; string(got) != sound {
 			t.Errorf("saved %s, it is %q", way, got)
 		}
 	}
@@ -190,13 +192,13 @@ func TestFilesThatVanishDuringAScan(t *testing.T) {
 func TestTheProbeFindsWhatNoEventTells(t *testing.T) {
 	g := newGame(
 		t,
-		Files{"assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil), "far/away/s.wav": "one"},
+		Files{"assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil), "far/away/s.wav": Sound("one")},
 		func(g *game) {
 			Check(os.Symlink("../far/away/s.wav", g.path("assets/s.wav")))
 		},
 	)
 	p := g.open()
-	g.write(Files{"far/away/new": "two"})
+	g.write(Files{"far/away/new": Sound("two")})
 	Check(os.Rename(g.path("far/away/new"), g.path("far/away/s.wav")))
 	p.next("delta", changed(GUID(1)))
 }

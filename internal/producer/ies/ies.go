@@ -10,6 +10,7 @@ import (
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/setting"
 	"github.com/packcook/packcook/internal/codec/lm63"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -38,6 +39,7 @@ func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
 
 // Produce implements producer.Producer.
 func (Producer) Produce(_ context.Context, job *producer.Job) ([]pack.Asset, error) {
+	setting.CheckNames(job.Checker, job.Document.Root.Get("importSettings"))
 	table, err := intensities(job.Document.Source, job.Source)
 	if err != nil {
 		return nil, err
