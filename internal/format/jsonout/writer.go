@@ -6,6 +6,7 @@
 package jsonout
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"strconv"
 
@@ -34,13 +35,12 @@ func (w *Writer) Item() *Writer {
 
 // Member starts the next member of an object.
 func (w *Writer) Member(name string) *Writer {
-	text := w.Bytes
-	if text[len(text)-1] != '{' {
-		text = append(text, ',')
+	if w.Bytes[len(w.Bytes)-1] != '{' {
+		w.Bytes = append(w.Bytes, ',')
 	}
-	text = append(text, '"')
-	text = append(text, name...)
-	w.Bytes = append(text, '"', ':')
+	w.Bytes = append(w.Bytes, '"')
+	w.Bytes = append(w.Bytes, name...)
+	w.Bytes = append(w.Bytes, '"', ':')
 	return w
 }
 
@@ -76,9 +76,9 @@ func (w *Writer) String(text string) {
 
 // Word writes a string that needs no escaping, such as one of the engine's keywords.
 func (w *Writer) Word(text string) {
-	quoted := append(w.Bytes, '"')
-	quoted = append(quoted, text...)
-	w.Bytes = append(quoted, '"')
+	w.Bytes = append(w.Bytes, '"')
+	w.Bytes = append(w.Bytes, text...)
+	w.Bytes = append(w.Bytes, '"')
 }
 
 // Int writes a whole number.
@@ -99,13 +99,25 @@ func (w *Writer) Digest(digest *pack.Digest) { w.Hex("blake3:", digest[:]) }
 // SHA256 writes the string "sha256:<hex>".
 func (w *Writer) SHA256(digest *pack.SHA256) { w.Hex("sha256:", digest[:]) }
 
-// Hex writes a string of a prefix and data in hexadecimal.
+// Hex writes a string of a prefix and up to 32 bytes in hexadecimal.
 func (w *Writer) Hex(prefix string, data []byte) {
-	text := append(w.Bytes, '"')
-	text = append(text, prefix...)
-	text = hex.AppendEncode(text, data)
-	w.Bytes = append(text, '"')
+	var digits [2 * len(pack.Digest{})]byte
+	for i, b := range data {
+		binary.BigEndian.PutUint16(digits[2*i:], digitPairs[b])
+	}
+	w.Bytes = append(w.Bytes, '"')
+	w.Bytes = append(w.Bytes, prefix...)
+	w.Bytes = append(w.Bytes, digits[:2*len(data)]...)
+	w.Bytes = append(w.Bytes, '"')
 }
+
+// digitPairs holds each byte in hexadecimal. Half of the index is digests, and a look-up is faster than package hex.
+var digitPairs = func() (pairs [256]uint16) {
+	for b := range pairs {
+		pairs[b] = binary.BigEndian.Uint16(hex.AppendEncode(nil, []byte{byte(b)}))
+	}
+	return pairs
+}()
 
 // OptionalString writes a member, unless its text is empty.
 func (w *Writer) OptionalString(name, text string) {
