@@ -90,7 +90,7 @@ func (w workspace) bazelRows(project string) (bazel.Workspace, []row, error) {
 			taken, err := build(":pack")
 			undo()
 			run, logErr := server.Run("build", ":pack")                               // the log takes time, so it is of the edit back
-			if cooks, _ := run.Count("PackCook"); cooks != 1 || len(run.Spawns) > 3 { // with a PackFinalize, and for a model a PackInventory
+			if cooks, _ := run.Count("PackCook"); cooks != 1 || len(run.Spawns) > 4 { // with a PackFinalize, a PackAssemble, and for a model a PackInventory
 				err = errors.Join(err, fmt.Errorf("one edit ran %d actions", len(run.Spawns)))
 			}
 			return taken, errors.Join(err, logErr)

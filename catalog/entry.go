@@ -44,8 +44,8 @@ type Source struct {
 	SourcePath string
 
 	Target pack.Target
-	// The URL of each file is Base, pack.AssetsDir, Folder and the file's name. With no Base it is relative to the index.
-	Base, Folder string
+	// The URL of each file is Base, pack.AssetsDir and the file's name. With no Base it is relative to the index.
+	Base string
 
 	// Fingerprint and Inputs are set only if the declaration is cooked.
 	Fingerprint pack.Digest
@@ -89,7 +89,7 @@ type Revision struct {
 type Body struct {
 	File string
 	// Entries are the rows of its assets.
-	Entries []Entry
+	Entries []*Entry
 	// The digests are those that the file states.
 	Digest, OutputSetDigest *pack.SHA256
 }
@@ -117,5 +117,5 @@ func (s *Source) URL(file string) string {
 	if s.Base == "" || strings.HasSuffix(s.Base, "/") {
 		separator = ""
 	}
-	return s.Base + separator + pack.AssetsDir + "/" + s.Folder + "/" + file
+	return s.Base + separator + pack.AssetsDir + "/" + file
 }

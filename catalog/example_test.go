@@ -11,10 +11,10 @@ import (
 func ExampleEntry_PackageURL() {
 	row := catalog.Entry{
 		Declared: &pack.Declared{Kind: "texture"},
-		Source:   &catalog.Source{SourcePath: "assets/crate.png", Base: "https://cdn.example/v2", Folder: "crate"},
+		Source:   &catalog.Source{SourcePath: "assets/crate.png", Base: "https://cdn.example/v2"},
 		Body:     &catalog.Body{File: "5e1f.pack.json"},
 	}
 	fmt.Println(row.DisplayName(), row.PackageURL())
 	// Output:
-	// crate.png https://cdn.example/v2/assets/crate/5e1f.pack.json
+	// crate.png https://cdn.example/v2/assets/5e1f.pack.json
 }

@@ -22,8 +22,7 @@ func (e *Entry) writePublication(w *jsonout.Writer, url string) {
 	w.Member("digest").SHA256(body.Digest)
 
 	w.Member("outputs").BeginArray()
-	for i := range body.Entries {
-		output := &body.Entries[i]
+	for _, output := range body.Entries {
 		w.Item().Output(output.Declared, output.Digest, output.Refs)
 	}
 	w.EndArray()

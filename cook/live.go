@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/packcook/packcook/internal/driver/live"
 	"github.com/packcook/packcook/pack"
@@ -84,10 +85,10 @@ func (p *Proposal) Tidy() { p.driver.Tidy() }
 // Open returns a file of a committed proposal, by the URL that a row or a body gives it.
 // It may be called from any goroutine.
 func (p *Proposal) Open(url string) (io.ReadSeekCloser, error) {
-	folder, name := path.Base(path.Dir(url)), path.Base(url)
+	isNamed := func(file pack.FileInfo) bool { return file.Name == path.Base(url) }
 	for _, declaration := range p.driver.Generation.Declarations {
-		if declaration.Folder == folder {
-			return declaration.Live.Open(name)
+		if slices.ContainsFunc(declaration.Files, isNamed) {
+			return declaration.Live.Open(path.Base(url))
 		}
 	}
 	return nil, fs.ErrNotExist

@@ -26,7 +26,7 @@ func onAMD64v3(t *testing.T) program {
 	return program{binary}
 }
 
-// digests has one for the index and one for each declaration's folder, so that a failure names the importer.
+// digests has one for the index and one for each source, so that a failure names the importer.
 func (p program) digests(t *testing.T, sample, generated string) Files {
 	digests := Files{}
 	for _, build := range []struct{ name, project, target, roots string }{
@@ -36,16 +36,21 @@ func (p program) digests(t *testing.T, sample, generated string) Files {
 		{"generated", generated, "current", "assets current"},
 		{"generated", generated, "studio-0.3", "assets"},
 	} {
-		folders := map[string]Files{}
-		for file, content := range p.cook(t, build.project, strings.Fields("--target "+build.target+" "+build.roots)...) {
-			folder, _, _ := strings.Cut(strings.TrimPrefix(file, "assets/"), "/")
-			if folders[folder] == nil {
-				folders[folder] = Files{}
+		out := t.TempDir()
+		files := p.cook(t, build.project, strings.Fields("--target "+build.target+" "+build.roots)...)
+		files.Write(out)
+		// The index names every other file by its content, so its digest covers them all.
+		digests[path.Join(build.name, build.target, "index")] = SHA256(files["pack-index.json"])[:16]
+		bySource := map[string]Object{}
+		for guid, asset := range Load(t, out) {
+			source := path.Join(build.name, build.target, asset.Row["sourcePath"].(string))
+			if bySource[source] == nil {
+				bySource[source] = Object{}
 			}
-			folders[folder][file] = SHA256(content)
+			bySource[source][guid] = asset.Entry
 		}
-		for folder, files := range folders {
-			digests[path.Join(build.name, build.target, folder)] = SHA256(JSON(files))[:16]
+		for source, entries := range bySource {
+			digests[source] = SHA256(JSON(entries))[:16]
 		}
 	}
 	return digests

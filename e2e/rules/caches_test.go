@@ -53,8 +53,7 @@ func (w *workspace) testMinimalDownloads(t *testing.T, remote, served string) {
 	w.write(Files{"assets/new.pack.json": Pack(Material(1, Object{}))})
 	log := filepath.Join(served, "access.log")
 	Check(os.Truncate(log, 0))
-	w.write(Files{"assets/BUILD.bazel": strings.Replace(w.text("assets/BUILD.bazel"), "archive = True,", "", 1)})
-	wantRan(t, w.build(t, remote, "--remote_download_minimal", "//assets:pack"), 1, 1)
+	wantRan(t, w.build(t, remote, "--remote_download_minimal", "--output_groups=index", "//assets:pack"), 1, 1)
 	requests, blobs := string(Must(os.ReadFile(log))), 0
 	for name, content := range w.commandOutput(t) {
 		if digest := SHA256(content); strings.Contains(requests, "GET /cas/"+digest) {

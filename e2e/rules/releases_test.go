@@ -3,7 +3,6 @@ package rules
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,10 +13,12 @@ import (
 const damageRule = `load("@rules_pack//rules:defs.bzl", "PackInfo")
 def _impl(ctx):
     whole = ctx.attr.pack[PackInfo]
-    index, assets = ctx.actions.declare_file(ctx.label.name + "/pack-index.json"), ctx.actions.declare_directory(ctx.label.name + "/assets")
-    command = "cp -RL {}/* {} && chmod -R u+w {} && for file in {}/*/*.bin; do echo damage >$file; done".format(whole.index.dirname, index.dirname, assets.path, assets.path)
-    ctx.actions.run_shell(inputs = whole.files, outputs = [index, assets], command = command, use_default_shell_env = True)
-    return [PackInfo(index = index, files = depset([index, assets]), archive = None, settings = None)]
+    tree = ctx.actions.declare_directory(ctx.label.name)
+    command = "cp -RL {0}/* {1} && chmod -R u+w {1} && for file in {1}/assets/*.bin; do echo damage >$file; done"
+    ctx.actions.run_shell(
+        inputs = whole.files, outputs = [tree], command = command.format(whole.tree.path, tree.path),
+        use_default_shell_env = True)
+    return [PackInfo(tree = tree, files = depset([tree]), index = None, archive = None, settings = None)]
 damaged = rule(_impl, attrs = {"pack": attr.label()})
 `
 
@@ -68,9 +69,7 @@ func (w *workspace) testReleases(t *testing.T) {
 	unpacked := t.TempDir()
 	Run(t, unpacked, "tar", "--use-compress-program", Program(t, "zstd"), "-xf", w.path("bazel-bin/ship/pack.tar.zst"))
 	Same(t, "the archive after a deletion", Read(unpacked, true), w.commandOutput(t, "ship"))
-	if left, _ := filepath.Glob(w.path("bazel-bin/ship/pack/assets/gone-*/*")); len(left) == 0 {
-		t.Error("Bazel should have left the deleted asset's file behind, or this proves nothing")
-	}
+	w.matchesCommand(t, "ship/pack", "ship")
 
 	w.write(build(`allow_lost = ["` + GUID(2) + `"]`))
 	w.must(t, "test", "//ship:gate")

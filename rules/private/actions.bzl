@@ -143,8 +143,8 @@ def cook(ctx, sources, cooked, files, closure, reads, runs_javascript):
         progress_message = "Cooking " + cooked.path,
     )
 
-def finalize(ctx, sources, cooks, manifests, index, builtins, warnings):
-    """Checks the manifests as a whole and writes the index.
+def finalize(ctx, sources, cooks, manifests, index, linked):
+    """Checks the manifests as a whole, folds equal assets, and writes the index.
 
     Args:
       ctx: See above.
@@ -152,16 +152,15 @@ def finalize(ctx, sources, cooks, manifests, index, builtins, warnings):
       cooks: The PackCooksInfo.
       manifests: The Files from cook.
       index: The File pack-index.json.
-      builtins: The directory for the engine's own meshes.
-      warnings: A File for the warnings. It is the first output, because Bazel leaves the
-        action's parameter file beside that one, and so it must lie outside the shipped folder.
+      linked: The directory for the files that no cook makes.
     """
+    warnings = ctx.actions.declare_file(ctx.label.name + ".warnings.txt")
     args = _args(ctx, "finalize")
     args.add("--js", "node" if cooks.uses_node else "quickjs")
     args.add_all(cooks.plugins, format_each = "--plugin=%s")
     args.add(sources.base, format = "--base=%s")
     args.add_all(sources.config, format_each = "--config=%s")
-    args.add_all("--out", [builtins], expand_directories = False)
+    args.add_all("--out", [linked], expand_directories = False)
     args.add("--index", index)
     args.add("--warnings", warnings)
     args.add_all(manifests)
@@ -169,21 +168,46 @@ def finalize(ctx, sources, cooks, manifests, index, builtins, warnings):
         ctx,
         args,
         inputs = manifests + sources.config,
-        outputs = [warnings, index, builtins],
+        outputs = [warnings, index, linked],
         mnemonic = "PackFinalize",
         progress_message = "Finalizing %{label}",
     )
 
-def export(ctx, sources, step, name, operands, inputs):
+def assemble(ctx, index, trees):
+    """Makes the shipped folder.
+
+    Args:
+      ctx: See above.
+      index: The File from finalize.
+      trees: The directories from cook and from finalize.
+
+    Returns:
+      The directory.
+    """
+    tree = ctx.actions.declare_directory(ctx.label.name)
+    args = _args(ctx, "assemble")
+    args.add("--index", index)
+    args.add_all("--out", [tree], expand_directories = False)
+    args.add_all(trees, expand_directories = False)
+    _run(
+        ctx,
+        args,
+        inputs = [index] + trees,
+        outputs = [tree],
+        mnemonic = "PackAssemble",
+        progress_message = "Assembling %{label}",
+    )
+    return tree
+
+def export(ctx, sources, step, name, operands):
     """Makes one file that describes or holds a release.
 
     Args:
       ctx: See above.
       sources: See above.
-      step: "archive" or "report", whose operand is the index, or "receipts", whose operands are the manifests.
+      step: "archive" or "report", which read the shipped folder, or "receipts", which reads the manifests.
       name: The name of the file.
-      operands: A list of Files.
-      inputs: A depset of all that it reads.
+      operands: The Files that it reads.
 
     Returns:
       The File.
@@ -193,11 +217,11 @@ def export(ctx, sources, step, name, operands, inputs):
     args = _args(ctx, step)
     args.add_all(settings, format_each = "--config=%s")
     args.add("--out", out)
-    args.add_all(operands)
+    args.add_all(operands, expand_directories = False)
     _run(
         ctx,
         args,
-        inputs = depset(settings, transitive = [inputs]),
+        inputs = settings + operands,
         outputs = [out],
         mnemonic = "Pack" + step.title(),
         progress_message = "Writing %{output}",

@@ -6,7 +6,7 @@ file, and otherwise only what names alone tell: its declaration, and the source 
 """
 
 load(":actions.bzl", "cook", "inventory", "pool")
-load(":layout.bzl", "SIDECAR", "file_label", "folder_name", "is_declaration", "is_script", "is_sidecar")
+load(":layout.bzl", "SIDECAR", "file_label", "is_declaration", "is_script", "is_sidecar", "output_name")
 load(":providers.bzl", "PackCooksInfo")
 load(":reads.bzl", "READS_NOTHING", "resolve_reads")
 
@@ -16,7 +16,8 @@ _SIDECAR_INVENTORIES = 8
 
 def _declare_closures(ctx, name, cooks):
     """Returns a new closure File for each of some cooks, by the path of its declaration."""
-    return {cooked.path: ctx.actions.declare_file("{}.closures/{}".format(name, cooked.folder)) for cooked in cooks}
+    folder = name + ".closures/"
+    return {cooked.path: ctx.actions.declare_file(folder + output_name(cooked.path)) for cooked in cooks}
 
 def _stem(path):
     """Returns a path up to the first dot of its file name."""
@@ -87,13 +88,12 @@ def _cook_packs(ctx, name, sources, cooks, reads):
 
 def _declare_outputs(ctx, name, path, file):
     """Returns the struct that PackCooksInfo has for one declaration."""
-    folder = folder_name(path)
+    output = output_name(path)
     return struct(
-        folder = folder,
         label = file_label(file),
-        manifest = ctx.actions.declare_file("{}.manifests/{}".format(name, folder)),
+        manifest = ctx.actions.declare_file("{}.manifests/{}".format(name, output)),
         path = path,
-        tree = ctx.actions.declare_directory("{}/assets/{}".format(name, folder)),
+        tree = ctx.actions.declare_directory("{}.cooked/{}".format(name, output)),
     )
 
 def declare_cooks(ctx, name, sources, deps):

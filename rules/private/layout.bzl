@@ -16,9 +16,6 @@ _SKIPPED = [
     "node_modules",
 ]
 
-# What each character that is safe in a URL becomes in the name of a folder.
-_SAFE = {char: char.lower() for char in "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789".elems()}
-
 def is_sidecar(path):
     """Reports whether a path is that of a sidecar."""
     return path.lower().endswith(SIDECAR)
@@ -78,25 +75,6 @@ def is_declaration(file, target):
             return False
     return True
 
-def _fnv1a(text):
-    """Returns the 64-bit FNV-1a hash of a text, as 16 hexadecimal digits."""
-    digest = 0xcbf29ce484222325
-    for char in text.elems():
-        # Bazel holds a name as UTF-8 bytes, and the hash of one byte is its value.
-        digest = (digest ^ hash(char)) * 0x100000001b3 & 0xffffffffffffffff
-
-    # Starlark cannot pad a number, so a 17th digit keeps the leading zeros.
-    return ("%x" % (digest | 1 << 64))[1:]
-
-def folder_name(path):
-    """Names a declaration's output folder, as pack.Folder does in Go.
-
-    Args:
-      path: The declaration's path in the project.
-
-    Returns:
-      The start of its name made URL-safe, and a hash of the path.
-    """
-    stem = path.rpartition("/")[2].partition(".")[0][:32]
-    words = "".join([_SAFE.get(char, " ") for char in stem.elems()]).split(" ")
-    return "-".join([word for word in words if word] + [_fnv1a(path)])
+def output_name(path):
+    """Returns what the outputs of a declaration's actions are called, given its path in the project."""
+    return "/".join(["%2E%2E" if part == ".." else part for part in path.split("/")])

@@ -1,28 +1,11 @@
 """The pack rule."""
 
-load(":actions.bzl", "export", "finalize")
+load(":actions.bzl", "assemble", "export", "finalize")
 load(":cooks.bzl", "declare_cooks")
 load(":library.bzl", "cook_library")
 load(":providers.bzl", "PackCooksInfo", "PackInfo", "PackLibraryInfo")
 load(":sources.bzl", "SOURCE_ATTRS", "TARGETS", "describe_sources", "settings_files")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
-
-def _link_dependencies(ctx, cooks):
-    """Brings the shipped files of dependencies under this target's index.
-
-    Two repositories may each have a declaration at the same path. The folders of such repeats are numbered, exactly as
-    internal/driver/worker/finalize.go numbers them.
-    """
-    counts = {cooked.folder: 1 for cooked in cooks.own}
-    trees = []
-    for cooked in cooks.inherited:
-        count = counts.get(cooked.folder, 0) + 1
-        counts[cooked.folder] = count
-        folder = cooked.folder if count == 1 else "{}-{}".format(cooked.folder, count)
-        tree = ctx.actions.declare_directory("{}/assets/{}".format(ctx.label.name, folder))
-        ctx.actions.symlink(output = tree, target_file = cooked.tree)
-        trees.append(tree)
-    return trees
 
 def _check_targets(ctx):
     for dep in ctx.attr.deps:
@@ -37,25 +20,26 @@ def _pack_impl(ctx):
     sources = describe_sources(ctx)
     cooks = declare_cooks(ctx, name, sources, ctx.attr.deps)
     manifests = [cooked.manifest for cooked in cooks.own + cooks.inherited]
-    trees = [cooked.tree for cooked in cooks.own] + _link_dependencies(ctx, cooks)
+    trees = [cooked.tree for cooked in cooks.own + cooks.inherited]
 
-    index = ctx.actions.declare_file(name + "/pack-index.json")
-    builtins = ctx.actions.declare_directory(name + "/assets/engine-builtins")
-    warnings = ctx.actions.declare_file(name + ".warnings.txt")
-    finalize(ctx, sources, cooks.info, manifests, index, builtins, warnings)
-    files = depset([index, builtins] + trees)
+    index = ctx.actions.declare_file(name + ".linked/pack-index.json")
+    linked = ctx.actions.declare_directory(name + ".linked/assets")
+    finalize(ctx, sources, cooks.info, manifests, index, linked)
+    tree = assemble(ctx, index, trees + [linked])
+    files = depset([tree])
 
-    archive = export(ctx, sources, "archive", name + ".tar.zst", [index], files)
-    receipts = export(ctx, sources, "receipts", name + ".receipts.json", manifests, depset(manifests))
-    report = export(ctx, sources, "report", name + ".report.html", [index], files)
-    settings = settings_files(sources)
+    archive = export(ctx, sources, "archive", name + ".tar.zst", [tree])
+    settings = (settings_files(sources) + [None])[0]
     return [
-        DefaultInfo(
-            files = depset([archive] if ctx.attr.archive else [], transitive = [files]),
-            runfiles = ctx.runfiles(transitive_files = files),
+        DefaultInfo(files = depset([tree, archive]) if ctx.attr.archive else files, runfiles = ctx.runfiles([tree])),
+        OutputGroupInfo(
+            archive = [archive],
+            ddc_entries = manifests + trees,
+            index = [index],
+            receipts = [export(ctx, sources, "receipts", name + ".receipts.json", manifests)],
+            report = [export(ctx, sources, "report", name + ".report.html", [tree])],
         ),
-        OutputGroupInfo(archive = [archive], ddc_entries = manifests + trees, receipts = [receipts], report = [report]),
-        PackInfo(archive = archive, files = files, index = index, settings = settings[0] if settings else None),
+        PackInfo(archive = archive, files = files, index = index, settings = settings, tree = tree),
         cooks.info,
     ]
 
@@ -67,6 +51,7 @@ with the bytes of `packcook build`.
 | Output group | Files |
 |---|---|
 | `archive` | `<name>.tar.zst`: the index and exactly the files that it names, verified |
+| `index` | `<name>.linked/pack-index.json`: the index alone, which needs no artifact |
 | `report` | `<name>.report.html`: where the bytes are |
 | `receipts` | `<name>.receipts.json`: the CookReceipt of every asset |
 | `ddc_entries` | Each cook's manifest and files, with no check of the whole |""",

@@ -4,9 +4,10 @@ PackInfo = provider(
     doc = "A finished release, from `pack`.",
     fields = {
         "archive": "The File `<name>.tar.zst`.",
-        "files": "A depset of the index and the directories under `assets` beside it.",
-        "index": "The File `pack-index.json`.",
+        "files": "A depset of `tree`.",
+        "index": "A File with the content of `pack-index.json`. It lies outside `tree`, and needs no artifact.",
         "settings": "The project's `packcook.json`, or None.",
+        "tree": "The directory `<name>`, with `pack-index.json` and exactly the files that it names.",
     },
 )
 
@@ -15,8 +16,7 @@ PackCooksInfo = provider(
           "`pack` has it, and gives it to each library that it uses.",
     fields = {
         "cooks": "A depset of structs, one for each declaration: its `path` in the project, its `label`, " +
-                 "the `folder` that is named after it, the `tree` of its shipped files, " +
-                 "and its `manifest`, which only packcook reads.",
+                 "the `tree` of its files, and its `manifest`, which only packcook reads.",
         "plugins": "A depset of the Files of the plugins that they had.",
         "target": "The engine target.",
         "uses_node": "Whether any ran its scripts under Node.",

@@ -38,7 +38,7 @@ def _gate(ctx, flags, files = [], environment = {}):
 
     arguments = ctx.actions.declare_file(ctx.label.name + ".project/arguments")
     project = arguments.short_path.rpartition("/")[0]
-    lines = ["gate", "--no-source", "--catalog=" + release.index.short_path, "--project=" + project] + flags
+    lines = ["gate", "--no-source", "--catalog=" + release.tree.short_path, "--project=" + project] + flags
     ctx.actions.write(arguments, "\n".join(lines))
     files = files + [arguments]
     if release.settings:

@@ -64,7 +64,7 @@ export class Build {
     /** @type {CatalogEntry[]} */
     const rows = JSON.parse(this.#index);
     this.#names = assetNames(rows, async (url) => {
-      const path = url.split('/').slice(-3); // Whatever the base, a URL ends in assets/FOLDER/FILE.
+      const path = url.split('/').slice(-2); // Whatever the base, a URL ends in assets/FILE.
       return JSON.parse(readFileSync(join(dir, ...path), 'utf8'));
     });
     // A 0.3 game reads a bare index. A later one reads by its binding, whose scope must be that of the Packs.

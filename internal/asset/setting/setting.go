@@ -19,6 +19,8 @@ var common = []string{
 	// The settings of textures, which images and models share.
 	"colorSpace", "mipmap", "compressionMode", "compression", "downscaleMaxDimension",
 	"use", "alphaCutoff", "opaque", "exifOrientation", "addressMode",
+	// What the link step reads.
+	"fold",
 	// What the import command records.
 	"signatures",
 	// What the engine's own tools write or read.

@@ -78,7 +78,7 @@ func (dryRun) Place(*pass.Step[nowhere], pass.Placing) (nowhere, error) { return
 func (dryRun) Settled(*pass.Step[nowhere])                              {}
 
 // Open fails, so the pass cooks again whatever a script reads.
-func (dryRun) Open(*action.Subject, nowhere, string) ([]byte, error) { return nil, fs.ErrNotExist }
+func (dryRun) Open(nowhere, string) ([]byte, error) { return nil, fs.ErrNotExist }
 
 func (dryRun) Cook(ctx context.Context, attempt pass.Attempt) (*action.Product, error) {
 	return attempt.Reader.Cook(ctx)

@@ -107,6 +107,9 @@ func (b *build) failure(ctx context.Context, err error) error {
 			"run it again; the previous output is intact")
 		return errors.Join(fault.Saying("the build was interrupted: %v", context.Cause(ctx)), ctx.Err())
 	}
+	if fault, worded := errors.AsType[*pack.Diagnostic](err); worded {
+		return fault
+	}
 	fault := pack.Fault(pack.CodeOutputFailed, "the output "+b.options.Out, "a writable folder with free space",
 		err.Error(), "free some space or correct the permissions, and build again; the previous output is intact")
 	return fault.Saying("the output %s could not be written: %v", b.options.Out, err)
@@ -148,8 +151,7 @@ func (b *build) writeInto(ctx context.Context, dir *outdir.Dir) (*pass.Result, e
 	generation := b.link()
 	next := b.earlier.next(b.pass.Steps)
 	if generation.Authority == catalog.Authoritative && !out.doomed.Load() {
-		var err error
-		if next.index, err = b.publish(ctx, dir, generation); err != nil {
+		if err := b.publish(ctx, dir, generation, next); err != nil {
 			return nil, err
 		}
 	}

@@ -34,8 +34,8 @@ func (d driver) Recall(path string) record { return d.earlier.recall(path) }
 
 func (driver) Discover(*cooked.Inputs) record { return record{} }
 
-func (d driver) Open(subject *action.Subject, _ stamps, name string) ([]byte, error) {
-	return os.ReadFile(filepath.Join(d.out, pack.AssetsDir, subject.Folder, name))
+func (d driver) Open(_ stamps, name string) ([]byte, error) {
+	return os.ReadFile(filepath.Join(d.out, pack.AssetsDir, name))
 }
 
 func (driver) Cook(ctx context.Context, attempt pass.Attempt) (*action.Product, error) {
@@ -57,12 +57,12 @@ type folder struct {
 	doomed atomic.Bool
 }
 
-func (f *folder) Holds(s *step, earlier *record) bool {
+func (f *folder) Holds(_ *step, earlier *record) bool {
 	if len(earlier.Placement) != len(earlier.Manifest.Files) {
 		return false
 	}
 	for i, file := range earlier.Manifest.Files {
-		if !f.dir.Intact(s.Folder, file.Name, earlier.Placement[i]) {
+		if !f.dir.Intact(file.Name, earlier.Placement[i]) {
 			return false
 		}
 	}
@@ -73,7 +73,7 @@ func (f *folder) Place(s *step, result pass.Placing) (stamps, error) {
 	if f.doomed.Load() {
 		return nil, nil
 	}
-	return f.dir.Place(s.Folder, result.Manifest.Files, stampsByName(s.Earlier), result.Write)
+	return f.dir.Place(result.Manifest.Files, stampsByName(s.Earlier), result.Write)
 }
 
 func (f *folder) Settled(s *step) {

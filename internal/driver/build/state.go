@@ -1,6 +1,8 @@
 package build
 
 import (
+	"slices"
+
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/codec/wire"
 	"github.com/packcook/packcook/internal/engine/cooked"
@@ -13,6 +15,7 @@ import (
 type state struct {
 	sources source.Index
 	records []storedRecord
+	linked  []linkedFile
 	index   indexRecord
 	// byPath gives positions in records.
 	byPath map[string]int
@@ -22,6 +25,12 @@ type state struct {
 type storedRecord struct {
 	path string
 	record
+}
+
+// A linkedFile is one that the link step made, as it was left in the output.
+type linkedFile struct {
+	name  string
+	stamp stamp.Stamp
 }
 
 // An indexRecord identifies the content of pack-index.json, and the file that has it.
@@ -48,13 +57,14 @@ func (s *state) recall(path string) record {
 type nextState struct {
 	earlier *state
 	records []storedRecord
+	linked  []linkedFile
 	index   indexRecord
 	// changed says that some record is new.
 	changed bool
 }
 
 func (s *state) next(steps []*step) *nextState {
-	next := &nextState{earlier: s, index: s.index, records: make([]storedRecord, 0, len(steps))}
+	next := &nextState{earlier: s, linked: s.linked, index: s.index, records: make([]storedRecord, 0, len(steps))}
 	for _, step := range steps {
 		if latest := step.Latest(); latest.Manifest != nil {
 			next.records = append(next.records, storedRecord{path: step.Subject.Stored, record: latest})
@@ -65,7 +75,9 @@ func (s *state) next(steps []*step) *nextState {
 }
 
 func (n *nextState) worthSaving() bool {
-	return n.changed || len(n.records) != len(n.earlier.records) || n.index != n.earlier.index || n.earlier.sources.Grown()
+	earlier := n.earlier
+	sameOutput := n.index == earlier.index && slices.Equal(n.linked, earlier.linked)
+	return n.changed || len(n.records) != len(earlier.records) || !sameOutput || earlier.sources.Grown()
 }
 
 // keys returns those of the cache's entries that the output has.
@@ -90,12 +102,14 @@ func (n *nextState) size() (bytes int) {
 type encodedState struct {
 	sources []byte
 	records []storedRecord
+	linked  []linkedFile
 	index   indexRecord
 }
 
 func (n *nextState) encode(dst []byte) []byte {
 	sources, _ := n.earlier.sources.AppendBinary(nil) // Encoding cannot fail.
-	return wire.Append(dst, &encodedState{sources: sources, records: n.records, index: n.index}, describeState)
+	encoded := encodedState{sources: sources, records: n.records, linked: n.linked, index: n.index}
+	return wire.Append(dst, &encoded, describeState)
 }
 
 func (s *state) decode(data []byte) error {
@@ -104,6 +118,7 @@ func (s *state) decode(data []byte) error {
 		return err
 	}
 	s.index = decoded.index
+	s.linked = decoded.linked
 	s.records = decoded.records
 	s.byPath = make(map[string]int, len(s.records))
 	for i := range s.records {
@@ -116,6 +131,10 @@ func describeState(c *wire.Codec, s *encodedState) {
 	wire.Bytes(c, &s.sources)
 	wire.Fixed(c, s.index.key[:])
 	stamp.Describe(c, &s.index.stamp)
+	wire.Slice(c, &s.linked, func(c *wire.Codec, file *linkedFile) {
+		wire.String(c, &file.name)
+		stamp.Describe(c, &file.stamp)
+	})
 	wire.Slice(c, &s.records, func(c *wire.Codec, r *storedRecord) {
 		wire.String(c, &r.path)
 		wire.Fixed(c, r.Key[:])

@@ -33,7 +33,7 @@ func FuzzState(f *testing.F) {
 			for path := range s.byPath {
 				stampsByName(s.recall(path))
 			}
-			return (&nextState{earlier: &s, records: s.records, index: s.index}).encode(nil), nil
+			return (&nextState{earlier: &s, records: s.records, linked: s.linked, index: s.index}).encode(nil), nil
 		})
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -17,7 +16,7 @@ type openFile struct {
 }
 
 // Open implements pass.Driver.
-func (s *scope) Open(_ *action.Subject, placed placement, name string) ([]byte, error) {
+func (s *scope) Open(placed placement, name string) ([]byte, error) {
 	if err := s.session.Flush(); err != nil {
 		s.damaged.Store(true)
 		return nil, err

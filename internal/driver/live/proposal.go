@@ -67,7 +67,9 @@ func (p *Proposal) link(diagnostics pack.Diagnostics) {
 		declarations[i] = part.Declaration
 		declarations[i].Live = &lives[i]
 	}
-	p.Generation = link.Finalize(declarations, pass.LinkOptions(p.options), nil)
+	options := pass.LinkOptions(p.options)
+	options.KeepApart = p.live.OnDemand
+	p.Generation = link.Finalize(declarations, options, nil)
 	p.Result = catalog.NewResult(p.Entries, slices.Concat(diagnostics, p.Diagnostics))
 }
 

@@ -8,18 +8,19 @@ import (
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
-// Whatever the ledger says, a build deletes neither a live file nor one outside the folders of declarations.
+// Whatever the ledger says, a build deletes neither a live file nor one of the game's own.
 func FuzzLedger(f *testing.F) {
-	for _, seed := range []string{"a/live\na/old\r\n../index.html", "./app.js", "a/../app.js", "a/.\nb/"} {
+	live := SHA256("")[:32] + ".bin"
+	for _, seed := range []string{live + "\nold\r\n../index.html", "app.js", "a/../app.js", "a/.\nb/"} {
 		f.Add(seed)
 	}
-	kept := Files{"outside": "", "out/index.html": "", "out/assets/app.js": "", "out/assets/a/live": ""}
+	kept := Files{"outside": "", "out/index.html": "", "out/assets/app.js": "", "out/assets/" + live: ""}
 	f.Fuzz(func(t *testing.T, ledger string) {
 		dir := t.TempDir()
 		kept.Write(dir)
 		Files{"out/" + ledgerFile: ledger}.Write(dir)
 		d := Must(Open(context.Background(), filepath.Join(dir, "out")))
-		Check(d.Prune([]string{"a/live"}))
+		Check(d.Prune([]string{live}))
 		Check(d.Close())
 		Same(t, "after the pruning", Read(dir, false), kept)
 	})

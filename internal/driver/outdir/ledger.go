@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,16 +19,18 @@ import (
 const ledgerFile = ".packcook.ledger"
 
 // A ledger lists, a line each, the files that packcook wrote and so may delete.
-// A name is appended before its file is created, so a kill leaves no stray.
-// After a build it is exactly the sorted live files, and the same on any machine.
+// A name is appended before its file is created, so a kill leaves no stray file.
+// After a build it is exactly the sorted live files, and so the same on any machine.
 type ledger struct {
-	name    string
-	text    string          // as it was when the directory was locked
-	earlier map[string]bool // its lines
+	name string
+	// text is the file as it was when the folder was locked, and earlier has its lines.
+	text    string
+	earlier map[string]bool
 
 	mu       sync.Mutex
 	appended *disk.File
-	claimed  map[string]bool // new names; true for those that a failed build takes back
+	// claimed has the new names. It is true for those that a failed build takes back.
+	claimed map[string]bool
 }
 
 func readLedger(root string) (*ledger, error) {
@@ -36,22 +39,25 @@ func readLedger(root string) (*ledger, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	l := &ledger{name: name, text: string(data), earlier: make(map[string]bool, len(data)/64), claimed: map[string]bool{}}
+	l := &ledger{name: name, text: string(data), claimed: map[string]bool{}}
+	l.earlier = make(map[string]bool, strings.Count(l.text, "\n")+1)
 	for line := range strings.FieldsSeq(l.text) {
 		l.earlier[line] = true
 	}
 	return l, nil
 }
 
-func (l *ledger) claim(folder string, files []pack.FileInfo) (err error) {
+// claim adds the names of some files that are about to be placed.
+func (l *ledger) claim(files []pack.FileInfo) (err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var lines []byte
 	for _, file := range files {
-		if name := folder + "/" + file.Name; !l.earlier[name] {
-			l.claimed[name] = true
-			lines = append(append(lines, '\n'), name...) // the break comes first, to end any torn line
+		if _, isClaimed := l.claimed[file.Name]; isClaimed || l.earlier[file.Name] {
+			continue
 		}
+		l.claimed[file.Name] = true
+		lines = append(append(lines, '\n'), file.Name...) // The break comes first, to end any torn line.
 	}
 	if len(lines) == 0 {
 		return nil
@@ -68,10 +74,10 @@ func (l *ledger) claim(folder string, files []pack.FileInfo) (err error) {
 }
 
 // adopt marks a claimed file as one that was there already. The live index may name it.
-func (l *ledger) adopt(folder, file string) {
+func (l *ledger) adopt(name string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if name := folder + "/" + file; l.claimed[name] {
+	if l.claimed[name] {
 		l.claimed[name] = false
 	}
 }
@@ -90,7 +96,9 @@ func (l *ledger) prune(assets string, live []string) error {
 		delete(l.earlier, name)
 	}
 	stuck := remove(assets, slices.Collect(maps.Keys(l.earlier)))
-	return l.rewrite(strings.Join(slices.Sorted(slices.Values(append(stuck, live...))), "\n"))
+	remaining := slices.Concat(stuck, live)
+	slices.Sort(remaining)
+	return l.rewrite(strings.Join(slices.Compact(remaining), "\n"))
 }
 
 func (l *ledger) close(assets string) error {
@@ -121,8 +129,11 @@ func (l *ledger) rewrite(text string) error {
 	return errors.Join(l.stopAppending(), disk.Replace(l.name, l.name+".new", []byte(text), false))
 }
 
-// remove deletes files, and their folders once empty, and returns those that it could not.
-// The ledger is only a file, so no name in it may lead out of the assets folder.
+// shippedName matches the names that packcook gives its files, in the assets folder or in one folder below it.
+// The ledger is only a file, so a line that is anything else is not believed: it may name a file of the game.
+var shippedName = regexp.MustCompile(`^([a-z0-9-]+/)?[0-9a-f]{32}(\.[a-z0-9]+)+$`)
+
+// remove deletes files, and any folder that this leaves empty. It returns the files that it could not delete.
 func remove(assets string, names []string) (stuck []string) {
 	if len(names) == 0 {
 		return nil
@@ -133,13 +144,15 @@ func remove(assets string, names []string) (stuck []string) {
 	}
 	defer root.Close()
 	for _, name := range names {
-		if !fs.ValidPath(name) || !filepath.IsLocal(name) || strings.Count(name, "/") != 1 {
+		if !shippedName.MatchString(name) {
 			continue
 		}
 		if err := disk.RemoveIn(root, name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			stuck = append(stuck, name)
 		}
-		_ = disk.RemoveIn(root, path.Dir(name)) // fails while the folder holds anything
+		if folder := path.Dir(name); folder != "." {
+			_ = disk.RemoveIn(root, folder) // This fails while the folder holds anything.
+		}
 	}
 	return stuck
 }

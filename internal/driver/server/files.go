@@ -13,34 +13,20 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// A publishedFile is one of a declaration's Files. The zero publishedFile is none.
-type publishedFile struct {
-	owner    *link.Declaration
-	position int
+// nameOf returns the name of a file, given what follows asset/ in its URL. It never names a file on the disk.
+func (st *state) nameOf(file string) (name string, ok bool) {
+	name, ok = strings.CutPrefix(file, pack.AssetsDir+"/")
+	return name, ok && st.catalog != nil
 }
 
-func (f publishedFile) info() pack.FileInfo { return f.owner.Files[f.position] }
-
-func (f publishedFile) open() (io.ReadSeekCloser, error) { return f.owner.Live.Open(f.info().Name) }
-
-// locate splits what follows asset/ in a URL. No part of it ever names a file on the disk.
-func (st *state) locate(file string) (declaration *link.Declaration, name string) {
-	rest, ok := strings.CutPrefix(file, pack.AssetsDir+"/")
-	if !ok || st.catalog == nil {
-		return nil, ""
-	}
-	folder, name, _ := strings.Cut(rest, "/")
-	return st.catalog.Declaration(folder), name
-}
-
-func (st *state) find(file string) (found publishedFile) {
-	if declaration, name := st.locate(file); declaration != nil {
-		found.owner, found.position = declaration.File(name)
+func (st *state) find(file string) (found link.PublishedFile) {
+	if name, ok := st.nameOf(file); ok {
+		found = st.catalog.File(name)
 	}
 	return found
 }
 
-func (st *state) publishes(file string) bool { return st.find(file).owner != nil }
+func (st *state) publishes(file string) bool { return st.find(file).Owner != nil }
 
 func (q request) noBody() *refusal {
 	return refuse(http.StatusNotFound, "pack-body-not-found",
@@ -50,7 +36,7 @@ func (q request) noBody() *refusal {
 // serveFile sends a file that the state publishes.
 func (q request) serveFile(st *state, file string) *refusal {
 	found := st.find(file)
-	content, err := found.open()
+	content, err := found.Open()
 	if err != nil {
 		return q.serveHealed(file)
 	}
@@ -65,10 +51,10 @@ func (q request) serveHealed(file string) *refusal {
 		return refused
 	}
 	found := st.find(file)
-	if found.owner == nil {
+	if found.Owner == nil {
 		return q.noBody()
 	}
-	content, err := found.open()
+	content, err := found.Open()
 	if err != nil && st.degraded() {
 		return fenced(st)
 	}
@@ -79,18 +65,18 @@ func (q request) serveHealed(file string) *refusal {
 	return q.send(found, content)
 }
 
-func (q request) send(file publishedFile, content io.ReadSeeker) *refusal {
-	name := file.info().Name
+func (q request) send(file link.PublishedFile, content io.ReadSeeker) *refusal {
+	name := file.Info().Name
 	if strings.HasSuffix(name, ".json") {
 		text, err := io.ReadAll(content)
 		if err != nil {
 			return q.noBody()
 		}
-		sendJSON(q.w, http.StatusOK, file.owner.Rebind(name, text, q.binding.ScopeID, file.owner.Generation()))
+		sendJSON(q.w, http.StatusOK, file.Owner.Rebind(name, text, q.binding.ScopeID, file.Owner.Generation()))
 		return nil
 	}
 	// The media type is a user's text, so it is parsed and written again before it goes into a header.
-	mediaType, parameters, _ := mime.ParseMediaType(file.owner.MediaTypes[file.position])
+	mediaType, parameters, _ := mime.ParseMediaType(file.Owner.MediaTypes[file.Position])
 	header := q.w.Header()
 	header.Set("Content-Type", cmp.Or(mime.FormatMediaType(mediaType, parameters), "application/octet-stream"))
 	header.Set("Content-Security-Policy", "sandbox") // An artifact may be HTML.
@@ -104,24 +90,24 @@ func (q request) send(file publishedFile, content io.ReadSeeker) *refusal {
 type shelf struct{ *state }
 
 func (s shelf) Size(name string) (int64, bool) {
-	if found := s.find(name); found.owner != nil {
-		return found.info().Size, true
+	if found := s.find(name); found.Owner != nil {
+		return found.Info().Size, true
 	}
 	return 0, false
 }
 
 func (s shelf) Read(name string, buffer []byte) ([]byte, error) {
 	found := s.find(name)
-	if found.owner == nil {
+	if found.Owner == nil {
 		return nil, io.ErrUnexpectedEOF
 	}
-	content, err := found.open()
+	content, err := found.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer content.Close()
 	start := len(buffer)
-	size := int(found.info().Size)
+	size := int(found.Info().Size)
 	buffer = slices.Grow(buffer, size)[:start+size]
 	_, err = io.ReadFull(content, buffer[start:])
 	return buffer, err

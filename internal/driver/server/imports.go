@@ -2,11 +2,9 @@ package server
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/packcook/packcook/catalog"
-	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/pack"
 )
@@ -38,14 +36,9 @@ func (q request) serveImport(st *state, guid string, rebuild bool) *refusal {
 		return failure("import-failed", fault, object{"guid": guid})
 	}
 	// The rows of one body are enough, and those of a large declaration would be megabytes.
-	row = st.catalog.Row(row.GUID)
-	for siblings := range slices.Chunk(st.catalog.RowsOf(row.Declaration.Folder), cooked.MaxBodyAssets) {
-		if siblings[0].PackageURL() == row.PackageURL() {
-			sendJSON(q.w, http.StatusOK, link.AppendRows(nil, siblings))
-			return nil
-		}
-	}
-	return q.noBody()
+	siblings := st.catalog.Siblings(st.catalog.Row(row.GUID))
+	sendJSON(q.w, http.StatusOK, link.AppendRows(nil, siblings))
+	return nil
 }
 
 // servePending cooks the declaration of a body that a row named before it was cooked, and answers with that body.
@@ -65,17 +58,12 @@ func (q request) servePending(st *state, file string) *refusal {
 	return q.serveFile(st, strings.TrimPrefix(url, q.binding.assetBase()))
 }
 
-// pendingRow returns the first row of the body that a pending name stands for, or nil.
+// pendingRow returns the row whose body a pending name stands for, or nil.
 func (st *state) pendingRow(file string) *link.Row {
-	declaration, name := st.locate(file)
-	if declaration == nil {
-		return nil
+	if name, ok := st.nameOf(file); ok {
+		return st.catalog.Pending(name)
 	}
-	body, isPending := declaration.PendingBody(name)
-	if !isPending {
-		return nil
-	}
-	return &st.catalog.RowsOf(declaration.Folder)[body*cooked.MaxBodyAssets]
+	return nil
 }
 
 // makeCurrent returns a state in which a row is current, or else the fault that prevents that.

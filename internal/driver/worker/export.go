@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/internal/release/report"
 )
 
-// export opens the release whose index is the step's operand, and hands it to write. A release reads only what its
-// index names, and so nothing that an earlier build has left in the same folder.
+// export opens the release whose folder is the step's operand, and hands it to write.
 func (t *task) export(ctx context.Context, write func(context.Context, *release.Release) error) error {
 	if len(t.args.operands) != 1 {
-		return errors.New("the step " + t.args.step + " takes one index")
+		return errors.New("the step " + t.args.step + " takes one folder")
 	}
 	opened, err := release.Open(ctx, t.disk.locate(t.args.operands[0]))
 	if err != nil {
@@ -48,12 +48,18 @@ func (t *task) receipts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var receipts []string
-	for _, m := range manifests {
+	declarations := make([]link.Declaration, len(manifests))
+	for i, m := range manifests {
 		if m.Diagnostics.Blocked() {
 			return errors.New(m.Diagnostics.In(m.Path).Text())
 		}
-		receipts = append(receipts, m.Receipts()...)
+		declarations[i] = m.Declaration
+	}
+	// A receipt has the digest of its body, which folding may change.
+	link.Finalize(declarations, link.Options{Target: t.args.target}, nil)
+	var receipts []string
+	for _, linked := range declarations {
+		receipts = append(receipts, linked.Receipts()...)
 	}
 	slices.Sort(receipts) // Each starts with its GUID.
 	return t.disk.write(t.args.out, []byte("[\n"+strings.Join(receipts, ",\n")+"\n]\n"))

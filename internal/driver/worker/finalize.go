@@ -39,7 +39,7 @@ func (t *task) finalize(ctx context.Context) error {
 	fmt.Fprint(t.log, warnings)
 	return errors.Join(
 		t.disk.write(t.args.warnings, []byte(warnings)),
-		t.disk.writeTree(t.args.out, generation.Builtins),
+		t.disk.writeTree(t.args.out, generation.Files),
 		t.disk.stream(t.args.index, func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) }),
 	)
 }
@@ -62,22 +62,19 @@ func (t *task) checkConfig() error {
 	return nil
 }
 
-// arrange puts the declarations in the order of a scan. Two repositories may each have one at the same path, so the
-// folders of such repeats are numbered, exactly as rules/private/pack.bzl numbers them.
+// arrange puts the declarations in the order of a scan. Two repositories may each have one at the same path, so a
+// repeat is named with its rule.
 func arrange(manifests []manifestFile, base string) ([]link.Declaration, error) {
 	declarations := make([]link.Declaration, len(manifests))
-	counts := make(map[string]int, len(manifests))
+	seen := make(map[string]bool, len(manifests))
 	for i, m := range manifests {
 		declarations[i] = m.Declaration
-		counts[m.Folder]++
-		isRepeat := counts[m.Folder] > 1
-		if isRepeat {
-			declarations[i].Folder += fmt.Sprint("-", counts[m.Folder])
+		if seen[m.Path] {
 			declarations[i].Path += " of " + ruleName(m.rule)
 		}
-		if holdsOwnURL(m.Manifest) && (isRepeat || m.base != base) {
-			const message = "%s holds its own URL: give %s base = %q, and the file a path that no other library has"
-			return nil, fmt.Errorf(message, m.Path, ruleName(m.rule), base)
+		seen[m.Path] = true
+		if holdsOwnURL(m.Manifest) && m.base != base {
+			return nil, fmt.Errorf("%s holds its own URL: give %s base = %q", m.Path, ruleName(m.rule), base)
 		}
 	}
 	slices.SortStableFunc(declarations, func(a, b link.Declaration) int { return strings.Compare(a.Path, b.Path) })

@@ -22,7 +22,7 @@ type manifestFile struct {
 }
 
 func describeManifestFile(c *wire.Codec, m *manifestFile) {
-	for _, text := range []*string{&m.Path, &m.SourcePath, &m.Folder, &m.rule, &m.label, &m.base} {
+	for _, text := range []*string{&m.Path, &m.SourcePath, &m.rule, &m.label, &m.base} {
 		wire.String(c, text)
 	}
 	wire.Slice(c, &m.failedReadable, wire.String)

@@ -42,6 +42,8 @@ func (t *task) run(ctx context.Context, args []string) error {
 		return t.cook(ctx)
 	case "finalize":
 		return t.finalize(ctx)
+	case "assemble":
+		return t.assemble(ctx)
 	case "receipts":
 		return t.receipts(ctx)
 	case "archive":

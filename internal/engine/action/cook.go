@@ -101,15 +101,22 @@ func (r *Reader) fillProduct(
 	case failure != nil:
 		checker.Add(pack.Diagnose(failure), checker.Anchor)
 	}
+	fold := folds(job)
 	assets = lower(checker, manifest, assets)
 	manifest.Inputs.Reads = r.Recorded()
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
 	manifest.Diagnostics = checker.Diagnostics
 	product.Uncached, product.Private = r.uncached, r.private
 	if !manifest.Diagnostics.Blocked() {
-		product.Files = manifest.Write(assets, &env.seals, settings.Jobs)
+		product.Files = manifest.Write(assets, cooked.WriteOptions{Seals: &env.seals, Jobs: settings.Jobs, Fold: fold})
 	}
 	return nil
+}
+
+// folds reports whether a job's textures and samplers take part in folding. Imported ones do, unless a setting says no.
+func folds(job *producer.Job) bool {
+	setting := job.Document.Root.Get("importSettings").Get("fold")
+	return job.Document.Imported() && (!setting.Exists() || job.Checker.Bool(setting) && setting.True())
 }
 
 // produce gives the job its source, and runs its producer.

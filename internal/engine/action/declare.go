@@ -72,7 +72,7 @@ func (p *Pipeline) Inventory(
 // read a file that is unchanged.
 func (p *Pipeline) Declare(stored string, earlier *cooked.Manifest) *Subject {
 	at := norm.NFC.String(stored)
-	s := &Subject{Declaration: link.Declaration{Path: at, SourcePath: at, Folder: cooked.Folder(stored)}, Stored: stored}
+	s := &Subject{Declaration: link.Declaration{Path: at, SourcePath: at}, Stored: stored}
 	s.Manifest = new(cooked.Manifest)
 	s.Inputs.Target = p.settings.Target
 	if digest, ok := p.sources.Known(stored); ok && earlier != nil && digest == earlier.Inputs.Declaration {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 
+	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/internal/asset/kind"
@@ -78,8 +79,8 @@ func (e *environment) Name() string { return e.read(cooked.Read{Kind: cooked.Rea
 
 func (e *environment) Location() extended.Location {
 	subject := e.reader.subject
-	url := cooked.URL(e.reader.pipeline.settings.Base, subject.Folder, "")
-	return extended.Location{SourcePath: subject.SourcePath, URL: url}
+	place := catalog.Source{Base: e.reader.pipeline.settings.Base}
+	return extended.Location{SourcePath: subject.SourcePath, URL: place.URL("")}
 }
 
 func (e *environment) UseLocation() { e.read(cooked.Read{Kind: cooked.ReadLocation}) }

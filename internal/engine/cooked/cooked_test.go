@@ -2,27 +2,11 @@ package cooked_test
 
 import (
 	"reflect"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/packcook/packcook/internal/engine/cooked"
 )
-
-func TestFolder(t *testing.T) {
-	// A change here moves every shipped file, and must be made in Starlark too.
-	if got := cooked.Folder("assets/textures/crate.png.meta.json"); got != "crate-9359f2c9e66a6f81" {
-		t.Errorf("got %s", got)
-	}
-	safe := regexp.MustCompile(`^([a-z0-9]+-)*[0-9a-f]{16}$`)
-	for _, path := range []string{
-		"", ".pack.json", "a/É %#?.meta.json", "木箱.pack.json", "--A--", strings.Repeat("long", 99),
-	} {
-		if folder := cooked.Folder(path); !safe.MatchString(folder) || len(folder) > 49 {
-			t.Errorf("%q is not safe in a URL", folder)
-		}
-	}
-}
 
 // fill gives every field a distinct value, so that one left out of the encoding shows.
 func fill(v reflect.Value, next *int) {

@@ -16,7 +16,7 @@ func FuzzManifest(f *testing.F) {
 		Declaration: declared.Declaration, Inputs: cooked.Inputs{Closure: reads[1:], Reads: reads},
 		Outputs: []cooked.Output{
 			{Refs: []pack.Ref{{Kinds: "mesh"}}, Handles: []string{"h"}},
-		}, Bodies: []cooked.Body{{File: "b", Count: 1}},
+		}, Bodies: []cooked.Body{{File: "b"}},
 		Files: []pack.FileInfo{
 			{Name: "b", Size: 1},
 		}, MediaTypes: []string{""}, Diagnostics: pack.ParseDeclaration("a.pack.json", nil).Diagnostics,

@@ -6,35 +6,43 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// A Manifest is all that finalize needs to know about one cook. It holds no
-// payload and no location.
+// A Manifest is all that the link step needs to know about one cook. It holds no location, and no artifact.
 type Manifest struct {
 	pack.Declaration
 	Inputs      Inputs
 	Fingerprint pack.Digest
-	// Outputs match Assets by position. A failed cook has no Bodies, but may
-	// have Outputs, so that their refs are checked in the same run.
-	Outputs     []Output
-	Bodies      []Body
-	Files       []pack.FileInfo // every shipped file, each once
-	MediaTypes  []string        // of the Files, by position; "" for a body or a receipt
+	// Outputs match Assets by position. A failed cook has no Bodies, but may have Outputs, so that their refs are
+	// checked in the same run.
+	Outputs []Output
+	Bodies  []Body
+	// Files has each file of the cook once. MediaTypes matches it by position, with "" for a body or a receipt.
+	Files       []pack.FileInfo
+	MediaTypes  []string
 	Diagnostics pack.Diagnostics
 }
 
 // An Output is one cooked asset.
 type Output struct {
-	Digest   pack.SHA256 // of the asset's text in its body
+	// Digest is that of the asset's text in its body, which is a position in the manifest's Bodies.
+	Digest   pack.SHA256
+	Body     int
 	Refs     []pack.Ref
 	Lineage  pack.Lineage
 	Sampling kind.Sampling
 	Handles  []string
-	Receipt  string // a file name; "" for an asset that ships as authored
+	// Receipt is the name of a file, or "" for an asset that ships as authored.
+	Receipt string
+
+	// Content is the same for assets that may be folded into one. It is zero for any other.
+	Content pack.SHA256
+	// Text is kept only if the asset's body is left for Link to write. Relocations are places in it.
+	Text        []byte
+	Relocations []Relocation
 }
 
-// A Body is one Pack v2 file. It holds the next Count assets of the declaration.
+// A Body is one Pack v2 file. It is zero while it is left for Link to write.
 type Body struct {
 	File            string
-	Count           int
 	Digest          pack.SHA256
 	OutputSetDigest pack.SHA256
 }
@@ -53,32 +61,40 @@ func describeManifest(c *wire.Codec, m *Manifest) {
 	describeDeclaration(c, &m.Declaration)
 	describeInputs(c, &m.Inputs)
 	wire.Fixed(c, m.Fingerprint[:])
-	wire.Slice(c, &m.Outputs, func(c *wire.Codec, o *Output) {
-		wire.Fixed(c, o.Digest[:])
-		wire.String(c, &o.Receipt)
-		wire.Slice(c, &o.Refs, func(c *wire.Codec, ref *pack.Ref) {
-			wire.Fixed(c, ref.GUID[:])
-			describePosition(c, &ref.At)
-			wire.String(c, &ref.Kinds)
-		})
-		wire.Slice(c, &o.Handles, wire.String)
-		describeSampling(c, &o.Sampling)
-		wire.Fixed(c, o.Lineage.Parent[:])
-		wire.Bool(c, &o.Lineage.Closed)
-		wire.Slice(c, &o.Lineage.Fields, func(c *wire.Codec, field *pack.Field) {
-			describeStrings(c, &field.Name, &field.Shapes)
-			describePosition(c, &field.At)
-		})
-	})
+	wire.Slice(c, &m.Outputs, describeOutput)
 	wire.Slice(c, &m.Bodies, func(c *wire.Codec, body *Body) {
 		wire.String(c, &body.File)
-		wire.Int(c, &body.Count)
 		wire.Fixed(c, body.Digest[:])
 		wire.Fixed(c, body.OutputSetDigest[:])
 	})
 	wire.Slice(c, &m.Files, pack.DescribeFile)
 	wire.Slice(c, &m.MediaTypes, wire.String)
 	wire.Slice(c, (*[]*pack.Diagnostic)(&m.Diagnostics), describeDiagnostic)
+}
+
+func describeOutput(c *wire.Codec, o *Output) {
+	wire.Fixed(c, o.Digest[:])
+	wire.Int(c, &o.Body)
+	wire.String(c, &o.Receipt)
+	wire.Slice(c, &o.Refs, func(c *wire.Codec, ref *pack.Ref) {
+		wire.Fixed(c, ref.GUID[:])
+		describePosition(c, &ref.At)
+		wire.String(c, &ref.Kinds)
+	})
+	wire.Slice(c, &o.Handles, wire.String)
+	describeSampling(c, &o.Sampling)
+	wire.Fixed(c, o.Lineage.Parent[:])
+	wire.Bool(c, &o.Lineage.Closed)
+	wire.Slice(c, &o.Lineage.Fields, func(c *wire.Codec, field *pack.Field) {
+		describeStrings(c, &field.Name, &field.Shapes)
+		describePosition(c, &field.At)
+	})
+	wire.Fixed(c, o.Content[:])
+	wire.Bytes(c, &o.Text)
+	wire.Slice(c, &o.Relocations, func(c *wire.Codec, place *Relocation) {
+		wire.Int(c, &place.Ref)
+		wire.Int(c, &place.Offset)
+	})
 }
 
 func describeDeclaration(c *wire.Codec, d *pack.Declaration) {

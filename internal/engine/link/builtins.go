@@ -1,10 +1,7 @@
 package link
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"io/fs"
 
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/engine/cooked"
@@ -12,10 +9,7 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// BuiltinsFolder holds the body of the engine's own meshes, under pack.AssetsDir.
-const BuiltinsFolder = "engine-builtins"
-
-// builtinsPath is where the engine's tooling would write their declaration.
+// builtinsPath is where the engine's tooling would write the declaration of its own meshes.
 const builtinsPath = ".forgeax/generated/engine-builtins.pack.json"
 
 // addBuiltins declares the builtin meshes, and writes their body.
@@ -32,28 +26,12 @@ func (g *Generation) addBuiltins(builtins []kind.Builtin, isLive bool) {
 		assets[i] = pack.Asset{GUID: builtin.GUID, Payload: payload}
 		manifest.Assets = append(manifest.Assets, pack.Declared{GUID: builtin.GUID, Kind: kind.Mesh, SourceIndex: i})
 	}
-	g.Builtins = manifest.Write(assets, new(cooked.Seals), 1)
+	files := manifest.Write(assets, cooked.WriteOptions{Seals: new(cooked.Seals), Jobs: 1})
 
-	declaration := &Declaration{Path: builtinsPath, SourcePath: builtinsPath, Folder: BuiltinsFolder, Manifest: manifest}
+	declaration := &Declaration{Path: builtinsPath, SourcePath: builtinsPath, Manifest: manifest}
 	if isLive {
-		declaration.Live = &Live{Open: filesInMemory(g.Builtins).open}
+		declaration.Live = new(Live)
 	}
+	g.add(declaration, files)
 	g.Declarations = append(g.Declarations, declaration)
 }
-
-type filesInMemory []pack.File
-
-func (files filesInMemory) open(name string) (io.ReadSeekCloser, error) {
-	for _, file := range files {
-		if file.Name == name {
-			return fileInMemory{Reader: bytes.NewReader(file.Data)}, nil
-		}
-	}
-	return nil, fs.ErrNotExist
-}
-
-type fileInMemory struct {
-	*bytes.Reader
-}
-
-func (fileInMemory) Close() error { return nil }

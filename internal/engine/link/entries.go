@@ -6,52 +6,53 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// newEntries makes the rows of declarations, cooked or not. This is where each file is given its place in the output.
+// newEntries makes the rows of declarations, cooked or not.
 //
-// Even a build that changes nothing comes through here, so it allocates three slices and nothing for a usual row.
+// Even a build that changes nothing comes through here, so it allocates four slices and nothing for a usual row.
 func newEntries(declarations []*Declaration, options Options) []catalog.Entry {
 	assetCount, bodyCount := 0, 0
 	for _, declaration := range declarations {
 		assetCount += len(declaration.Assets)
 		bodyCount += len(declaration.Bodies)
 	}
-	entries := make([]catalog.Entry, 0, assetCount)
-	bodies := make([]catalog.Body, 0, bodyCount)
+	entries := make([]catalog.Entry, assetCount)
+	members := make([]*catalog.Entry, assetCount)
+	bodies := make([]catalog.Body, bodyCount)
 	sources := make([]catalog.Source, len(declarations))
 
+	firstEntry, firstBody := 0, 0
 	for i, declaration := range declarations {
 		sources[i] = declaration.source(options)
+		own := entries[firstEntry:][:len(declaration.Assets)]
 		lifecycle := declaration.lifecycle()
-		first := len(entries)
-		for j := range declaration.Assets {
-			entry := catalog.Entry{Declared: &declaration.Assets[j], Lifecycle: lifecycle, Source: &sources[i]}
-			if lifecycle == catalog.Current {
-				output := &declaration.Outputs[j]
-				entry.Digest = &output.Digest
-				entry.Refs = output.Refs
-				entry.Receipt = output.Receipt
-			}
-			entries = append(entries, entry)
+		for j := range own {
+			own[j] = catalog.Entry{Declared: &declaration.Assets[j], Lifecycle: lifecycle, Source: &sources[i]}
 		}
-		for j := range declaration.Bodies {
-			body := &declaration.Bodies[j]
-			bodies = append(bodies, catalog.Body{
-				File:            body.File,
-				Entries:         entries[first : first+body.Count],
-				Digest:          &body.Digest,
-				OutputSetDigest: &body.OutputSetDigest,
-			})
-			attach(&bodies[len(bodies)-1])
-			first += body.Count
+		if lifecycle == catalog.Current {
+			declaration.complete(own, bodies[firstBody:][:len(declaration.Bodies)], members[firstEntry:][:len(own)])
 		}
+		firstEntry += len(own)
+		firstBody += len(declaration.Bodies)
 	}
 	return entries
 }
 
-// attach points the rows of a body at it.
-func attach(body *catalog.Body) {
-	for i := range body.Entries {
-		body.Entries[i].Body = body
+// complete gives the rows of a cooked declaration their outputs and their bodies. members is room for the lists of
+// those bodies' rows.
+func (d *Declaration) complete(entries []catalog.Entry, bodies []catalog.Body, members []*catalog.Entry) {
+	for i := range bodies {
+		body := &d.Bodies[i]
+		bodies[i] = catalog.Body{File: body.File, Digest: &body.Digest, OutputSetDigest: &body.OutputSetDigest}
+	}
+	// Most declarations have one body, whose list then needs no memory of its own.
+	bodies[0].Entries = members[:0]
+	for i := range entries {
+		entry, output := &entries[i], &d.Outputs[i]
+		entry.Digest = &output.Digest
+		entry.Refs = output.Refs
+		entry.Receipt = output.Receipt
+		entry.Body = &bodies[output.Body]
+		entry.Body.Entries = append(entry.Body.Entries, entry)
 	}
 }
 
@@ -72,7 +73,6 @@ func (d *Declaration) source(options Options) catalog.Source {
 		SourcePath:  d.SourcePath,
 		Target:      options.Target,
 		Base:        options.Base,
-		Folder:      d.Folder,
 		Fingerprint: d.Fingerprint,
 		Inputs:      splitInputs(&d.Inputs),
 	}

@@ -14,8 +14,6 @@ type Declaration struct {
 	Path string
 	// SourcePath is that of the file which rows name: a Pack or a script itself, or the source of a sidecar.
 	SourcePath string
-	// Folder holds the shipped files, under pack.AssetsDir.
-	Folder string
 	// Manifest has no Bodies until the declaration is cooked.
 	*cooked.Manifest
 	// Live is nil in a static build.
@@ -31,6 +29,9 @@ type Options struct {
 	Base string
 	// ExternalGUIDs are the assets that the game supplies at run time.
 	ExternalGUIDs []pack.GUID
+	// KeepApart folds nothing. It is for a catalog whose assets are cooked one by one, and whose survivors would keep
+	// changing.
+	KeepApart bool
 }
 
 // A Generation is the outcome of the finalize step.
@@ -39,11 +40,13 @@ type Generation struct {
 	// Declarations are those that were linked, and then that of the builtin meshes if any is used.
 	// The Entries are their assets, in the same order.
 	Declarations []*Declaration
-	// Builtins are the files of BuiltinsFolder, which no cook makes.
-	Builtins []pack.File
+	// Files are those that no cook has made: the bodies that folding may change, with their receipts, and that of the
+	// builtin meshes.
+	Files []pack.File
 }
 
 // Finalize checks declarations as a whole and makes their catalog, which points into the slice.
+// It gives each declaration its linked manifest.
 //
 // Only a driver knows why a cook could miss an asset that exists, so explain words those misses. It may be nil.
 func Finalize(declarations []Declaration, options Options, explain func([]Miss) pack.Diagnostics) Generation {
@@ -55,8 +58,10 @@ func Finalize(declarations []Declaration, options Options, explain func([]Miss) 
 	}
 
 	generation := Generation{Declarations: make([]*Declaration, 0, len(declarations)+1)}
+	survivors := chooseSurvivors(declarations, options)
 	for i := range declarations {
 		declaration := &declarations[i]
+		generation.link(declaration, survivors)
 		diagnostics = append(diagnostics, declaration.Diagnostics.In(declaration.Path)...)
 		generation.Declarations = append(generation.Declarations, declaration)
 	}

@@ -27,7 +27,7 @@ func declared(path string, n int, assetKind string) link.Declaration {
 	manifest := &cooked.Manifest{Inputs: cooked.Inputs{Target: pack.Current}}
 	manifest.Facts.Provenance = `{"provider":"pack","version":"2.0.0"}`
 	manifest.Assets = []pack.Declared{{GUID: guid(n), Kind: assetKind}}
-	return link.Declaration{Path: path, SourcePath: path, Folder: cooked.Folder(path), Manifest: manifest}
+	return link.Declaration{Path: path, SourcePath: path, Manifest: manifest}
 }
 
 // cook gives a declaration's asset a payload with some text, and refs. It returns the body too.
@@ -35,7 +35,8 @@ func cook(d link.Declaration, text string, refs ...pack.Ref) (link.Declaration, 
 	payload := Must(jsondoc.From(map[string]string{"text": text}))
 	d.Fingerprint = pack.DigestOf([]byte(text))
 	d.Outputs = []cooked.Output{{Refs: refs}}
-	files := d.Write([]pack.Asset{{GUID: d.Assets[0].GUID, Payload: payload, Refs: refs}}, new(cooked.Seals), 1)
+	assets := []pack.Asset{{GUID: d.Assets[0].GUID, Payload: payload, Refs: refs}}
+	files := d.Write(assets, cooked.WriteOptions{Seals: new(cooked.Seals), Jobs: 1})
 	return d, files[0].Data
 }
 
@@ -97,7 +98,7 @@ func TestOnlyTheCurrentTargetHasRowsForBuiltins(t *testing.T) {
 	if rows := generation.Entries; len(rows) != 2 || rows[1].GUID != cube {
 		t.Fatalf("got the rows %v", rows)
 	}
-	want := "assets/" + link.BuiltinsFolder + "/" + generation.Builtins[0].Name
+	want := "assets/" + generation.Files[0].Name
 	if url := generation.Entries[1].PackageURL(); url != want {
 		t.Errorf("got %s, want %s", url, want)
 	}
@@ -149,7 +150,7 @@ func TestSnapshotsFollowADeclaration(t *testing.T) {
 		t.Errorf("a failure gives %v", row)
 	}
 	goodName := goodURL[strings.LastIndex(goodURL, "/")+1:]
-	if owner, _ := snapshot.Rows[0].Declaration.File(goodName); owner == nil {
+	if snapshot.File(goodName).Owner == nil {
 		t.Errorf("%s is no longer served", goodURL)
 	}
 }

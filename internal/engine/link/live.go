@@ -5,10 +5,8 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/packcook/packcook/catalog"
-	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -106,33 +104,24 @@ func (d *Declaration) revisionIdentity() (digest, rootID string) {
 // publish gives the declaration's rows their revision, and the URLs that a dev server answers at.
 func (d *Declaration) publish(entries []catalog.Entry) {
 	entries[0].Source.Revision = &d.Live.revision
-	if d.isCooked() {
-		first := 0
-		for position, body := range d.Bodies {
-			entries[first].Body.File = d.bodyName(position)
-			first += body.Count
+	for i := range entries {
+		entry := &entries[i]
+		if d.isCooked() {
+			entry.Body.File = d.bodyName(d.Outputs[i].Body)
+			continue
 		}
-		return
-	}
-	for first := 0; first < len(entries); first += cooked.MaxBodyAssets {
-		end := min(first+cooked.MaxBodyAssets, len(entries))
-		attach(&catalog.Body{File: d.bodyName(first / cooked.MaxBodyAssets), Entries: entries[first:end]})
-	}
-	if good := d.Live.lastKnownGood; good != nil {
-		for i := range entries {
-			entries[i].LastKnownGood = good.bodyNameOf(entries[i].GUID)
+		entry.Body = &catalog.Body{File: entry.GUID.String() + pendingSuffix, Entries: []*catalog.Entry{entry}}
+		if good := d.Live.lastKnownGood; good != nil {
+			entry.LastKnownGood = good.bodyNameOf(entry.GUID)
 		}
 	}
 }
 
-// pendingSuffix ends the name of a body that is not cooked yet.
+// pendingSuffix follows a GUID in the name that stands for its asset's body until that is cooked.
 const pendingSuffix = ".pending" + pack.SuffixPack
 
-// bodyName names a body in a dev server's URLs. No name but a pending one ever stands for two contents.
+// bodyName names a cooked body in a dev server's URLs. It never stands for two contents.
 func (d *Declaration) bodyName(position int) string {
-	if !d.isCooked() {
-		return strconv.Itoa(position) + pendingSuffix
-	}
 	// A body of the current target is served with its generation in it.
 	if d.Inputs.Target == pack.Current {
 		return strconv.Itoa(d.Generation()) + "-" + d.Bodies[position].File
@@ -146,39 +135,29 @@ func (d *Declaration) bodyNameOf(guid pack.GUID) string {
 	if position < 0 {
 		return ""
 	}
-	return d.bodyName(position / cooked.MaxBodyAssets)
+	return d.bodyName(d.Outputs[position].Body)
 }
 
-// PendingBody returns the position of the body that a name stood for before the declaration was cooked.
-func (d *Declaration) PendingBody(name string) (int, bool) {
-	number, isPending := strings.CutSuffix(name, pendingSuffix)
-	position, err := strconv.Atoi(number)
-	last := (len(d.Assets) - 1) / cooked.MaxBodyAssets
-	return position, isPending && err == nil && 0 <= position && position <= last
+// A PublishedFile is one of a declaration's Files. The zero PublishedFile is none.
+type PublishedFile struct {
+	Owner    *Declaration
+	Position int
 }
 
-// File finds a name from a dev server's URL in this declaration or in its last known good state.
-// It returns the one that has it, or nil, and the position among its Files.
-func (d *Declaration) File(name string) (owner *Declaration, position int) {
-	for owner = d; owner != nil; owner = owner.Live.lastKnownGood {
-		stored := owner.storedName(name)
-		position = slices.IndexFunc(owner.Files, func(file pack.FileInfo) bool { return file.Name == stored })
-		if position >= 0 {
-			return owner, position
-		}
+// Info describes the file as it is stored.
+func (f PublishedFile) Info() pack.FileInfo { return f.Owner.Files[f.Position] }
+
+// Open returns the file as it is stored.
+func (f PublishedFile) Open() (io.ReadSeekCloser, error) { return f.Owner.Live.Open(f.Info().Name) }
+
+// listFiles adds the declaration's files under the names that a dev server's URLs give them.
+func (d *Declaration) listFiles(byName map[string]PublishedFile) {
+	for position, file := range d.Files {
+		byName[file.Name] = PublishedFile{Owner: d, Position: position}
 	}
-	return nil, -1
-}
-
-// storedName undoes bodyName. It returns "" for the stored name of a body that is published under another.
-func (d *Declaration) storedName(published string) string {
 	for position, body := range d.Bodies {
-		if d.bodyName(position) == published {
-			return body.File
-		}
-		if body.File == published {
-			return ""
-		}
+		file := byName[body.File]
+		delete(byName, body.File)
+		byName[d.bodyName(position)] = file
 	}
-	return published
 }

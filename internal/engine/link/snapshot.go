@@ -2,6 +2,8 @@ package link
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/format/jsonout"
@@ -14,9 +16,13 @@ type Snapshot struct {
 	Rows []Row
 
 	// clock is the time at which the rows that changed last were observed. It rises with every snapshot.
-	clock    int64
-	byGUID   map[pack.GUID]int
-	byFolder map[string][]Row
+	clock  int64
+	byGUID map[pack.GUID]int
+	byPath map[string][]Row
+
+	// files is made at the first request for one, which keeps it off the path from a save to its delta.
+	listing sync.Once
+	files   map[string]PublishedFile
 }
 
 // A Row is an entry of a snapshot, with its text.
@@ -30,10 +36,10 @@ type Row struct {
 // and completes its entries. Rows that change are observed at now, in milliseconds, or else just after any before.
 func (s *Snapshot) Next(generation Generation, now int64) *Snapshot {
 	next := &Snapshot{
-		Rows:     make([]Row, 0, len(generation.Entries)),
-		clock:    max(now, s.clock+1),
-		byGUID:   make(map[pack.GUID]int, len(generation.Entries)),
-		byFolder: make(map[string][]Row, len(s.byFolder)),
+		Rows:   make([]Row, 0, len(generation.Entries)),
+		clock:  max(now, s.clock+1),
+		byGUID: make(map[pack.GUID]int, len(generation.Entries)),
+		byPath: make(map[string][]Row, len(s.byPath)),
 	}
 	var scratch []byte
 	for _, declaration := range generation.Declarations {
@@ -42,10 +48,10 @@ func (s *Snapshot) Next(generation Generation, now int64) *Snapshot {
 		}
 		first := len(next.Rows)
 		entries := generation.Entries[first : first+len(declaration.Assets)]
-		unchanged := declaration.follow(s.Declaration(declaration.Folder), next.clock)
+		unchanged := declaration.follow(s.declarationAt(declaration.Path), next.clock)
 		declaration.publish(entries)
 
-		before := s.byFolder[declaration.Folder]
+		before := s.byPath[declaration.Path]
 		for i := range entries {
 			row := Row{Entry: &entries[i], Declaration: declaration}
 			if unchanged {
@@ -57,7 +63,7 @@ func (s *Snapshot) Next(generation Generation, now int64) *Snapshot {
 			next.byGUID[row.GUID] = len(next.Rows)
 			next.Rows = append(next.Rows, row)
 		}
-		next.byFolder[declaration.Folder] = next.Rows[first:]
+		next.byPath[declaration.Path] = next.Rows[first:]
 	}
 	return next
 }
@@ -70,15 +76,42 @@ func (s *Snapshot) Row(guid pack.GUID) *Row {
 	return nil
 }
 
-// RowsOf returns the rows of the declaration whose files lie in a folder.
-func (s *Snapshot) RowsOf(folder string) []Row { return s.byFolder[folder] }
-
-// Declaration returns the declaration whose files lie in a folder, or nil.
-func (s *Snapshot) Declaration(folder string) *Declaration {
-	if rows := s.byFolder[folder]; len(rows) > 0 {
+func (s *Snapshot) declarationAt(path string) *Declaration {
+	if rows := s.byPath[path]; len(rows) > 0 {
 		return rows[0].Declaration
 	}
 	return nil
+}
+
+// File finds the name from a dev server's URL among the declarations and their last known good states.
+func (s *Snapshot) File(name string) PublishedFile {
+	s.listing.Do(func() {
+		s.files = make(map[string]PublishedFile, len(s.Rows))
+		for _, rows := range s.byPath {
+			if declaration := rows[0].Declaration.lastCooked(); declaration != nil {
+				declaration.listFiles(s.files)
+			}
+		}
+	})
+	return s.files[name]
+}
+
+// Pending returns the row that a name stood for before its asset was cooked, or nil.
+func (s *Snapshot) Pending(name string) *Row {
+	text, isPending := strings.CutSuffix(name, pendingSuffix)
+	if guid, ok := pack.ParseGUID(text); ok && isPending {
+		return s.Row(guid)
+	}
+	return nil
+}
+
+// Siblings returns the rows of a row's body.
+func (s *Snapshot) Siblings(row *Row) []Row {
+	rows := make([]Row, len(row.Body.Entries))
+	for i, entry := range row.Body.Entries {
+		rows[i] = *s.Row(entry.GUID)
+	}
+	return rows
 }
 
 // AppendRows appends rows as a JSON array.

@@ -39,8 +39,8 @@ type Driver[P any] interface {
 	// Place puts the files of a manifest into the output. write gives each by its position.
 	// Its error ends the pass, unless it is one that write returned.
 	Place(step *Step[P], result Placing) (P, error)
-	// Open reads back one of the files that were placed for a declaration.
-	Open(subject *action.Subject, placement P, name string) ([]byte, error)
+	// Open reads back one of the files that it has placed.
+	Open(placement P, name string) ([]byte, error)
 	// Cook runs the step's producer, which is usually attempt.Reader.Cook.
 	Cook(ctx context.Context, attempt Attempt) (*action.Product, error)
 	// Settled is told of each step whose result is known to be final before the pass ends.

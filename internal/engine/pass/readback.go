@@ -30,7 +30,7 @@ type shelf[P any] struct {
 // open returns one of the step's files.
 func (s *shelf[P]) open(ctx context.Context, name string) ([]byte, error) {
 	listed := slices.IndexFunc(s.manifest.Files, func(file pack.FileInfo) bool { return file.Name == name })
-	data, err := s.pass.driver.Open(s.subject, s.placement, name)
+	data, err := s.pass.driver.Open(s.placement, name)
 	if err == nil && listed >= 0 && sha256.Sum256(data) == s.manifest.Files[listed].Digest {
 		return data, nil
 	}
