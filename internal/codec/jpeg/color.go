@@ -15,8 +15,11 @@ const (
 	ycck
 )
 
-// opaque is full alpha in an RGBA pixel that is read as a little-endian word.
-const opaque = 0xff << 24
+// putPixel writes an opaque pixel, of a colour that has red in its lowest byte.
+func putPixel(dst []byte, x int, color uint32) {
+	// If alpha were set with | instead of +, the compiler would write it with a store of its own, which is slower.
+	binary.LittleEndian.PutUint32(dst[4*x:4*x+4:4*x+4], color+0xff<<24)
+}
 
 // convert fills dst with RGBA pixels, from a row of each component.
 func (c colorSpace) convert(dst []byte, rows *[4][]byte) {
@@ -38,14 +41,14 @@ func (c colorSpace) convert(dst []byte, rows *[4][]byte) {
 
 func convertGray(dst, levels []byte) {
 	for x, level := range levels {
-		binary.LittleEndian.PutUint32(dst[4*x:4*x+4], uint32(level)*0x010101|opaque)
+		putPixel(dst, x, uint32(level)*0x010101)
 	}
 }
 
 func interleave(dst, red, green, blue []byte) {
 	green, blue = green[:len(red)], blue[:len(red)]
 	for x := range red {
-		binary.LittleEndian.PutUint32(dst[4*x:4*x+4], uint32(red[x])|uint32(green[x])<<8|uint32(blue[x])<<16|opaque)
+		putPixel(dst, x, uint32(red[x])|uint32(green[x])<<8|uint32(blue[x])<<16)
 	}
 }
 
@@ -67,23 +70,40 @@ const (
 	bluePerCb  = 116130 // 1.772
 )
 
-// clamped maps a level from −256 to 767, with 256 added, to the nearest byte.
-var clamped = func() (table [1024]byte) {
-	for i := range table {
-		table[i] = byte(min(max(i-256, 0), 255))
+// The portable conversion works out all three colours in one word, as the sum of a term for each component. Each
+// colour has ten bits, in which a level of 0 is stored as 256. Below green are the 16 bits of its fraction, since
+// it is rounded only after two terms are added.
+const (
+	redLane, blueLane, greenFraction, greenLane = 0, 16, 32, 48
+
+	everyLane = 1<<redLane | 1<<blueLane | 1<<greenLane
+)
+
+// cbTerms and crTerms have the term for each value of those components.
+var cbTerms, crTerms = func() (cbTerms, crTerms [256]int64) {
+	const half = 1 << 15
+	for i := range cbTerms {
+		chroma := int64(i - 128)
+		blue := (bluePerCb*chroma + half) >> 16
+		red := (redPerCr*chroma + half) >> 16
+		cbTerms[i] = blue<<blueLane + (greenPerCb*chroma+half)<<greenFraction + 256*everyLane
+		crTerms[i] = red<<redLane + (greenPerCr*chroma)<<greenFraction
 	}
-	return table
+	return cbTerms, crTerms
 }()
 
 func convertYCbCrPortable(dst, lumas, blues, reds []byte) {
-	const roundedOffset = 256<<16 + 1<<15
 	blues, reds = blues[:len(lumas)], reds[:len(lumas)]
 	for x, luma := range lumas {
-		level := int32(luma)<<16 + roundedOffset
-		cb, cr := int32(blues[x])-128, int32(reds[x])-128
-		r := clamped[(level+redPerCr*cr)>>16&1023]
-		g := clamped[(level+greenPerCb*cb+greenPerCr*cr)>>16&1023]
-		b := clamped[(level+bluePerCb*cb)>>16&1023]
-		binary.LittleEndian.PutUint32(dst[4*x:4*x+4], uint32(r)|uint32(g)<<8|uint32(b)<<16|opaque)
+		colors := int64(luma)*everyLane + cbTerms[blues[x]] + crTerms[reds[x]]
+		// Bit 8 of a colour is set if it is from 0 to 255, and bit 9 if it is higher.
+		if colors&(256*everyLane) != 256*everyLane {
+			inRange := colors >> 8 & everyLane
+			tooHigh := colors >> 9 & everyLane
+			colors = colors&(inRange*0xff) | tooHigh*0xff
+		}
+		redAndBlue := uint32(colors) & 0xff00ff
+		green := uint32(colors>>(greenLane-8)) & 0xff00
+		putPixel(dst, x, redAndBlue|green)
 	}
 }

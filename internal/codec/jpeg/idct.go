@@ -1,5 +1,7 @@
 package jpeg
 
+import "encoding/binary"
+
 // The inverse DCT is the factorisation of Loeffler, Ligtenberg and Moschytz, with twelve multiplications. It runs
 // down the columns and then along the rows. Its precision and rounding are libjpeg's, and so are its samples.
 //
@@ -38,43 +40,50 @@ func inverseDCTPortable(dst []byte, stride int, blocks []block, steps *quantizer
 	var columns [8][8]int32
 	for i := range blocks {
 		b := &blocks[i]
-		flat := transformColumns(&columns, b, steps)
-		for y := range 8 {
-			samples := (*[8]byte)(dst[y*stride+8*i:])
-			if flat {
-				level := toSample(columns[0][y]>>columnShift<<factorBits + rowBias)
-				*samples = [8]byte{level, level, level, level, level, level, level, level}
-				continue
-			}
-			at := func(x int) int32 { return columns[x][y] >> columnShift }
-			var row [8]int32
-			transform(&row, rowBias, at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7))
-			samples[0], samples[1] = toSample(row[0]), toSample(row[1])
-			samples[2], samples[3] = toSample(row[2]), toSample(row[3])
-			samples[4], samples[5] = toSample(row[4]), toSample(row[5])
-			samples[6], samples[7] = toSample(row[6]), toSample(row[7])
+		if [63]int16(b[1:]) == [63]int16{} {
+			writeFlat(dst[8*i:], stride, int32(b[0])*steps[0])
+			continue
 		}
+		transformColumns(&columns, b, steps)
+		transformRows(dst[8*i:], stride, &columns)
 	}
 }
 
-// transformColumns dequantizes and transforms each column of a block. It reports whether all columns but the first
-// are zero, in which case each row of samples has one level.
-func transformColumns(columns *[8][8]int32, b *block, steps *quantizer) (flat bool) {
-	var others int16
+// writeFlat writes a block that has only a DC coefficient, and so has one level.
+func writeFlat(dst []byte, stride int, dc int32) {
+	column := (dc<<factorBits + columnBias) >> columnShift
+	row := uint64(toSample(column<<factorBits+rowBias)) * 0x0101010101010101
+	for y := range 8 {
+		binary.LittleEndian.PutUint64(dst[y*stride:], row)
+	}
+}
+
+// transformColumns dequantizes and transforms each column of a block. Most have only their first coefficient.
+func transformColumns(columns *[8][8]int32, b *block, steps *quantizer) {
 	for x := range 8 {
 		at := func(y int) int32 { return int32(b[8*y+x]) * steps[8*y+x] }
-		lower := b[8+x] | b[16+x] | b[24+x] | b[32+x] | b[40+x] | b[48+x] | b[56+x]
-		if x > 0 {
-			others |= b[x] | lower
-		}
-		if lower == 0 {
-			level := at(0)<<factorBits + columnBias
-			columns[x] = [8]int32{level, level, level, level, level, level, level, level}
+		out := &columns[x]
+		if b[8+x]|b[16+x]|b[24+x]|b[32+x]|b[40+x]|b[48+x]|b[56+x] != 0 {
+			transform(out, columnBias, at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7))
 			continue
 		}
-		transform(&columns[x], columnBias, at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7))
+		level := at(0)<<factorBits + columnBias
+		out[0], out[1], out[2], out[3] = level, level, level, level
+		out[4], out[5], out[6], out[7] = level, level, level, level
 	}
-	return others == 0
+}
+
+func transformRows(dst []byte, stride int, columns *[8][8]int32) {
+	var row [8]int32
+	for y := range 8 {
+		at := func(x int) int32 { return columns[x][y] >> columnShift }
+		transform(&row, rowBias, at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7))
+		samples := (*[8]byte)(dst[y*stride:])
+		samples[0], samples[1] = toSample(row[0]), toSample(row[1])
+		samples[2], samples[3] = toSample(row[2]), toSample(row[3])
+		samples[4], samples[5] = toSample(row[4]), toSample(row[5])
+		samples[6], samples[7] = toSample(row[6]), toSample(row[7])
+	}
 }
 
 // transform is the inverse DCT of eight values. The results are scaled by 2^factorBits, and have bias added.

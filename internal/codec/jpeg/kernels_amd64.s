@@ -3,7 +3,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// Each function here follows its portable namesake step by step. The destination is the last operand, and
+// Each function here does the arithmetic of its portable namesake. The destination is the last operand, and
 // VPSUBD a, b, c computes b − a.
 
 // transposeBytes turns each half of a register, seen as 4×4 bytes, about its diagonal.

@@ -2,16 +2,21 @@ package jpeg
 
 import "encoding/binary"
 
+// A word can be seen as four lanes of 16 bits. With a sample in each, there is room for their sums, so one
+// operation works on four samples.
+const (
+	laneOnes  = 0x0001000100010001
+	laneBytes = 0xff * laneOnes
+)
+
 // blendRows writes three parts of near and one part of far. It adds bias before it divides.
 func blendRows(dst, near, far []byte, bias int) {
-	// Every other byte of a word leaves room for the sums, so two steps blend eight samples.
-	const lanes = 0x00ff00ff00ff00ff
-	biases := uint64(bias) * (lanes / 0xff)
+	biases := uint64(bias) * laneOnes
 	x := 0
 	for ; x+8 <= len(near); x += 8 {
 		n, f := binary.LittleEndian.Uint64(near[x:]), binary.LittleEndian.Uint64(far[x:])
-		even := (3*(n&lanes) + f&lanes + biases) >> 2 & lanes
-		odd := (3*(n>>8&lanes) + f>>8&lanes + biases) >> 2 & lanes
+		even := (3*(n&laneBytes) + f&laneBytes + biases) >> 2 & laneBytes
+		odd := (3*(n>>8&laneBytes) + f>>8&laneBytes + biases) >> 2 & laneBytes
 		binary.LittleEndian.PutUint64(dst[x:], even|odd<<8)
 	}
 	for ; x < len(near); x++ {
@@ -32,14 +37,32 @@ func doubleWidth(dst, near, far []byte, leftBias, rightBias int) {
 // fillGapsPortable writes the two samples of doubleWidth that lie between each two neighbours.
 func fillGapsPortable(dst, near, far []byte, leftBias, rightBias int) {
 	far = far[:len(near)]
-	before := 3*int(near[0]) + int(far[0])
-	for x := 1; x < len(near); x++ {
-		after := 3*int(near[x]) + int(far[x])
-		gap := dst[2*x-2 : 2*x : 2*x]
-		gap[0] = byte((3*before + after + rightBias) >> 4)
-		gap[1] = byte((before + 3*after + leftBias) >> 4)
-		before = after
+	blend := func(x int) uint64 { return 3*uint64(near[x]) + uint64(far[x]) }
+	leftBiases, rightBiases := uint64(leftBias)*laneOnes, uint64(rightBias)*laneOnes
+	// gaps takes the samples on either side of a gap in each lane, and returns the two that fill it.
+	gaps := func(before, after uint64) uint64 {
+		first := (3*before + after + rightBiases) >> 4 & laneBytes
+		second := (before + 3*after + leftBiases) >> 4 & laneBytes
+		return first | second<<8
 	}
+
+	last := blend(0)
+	x := 1
+	for ; x+4 <= len(near); x += 4 {
+		after := 3*spread(near[x:x+4:x+4]) + spread(far[x:x+4:x+4])
+		binary.LittleEndian.PutUint64(dst[2*x-2:2*x+6:2*x+6], gaps(after<<16|last, after))
+		last = after >> 48
+	}
+	for ; x < len(near); x++ {
+		binary.LittleEndian.PutUint16(dst[2*x-2:], uint16(gaps(blend(x-1), blend(x))))
+	}
+}
+
+// spread puts four samples in the four lanes of a word.
+func spread(samples []byte) uint64 {
+	word := uint64(binary.LittleEndian.Uint32(samples))
+	word = (word | word<<16) & 0x0000ffff0000ffff
+	return (word | word<<8) & laneBytes
 }
 
 // repeatSamples fills dst from a row that has across samples for every maxAcross of dst's.
