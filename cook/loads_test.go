@@ -101,7 +101,7 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 			"#?RADIANCE\n\n-Y 1 +X 1\nx",
 			"cut short",
 		},
-		"song.mid.meta.json": {pack.CodeSourceInvalid, Sidecar(28, "audio", "audio", nil), "MThd", ".ogg"},
+		"song.mid.meta.json": {pack.CodeSourceInvalid, Sidecar(28, "audio", "audio", nil), "MThd", "MIDI"},
 	}
 	files := starter()
 	for name, b := range broken {

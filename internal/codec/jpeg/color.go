@@ -15,10 +15,12 @@ const (
 	ycck
 )
 
+// opaque is full alpha in a pixel. If it were a constant, the compiler would split the store of a pixel in three.
+var opaque uint32 = 0xff << 24
+
 // putPixel writes an opaque pixel, of a colour that has red in its lowest byte.
 func putPixel(dst []byte, x int, color uint32) {
-	// If alpha were set with | instead of +, the compiler would write it with a store of its own, which is slower.
-	binary.LittleEndian.PutUint32(dst[4*x:4*x+4:4*x+4], color+0xff<<24)
+	binary.LittleEndian.PutUint32(dst[4*x:4*x+4:4*x+4], color|opaque)
 }
 
 // convert fills dst with RGBA pixels, from a row of each component.

@@ -1,25 +1,21 @@
-// Package audio is the `audio` importer. It ships the file unchanged, for the browser to decode.
+// Package audio is the `audio` importer. It ships a sound as a file for the browser to decode.
+//
+// The content decides what a source is, whatever it is called. One that browsers decode ships unchanged. Any other
+// is converted if package sound can do that, and is otherwise an error. The importer has no settings.
 package audio
 
 import (
 	"cmp"
 	"context"
-	"maps"
-	"path"
-	"slices"
-	"strconv"
-	"strings"
+	"errors"
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/setting"
+	"github.com/packcook/packcook/internal/codec/sound"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
-
-var mediaTypes = map[string]string{
-	".wav": "audio/wav", ".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".oga": "audio/ogg", ".opus": "audio/ogg",
-	".flac": "audio/flac", ".m4a": "audio/mp4", ".aac": "audio/aac", ".webm": "audio/webm",
-}
 
 // Producer handles sidecars whose importer is "audio".
 type Producer struct{}
@@ -28,47 +24,72 @@ type Producer struct{}
 func (Producer) Name() string { return "audio" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "audio/1" }
+func (Producer) Version() string { return "audio/2" }
 
 // SelfContained implements producer.SelfContained.
 func (Producer) SelfContained() {}
 
-// Extensions implements producer.Importer. It leaves out .webm, which is more often a video.
+// Quick implements producer.Quick. Even converting a sound takes less time than downloading the result.
+func (Producer) Quick(jsondoc.Value, int) bool { return true }
+
+// Extensions implements producer.Importer. It leaves out .mp4 and .webm, which are more often videos.
 func (Producer) Extensions() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(mediaTypes)), func(extension string) bool { return extension == ".webm" })
+	return []string{".aac", ".aif", ".aifc", ".aiff", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav"}
 }
 
-// Outline implements producer.Importer.
-func (Producer) Outline(string, []byte) (producer.Outline, error) {
-	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.Audio}}}, nil
+// Outline implements producer.Importer. It looks at the content, so that a file that is no sound gets no sidecar.
+func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
+	_, err := open(name, source)
+	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.Audio}}}, err
 }
 
 // Produce implements producer.Producer.
-func (Producer) Produce(_ context.Context, job *producer.Job) ([]pack.Asset, error) {
-	name := job.Document.Source
-	mediaType, ok := mediaTypes[strings.ToLower(path.Ext(name))]
-	if !ok {
-		return nil, pack.Fault(pack.CodeSourceInvalid, name, "a file that ends in "+pack.Alternatives(slices.Sorted(maps.Keys(mediaTypes))),
-			strconv.Quote(path.Ext(name)), "convert the sound to one of these formats")
+func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
+	setting.CheckNames(job.Checker, job.Document.Root.Get("importSettings"))
+	file, err := open(job.Document.Source, job.Source)
+	if err != nil {
+		return nil, err
 	}
-	if len(job.Source) == 0 {
-		return nil, pack.Fault(pack.CodeSourceInvalid, name, "sound", "an empty file", "export it again")
+	if file.Memory > 0 {
+		if err := job.Reserve(ctx, int64(len(job.Source))+file.Memory); err != nil {
+			return nil, err
+		}
 	}
+	artifact := pack.Artifact{
+		Key:       "source",
+		MediaType: file.MediaType,
+		Codec:     pack.Codec{Name: "browser-audio"},
+		Data:      file.Playable(),
+	}
+
 	var assets []pack.Asset
 	for _, declared := range job.Document.Assets {
 		if declared.Kind != kind.Audio {
 			continue
 		}
-		payload, err := jsondoc.From(map[string]string{"kind": kind.Audio, "mediaType": mediaType, "sourceKey": cmp.Or(declared.SourceKey, declared.GUID.String())})
+		payload, err := jsondoc.From(map[string]string{
+			"kind":      kind.Audio,
+			"mediaType": file.MediaType,
+			"sourceKey": cmp.Or(declared.SourceKey, declared.GUID.String()),
+		})
 		if err != nil {
 			return nil, err
 		}
-		assets = append(assets, pack.Asset{GUID: declared.GUID, Payload: payload, Artifacts: []pack.Artifact{
-			{Key: "source", MediaType: mediaType, Codec: pack.Codec{Name: "browser-audio"}, Data: job.Source},
-		}})
+		assets = append(assets, pack.Asset{GUID: declared.GUID, Payload: payload, Artifacts: []pack.Artifact{artifact}})
 	}
 	return assets, nil
 }
 
-// Quick implements producer.Quick. A sound is only copied.
-func (Producer) Quick(jsondoc.Value, int) bool { return true }
+// open recognises a source, or says why no browser could play it.
+func open(name string, source []byte) (*sound.File, error) {
+	file, err := sound.Open(source)
+	if err == nil {
+		return file, nil
+	}
+	hint := "export or download it again, as WAV, MP3, Ogg, FLAC or AAC"
+	if errors.Is(err, sound.ErrTruncated) || errors.Is(err, sound.ErrEmpty) {
+		hint = "restore the file, or export it again"
+	}
+	fault := pack.Fault(pack.CodeSourceInvalid, name, "a sound that browsers decode", err.Error(), hint)
+	return nil, fault.Saying("%s cannot ship as a sound: found %v", name, err)
+}

@@ -1,0 +1,66 @@
+package audio_test
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/producer/audio"
+	. "github.com/packcook/packcook/internal/testkit/fixture"
+)
+
+const webPage = "<!doctype html><title>Not found</title>"
+
+// build cooks one source, and returns the output folder and the diagnostics.
+func build(t *testing.T, name, source string, sidecar Object) (out, diagnostics string) {
+	dir := t.TempDir()
+	Files{"assets/" + name: source, "assets/" + name + ".meta.json": Sidecar(1, "audio", "audio", sidecar)}.Write(dir)
+	result := Must(cook.Build(context.Background(), cook.Options{Project: dir, Producers: standard.Producers()}))
+	return filepath.Join(dir, "dist"), result.Diagnostics.Text()
+}
+
+func TestTheContentGivesTheMediaType(t *testing.T) {
+	for _, name := range []string{"beep.mp3", "beep.bin"} {
+		out, _ := build(t, name, Sound("beep"), nil)
+		asset := Load(t, out)[GUID(1)]
+		want := Object{
+			"payload":   Object{"mediaType": "audio/wav"},
+			"artifacts": Object{"source": Object{"mediaType": "audio/wav"}},
+		}
+		if !Near(asset.Entry, want, 0) || string(asset.Artifacts["source"]) != Sound("beep") {
+			t.Errorf("%s ships as %v", name, asset.Entry)
+		}
+	}
+}
+
+func TestADPCMShipsAsPCM(t *testing.T) {
+	// The file is mono IMA ADPCM at 8000 Hz. Its one block has only a header, with the sample 0x1234.
+	format := RIFFChunk("fmt ", "\x11\x00\x01\x00\x40\x1f\x00\x00\x00\x00\x00\x00\x04\x00\x04\x00")
+	out, _ := build(t, "old.wav", RIFFChunk("RIFF", "WAVE"+format+RIFFChunk("data", "\x34\x12\x00\x00")), nil)
+
+	pcm := RIFFChunk("fmt ", "\x01\x00\x01\x00\x40\x1f\x00\x00\x80\x3e\x00\x00\x02\x00\x10\x00")
+	want := RIFFChunk("RIFF", "WAVE"+pcm+RIFFChunk("data", "\x34\x12"))
+	if got := Load(t, out)[GUID(1)].Artifacts["source"]; string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAWebPageIsRefused(t *testing.T) {
+	_, got := build(t, "song.mp3", webPage, nil)
+	if !strings.Contains(got, "song.mp3 cannot ship as a sound: found a web page [source-validation-failed]") {
+		t.Error(got)
+	}
+	if _, err := (audio.Producer{}).Outline("song.mp3", []byte(webPage)); err == nil {
+		t.Error("it would get a sidecar")
+	}
+}
+
+func TestAMisspelledSettingIsRefused(t *testing.T) {
+	_, got := build(t, "beep.wav", Sound("beep"), Object{"importSettings": Object{"playbak": "buffer"}})
+	if !strings.Contains(got, `did you mean "playback"`) {
+		t.Error(got)
+	}
+}
