@@ -1,13 +1,17 @@
 package uastc
 
-func decodeBlock(s bitString) (texels [16]texel, valid bool) {
-	var b block
+// modeOf returns the mode whose code a block starts with, or nil for the reserved code.
+func modeOf(s bitString) *mode {
 	for i := range modes {
 		if m := &modes[i]; s.low&(1<<m.codeBits-1) == uint64(m.code) {
-			b.mode = m
-			break
+			return m
 		}
 	}
+	return nil
+}
+
+func decodeBlock(s bitString) (texels [16]texel, valid bool) {
+	b := block{mode: modeOf(s)}
 	if b.mode == nil {
 		return texels, false
 	}
@@ -18,27 +22,26 @@ func decodeBlock(s bitString) (texels [16]texel, valid bool) {
 		}
 		return texels, true
 	}
-	if valid = b.unpack(&s); valid {
-		b.texels(&texels)
+	if !b.unpack(&s) {
+		return texels, false
 	}
-	return texels, valid
+	b.texels(&texels)
+	return texels, true
 }
 
+// unpack reads what follows the code of the block's mode.
 func (b *block) unpack(s *bitString) (valid bool) {
 	m := b.mode
-	if s.take(9); !m.fewHints {
-		s.take(6)
-	}
-	if m.channels != 3 {
-		s.take(8)
-	}
+	s.take(m.hintBits())
 	if m.partitions != nil {
-		if b.partition = s.take(m.partitions.indexBits); b.partition >= len(m.partitions.list) {
+		b.partition = s.take(m.partitions.indexBits)
+		if b.partition >= len(m.partitions.list) {
 			return false
 		}
 	}
-	if b.second = alpha; m.namesItsChannel() {
-		b.second = s.take(2)
+	b.secondChannel = alpha
+	if m.namesItsChannel() {
+		b.secondChannel = s.take(2)
 	}
 	b.unpackEnds(s)
 	anchors := b.layout().anchors
@@ -50,14 +53,17 @@ func (b *block) unpack(s *bitString) (valid bool) {
 	return true
 }
 
+// unpackEnds is the reverse of packEnds.
 func (b *block) unpackEnds(s *bitString) {
-	m, scale := b.mode, b.mode.ends
-	var digits [18]int
+	m := b.mode
+	scale := m.ends
+	var digits [maxEndCodes]int
 	for rest := digits[:2*m.channels*m.subsets()]; len(rest) > 0 && scale.radix > 1; {
 		count, width := scale.group(len(rest))
 		field := s.take(width)
 		for i := range count {
-			rest[i], field = field%scale.radix, field/scale.radix
+			rest[i] = field % scale.radix
+			field /= scale.radix
 		}
 		rest = rest[count:]
 	}
@@ -66,10 +72,11 @@ func (b *block) unpackEnds(s *bitString) {
 		for _, c := range m.storedChannels() {
 			lanes := only(c, 1)
 			if m.channels == 2 && c != alpha {
-				lanes = ones & rgb
+				lanes = ones & rgb // One value stands for all of grey.
 			}
 			for end := range 2 {
-				b.ends[subset][end] |= lanes * texel(scale.value[next[end]<<scale.bits|s.take(scale.bits)])
+				code := next[end]<<scale.bits | s.take(scale.bits)
+				b.ends[subset][end] |= lanes * texel(scale.value[code])
 			}
 			next = next[2:]
 		}

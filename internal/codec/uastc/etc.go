@@ -1,14 +1,16 @@
 package uastc
 
-// A transcoder to ETC1 splits a block in two halves, takes each one's mean for
-// its base colour, and adds to that one of four steps of brightness for each
-// texel. It searches for nothing: the hints make its choices.
-
+// etcHints are for a transcoder to ETC1. It splits a block in two halves, takes each one's mean for its base colour,
+// and adds to that one of four steps of brightness for each texel. It searches for nothing: the hints make its choices.
 type etcHints struct {
-	flip         uint8 // 1 for upper and lower halves, 0 for left and right
-	differential uint8 // 1 for bases of five bits that are close, 0 for any two of four bits
-	tables       [2]uint8
-	bias         uint8
+	// flip is 1 for upper and lower halves, and 0 for left and right.
+	flip uint8
+	// differential is 1 for bases of five bits that are close to each other, and 0 for any two of four bits.
+	differential uint8
+	// tables has each half's position in etcSteps.
+	tables [2]uint8
+	// bias is the code of one of etcBiases.
+	bias uint8
 }
 
 func (h etcHints) fields() uint64 {
@@ -24,7 +26,16 @@ type etcBias struct {
 	moves [2]int
 }
 
-var etcBiases = [...]etcBias{{13, [2]int{0, 0}}, {0, [2]int{-1, -1}}, {26, [2]int{1, 1}}, {27, [2]int{-1, 0}}, {28, [2]int{1, -1}}, {29, [2]int{0, 1}}, {30, [2]int{0, -1}}, {31, [2]int{1, 0}}}
+var etcBiases = [...]etcBias{
+	{code: 13, moves: [2]int{0, 0}},
+	{code: 0, moves: [2]int{-1, -1}},
+	{code: 26, moves: [2]int{1, 1}},
+	{code: 27, moves: [2]int{-1, 0}},
+	{code: 28, moves: [2]int{1, -1}},
+	{code: 29, moves: [2]int{0, 1}},
+	{code: 30, moves: [2]int{0, -1}},
+	{code: 31, moves: [2]int{1, 0}},
+}
 
 // etcHalves lists the texels of each half, for each flip.
 var etcHalves = [2][2][8]uint8{
@@ -32,11 +43,11 @@ var etcHalves = [2][2][8]uint8{
 	{{0, 1, 2, 3, 4, 5, 6, 7}, {8, 9, 10, 11, 12, 13, 14, 15}},
 }
 
-// A lossByTable has a lane of 21 bits for each table.
+// A lossByTable has a lane of 21 bits for each of the eight tables, so three additions sum the losses of them all.
 type lossByTable struct{ first, second, third uint64 }
 
-// stepLoss is the squared error of a texel, by its distance in brightness from
-// the base. The second part is for black and white, which a step may overshoot.
+// stepLoss is the squared error of a texel, by its distance in brightness from the base. Its second half is for black
+// and white, which a step may overshoot at no cost.
 var stepLoss [2 * 256]lossByTable
 
 // etcBases gives the colour of a base, by its number of bits less four and its value.
@@ -53,7 +64,7 @@ func prepareETC() {
 			}
 			words[table/3] |= uint64(miss*miss) << (table % 3 * 21)
 		}
-		stepLoss[i] = lossByTable{words[0], words[1], words[2]}
+		stepLoss[i] = lossByTable{first: words[0], second: words[1], third: words[2]}
 	}
 	for differential := range etcBases {
 		for value := range 16 << differential {
@@ -66,10 +77,12 @@ func prepareETC() {
 type etcHalf struct {
 	sum        texel
 	brightness [8]int
-	extreme    [8]int // 256 for black and white
-	base       [3]int
+	// extreme is 256 for a texel that is nearly black or white, which selects the second half of stepLoss.
+	extreme [8]int
+	base    [3]int
 }
 
+// chooseETC returns the hints for a block's decoded texels. biased says that its mode has room for a bias.
 func chooseETC(texels *[16]texel, biased bool) (h etcHints) {
 	var halves [2]etcHalf
 	h.flip = split(texels, &halves)
@@ -86,7 +99,7 @@ func chooseETC(texels *[16]texel, biased bool) (h etcHints) {
 		return h
 	}
 	for n := range halves {
-		h.tables[n] = uint8(halves[n].rate(&halves[n].base, h.differential) & 7)
+		h.tables[n] = halves[n].rate(&halves[n].base, h.differential).table()
 	}
 	return h
 }
@@ -97,7 +110,10 @@ func split(texels *[16]texel, halves *[2]etcHalf) (flip uint8) {
 	for n, i := range [4]int{0, 2, 8, 10} {
 		quarters[n] = texels[i]&rgb + texels[i+1]&rgb + texels[i+4]&rgb + texels[i+5]&rgb
 	}
-	sums := [2][2]texel{{quarters[0] + quarters[2], quarters[1] + quarters[3]}, {quarters[0] + quarters[1], quarters[2] + quarters[3]}}
+	sums := [2][2]texel{
+		{quarters[0] + quarters[2], quarters[1] + quarters[3]},
+		{quarters[0] + quarters[1], quarters[2] + quarters[3]},
+	}
 	if squaredDistance(sums[1][:1], sums[1][1:]) > squaredDistance(sums[0][:1], sums[0][1:]) {
 		flip = 1
 	}
@@ -105,16 +121,19 @@ func split(texels *[16]texel, halves *[2]etcHalf) (flip uint8) {
 		half := &halves[n]
 		half.sum = sums[flip][n]
 		for i, place := range &etcHalves[flip][n] {
-			brightness := (int(uint16(texels[place&15]*(ones&rgb)>>32)) + 1) / 3
-			half.brightness[i], half.extreme[i] = brightness, ((brightness+4)^(brightness-4))&256
+			total := int(uint16(texels[place&15] * (ones & rgb) >> 32)) // The product's third lane sums the colours.
+			brightness := (total + 1) / 3
+			half.brightness[i] = brightness
+			half.extreme[i] = ((brightness + 4) ^ (brightness - 4)) & 256
 		}
 	}
 	return flip
 }
 
+// chooseBias rates each half with its base moved down, left alone and moved up, and takes the best pair of moves.
 func (h *etcHints) chooseBias(halves *[2]etcHalf) {
 	var moved [2][3][3]int
-	var ratings [2][3]int
+	var ratings [2][3]rating
 	limit := 16<<h.differential - 1
 	for n := range halves {
 		for move := range 3 {
@@ -126,9 +145,13 @@ func (h *etcHints) chooseBias(halves *[2]etcHalf) {
 	}
 	least := 1 << 30
 	for _, bias := range &etcBiases {
-		first, second := ratings[0][bias.moves[0]+1], ratings[1][bias.moves[1]+1]
-		if loss := first>>3 + second>>3; loss < least && (h.differential == 0 || withinReach(&moved[0][bias.moves[0]+1], &moved[1][bias.moves[1]+1])) {
-			least, h.bias, h.tables = loss, bias.code, [2]uint8{uint8(first & 7), uint8(second & 7)}
+		firstMove, secondMove := bias.moves[0]+1, bias.moves[1]+1
+		first, second := ratings[0][firstMove], ratings[1][secondMove]
+		loss := first.loss() + second.loss()
+		if loss < least && (h.differential == 0 || withinReach(&moved[0][firstMove], &moved[1][secondMove])) {
+			least = loss
+			h.bias = bias.code
+			h.tables = [2]uint8{first.table(), second.table()}
 		}
 	}
 }
@@ -138,6 +161,7 @@ func withinReach(first, second *[3]int) bool {
 	return uint((second[0]-first[0]+4)|(second[1]-first[1]+4)|(second[2]-first[2]+4)) < 8
 }
 
+// quantize sets the base to the mean colour, on a scale from 0 to limit.
 func (h *etcHalf) quantize(limit int) {
 	for c := range h.base {
 		h.base[c] = (h.sum.channel(c)*limit + 1020) / (8 * 255)
@@ -149,43 +173,58 @@ func biasedBase(value, move, limit int) int {
 	return 1 + int(confine(int64(value-1), int64(limit-2))) + move
 }
 
-// rate returns the loss with a base, above three bits that name the best table.
-func (h *etcHalf) rate(base *[3]int, differential uint8) int {
+// A rating is a loss above three bits that name a table, so the least of several ratings names the best table.
+type rating int
+
+func (r rating) loss() int    { return int(r >> 3) }
+func (r rating) table() uint8 { return uint8(r & 7) }
+
+// rate returns the loss of a half with a base, and the table that gives it.
+func (h *etcHalf) rate(base *[3]int, differential uint8) rating {
 	colours := &etcBases[differential&1]
 	r, g, b := int(colours[base[0]&31]), int(colours[base[1]&31]), int(colours[base[2]&31])
 	brightness := (r + g + b + 1) / 3
 	var first, second, third uint64
 	for i := range h.brightness {
 		loss := &stepLoss[(abs(h.brightness[i]-brightness)|h.extreme[i])&511]
-		first, second, third = first+loss.first, second+loss.second, third+loss.third
+		first += loss.first
+		second += loss.second
+		third += loss.third
 	}
+	// Each shift moves one lane to just above the three bits of its table.
 	const lane = (1<<21 - 1) << 3
-	best := min(first<<3&lane, first>>18&lane|1, first>>39&lane|2, second<<3&lane|3, second>>18&lane|4, second>>39&lane|5, third<<3&lane|6, third>>18&lane|7)
-	// No step mends an error of tint.
+	best := min(
+		first<<3&lane, first>>18&lane|1, first>>39&lane|2,
+		second<<3&lane|3, second>>18&lane|4, second>>39&lane|5,
+		third<<3&lane|6, third>>18&lane|7,
+	)
+	// No step mends an error of tint, so that is added whatever the table.
 	r, g, b = h.sum.channel(0)-8*r, h.sum.channel(1)-8*g, h.sum.channel(2)-8*b
-	return int(best) + ((r-g)*(r-g)+(g-b)*(g-b)+(b-r)*(b-r))/72<<3
+	tintLoss := ((r-g)*(r-g) + (g-b)*(g-b) + (b-r)*(b-r)) / 72
+	return rating(int(best) + tintLoss<<3)
 }
 
-// solidETC returns the hints of a solid block, which spell an ETC1 block out.
+// solidETC returns the hints of a solid block, which spell an ETC1 block out. It tries every step of every table.
 func solidETC(colour texel) (fields uint64) {
 	least := 1 << 30
 	for differential := 1; differential >= 0; differential-- {
 		limit := 16<<differential - 1
 		for table, steps := range etcSteps {
 			for selector, step := range [4]int{-steps[1], -steps[0], steps[0], steps[1]} {
-				loss, candidate := 0, differential|table<<1|selector<<4
+				candidate := differential | table<<1 | selector<<4
+				loss := 0
 				for c := range 3 {
 					base := (clampByte(colour.channel(c)-step)*limit + 127) / 255
+					candidate |= base << (6 + 5*c)
 					miss := clampByte(int(etcBases[differential][base])+step) - colour.channel(c)
-					loss, candidate = loss+miss*miss, candidate|base<<(6+5*c)
+					loss += miss * miss
 				}
 				if loss < least {
-					least, fields = loss, uint64(candidate)
+					least = loss
+					fields = uint64(candidate)
 				}
 			}
 		}
 	}
 	return fields
 }
-
-func clampByte(n int) int { return int(confine(int64(n), 255)) }

@@ -4,9 +4,10 @@ import "math/bits"
 
 // A partition divides a block's texels among subsets. A mask has a bit for each texel, in reading order.
 type partition struct {
-	subset  [16]uint8
-	masks   [3]uint16
-	anchors uint16 // each subset's first texel, whose weight has no top bit
+	subset [16]uint8
+	masks  [3]uint16
+	// anchors is the mask of each subset's first texel, whose weight is stored without its top bit.
+	anchors uint16
 }
 
 var whole = partition{masks: [3]uint16{0xffff}, anchors: 1}
@@ -15,15 +16,20 @@ var whole = partition{masks: [3]uint16{0xffff}, anchors: 1}
 type partitionSet struct {
 	subsets   int
 	indexBits uint
-	seeds     []uint32
-	list      []partition
+	// seeds are what ASTC knows the partitions by. prepare makes the list from them.
+	seeds []uint32
+	list  []partition
 }
 
 var (
 	halves = partitionSet{subsets: 2, indexBits: 5, seeds: []uint32{
-		28, 20, 16, 29, 91, 9, 107, 72, 149, 204, 50, 114, 496, 17, 78, 39, 252, 828, 43, 156, 116, 210, 476, 273, 684, 359, 246, 195, 694, 524,
+		28, 20, 16, 29, 91, 9, 107, 72, 149, 204, 50, 114, 496, 17, 78,
+		39, 252, 828, 43, 156, 116, 210, 476, 273, 684, 359, 246, 195, 694, 524,
 	}}
-	thirds       = partitionSet{subsets: 3, indexBits: 4, seeds: []uint32{260, 74, 32, 156, 183, 15, 745, 0, 335, 902, 254}}
+	thirds = partitionSet{subsets: 3, indexBits: 4, seeds: []uint32{
+		260, 74, 32, 156, 183, 15, 745, 0, 335, 902, 254,
+	}}
+	// mergedThirds have two subsets in ASTC and three in BC7.
 	mergedThirds = partitionSet{subsets: 2, indexBits: 5, seeds: []uint32{
 		36, 48, 61, 137, 161, 183, 226, 281, 302, 307, 479, 495, 593, 594, 605, 799, 812, 988, 993,
 	}}
@@ -53,8 +59,11 @@ func (s *partitionSet) subsetOf(seed, x, y uint32) (winner uint8) {
 	var highest uint32
 	for subset := range s.subsets {
 		slopeX, slopeY := random>>(8*subset)&15, random>>(8*subset+4)&15
-		if height := (slopeX*slopeX>>shiftX*2*x + slopeY*slopeY>>shiftY*2*y + random>>(14-4*subset)) & 63; height > highest {
-			highest, winner = height, uint8(subset)
+		phase := random >> (14 - 4*subset)
+		height := (slopeX*slopeX>>shiftX*2*x + slopeY*slopeY>>shiftY*2*y + phase) & 63
+		if height > highest {
+			highest = height
+			winner = uint8(subset)
 		}
 	}
 	return winner
@@ -70,7 +79,8 @@ func scramble(n uint32) uint32 {
 	return n ^ n>>17
 }
 
-// closest returns the partition in two that differs least from a mask.
+// closest returns the partition in two that differs least from a mask or from its complement. The position rides in the
+// low byte of each score, so that the search takes no branch and the first of equals wins.
 func (s *partitionSet) closest(mask uint16) int {
 	best := 0
 	for i := range s.list {

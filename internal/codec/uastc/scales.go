@@ -4,10 +4,11 @@ import "math/bits"
 
 // A weightScale is the weights, of 0 to 64, that an index of some bits selects.
 type weightScale struct {
-	bits    uint
-	value   [32]uint8
-	terms   [32]weightTerms
-	nearest [129]uint8 // the index for a weight, given in halves
+	bits  uint
+	value [32]uint8
+	terms [32]weightTerms
+	// nearest has the index for a weight that is given in halves.
+	nearest [129]uint8
 }
 
 // weightTerms holds in one word what least squares sums over the weights. An inner weight is neither end.
@@ -18,40 +19,49 @@ func (t weightTerms) innerWeight() int64 { return int64(uint16(t >> 16)) }
 func (t weightTerms) inner() int64       { return int64(uint8(t >> 32)) }
 func (t weightTerms) square() int64      { return int64(t >> 40) }
 
-// weightScales is indexed by the number of bits.
-var weightScales [6]weightScale
+// The scales are named by how many weights they have.
+var (
+	weights2  = weightScale{bits: 1}
+	weights4  = weightScale{bits: 2}
+	weights8  = weightScale{bits: 3}
+	weights16 = weightScale{bits: 4}
+	weights32 = weightScale{bits: 5}
+)
 
-func (s *weightScale) prepare(bits uint) {
-	s.bits = bits
-	for i := range 1 << bits {
-		weight := widen(i, bits, 6)
+func (s *weightScale) prepare() {
+	for i := range 1 << s.bits {
+		weight := widen(i, s.bits, 6)
 		if weight > 32 {
 			weight++
 		}
-		s.value[i], s.terms[i] = uint8(weight), weightTerms(weight)|weightTerms(weight*weight)<<40
+		s.value[i] = uint8(weight)
+		s.terms[i] = weightTerms(weight) | weightTerms(weight*weight)<<40
 		if weight%64 != 0 {
 			s.terms[i] |= weightTerms(weight)<<16 | 1<<32
 		}
 	}
-	fillNearest(s.nearest[:], s.value[:1<<bits])
+	fillNearest(s.nearest[:], s.value[:1<<s.bits])
 }
 
 func (s *weightScale) last() uint8 { return 1<<s.bits - 1 }
 
-// An endScale is the values that a channel of a line's end may take. A code
-// is some low bits under a digit, and a block packs several digits together.
+// An endScale is the values that a channel of a line's end may take. A code is some low bits under a digit, and a
+// block packs several digits together.
 type endScale struct {
-	bits  uint
-	radix int // 3, 5, or 1 for no digit
+	bits uint
+	// radix is that of the digit: 3, 5, or 1 for none.
+	radix int
 	// With a digit, ASTC's value is the digit times step, plus the bits as laid out here; "a" is the lowest.
 	step   int
 	layout string
 
-	value   [256]uint8 // by code
-	code    [256]uint8 // by value
-	nearest [511]uint8 // the value for any other, given in halves
+	// value and code translate into each other.
+	value, code [256]uint8
+	// nearest has the value of the scale for any other, which is given in halves.
+	nearest [511]uint8
 }
 
+// The scales are named by how many values they have.
 var (
 	ends12  = endScale{bits: 2, radix: 3, step: 93, layout: "b000b0bb0"}
 	ends16  = endScale{bits: 4, radix: 1}
@@ -67,7 +77,8 @@ func (s *endScale) prepare() {
 	count := s.radix << s.bits
 	for code := range count {
 		value := s.unquantize(code)
-		s.value[code], s.code[value] = uint8(value), uint8(code)
+		s.value[code] = uint8(value)
+		s.code[value] = uint8(code)
 	}
 	fillNearest(s.nearest[:], s.value[:count])
 	for i, code := range s.nearest {
@@ -81,12 +92,14 @@ func (s *endScale) unquantize(code int) int {
 	}
 	scattered := 0
 	for _, letter := range s.layout {
-		if scattered <<= 1; letter != '0' {
+		scattered <<= 1
+		if letter != '0' {
 			scattered |= code >> (letter - 'a') & 1
 		}
 	}
-	mirror := (code & 1) * 0x1ff
-	return mirror&0x80 | (((code>>s.bits)*s.step+scattered)^mirror)>>2
+	digit := code >> s.bits
+	mirror := (code & 1) * 0x1ff // An odd code counts down from the top of the range.
+	return mirror&0x80 | ((digit*s.step+scattered)^mirror)>>2
 }
 
 // round returns the value nearest to one that is given in halves.
@@ -96,7 +109,8 @@ func (s *endScale) round(halves int64) int { return int(s.nearest[confine(halves
 func (s *endScale) group(remaining int) (digits int, width uint) {
 	combinations := 1
 	for digits < remaining && combinations*s.radix <= 256 {
-		digits, combinations = digits+1, combinations*s.radix
+		digits++
+		combinations *= s.radix
 	}
 	return digits, uint(bits.Len(uint(combinations - 1)))
 }
@@ -116,7 +130,8 @@ func fillNearest(nearest, values []uint8) {
 		least := 1 << 30
 		for i, value := range values {
 			if distance := abs(4*int(value) - 2*span - 1); distance < least {
-				least, nearest[span] = distance, uint8(i)
+				least = distance
+				nearest[span] = uint8(i)
 			}
 		}
 	}

@@ -13,13 +13,19 @@ type spread struct {
 func (s *spread) measure(texels []texel) {
 	// Sixteen products of bytes fit in 21 bits, so a word sums three of them.
 	var sum texel
-	var byRed, byGreen, byAlpha, blues uint64
+	var byRed, byGreen, byAlpha, squares uint64
 	for _, t := range texels {
 		r, g, b := uint64(uint8(t)), uint64(uint8(t>>16)), uint64(uint8(t>>32))
-		a, three := uint64(t>>48), r|g<<21|b<<42
-		sum, byRed, byGreen, byAlpha, blues = sum+t, byRed+r*three, byGreen+g*three, byAlpha+a*three, blues+b*b+a*a<<21
+		a := uint64(t >> 48)
+		colours := r | g<<21 | b<<42
+		sum += t
+		byRed += r * colours
+		byGreen += g * colours
+		byAlpha += a * colours
+		squares += b*b + a*a<<21
 	}
-	s.count, s.sum = int64(len(texels)), sum
+	s.count = int64(len(texels))
+	s.sum = sum
 	set := func(i, j int, products uint64) {
 		value := s.count*int64(products&(1<<21-1)) - int64(sum.channel(i)*sum.channel(j))
 		s.covariance[i][j], s.covariance[j][i] = value, value
@@ -29,11 +35,11 @@ func (s *spread) measure(texels []texel) {
 	set(0, 2, byRed>>42)
 	set(1, 1, byGreen>>21)
 	set(1, 2, byGreen>>42)
-	set(2, 2, blues)
+	set(2, 2, squares)
 	set(0, alpha, byAlpha)
 	set(1, alpha, byAlpha>>21)
 	set(2, alpha, byAlpha>>42)
-	set(alpha, alpha, blues>>21)
+	set(alpha, alpha, squares>>21)
 }
 
 // without returns the spread of the other channels.
@@ -53,7 +59,8 @@ type axis struct {
 
 // axis finds the principal axis by power iteration, from the channel that varies most.
 func (s *spread) axis() axis {
-	c, widest := &s.covariance, 0
+	c := &s.covariance
+	widest := 0
 	for i := 1; i < 4; i++ {
 		if c[i][i] > c[widest][widest] {
 			widest = i
@@ -68,9 +75,11 @@ func (s *spread) axis() axis {
 	s.multiply(&fine, &rough)
 	along := dot(&rough, &fine) / (dot(&rough, &rough) * s.count)
 	shorten(&fine)
-	return axis{directionOf(&fine), along, (c[0][0]+c[1][1]+c[2][2]+c[3][3])/s.count - along}
+	total := (c[0][0] + c[1][1] + c[2][2] + c[3][3]) / s.count
+	return axis{direction: directionOf(&fine), along: along, off: total - along}
 }
 
+// multiply multiplies a vector by the covariance, which turns it towards the principal axis.
 func (s *spread) multiply(product, v *[4]int64) {
 	c := &s.covariance
 	product[0], product[1], product[2], product[3] = dot(&c[0], v), dot(&c[1], v), dot(&c[2], v), dot(&c[3], v)

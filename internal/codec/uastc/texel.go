@@ -2,12 +2,13 @@ package uastc
 
 import "math/bits"
 
-// A texel holds red, green, blue and alpha in four 16-bit lanes, so that one
-// operation on the word serves several channels.
+// A texel holds red, green, blue and alpha in four 16-bit lanes, so that one operation on the word serves several
+// channels.
 type texel uint64
 
 const (
-	alpha = 3 // the channel's number
+	// alpha is the number of that channel.
+	alpha = 3
 
 	ones      texel = 0x0001_0001_0001_0001
 	rgba      texel = 0xff * ones
@@ -15,6 +16,7 @@ const (
 	evenLanes texel = 0x0000_ffff_0000_ffff
 )
 
+// texelOf spreads the four bytes of a colour, red lowest, into their lanes.
 func texelOf(colour uint32) texel {
 	t := texel(colour)
 	t = (t | t<<16) & evenLanes
@@ -47,15 +49,17 @@ func upperLane(product uint64) int64 { return int64(product+1<<31) >> 32 }
 type direction struct{ br, ag uint64 }
 
 func directionOf(v *[4]int64) direction {
-	return direction{uint64(v[2] + v[0]<<32), uint64(v[3] + v[1]<<32)}
+	return direction{br: uint64(v[2] + v[0]<<32), ag: uint64(v[3] + v[1]<<32)}
 }
 
+// between returns the direction from one texel to another.
 func between(from, to texel) direction {
 	fromRB, fromGA := from.halves()
 	toRB, toGA := to.halves()
-	return direction{cross(toRB) - cross(fromRB), cross(toGA) - cross(fromGA)}
+	return direction{br: cross(toRB) - cross(fromRB), ag: cross(toGA) - cross(fromGA)}
 }
 
+// cross swaps two lanes of 32 bits.
 func cross(halves uint64) uint64 { return bits.RotateLeft64(halves, 32) }
 
 func (d direction) dot(t texel) int64 {

@@ -1,11 +1,16 @@
-// Package uastc encodes and decodes UASTC LDR 4×4, as the Khronos Data Format
-// specification defines it. The arithmetic is all integer, and a block's bytes
-// depend on its own texels only, so an image may be encoded in any pieces.
+// Package uastc encodes and decodes UASTC LDR 4×4, as the Khronos Data Format specification defines it.
+//
+// A block is 16 texels in 128 bits. It holds one or two lines through colour space, each with two ends, and for each
+// texel a weight that places it on a line. Two lines either divide the texels into subsets, or divide the channels into
+// planes. The block's mode says which, and how finely ends and weights are stored. A block also has hints, which spare
+// a transcoder to ETC any search.
+//
+// The arithmetic is all integer, so the bytes are the same on every processor. A block's bytes depend only on its own
+// texels, so an image may be encoded in any parts.
 package uastc
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"image"
 	"sync"
@@ -23,8 +28,8 @@ var prepare = sync.OnceFunc(func() {
 	prepareEAC()
 })
 
-// Encode writes an image's blocks, row by row, to the first Size bytes of out.
-// Blocks that reach past an edge repeat the edge's texels.
+// Encode writes an image's blocks, row by row, to the first Size bytes of out. Blocks that reach past an edge repeat
+// the edge's texels.
 func Encode(out []byte, picture *image.NRGBA) {
 	prepare()
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
@@ -34,7 +39,8 @@ func Encode(out []byte, picture *image.NRGBA) {
 	for top := 0; top < height; top += 4 {
 		var rows [4][]byte
 		for y := range rows {
-			rows[y] = picture.Pix[min(top+y, height-1)*picture.Stride:][:4*width]
+			start := min(top+y, height-1) * picture.Stride
+			rows[y] = picture.Pix[start:][:4*width]
 		}
 		for left := 0; left < width; left += 4 {
 			for y, row := range &rows {
@@ -42,7 +48,8 @@ func Encode(out []byte, picture *image.NRGBA) {
 			}
 			known := recent.entry(&colours)
 			if known.encoded.length == 0 || known.colours != colours {
-				known.colours, known.encoded = colours, e.encode(&colours)
+				known.colours = colours
+				known.encoded = e.encode(&colours)
 			}
 			binary.LittleEndian.PutUint64(out, known.encoded.low)
 			binary.LittleEndian.PutUint64(out[8:], known.encoded.high)
@@ -51,9 +58,13 @@ func Encode(out []byte, picture *image.NRGBA) {
 	}
 }
 
+// readFour reads the next four texels of a row, and repeats its last if it has fewer.
 func readFour(colours *[4]uint32, row []byte) {
-	if order := binary.LittleEndian; len(row) >= 16 {
-		colours[0], colours[1], colours[2], colours[3] = order.Uint32(row), order.Uint32(row[4:]), order.Uint32(row[8:]), order.Uint32(row[12:])
+	if len(row) >= 16 {
+		colours[0] = binary.LittleEndian.Uint32(row)
+		colours[1] = binary.LittleEndian.Uint32(row[4:])
+		colours[2] = binary.LittleEndian.Uint32(row[8:])
+		colours[3] = binary.LittleEndian.Uint32(row[12:])
 		return
 	}
 	for x := range colours {
@@ -69,30 +80,38 @@ type memoEntry struct {
 	encoded bitString
 }
 
+// entry returns the one place where a block may be kept. The hash takes six of its texels.
 func (m *memo) entry(colours *[16]uint32) *memoEntry {
 	const goldenRatio = 0x9e3779b1
-	return &m[(colours[0]+3*colours[5]+7*colours[10]+13*colours[15]+29*colours[3]+59*colours[12])*goldenRatio>>24]
+	sample := colours[0] + 3*colours[5] + 7*colours[10] + 13*colours[15] + 29*colours[3] + 59*colours[12]
+	return &m[sample*goldenRatio>>24]
 }
 
 // Decode returns the image that blocks hold.
 func Decode(blocks []byte, width, height int) (*image.NRGBA, error) {
+	// The second test keeps Size from overflowing.
 	if min(width, height) < 1 || max(width, height) > len(blocks) || Size(width, height) != len(blocks) {
-		return nil, errors.New("the wrong number of blocks")
+		return nil, fmt.Errorf("%d bytes are not the blocks of a %d×%d image", len(blocks), width, height)
 	}
 	prepare()
-	picture, across := image.NewNRGBA(image.Rect(0, 0, width, height)), (width+3)/4
+	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
+	across := (width + 3) / 4
 	for n := range len(blocks) / blockBytes {
-		data := blocks[n*blockBytes:]
-		texels, valid := decodeBlock(bitString{low: binary.LittleEndian.Uint64(data), high: binary.LittleEndian.Uint64(data[8:])})
 		left, top := n%across*4, n/across*4
+		texels, valid := decodeBlock(readBlock(blocks[n*blockBytes:]))
 		if !valid {
-			return nil, fmt.Errorf("an invalid block at texel %d, %d", left, top)
+			return nil, fmt.Errorf("the block at texel %d, %d is invalid", left, top)
 		}
 		for i, t := range texels {
-			if x, y := left+i%4, top+i/4; x < width && y < height {
+			x, y := left+i%4, top+i/4
+			if x < width && y < height {
 				binary.LittleEndian.PutUint32(picture.Pix[y*picture.Stride+4*x:], t.colour())
 			}
 		}
 	}
 	return picture, nil
+}
+
+func readBlock(data []byte) bitString {
+	return bitString{low: binary.LittleEndian.Uint64(data), high: binary.LittleEndian.Uint64(data[8:])}
 }

@@ -26,7 +26,8 @@ func roundTrip(picture *image.NRGBA) *image.NRGBA {
 }
 
 func transcode(t *testing.T, blocks []byte, width, height int) Transcoded {
-	return Transcode(t, ktx2.Write(ktx2.Header{Model: ktx2.UASTC, Width: width, Height: height, Alpha: true}, nil, [][]byte{blocks}))[0][0]
+	header := ktx2.Header{Model: ktx2.UASTC, Width: width, Height: height, Alpha: true}
+	return Transcode(t, ktx2.Write(header, nil, [][]byte{blocks}))[0][0]
 }
 
 func TestQualityThroughTheTranscoder(t *testing.T) {
@@ -38,7 +39,9 @@ func TestQualityThroughTheTranscoder(t *testing.T) {
 		if !bytes.Equal(level.RGBA, roundTrip(picture).Pix) {
 			t.Errorf("%s: the transcoder and Decode disagree", name)
 		}
-		if rgba, etc2 := PSNR(picture, level.Image()), PSNR(picture, level.ETC2Image()); rgba < least.rgba || etc2 < least.etc2 {
+		rgba := PSNR(picture, level.Image())
+		etc2 := PSNR(picture, level.ETC2Image())
+		if rgba < least.rgba || etc2 < least.etc2 {
 			t.Errorf("%s: %.2f dB, and %.2f dB as ETC2; want %v", name, rgba, etc2, least)
 		}
 	}
@@ -54,20 +57,25 @@ func TestEveryModeDecodesAsTheTranscoderDoes(t *testing.T) {
 		for count := 0; count < perMode; {
 			s := bitString{low: random.Uint64()<<m.codeBits | uint64(m.code), high: random.Uint64()}
 			if _, valid := decodeBlock(s); valid {
-				blocks, count = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(blocks, s.low), s.high), count+1
+				blocks = binary.LittleEndian.AppendUint64(blocks, s.low)
+				blocks = binary.LittleEndian.AppendUint64(blocks, s.high)
+				count++
 			}
 		}
 	}
-	got, want := Must(Decode(blocks, 4*perMode, 4*len(modes))), transcode(t, blocks, 4*perMode, 4*len(modes))
+	got := Must(Decode(blocks, 4*perMode, 4*len(modes)))
+	want := transcode(t, blocks, 4*perMode, 4*len(modes))
 	for number := range modes {
-		if from, to := 4*number*got.Stride, 4*(number+1)*got.Stride; !bytes.Equal(got.Pix[from:to], want.RGBA[from:to]) {
+		from, to := 4*number*got.Stride, 4*(number+1)*got.Stride
+		if !bytes.Equal(got.Pix[from:to], want.RGBA[from:to]) {
 			t.Errorf("mode %d differs", number)
 		}
 	}
 }
 
 func TestSolidBlocksAreExactAndCloseAsETC2(t *testing.T) {
-	colours, picture := Noise(32, 1), image.NewNRGBA(image.Rect(0, 0, 128, 128))
+	colours := Noise(32, 1)
+	picture := image.NewNRGBA(image.Rect(0, 0, 128, 128))
 	for i := range 128 * 128 {
 		picture.Set(i%128, i/128, colours.At(i%128/4, i/128/4))
 	}
@@ -120,7 +128,7 @@ func TestAnySizeEncodesAsIfItsEdgesRepeated(t *testing.T) {
 // If it changes, so must the versions of the producers that compress.
 func TestTheBytesAreFixed(t *testing.T) {
 	picture := Noise(64, 1)
-	for i := range picture.Pix { // from smooth at the top to rough at the bottom
+	for i := range picture.Pix { // It goes from smooth at the top to rough at the bottom.
 		picture.Pix[i] = byte(i/4%64*(1+i%4)) + picture.Pix[i]>>(7-i/2048)
 		if i%4 == alpha && i/4%64 < 32 {
 			picture.Pix[i] = 255

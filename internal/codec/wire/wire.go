@@ -1,6 +1,8 @@
-// Package wire is the compact binary form of packcook's disposable records:
-// manifests, cache entries and build state. One function describes a type for
-// both directions, so its writer and reader cannot drift apart.
+// Package wire is the compact binary form of packcook's disposable records: manifests, cache entries and build state.
+//
+// One function describes a type for both directions, so its writer and its reader cannot drift apart. The form has no
+// field names and no version, so only the same description reads it back. Decoding never panics, and a length that the
+// input cannot hold is refused before anything is allocated for it.
 package wire
 
 import (
@@ -14,10 +16,13 @@ var ErrMalformed = errors.New("malformed record")
 // A Codec visits fields in order, either writing them out or filling them in.
 type Codec struct {
 	reading bool
-	failed  bool
-	data    []byte
-	text    string // a copy of data while reading; decoded strings share it
-	at      int
+	// failed says that the input was malformed. Visits go on harmlessly, so a description needs no checks of its own.
+	failed bool
+	data   []byte
+	// text is a copy of data while reading. Decoded strings share it, which saves an allocation for each.
+	text string
+	// at is how much of data has been read.
+	at int
 }
 
 // Append encodes value after dst.
@@ -43,8 +48,9 @@ func (c *Codec) take(n int) (start int, ok bool) {
 		c.failed = true
 		return 0, false
 	}
+	start = c.at
 	c.at += n
-	return c.at - n, true
+	return start, true
 }
 
 // Int visits an integer.
@@ -80,7 +86,9 @@ func String[T ~string](c *Codec, value *T) {
 	Int(c, &n)
 	if !c.reading {
 		c.data = append(c.data, *value...)
-	} else if start, ok := c.take(n); ok {
+		return
+	}
+	if start, ok := c.take(n); ok {
 		*value = T(c.text[start : start+n])
 	}
 }
@@ -91,7 +99,9 @@ func Bytes(c *Codec, value *[]byte) {
 	Int(c, &n)
 	if !c.reading {
 		c.data = append(c.data, *value...)
-	} else if start, ok := c.take(n); ok {
+		return
+	}
+	if start, ok := c.take(n); ok {
 		*value = c.data[start : start+n : start+n]
 	}
 }
@@ -100,7 +110,9 @@ func Bytes(c *Codec, value *[]byte) {
 func Fixed(c *Codec, value []byte) {
 	if !c.reading {
 		c.data = append(c.data, value...)
-	} else if start, ok := c.take(len(value)); ok {
+		return
+	}
+	if start, ok := c.take(len(value)); ok {
 		copy(value, c.data[start:])
 	}
 }

@@ -1,11 +1,14 @@
-// Package bulk allocates buffers that are about to be filled whole.
+// Package bulk allocates large buffers that are about to be filled whole, such as for a file or a decoded image.
+//
+// Faulting in a large buffer one small page at a time can cost more than filling it, so where the system has huge
+// pages, the package asks for those.
 package bulk
 
-// largeBytes is where huge pages start to pay. A virtual machine gives free ones back to its host, so the first few are slow to touch.
+// largeBytes is the size from which huge pages pay. It is high because a virtual machine gives its free huge pages
+// back to its host, which makes the first few slow to touch.
 const largeBytes = 64 << 20
 
-// Bytes is make([]byte, size). For a large buffer it asks for huge pages, since
-// faulting in small ones can cost more than filling them.
+// Bytes returns the same as make([]byte, size).
 func Bytes(size int) []byte {
 	data := make([]byte, size)
 	if size >= largeBytes {

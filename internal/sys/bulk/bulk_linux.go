@@ -2,5 +2,5 @@ package bulk
 
 import "golang.org/x/sys/unix"
 
-// A large allocation starts on a page boundary. The advice is only that, so a refusal changes nothing.
+// adviseHugePages relies on a large allocation starting at a page boundary. A refusal only costs the time saved.
 func adviseHugePages(data []byte) { _ = unix.Madvise(data, unix.MADV_HUGEPAGE) }

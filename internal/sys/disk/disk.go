@@ -1,5 +1,7 @@
-// Package disk is every change that the caches and the output make to files.
-// One way in lets a test fail, or lose, each of those changes in turn.
+// Package disk makes every change that the caches, the output and the commands make to files.
+//
+// Its functions do what those of package os do, but each change first passes one hook. So a test can fail, or lose,
+// each change in turn, and prove that no crash or full disk leaves a wrong state. Reads need not go through it.
 package disk
 
 import (
@@ -13,16 +15,19 @@ import (
 
 // An Op is a change that is about to be made.
 type Op struct {
-	Kind string // "open", "write", "truncate", "sync", "rename", "remove" or "mkdir"
+	// Kind is "open", "write", "truncate", "sync", "rename", "remove" or "mkdir".
+	Kind string
 	Name string
-	To   string   // of a rename
-	File *os.File // of a write
+	// To is the new name in a rename.
+	To string
+	// File and Data are those of a write.
+	File *os.File
 	Data []byte
 }
 
 var interceptor atomic.Pointer[func(Op) error]
 
-// Intercept lets before see every Op of the process, and prevent it with an error, until stop.
+// Intercept is for tests. Until stop, before sees every Op of the process, and may prevent it with an error.
 func Intercept(before func(Op) error) (stop func()) {
 	interceptor.Store(&before)
 	return func() { interceptor.Store(nil) }
@@ -66,20 +71,29 @@ func WriteFrom(name string, offset int64, data []byte) error {
 	if err != nil {
 		return err
 	}
-	size, err := file.OS.Seek(0, io.SeekEnd)
-	if err == nil && size != offset {
-		err = do(Op{Kind: "truncate", Name: name}, func() error { return file.OS.Truncate(offset) })
-		_, seekErr := file.OS.Seek(offset, io.SeekStart)
-		err = errors.Join(err, seekErr)
-	}
+	err = file.cutAt(offset)
 	if err == nil {
 		_, err = file.Write(data)
 	}
 	return errors.Join(err, file.Close())
 }
 
-// Replace gives a file new content in one step, by way of a temporary name. With
-// durable, a loss of power leaves the old or the new content, never a part.
+// cutAt makes an offset both the end of the file and the place of the next write.
+func (f File) cutAt(offset int64) error {
+	size, err := f.OS.Seek(0, io.SeekEnd)
+	if err != nil || size == offset {
+		return err
+	}
+	err = do(Op{Kind: "truncate", Name: f.OS.Name()}, func() error { return f.OS.Truncate(offset) })
+	if err != nil {
+		return err
+	}
+	_, err = f.OS.Seek(offset, io.SeekStart)
+	return err
+}
+
+// Replace gives a file new content in one step, by way of a temporary name. With durable, a loss of power leaves the
+// old or the new content, never a part.
 func Replace(name, temporary string, data []byte, durable bool) error {
 	err := WriteFrom(temporary, 0, data)
 	if err == nil && durable {
@@ -97,16 +111,17 @@ func Replace(name, temporary string, data []byte, durable bool) error {
 // Sync makes the content of files, and the names in folders, outlast a loss of power.
 func Sync(names ...string) error {
 	for _, name := range names {
-		if err := do(Op{Kind: "sync", Name: name}, func() error { return sync(name) }); err != nil {
+		if err := do(Op{Kind: "sync", Name: name}, func() error { return syncOne(name) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func sync(name string) error {
+func syncOne(name string) error {
 	flags := os.O_RDONLY
-	if runtime.GOOS == "windows" { // it syncs only files, and only those open for writing
+	// Windows syncs only files, and only those that are open for writing.
+	if runtime.GOOS == "windows" {
 		if info, err := os.Stat(name); err != nil || info.IsDir() {
 			return err
 		}

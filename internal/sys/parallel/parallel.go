@@ -1,4 +1,7 @@
-// Package parallel spreads numbered pieces of work over goroutines.
+// Package parallel spreads numbered items of work over a bounded number of goroutines.
+//
+// Items start in order, but may end in any. Work that produces a result should store it by its number, so that the
+// output does not depend on timing. No goroutine outlasts the call.
 package parallel
 
 import (
@@ -9,9 +12,8 @@ import (
 	"sync/atomic"
 )
 
-// Each calls work for 0 to count-1 on at most jobs goroutines, the caller's
-// among them. It starts no more work after the first error or once ctx ends, and
-// returns that cause. A panic in work is raised again in the caller.
+// Each calls work for 0 to count-1 on at most jobs goroutines, the caller's among them. It starts no more work after
+// the first error or once ctx ends, and returns that cause. A panic in work is raised again in the caller.
 func Each(ctx context.Context, jobs, count int, work func(i int) error) error {
 	if count == 0 {
 		return context.Cause(ctx)
@@ -23,7 +25,9 @@ func Each(ctx context.Context, jobs, count int, work func(i int) error) error {
 	drain := func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				crash.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+				// The caller's own stack would not show where this happened.
+				report := fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				crash.Store(&report)
 				stop(nil)
 			}
 		}()

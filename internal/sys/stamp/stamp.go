@@ -1,4 +1,7 @@
-// Package stamp tells from a file's metadata that its content has not changed.
+// Package stamp tells from a file's metadata that its content has not changed, so that it need not be read again.
+//
+// A stamp may differ although the content is the same, which costs only a read. The reverse can happen only for two
+// edits within one tick of the file system's clock, and [Stamp.Settle] and [Stamp.Ambiguous] guard against that.
 package stamp
 
 import (
@@ -11,12 +14,12 @@ import (
 // ErrNotRegular refuses a folder, a pipe or a device.
 var ErrNotRegular = errors.New("not a regular file")
 
-// A Stamp changes whenever a regular file does. It includes the time of the
-// last status change, which a program that restores the size and the
-// modification time cannot set. The zero Stamp matches no file.
+// A Stamp changes whenever a regular file does. It includes the time of the last status change, which a program that
+// restores the size and the modification time cannot set. The zero Stamp matches no file.
 type Stamp struct {
-	Size     int64
-	Modified int64 // nanoseconds since 1970
+	Size int64
+	// Modified and Changed are in nanoseconds since 1970.
+	Modified int64
 	Changed  int64
 	Inode    uint64
 }
@@ -27,16 +30,15 @@ const tick = 16 * time.Millisecond
 // coarseTick covers file systems that keep whole seconds, or FAT's two.
 const coarseTick = 2 * time.Second
 
-// Settle reports whether any later edit must change the stamp. An edit in the
-// same clock tick as the last one would not, so it waits out a short tick.
-// Call it before reading the file.
+// Settle reports whether any later edit must change the stamp. An edit in the same clock tick as the last one would
+// not, so it waits out a short tick. Call it before reading the file.
 func (s Stamp) Settle() bool {
-	age := time.Since(time.Unix(0, s.Changed))
-	if s.Changed%int64(time.Second) == 0 {
+	age := s.age()
+	if s.coarse() {
 		return age > coarseTick
 	}
 	if age < -tick {
-		return false // stamped by another machine's clock
+		return false // Another machine's clock has stamped it.
 	}
 	time.Sleep(tick - age)
 	return true
@@ -44,8 +46,13 @@ func (s Stamp) Settle() bool {
 
 // Ambiguous reports whether the file system's clock is so coarse that an edit now might leave the stamp as it is.
 func (s Stamp) Ambiguous() bool {
-	return s.Changed%int64(time.Second) == 0 && time.Since(time.Unix(0, s.Changed)).Abs() <= coarseTick
+	return s.coarse() && s.age().Abs() <= coarseTick
 }
+
+func (s Stamp) age() time.Duration { return time.Since(time.Unix(0, s.Changed)) }
+
+// coarse reports whether the stamp seems to come from a file system that keeps whole seconds.
+func (s Stamp) coarse() bool { return s.Changed%int64(time.Second) == 0 }
 
 // Matches reports whether the file at path still has this stamp.
 func (s Stamp) Matches(path string) bool {

@@ -12,21 +12,23 @@ import (
 // Of stamps the regular file at path, following symbolic links.
 func Of(path string) (Stamp, error) {
 	var status unix.Stat_t
-	return fromStatus(path, unix.Stat(path, &status), &status)
+	err := unix.Stat(path, &status)
+	return fromStatus(path, &status, err)
 }
 
 // OfFile stamps an open regular file.
 func OfFile(file *os.File) (Stamp, error) {
 	var status unix.Stat_t
-	return fromStatus(file.Name(), unix.Fstat(int(file.Fd()), &status), &status)
+	err := unix.Fstat(int(file.Fd()), &status)
+	return fromStatus(file.Name(), &status, err)
 }
 
-func fromStatus(path string, err error, status *unix.Stat_t) (Stamp, error) {
+func fromStatus(path string, status *unix.Stat_t, err error) (Stamp, error) {
 	if err == nil && status.Mode&unix.S_IFMT != unix.S_IFREG {
 		err = ErrNotRegular
 	}
 	if err != nil {
 		return Stamp{}, &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
-	return Stamp{status.Size, status.Mtim.Nano(), status.Ctim.Nano(), status.Ino}, nil
+	return Stamp{Size: status.Size, Modified: status.Mtim.Nano(), Changed: status.Ctim.Nano(), Inode: status.Ino}, nil
 }

@@ -19,17 +19,22 @@ func Of(path string) (Stamp, error) {
 	return OfFile(file)
 }
 
+// basicInfo is FILE_BASIC_INFO, the only source of the change time.
+type basicInfo struct {
+	created, accessed, modified, changed windows.Filetime
+	_                                    uint64
+}
+
 // OfFile stamps an open regular file.
 func OfFile(file *os.File) (Stamp, error) {
-	var identity windows.ByHandleFileInformation
-	var times struct { // FILE_BASIC_INFO, the only source of the change time
-		created, accessed, modified, changed windows.Filetime
-		_                                    uint64
-	}
 	handle := windows.Handle(file.Fd())
+	var identity windows.ByHandleFileInformation
+	var times basicInfo
+	timesBuffer := (*byte)(unsafe.Pointer(&times))
 	err := errors.Join(
 		windows.GetFileInformationByHandle(handle, &identity),
-		windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&times)), uint32(unsafe.Sizeof(times))))
+		windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, timesBuffer, uint32(unsafe.Sizeof(times))),
+	)
 	if err == nil && identity.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0 {
 		err = ErrNotRegular
 	}

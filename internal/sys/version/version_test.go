@@ -51,7 +51,9 @@ func TestSystemsShareAnIdentity(t *testing.T) {
 	onWindows := func(info *debug.BuildInfo) {
 		info.Deps = append(info.Deps, &debug.Module{Path: "github.com/mattn/go-isatty", Sum: "h1:tty"})
 	}
-	if linux, windows := identityAfter(func(*debug.BuildInfo) {}), identityAfter(onWindows); linux != windows {
+	linux := identityAfter(func(*debug.BuildInfo) {})
+	windows := identityAfter(onWindows)
+	if linux != windows {
 		t.Errorf("Linux has %q and Windows %q", linux, windows)
 	}
 }
