@@ -61,6 +61,7 @@ const (
 	CodeGLTFAccessor  Code = "gltf-accessor-type-mismatch"
 	CodeGLTFInvalid   Code = "gltf-document-invalid"
 	CodeGLTFTooLarge  Code = "gltf-too-large"
+	CodeGLTFPastLimit Code = "gltf-past-engine-limit"
 )
 
 // Faults of a font or an IES file.

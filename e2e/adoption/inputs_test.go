@@ -32,7 +32,7 @@ func generated(t *testing.T) string {
 	}
 	add("assets/zstd.png", picture(), Object{"compression": "zstd"})
 	add("assets/font.ttf", string(goitalic.TTF), Object{"fontSize": 27, "fieldRange": 3, "textureSize": "auto"})
-	add("assets/creature.glb", creature(), Object{"compression": "zstd"})
+	add("assets/creature.glb", creature(), Object{"compression": "zstd", "dropExtraInfluences": true})
 	add("current/lamp.ies", lamp(), Object{})
 	files.Write(dir)
 
@@ -116,12 +116,34 @@ func (n numbers) normals(m *Model, primitive Object, count int) Object {
 	return primitive
 }
 
+// addPaints adds two mirrored surfaces. One has its textures converted from specular-glossiness, and the other has its
+// texture transform baked into its vertices.
+func (n numbers) addPaints(m *Model) {
+	const side = 9
+	image := m.Add("images", Object{"mimeType": "image/png", "bufferView": m.View([]byte(picture()))})
+	use := Object{
+		"index":      m.Add("textures", Object{"source": image}),
+		"extensions": Object{"KHR_texture_transform": Object{"rotation": 2.7, "scale": n.fractions(2)}},
+	}
+	glossy := Object{"diffuseTexture": use, "specularGlossinessTexture": use, "specularFactor": n.fractions(3)}
+	for _, material := range []Object{
+		{"extensions": Object{"KHR_materials_pbrSpecularGlossiness": glossy}},
+		{"extensions": Object{"KHR_materials_unlit": Object{}}, "pbrMetallicRoughness": Object{"baseColorTexture": use}},
+	} {
+		primitive := n.normals(m, n.surface(m, side), side*side)
+		primitive["material"] = m.Add("materials", material)
+		m.Show(primitive)["scale"] = []int{1, -1, 1}
+	}
+}
+
 // creature needs flat normals, both sorts of tangent, weights cut from eight to four, a matrix taken apart, and splines.
 func creature() string {
 	const side, largeSide, joints = 9, 183, 8
 	m, n := NewModel(), numbers{rand.NewPCG(1, 2)}
 	m.Show(n.surface(m, side), n.normals(m, n.surface(m, side), side*side))
 	m.Show(n.normals(m, n.surface(m, largeSide), largeSide*largeSide))["matrix"] = []float32{0.2, 0.4, 0.4, 0, 0.6, 0.3, -0.6, 0, -1.4, 1.4, -0.7, 0, 1, 2, 3, 1}
+
+	n.addPaints(m)
 
 	var bones []int
 	var inverseBinds []float32

@@ -14,8 +14,10 @@ const (
 	maxMorphTargets = 8
 )
 
+// checkMesh takes any of three forms: a binary artifact, the name of a builtin, or numbers in the payload.
 func checkMesh(s *subject) {
-	geometry, body := s.Payload.Get("geometry"), s.Artifact("body")
+	geometry := s.Payload.Get("geometry")
+	body := s.Artifact("body")
 	switch {
 	case body != nil:
 		s.binaryMesh(body)
@@ -40,8 +42,11 @@ func (s *subject) proceduralMesh(geometry jsondoc.Value) {
 
 func (s *subject) binaryMesh(body *pack.Artifact) {
 	version := meshbin.Version(body.Data)
-	if old := version == 2; version >= 2 && old != s.studio {
-		s.fault(s.Payload, "a mesh binary that "+string(s.target)+" reads", fmt.Sprintf("version %d", version), s.otherEraHint("import the model again"))
+	isStudio := version == meshbin.StudioVersion
+	isCurrent := version > meshbin.StudioVersion
+	if isStudio && !s.studio || isCurrent && s.studio {
+		expected := "a mesh binary that " + string(s.target) + " reads"
+		s.fault(s.Payload, expected, fmt.Sprintf("version %d", version), s.otherEraHint("import the model again"))
 		return
 	}
 	file, err := meshbin.Inspect(body.Data)
@@ -60,33 +65,33 @@ func (s *subject) binaryMesh(body *pack.Artifact) {
 	})
 }
 
+// inlineCounts checks the vertices and the indices of a payload, and reports whether they could be counted.
 func (s *subject) inlineCounts() (meshbin.Counts, bool) {
-	vertices, indices := s.Payload.Get("vertices"), s.Payload.Get("indices")
-	floats, ok := s.numbers(vertices)
+	vertices := s.Payload.Get("vertices")
+	floatCount, ok := s.numbers(vertices)
 	stride := s.inlineStride(s.Payload.Get("attributes"))
-	if !ok || !s.Need(floats%stride == 0, vertices, fmt.Sprintf("%d numbers for each vertex", stride)) ||
-		indices.Exists() && !s.Array(indices) {
+	if !ok || !s.Need(floatCount%stride == 0, vertices, fmt.Sprintf("%d numbers for each vertex", stride)) {
 		return meshbin.Counts{}, false
 	}
-	counts := meshbin.Counts{Vertices: floats / stride}
-	for _, v := range indices.Items() {
-		index, ok := s.Integer(v, 0, counts.Vertices-1)
+	indices := s.Payload.Get("indices")
+	if indices.Exists() && !s.Array(indices) {
+		return meshbin.Counts{}, false
+	}
+	counts := meshbin.Counts{Vertices: floatCount / stride}
+	for _, item := range indices.Items() {
+		index, ok := s.Integer(item, 0, counts.Vertices-1)
 		if !ok {
 			return counts, false
 		}
-		counts.Indices, counts.LargestIndex = counts.Indices+1, max(counts.LargestIndex, index)
+		counts.Indices++
+		counts.LargestIndex = max(counts.LargestIndex, index)
 	}
 	return counts, true
 }
 
 // inlineStride returns the floats in a vertex, which the loaders derive from the keys of attributes.
 func (s *subject) inlineStride(attributes jsondoc.Value) int {
-	var mask meshbin.Mask
-	for bit, attribute := range meshbin.Attributes {
-		if attributes.Get(attribute.Name).Exists() {
-			mask |= 1 << bit
-		}
-	}
+	mask := meshbin.MaskOf(func(name string) bool { return attributes.Get(name).Exists() })
 	if s.studio || mask&meshbin.Position == 0 {
 		mask |= meshbin.Base
 	}
@@ -99,8 +104,9 @@ func (s *subject) inlineStride(attributes jsondoc.Value) int {
 // meshFacts checks the fields that an inline payload and a binary's JSON share.
 func (s *subject) meshFacts(facts jsondoc.Value, counts meshbin.Counts) {
 	if counts.Indices > 0 && counts.LargestIndex+1 != counts.Vertices {
-		s.fault(facts.Get("indices"), fmt.Sprintf("a largest index of %d, the last vertex", counts.Vertices-1), fmt.Sprint(counts.LargestIndex),
-			"remove the vertices at the end that no index uses")
+		expected := fmt.Sprintf("a largest index of %d, the last vertex", counts.Vertices-1)
+		hint := "remove the vertices at the end that no index uses"
+		s.fault(facts.Get("indices"), expected, fmt.Sprint(counts.LargestIndex), hint)
 	}
 	s.Need(s.studio || counts.Vertices > 0, facts.Get("vertices"), "at least one vertex")
 	if aabb := facts.Get("aabb"); aabb.Exists() {
@@ -114,34 +120,48 @@ func (s *subject) meshFacts(facts jsondoc.Value, counts meshbin.Counts) {
 	}
 	submeshes := facts.Get("submeshes")
 	if counts.Indices == 0 && submeshes.Len() > 1 {
-		s.Fail(submeshes, "one submesh, since there are no indices", "add sequential indices: every submesh would draw from vertex 0")
+		hint := "add sequential indices: every submesh would draw from vertex 0"
+		s.Fail(submeshes, "one submesh, since there are no indices", hint)
 	}
 	for _, submesh := range submeshes.Items() {
 		if !s.Object(submesh) {
 			continue
 		}
-		offset, _ := s.Integer(submesh.Get("indexOffset"), 0, counts.Indices)
-		s.Integer(submesh.Get("indexCount"), 0, counts.Indices-offset)
-		topology := submesh.Get("topology")
-		name := s.OneOf(topology, "point-list", "line-list", "line-strip", "triangle-list", "triangle-strip")
-		s.Need(counts.Indices > 0 || !strings.HasSuffix(name, "-strip"), topology, "a list topology, since there are no indices")
-		s.Need(counts.Vertices > 0 || name == "triangle-list", topology, `"triangle-list", since the mesh is empty`)
-		if slot := submesh.Get("materialSlot"); !s.studio && (slot.Exists() || facts.Get("materialSlots").Exists()) {
+		s.submesh(submesh, counts)
+		slot := submesh.Get("materialSlot")
+		if !s.studio && (slot.Exists() || facts.Get("materialSlots").Exists()) {
 			s.Integer(slot, 0, slots-1)
 		}
 	}
 }
 
+func (s *subject) submesh(submesh jsondoc.Value, counts meshbin.Counts) {
+	offset, _ := s.Integer(submesh.Get("indexOffset"), 0, counts.Indices)
+	s.Integer(submesh.Get("indexCount"), 0, counts.Indices-offset)
+
+	topology := submesh.Get("topology")
+	name := s.OneOf(topology, "point-list", "line-list", "line-strip", "triangle-list", "triangle-strip")
+	isStrip := strings.HasSuffix(name, "-strip")
+	s.Need(counts.Indices > 0 || !isStrip, topology, "a list topology, since there are no indices")
+	s.Need(counts.Vertices > 0 || name == "triangle-list", topology, `"triangle-list", since the mesh is empty`)
+}
+
+// materialSlots checks the slots of a mesh, and counts them.
 func (s *subject) materialSlots(slots jsondoc.Value) int {
 	if !slots.Exists() || !s.Filled(slots) {
 		return 0
 	}
-	names, keys := map[string]bool{}, map[string]bool{}
+	names := map[string]bool{}
+	keys := map[string]bool{}
 	for _, slot := range slots.Items() {
-		name, key := strings.TrimSpace(slot.Get("slotName").Text()), slot.Get("sourceKey").Text()
+		name := strings.TrimSpace(slot.Get("slotName").Text())
 		s.Need(name != "" && !names[name], slot.Get("slotName"), "a name that no other slot has")
+		names[name] = true
+
+		key := slot.Get("sourceKey").Text()
 		s.Need(key == "" || !keys[key], slot.Get("sourceKey"), "a source key that no other slot has")
-		names[name], keys[key] = true, true
+		keys[key] = true
+
 		if material := slot.Get("defaultMaterialRef"); material.Exists() {
 			s.refByIndex(material, Material)
 		}
@@ -149,6 +169,7 @@ func (s *subject) materialSlots(slots jsondoc.Value) int {
 	return slots.Len()
 }
 
+// lods checks that each level of detail is for less of the screen than the one before.
 func (s *subject) lods(lods jsondoc.Value) {
 	s.Need(lods.Len() <= maxLODs, lods, "at most 7 levels")
 	previous := 1.0
@@ -156,8 +177,9 @@ func (s *subject) lods(lods jsondoc.Value) {
 		if mesh := lod.Get("meshRef"); mesh.Exists() {
 			s.refByIndex(mesh, Mesh)
 		}
-		coverage, _ := lod.Get("screenCoverage").Float()
-		s.Need(0 < coverage && coverage < previous, lod.Get("screenCoverage"), fmt.Sprintf("a number above 0 and below %g", previous))
+		field := lod.Get("screenCoverage")
+		coverage, _ := field.Float()
+		s.Need(0 < coverage && coverage < previous, field, fmt.Sprintf("a number above 0 and below %g", previous))
 		previous = coverage
 	}
 }

@@ -52,11 +52,11 @@ func readMeshBinary(data []byte) *authored.Object {
 
 func attributesOf(part meshbin.Part) *authored.Object {
 	attributes := authored.NewObject()
-	for bit, attribute := range meshbin.Attributes {
+	for at, attribute := range meshbin.Attributes {
 		switch {
-		case part.Floats[bit] != nil:
-			attributes.Set(attribute.Name, authored.Typed(authored.Float32, part.Floats[bit]))
-		case 1<<bit == meshbin.SkinIndex && part.Joints != nil:
+		case part.Floats[at] != nil:
+			attributes.Set(attribute.Name, authored.Typed(authored.Float32, part.Floats[at]))
+		case at == meshbin.JointsAt && part.Joints != nil:
 			attributes.Set(attribute.Name, authored.Typed(authored.Uint16, part.Joints))
 		}
 	}

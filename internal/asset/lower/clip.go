@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/packcook/packcook/internal/asset/model"
 )
@@ -23,13 +22,17 @@ type channelPayload struct {
 
 func (t *task) clip(ctx context.Context, index int) error {
 	source := &t.Clips[index]
+	delay, err := t.delayOf(source)
+	if err != nil {
+		return err
+	}
 	var payload clipPayload
 	for i := range source.Channels {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
 		channel := &source.Channels[i]
-		times, err := t.keyTimes(source, channel)
+		times, err := t.keyTimes(source, channel, delay)
 		if err != nil {
 			return err
 		}
@@ -65,10 +68,11 @@ func (t *task) lowerCurve(channel *model.Channel, times []float32) (*curve, erro
 	}
 	switch channel.Property {
 	case model.Weights:
-		c.keepComponents(t.keptMorphs(t.Nodes[channel.Node].Mesh))
+		c.keepComponents(t.morphs[t.Nodes[channel.Node].Mesh])
 	case model.Rotation:
 		c.normalizeRotations()
 	}
+	c.Values = t.reflectionOf(channel.Node).apply(channel.Property, c.Values)
 	return c, nil
 }
 
@@ -112,23 +116,42 @@ func (t *task) ships(clip *model.Clip, index int) bool {
 	return false
 }
 
-// keyTimes returns times that start at 0 or later and strictly increase, as the loaders demand.
+// delayOf returns how much later a clip must play for its first key to be at 0, since the loaders refuse earlier ones.
+// All of its channels move together, so they keep their speed and stay in step.
+func (t *task) delayOf(clip *model.Clip) (float32, error) {
+	var delay float32
+	for _, channel := range clip.Channels {
+		times, err := channel.Keys.LoadTimes()
+		if err != nil {
+			return 0, err
+		}
+		delay = max(delay, -times[0])
+	}
+	if delay > 0 {
+		t.log.Repair(clip.Label(), "key times from 0 on",
+			fmt.Sprintf("keys before time 0, so the whole clip plays %g seconds later", delay))
+	}
+	return delay, nil
+}
+
+// keyTimes returns times that strictly increase, as the loaders demand.
 // Exporters write two keys at one time to make a jump, so the second moves a hair later.
-func (t *task) keyTimes(clip *model.Clip, channel *model.Channel) ([]float32, error) {
+func (t *task) keyTimes(clip *model.Clip, channel *model.Channel, delay float32) ([]float32, error) {
 	given, err := channel.Keys.LoadTimes()
 	if err != nil {
 		return nil, err
 	}
-	times := slices.Clone(given)
+	times := make([]float32, len(given))
+	repeats := false
 	for i := range times {
-		times[i] = max(times[i], 0)
+		times[i] = given[i] + delay
 		if i > 0 && times[i] <= times[i-1] {
 			times[i] = max(math.Nextafter32(times[i-1], math.MaxFloat32), 1e-6)
+			repeats = true
 		}
 	}
-	if !slices.Equal(times, given) {
-		t.log.Repair(clip.Label(), "key times that start at 0 or later and all differ",
-			"key times that are negative or repeat, which are moved just enough")
+	if repeats {
+		t.log.Repair(clip.Label(), "key times that all differ", "key times that repeat, which are moved just enough")
 	}
 	return times, nil
 }

@@ -1,10 +1,8 @@
 package lower
 
 import (
-	"fmt"
 	"math"
 
-	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/codec/geometry"
 )
@@ -17,9 +15,10 @@ const (
 )
 
 // components returns those of a node's entity.
-func (s *sceneTask) components(index int) (record, error) {
+func (s *sceneTask) components(id int) record {
+	index := s.shown[id]
 	node := &s.Nodes[index]
-	components := record{"Transform": transformComponent(node.Transform)}
+	components := record{"Transform": transformComponent(s.reflectionOf(index).transform(node.Transform))}
 	if name := s.names[index]; name != "" {
 		components["Name"] = record{"value": name}
 	}
@@ -35,16 +34,20 @@ func (s *sceneTask) components(index int) (record, error) {
 	if node.Light != nil {
 		s.addLight(components, index)
 	}
-	if node.Mesh == model.None {
-		return components, nil
+	if placements := s.placements[id]; len(placements) > 0 {
+		s.addMesh(components, node, placements[0])
 	}
-	s.addMesh(components, node)
-	if node.LoadInstances == nil {
-		return components, nil
+	return components
+}
+
+// childComponents returns those of an entity that draws a second placement, in the same place as its parent.
+func (s *sceneTask) childComponents(parent int, placed placement) record {
+	components := record{
+		"Transform": transformComponent(geometry.Identity),
+		"ChildOf":   record{"parent": s.entityAddress(parent)},
 	}
-	instances, err := node.LoadInstances()
-	components["Instances"] = instancesComponent(instances)
-	return components, err
+	s.addMesh(components, &s.Nodes[s.shown[parent]], placed)
+	return components
 }
 
 func transformComponent(transform geometry.Transform) record {
@@ -59,33 +62,25 @@ func instancesComponent(instances []geometry.Transform) record {
 	return record{"transforms": matrices}
 }
 
-func (s *sceneTask) addMesh(components record, node *model.Node) {
+func (s *sceneTask) addMesh(components record, node *model.Node, placed placement) {
 	// In current, an empty list keeps the mesh's own materials.
 	materials := []int{}
 	if s.studio {
 		for _, material := range s.materialsOf(node.Mesh) {
-			materials = append(materials, s.refOf[material.GUID])
+			materials = append(materials, s.refOf[material])
 		}
 	}
-	components["MeshFilter"] = record{"assetHandle": s.refOf[s.guid(kind.Mesh, node.Mesh)]}
+	components["MeshFilter"] = record{"assetHandle": s.refOf[placed.mesh]}
 	components["MeshRenderer"] = record{"materials": materials}
-	if s.isSkinned(node) {
-		components["Skin"] = record{"skeleton": s.guid(kind.Skeleton, node.Skin)}
-	} else if node.Skin != model.None && len(s.Skins[node.Skin].Joints) > maxJoints {
-		s.log.Drop(node.Label(), "a skin of at most 256 joints",
-			fmt.Sprintf("a skin of %d joints, so its mesh does not move", len(s.Skins[node.Skin].Joints)))
+	if placed.skeleton != nil {
+		components["Skin"] = record{"skeleton": s.entries[*placed.skeleton].GUID}
 	}
-	if kept := s.keptMorphs(node.Mesh); len(kept) > 0 {
+	if kept := s.morphs[node.Mesh]; len(kept) > 0 {
 		components["MorphWeights"] = record{"weights": pickWeights(s.restWeights(node), kept)}
 	}
-}
-
-// restWeights returns the weights of the morph targets of a node's mesh while no clip plays.
-func (p *plan) restWeights(node *model.Node) []float32 {
-	if node.Weights != nil {
-		return node.Weights
+	if node.LoadInstances != nil {
+		components["Instances"] = instancesComponent(placed.instances)
 	}
-	return p.Meshes[node.Mesh].Weights
 }
 
 func cameraComponent(camera *model.Camera) record {

@@ -1,8 +1,12 @@
 // Package lower turns a neutral model into the engine's assets. It is all of a model importer but the parsing.
 //
-// Outline lists a model's sub-assets for its sidecar, from the model's structure alone. Cook then makes one asset for
-// each, in parallel. What a target cannot express is converted where it can be, and otherwise left out with a warning.
-// Vertices are the business of package mesh, and pixels that of package texture.
+// Outline lists a model's sub-assets for its sidecar, from the model's structure alone. Cook plans how the engine is to
+// draw them, and then makes all the assets in parallel. Vertices are the business of package mesh, and pixels that of
+// package texture.
+//
+// The model must look as its author saw it. Where one object cannot do that in the engine, Cook derives a second asset
+// from it, such as the mirror image of a mesh. Where nothing can, it fails and names the setting that accepts the loss.
+// Only a feature that the target lacks altogether is left out with a warning.
 package lower
 
 import (
@@ -11,30 +15,34 @@ import (
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/model"
-	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// A lowering is one model being cooked. Its tasks share it, and do not change it.
+// A lowering is one model being cooked. It is complete once it is planned; the tasks share it, and do not change it.
 type lowering struct {
 	*plan
 	job      *producer.Job
 	studio   bool
 	settings settings
-	// declared has the sidecar's entry for each object that has one.
-	declared map[object]*pack.Declared
+	// entries has the declared or derived asset of each object, and wanted has those objects in the order of their rows.
+	entries map[object]pack.Declared
+	wanted  []object
+
 	// names has the name that each node ships with.
 	names []string
-	// images has the opened images, by index.
-	images map[int]*texture.Source
-}
-
-// An object is what a sub-asset stands for.
-type object struct {
-	kind  string
-	index int
+	// mirrored says of each node whether it ships with a mirror image of its mesh.
+	mirrored []bool
+	// materials are the model's own, all in the metallic-roughness form. Their textures index pictures.
+	materials []model.Material
+	pictures  []picture
+	// morphs has, for each mesh, the numbers of the morph targets that it ships with.
+	morphs [][]int
+	// palettes has the joints of each mesh whose skin is too long for the engine.
+	palettes map[int]*palette
+	// ownRigs has, for each such skin, the mesh whose joints its declared skeleton holds.
+	ownRigs map[int]int
 }
 
 // A task makes one asset.
@@ -49,8 +57,8 @@ type task struct {
 // A record is a JSON object of a payload. Its members are written in the order of their names.
 type record = map[string]any
 
-// Cook makes the assets that a job's sidecar declares for a model. It reports faults of the content to the job's
-// checker, as many as it finds.
+// Cook makes the assets that a job's sidecar declares for a model, and those that are derived from them. It reports
+// faults of the content to the job's checker, as many as it finds.
 func Cook(ctx context.Context, job *producer.Job, source *model.Model) ([]pack.Asset, error) {
 	l := &lowering{
 		plan:     newPlan(source),
@@ -59,28 +67,37 @@ func Cook(ctx context.Context, job *producer.Job, source *model.Model) ([]pack.A
 		settings: readSettings(job, source),
 		names:    nodeNames(source),
 	}
-	for _, warning := range source.Warnings {
-		job.Checker.Add(warning, job.Checker.Anchor)
-	}
+	l.report(source.Warnings...)
 	l.matchSidecar()
 	if job.Checker.Diagnostics.Blocked() {
 		return nil, nil
 	}
-	if err := l.openImages(); err != nil {
-		return nil, err
+	l.planMirrors()
+	// No step before reserveMemory may load vertices, keys or pixels.
+	for _, step := range []func(context.Context) error{
+		l.planPictures, l.reserveMemory, l.planMorphs, l.planPalettes, l.planPlacements,
+	} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if err := l.reserveMemory(ctx); err != nil {
-		return nil, err
-	}
-	return l.makeAssets(ctx, job.Document.Assets)
+	l.declareDerived()
+	return l.makeAssets(ctx)
 }
 
-func (l *lowering) makeAssets(ctx context.Context, wanted []pack.Declared) ([]pack.Asset, error) {
-	tasks := make([]task, len(wanted))
+// report passes on findings that concern no one asset.
+func (l *lowering) report(findings ...*pack.Diagnostic) {
+	for _, finding := range findings {
+		l.job.Checker.Add(finding, l.job.Checker.Anchor)
+	}
+}
+
+func (l *lowering) makeAssets(ctx context.Context) ([]pack.Asset, error) {
+	tasks := make([]task, len(l.wanted))
 	err := parallel.Each(ctx, l.job.Cores(), len(tasks), func(i int) error {
 		t := &tasks[i]
 		*t = task{lowering: l, log: l.NewLog()}
-		t.failure = t.make(ctx, object{kind: wanted[i].Kind, index: wanted[i].SourceIndex})
+		t.failure = t.make(ctx, l.wanted[i])
 		if producer.Retryable(t.failure) {
 			return t.failure
 		}
@@ -94,9 +111,10 @@ func (l *lowering) makeAssets(ctx context.Context, wanted []pack.Declared) ([]pa
 	// Several assets may run into one fault, such as a missing buffer.
 	reported := map[string]bool{}
 	for i, t := range tasks {
+		entry := l.entries[l.wanted[i]]
 		findings := t.log.Warnings
 		if t.failure == nil {
-			t.asset.GUID = wanted[i].GUID
+			t.asset.GUID = entry.GUID
 			assets = append(assets, t.asset)
 		} else {
 			findings = append(findings, pack.Diagnose(t.failure))
@@ -104,7 +122,7 @@ func (l *lowering) makeAssets(ctx context.Context, wanted []pack.Declared) ([]pa
 		for _, finding := range findings {
 			if !reported[finding.Message] {
 				reported[finding.Message] = true
-				l.job.Checker.Add(finding, wanted[i].At)
+				l.job.Checker.Add(finding, entry.At)
 			}
 		}
 	}
@@ -114,19 +132,19 @@ func (l *lowering) makeAssets(ctx context.Context, wanted []pack.Declared) ([]pa
 func (t *task) make(ctx context.Context, o object) error {
 	switch o.kind {
 	case kind.Mesh:
-		return t.mesh(ctx, o.index)
+		return t.mesh(ctx, o)
 	case kind.Material:
 		return t.material(o.index)
 	case kind.Scene:
 		return t.scene(o.index)
 	case kind.Texture:
-		return t.texture(ctx, o.index)
+		return t.texture(ctx, o)
 	case kind.Sampler:
 		return t.sampler(o.index)
 	case kind.Skeleton:
-		return t.skeleton(o.index)
+		return t.skeleton(o)
 	case kind.Skin:
-		return t.skin(o.index)
+		return t.skin(o)
 	default:
 		return t.clip(ctx, o.index)
 	}

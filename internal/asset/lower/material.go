@@ -2,7 +2,7 @@ package lower
 
 import (
 	"github.com/packcook/packcook/internal/asset/kind"
-	"github.com/packcook/packcook/internal/asset/meshbin"
+	"github.com/packcook/packcook/internal/asset/mesh"
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/pack"
 )
@@ -22,7 +22,7 @@ func (l *lowering) shadingOf(index int) shading {
 	if original == l.defaultMaterial() {
 		s.Material = new(model.DefaultMaterial())
 	} else {
-		s.Material = &l.Materials[original]
+		s.Material = new(mesh.FitCoordinates(l.materials[original]).Material)
 	}
 	// studio-0.3 skins only lit materials.
 	s.unlit = s.Unlit && (!s.skinned || !l.studio)
@@ -93,14 +93,9 @@ func setOptional[T any](fields record, name string, value *T) {
 
 // bindTexture adds one texture to a material's values.
 func (t *task) bindTexture(values record, s shading, texture *model.Texture) {
-	if texture.UVSet() >= meshbin.MaxUVSets {
-		t.log.Drop(s.Label(), "textures on the first 8 UV sets",
-			"a "+texture.Slot.String()+" on a later UV set, which is left out")
-		return
-	}
-	binding := record{"texture": t.addRef(t.guid(kind.Texture, texture.Image))}
-	if sampler := t.guid(kind.Sampler, texture.Sampler); sampler != (pack.GUID{}) {
-		binding["sampler"] = t.addRef(sampler)
+	binding := record{"texture": t.addRef(t.entries[t.textureFor(s.Material, texture)].GUID)}
+	if texture.Sampler != model.None {
+		binding["sampler"] = t.addRef(t.entries[object{kind: kind.Sampler, index: texture.Sampler}].GUID)
 	}
 	if texture.Set != nil || texture.Transform != nil {
 		binding["coordinates"] = coordinates(texture)
@@ -132,8 +127,15 @@ type uvTransform struct {
 func coordinates(texture *model.Texture) record {
 	fields := record{}
 	setOptional(fields, "set", texture.Set)
-	if given := texture.Transform; given != nil {
-		fields["transform"] = uvTransform{Offset: given.Offset, Scale: given.Scale, Rotation: given.Rotation}
+	given := texture.Transform
+	if given == nil {
+		return fields
 	}
+	transform := uvTransform{Offset: given.Offset, Scale: given.Scale}
+	if given.Rotation != nil {
+		// The shaders of both targets turn +U towards +V, which is the other way.
+		transform.Rotation = new(0 - *given.Rotation)
+	}
+	fields["transform"] = transform
 	return fields
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/mesh"
 	"github.com/packcook/packcook/internal/asset/meshbin"
 	"github.com/packcook/packcook/internal/asset/model"
@@ -32,18 +33,31 @@ func (l *lowering) reserveMemory(ctx context.Context) error {
 			total += bytesPerKey * float64(min(channel.ValueCount, plausible))
 		}
 	}
+	// These meshes may ship with their mirror images.
+	doubled := map[int]bool{}
 	for i := range l.Nodes {
-		total += 3 * bytesPerKey * float64(min(l.Nodes[i].InstanceCount, plausible))
+		node := &l.Nodes[i]
+		total += 3 * bytesPerKey * float64(min(node.InstanceCount, plausible))
+		if node.Mesh != model.None && !doubled[node.Mesh] && (l.mirrored[i] || node.InstanceCount > 0) {
+			doubled[node.Mesh] = true
+			total += meshMemory(&l.Meshes[node.Mesh])
+		}
 	}
 	var largestEncoding int64
-	for index, image := range l.images {
+	textures := 0
+	for _, o := range l.wanted {
+		if o.kind != kind.Texture {
+			continue
+		}
+		image := l.pictures[o.index].source
 		total += 4 * float64(image.Width) * float64(image.Height)
-		largestEncoding = max(largestEncoding, image.CompressionMemory(l.imageSettings(index)))
+		largestEncoding = max(largestEncoding, image.CompressionMemory(l.textureSettings(o)))
+		textures++
 	}
 	if total > maxMemory {
 		return l.tooLarge(total)
 	}
-	encodings := largestEncoding * int64(min(l.job.Cores(), len(l.images)))
+	encodings := largestEncoding * int64(min(l.job.Cores(), textures))
 	return l.job.Reserve(ctx, int64(len(l.job.Source))+int64(total)+encodings)
 }
 

@@ -3,15 +3,16 @@ package lower
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/mesh"
 	"github.com/packcook/packcook/internal/asset/model"
+	"github.com/packcook/packcook/pack"
 )
 
 // meshFacts is the JSON that ends a mesh binary.
@@ -32,15 +33,27 @@ type materialSlot struct {
 	Key  string `json:"sourceKey,omitzero"`
 }
 
-func (t *task) mesh(ctx context.Context, index int) error {
-	source := &t.Meshes[index]
+// meshOptions returns how a mesh is lowered, as far as that is planned.
+func (l *lowering) meshOptions(index int) mesh.Options {
 	options := mesh.Options{
-		Target:     t.job.Target,
-		Materials:  t.Materials,
-		JointCount: t.jointCounts[index],
-		Morphs:     t.keptMorphs(index),
-		Share:      t.job.Share,
+		Target:         l.job.Target,
+		Materials:      l.materials,
+		JointCount:     l.jointCounts[index],
+		WeakInfluences: l.settings.extraInfluences,
+		Morphs:         l.morphs[index],
+		InheritsMaps:   l.settings.parent != pack.GUID{},
+		Share:          l.job.Share,
 	}
+	if palette := l.palettes[index]; palette != nil {
+		options.JointMap = palette.numbers
+	}
+	return options
+}
+
+func (t *task) mesh(ctx context.Context, o object) error {
+	source := &t.Meshes[o.index]
+	options := t.meshOptions(o.index)
+	options.Mirrored = o.mirrored
 	lowered, err := mesh.Lower(ctx, source, options, t.log)
 	if err != nil {
 		return err
@@ -58,7 +71,7 @@ func (t *task) mesh(ctx context.Context, index int) error {
 		facts.MorphTargets = append(facts.MorphTargets, lowered.MorphTarget(i))
 	}
 	if !t.studio {
-		facts.MaterialSlots = t.materialSlots(index, facts.Submeshes)
+		facts.MaterialSlots = t.materialSlots(o.index, facts.Submeshes)
 	}
 	text, err := json.Marshal(facts)
 	if err != nil {
@@ -71,40 +84,10 @@ func (t *task) mesh(ctx context.Context, index int) error {
 	return t.setPayload(source.Object, record{})
 }
 
-// keptMorphs returns the numbers of the morph targets that a mesh ships with.
-func (l *lowering) keptMorphs(index int) []int {
-	if l.studio {
-		return nil
-	}
-	var kept []int
-	for target := range min(l.Meshes[index].MorphCount(), mesh.MaxMorphTargets) {
-		kept = append(kept, target)
-	}
-	return kept
-}
-
-// pickWeights returns the weights of the kept morph targets, or nil if none is kept.
-func pickWeights(weights []float32, kept []int) []float32 {
-	var picked []float32
-	for _, target := range kept {
-		if target < len(weights) {
-			picked = append(picked, weights[target])
-		} else {
-			picked = append(picked, 0)
-		}
-	}
-	return picked
-}
-
 func (t *task) warnOfMeshLosses(source *model.Mesh) {
 	where := source.Label()
 	if drawn := len(source.Drawn()); drawn == 0 || drawn < len(source.Primitives) {
 		t.log.Repair(where, "primitives with something to draw", "a primitive with nothing to draw, which is left out")
-	}
-	if count := source.MorphCount(); t.studio && count > 0 {
-		t.log.Drop(where, "no morph targets", "morph targets, which studio-0.3 lacks, so it keeps its base shape")
-	} else if count > mesh.MaxMorphTargets {
-		t.log.Drop(where, "at most 8 morph targets", fmt.Sprintf("%d morph targets, of which the first 8 are kept", count))
 	}
 	colored := slices.ContainsFunc(source.Primitives, func(p model.Primitive) bool { return p.Colored })
 	if t.studio && colored {
@@ -143,9 +126,19 @@ func (t *task) materialSlot(index int, primitive *model.Primitive) materialSlot 
 		slot.Name = cmp.Or(strings.TrimSpace(t.Materials[primitive.Material].Name), "Material_"+number)
 		slot.Key = t.Format.Name + ":material:" + number
 	}
-	if entry := t.materialFor(index, primitive); entry != nil {
+	if !t.isBare(index) {
+		entry := t.entries[t.materialFor(index, primitive)]
 		slot.Key = cmp.Or(entry.SourceKey, slot.Key)
 		slot.Ref = new(t.addRef(entry.GUID))
 	}
 	return slot
+}
+
+// materialFor returns the material that a primitive is drawn with. Its mesh must not be bare.
+func (l *lowering) materialFor(index int, primitive *model.Primitive) object {
+	material := l.materialOf(primitive)
+	if twin, needed := l.staticTwin(material); needed && l.jointCounts[index] == 0 {
+		material = twin
+	}
+	return object{kind: kind.Material, index: material}
 }

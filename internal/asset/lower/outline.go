@@ -47,7 +47,7 @@ func (p *plan) subAssets() []producer.SubAsset {
 
 	all := assignKeys(kind.Mesh, meshes)
 	all = append(all, materials...)
-	all = append(all, p.addedMaterials(materials)...)
+	all = append(all, p.addedMaterials(materials, p.needsAdded)...)
 	all = append(all, assignKeys(kind.Scene, scenes)...)
 	all = append(all, assignKeys(kind.Texture, p.readableImages())...)
 	all = append(all, assignKeys(kind.Sampler, samplers)...)
@@ -97,25 +97,33 @@ func (p *plan) skinSubAssets(assetKind string) []producer.SubAsset {
 	return subAssets
 }
 
-// addedMaterials lists those that the file does not. Their keys do not start with the kind, so they equal no other.
-func (p *plan) addedMaterials(own []producer.SubAsset) []producer.SubAsset {
+// addedMaterials lists some of those that the file does not. Their keys do not start with the kind, so they equal no
+// other.
+func (p *plan) addedMaterials(own []producer.SubAsset, include func(index int) bool) []producer.SubAsset {
 	const defaultKey = "default-material"
-	var added []producer.SubAsset
-	if i := p.defaultMaterial(); p.onSkinned[i] || p.onStatic[i] {
-		added = append(added, producer.SubAsset{Kind: kind.Material, Index: i, Key: defaultKey})
+	keys := []string{defaultKey}
+	for _, material := range own {
+		keys = append(keys, "static-"+material.Key)
 	}
-	for i := range p.defaultMaterial() + 1 {
-		twin, needed := p.staticTwin(i)
-		if !needed {
-			continue
+	keys = append(keys, "static-"+defaultKey)
+
+	var added []producer.SubAsset
+	for i, key := range keys {
+		if index := p.defaultMaterial() + i; include(index) {
+			added = append(added, producer.SubAsset{Kind: kind.Material, Index: index, Key: key})
 		}
-		key := defaultKey
-		if i < len(own) {
-			key = own[i].Key
-		}
-		added = append(added, producer.SubAsset{Kind: kind.Material, Index: twin, Key: "static-" + key})
 	}
 	return added
+}
+
+// needsAdded reports whether some mesh is drawn with the default material, or with a static twin.
+func (p *plan) needsAdded(index int) bool {
+	original := p.originalOf(index)
+	if index == original {
+		return p.onSkinned[index] || p.onStatic[index]
+	}
+	_, needed := p.staticTwin(original)
+	return needed
 }
 
 // keys returns the engine's key for the object, which is `kind:name` or just `kind`, and that key with the clue.

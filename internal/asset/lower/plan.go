@@ -2,9 +2,6 @@ package lower
 
 import "github.com/packcook/packcook/internal/asset/model"
 
-// maxJoints is the most that the engine skins a mesh with.
-const maxJoints = 256
-
 // A plan is how a model's objects use each other. It follows from the structure alone, and is the same for all targets.
 //
 // The engine draws a skinned mesh only with a skinning material, and any other mesh only without. So besides the
@@ -68,7 +65,7 @@ func (p *plan) planMaterials() {
 
 // isSkinned reports whether a node's mesh is moved by its skin.
 func (p *plan) isSkinned(node *model.Node) bool {
-	if node.Mesh == model.None || node.Skin == model.None || len(p.Skins[node.Skin].Joints) > maxJoints {
+	if node.Mesh == model.None || node.Skin == model.None {
 		return false
 	}
 	for _, primitive := range p.Meshes[node.Mesh].Primitives {

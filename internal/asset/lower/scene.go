@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -19,25 +20,36 @@ type sceneTask struct {
 	// shown has the node of each entity, and entityOf is its reverse.
 	shown    []int
 	entityOf map[int]int
-	refOf    map[pack.GUID]int
+	// placements has those of each entity that has a mesh.
+	placements map[int][]placement
+	refOf      map[object]int
 }
 
 func (t *task) scene(index int) error {
 	source := &t.Scenes[index]
-	s := &sceneTask{task: t, entityOf: map[int]int{}, refOf: map[pack.GUID]int{}}
+	s := &sceneTask{task: t, entityOf: map[int]int{}, placements: map[int][]placement{}, refOf: map[object]int{}}
 	for _, root := range source.Roots {
 		s.show(root)
 	}
 	s.showMissingJoints(source)
-	skins := s.listRefs()
-
-	entities := make([]record, len(s.shown))
 	for id, node := range s.shown {
-		components, err := s.components(node)
+		placements, err := s.placementsOf(node)
 		if err != nil {
 			return err
 		}
-		entities[id] = record{"components": components}
+		s.placements[id] = placements
+	}
+	skins := s.listRefs()
+
+	entities := make([]record, len(s.shown))
+	for id := range s.shown {
+		entities[id] = record{"components": s.components(id)}
+	}
+	// An entity has one mesh, so the instances that need the other go to a child.
+	for id := range s.shown {
+		if placements := s.placements[id]; len(placements) > 1 {
+			entities = append(entities, record{"components": s.childComponents(id, placements[1])})
+		}
 	}
 	payload := record{"entities": t.entityTable(entities)}
 	if len(skins) > 0 {
@@ -133,11 +145,12 @@ func (s *sceneTask) listRefs() (skins []pack.GUID) {
 	}
 	objects := slices.DeleteFunc(s.neededObjects(), func(o object) bool { return !slices.Contains(order, o.kind) })
 	slices.SortFunc(objects, func(a, b object) int {
-		return cmp.Or(slices.Index(order, a.kind)-slices.Index(order, b.kind), a.index-b.index)
+		byKind := slices.Index(order, a.kind) - slices.Index(order, b.kind)
+		return cmp.Or(byKind, s.entries[a].SourceIndex-s.entries[b].SourceIndex)
 	})
-	for _, o := range slices.Compact(objects) {
-		guid := s.declared[o].GUID
-		s.refOf[guid] = s.addRef(guid)
+	for _, o := range objects {
+		guid := s.entries[o].GUID
+		s.refOf[o] = s.addRef(guid)
 		if o.kind == kind.Skin {
 			skins = append(skins, guid)
 		}
@@ -145,47 +158,46 @@ func (s *sceneTask) listRefs() (skins []pack.GUID) {
 	return skins
 }
 
-// neededObjects returns what loads with the scene, with repeats. As in the engine, the only scene of a file loads all
-// of it, and each of several loads what it shows.
+// neededObjects returns what the scene draws with. Nothing else of the model loads with it.
 func (s *sceneTask) neededObjects() []object {
-	var objects []object
-	if len(s.Scenes) == 1 {
-		for o := range s.declared {
-			objects = append(objects, o)
+	needed := map[object]bool{}
+	for _, placements := range s.placements {
+		for _, placed := range placements {
+			if placed.skeleton != nil {
+				needed[*placed.skeleton] = true
+				needed[placed.skeleton.as(kind.Skin)] = true
+			}
+			if !needed[placed.mesh] {
+				needed[placed.mesh] = true
+				s.addMaterials(needed, placed.mesh.index)
+			}
 		}
 	}
-	listed := map[int]bool{}
-	for _, index := range s.shown {
-		node := &s.Nodes[index]
-		if s.isSkinned(node) {
-			objects = append(objects, object{kind: kind.Skeleton, index: node.Skin})
-			objects = append(objects, object{kind: kind.Skin, index: node.Skin})
-		}
-		if node.Mesh == model.None || listed[node.Mesh] {
+	return slices.Collect(maps.Keys(needed))
+}
+
+func (s *sceneTask) addMaterials(needed map[object]bool, mesh int) {
+	for _, material := range s.materialsOf(mesh) {
+		needed[material] = true
+		original := s.originalOf(material.index)
+		if original == s.defaultMaterial() {
 			continue
 		}
-		listed[node.Mesh] = true
-		objects = append(objects, object{kind: kind.Mesh, index: node.Mesh})
-		for _, material := range s.materialsOf(node.Mesh) {
-			objects = append(objects, object{kind: kind.Material, index: material.SourceIndex})
+		source := &s.materials[original]
+		for i := range source.Textures {
+			needed[s.textureFor(source, &source.Textures[i])] = true
 		}
 	}
-	return objects
 }
 
 // materialsOf returns a material for each submesh, or none for the engine's default.
-// Where the sidecar lacks the default material, a submesh borrows its mesh's first.
-func (l *lowering) materialsOf(mesh int) []*pack.Declared {
-	var materials []*pack.Declared
-	for _, primitive := range l.Meshes[mesh].Drawn() {
-		materials = append(materials, l.materialFor(mesh, primitive))
-	}
-	first := cmp.Or(materials...)
-	if first == nil {
+func (l *lowering) materialsOf(mesh int) []object {
+	if l.isBare(mesh) {
 		return nil
 	}
-	for i := range materials {
-		materials[i] = cmp.Or(materials[i], first)
+	var materials []object
+	for _, primitive := range l.Meshes[mesh].Drawn() {
+		materials = append(materials, l.materialFor(mesh, primitive))
 	}
 	return materials
 }

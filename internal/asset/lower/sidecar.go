@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
-	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -22,68 +22,62 @@ func (l *lowering) matchSidecar() {
 		keyOf[o] = subAsset.Key
 	}
 
-	l.declared = make(map[object]*pack.Declared, len(offered))
-	for i := range l.job.Document.Assets {
-		entry := &l.job.Document.Assets[i]
+	l.entries = make(map[object]pack.Declared, len(offered))
+	for i, entry := range l.job.Document.Assets {
 		o := object{kind: entry.Kind, index: entry.SourceIndex}
+		_, repeated := l.entries[o]
 		var expected, actual string
 		switch owner, known := objectOf[entry.SourceKey]; {
 		case known && owner != o:
 			expected = fmt.Sprintf("%q at position %d of %s", entry.SourceKey, o.index, l.File)
 			actual = "it at position " + strconv.Itoa(owner.index)
-		case keyOf[o] == "":
+		case keyOf[o] == "" && !l.isSpareMaterial(entry, offered):
 			expected = fmt.Sprintf("a %s at position %d of %s", o.kind, o.index, l.File)
 			actual = "none"
-		case l.declared[o] != nil:
+		case repeated:
 			expected = "one sub-asset for each object"
 			actual = "a second for " + strconv.Quote(keyOf[o])
 		}
 		if expected != "" {
 			l.job.Checker.Add(l.outdated(fmt.Sprintf("subAssets[%d]", i), expected, actual), entry.At)
 		}
-		l.declared[o] = entry
+		l.want(o, entry)
 	}
 
 	for _, subAsset := range offered {
-		if o := (object{kind: subAsset.Kind, index: subAsset.Index}); l.declared[o] == nil {
-			l.reportUndeclared(o, subAsset.Key)
+		o := object{kind: subAsset.Kind, index: subAsset.Index}
+		if _, declared := l.entries[o]; !declared {
+			l.supply(o, subAsset.Key)
 		}
 	}
 }
 
-func (l *lowering) reportUndeclared(o object, key string) {
-	fault := l.outdated("subAssets", fmt.Sprintf("an entry for %q of %s", key, l.File), "none")
-	fault.Saying("subAssets has no entry for %q of %s", key, l.File)
-	// The engine's own tools write sidecars without these, and the model still works.
-	if o.kind == kind.Sampler || o.kind == kind.Material && o.index >= l.defaultMaterial() {
-		fault.AsWarning()
+// isSpareMaterial reports whether an entry is for an added material that no mesh needs any more. It does no harm.
+func (l *lowering) isSpareMaterial(entry pack.Declared, offered []producer.SubAsset) bool {
+	if entry.Kind != kind.Material {
+		return false
 	}
+	own := offered[len(l.Meshes):][:len(l.Materials)]
+	spare := l.addedMaterials(own, func(index int) bool { return index == entry.SourceIndex })
+	return len(spare) == 1 && spare[0].Key == entry.SourceKey
+}
+
+// supply deals with an object that has no entry. The engine's own tools write sidecars without samplers and added
+// materials, so those are derived. Any other shows that the model has changed.
+func (l *lowering) supply(o object, key string) {
+	declared := l.job.Document.Assets
+	if len(declared) > 0 && (o.kind == kind.Sampler || o.kind == kind.Material && o.index >= l.defaultMaterial()) {
+		guid, _ := pack.Derive(declared[0].GUID, key)
+		at := declared[0].At
+		l.want(o, pack.Declared{GUID: guid, At: at, Kind: o.kind, SourceKey: key, SourceIndex: o.index, Cooked: true})
+		return
+	}
+	fault := l.outdated("subAssets", fmt.Sprintf("an entry for %q of %s", key, l.File), "none")
+	fault = fault.Saying("subAssets has no entry for %q of %s", key, l.File)
 	l.job.Checker.Add(fault, l.job.Document.Root.Get("subAssets").Position())
 }
 
 func (l *lowering) outdated(subject, expected, actual string) *pack.Diagnostic {
 	hint := "run packcook import on " + l.File + "; it keeps the GUIDs"
 	return pack.Fault(pack.CodeSidecarOutdated, subject, expected, actual, hint)
-}
-
-// guid returns that of an object's asset, or zero if it has none.
-func (l *lowering) guid(assetKind string, index int) pack.GUID {
-	if entry := l.declared[object{kind: assetKind, index: index}]; entry != nil {
-		return entry.GUID
-	}
-	return pack.GUID{}
-}
-
-// materialFor returns the material asset that a mesh's primitive is drawn with, or nil for the engine's default.
-func (l *lowering) materialFor(mesh int, primitive *model.Primitive) *pack.Declared {
-	if l.isBare(mesh) {
-		return nil
-	}
-	material := l.materialOf(primitive)
-	if twin, needed := l.staticTwin(material); needed && l.jointCounts[mesh] == 0 {
-		if entry := l.declared[object{kind: kind.Material, index: twin}]; entry != nil {
-			return entry
-		}
-	}
-	return l.declared[object{kind: kind.Material, index: material}]
 }

@@ -3,6 +3,7 @@ package lower
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/zeebo/blake3"
@@ -98,7 +99,10 @@ func (s *signer) sign(assetKind string, index int) pack.Digest {
 }
 
 func (s *signer) signMesh(content *signature, source *model.Mesh) {
-	want := model.Selection{UVSets: meshbin.MaxUVSets, Colors: true, Skin: true}
+	want := model.Selection{Colors: true, Skin: true}
+	for set := range meshbin.MaxUVSets {
+		want.UVSets = append(want.UVSets, set)
+	}
 	for target := range source.MorphCount() {
 		want.Morphs = append(want.Morphs, target)
 	}
@@ -130,7 +134,14 @@ func (s *signer) signMaterial(content *signature, material model.Material) {
 		material.IOR, material.Specular, material.SpecularColor,
 		material.Alpha, material.Cutoff, material.DoubleSided, material.Unlit,
 	})
-	for _, texture := range material.Textures {
+	textures := material.Textures
+	if glossy := material.Glossy; glossy != nil {
+		content.addFields([]any{glossy.Specular, glossy.Glossiness})
+		if glossy.Texture != nil {
+			textures = append(slices.Clip(textures), *glossy.Texture)
+		}
+	}
+	for _, texture := range textures {
 		content.addFields([]any{texture.Slot, texture.UVSet(), texture.Transform, texture.Strength})
 		content.addBytes(s.images[texture.Image][:])
 		if texture.Sampler != model.None {
@@ -166,8 +177,7 @@ func (s *signer) signClip(content *signature, clip *model.Clip) {
 
 func (s *signer) signScene(content *signature, scene *model.Scene) {
 	seen := map[int]bool{}
-	// The queue is the scene's own list until it first grows, and then a copy.
-	queue := scene.Roots[:len(scene.Roots):len(scene.Roots)]
+	queue := slices.Clone(scene.Roots)
 	for i := 0; i < len(queue); i++ {
 		if seen[queue[i]] {
 			continue

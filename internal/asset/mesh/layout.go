@@ -51,11 +51,11 @@ func (l *lowering) missingUVSets(label string, p *primitive) meshbin.Mask {
 	var missing meshbin.Mask
 	for _, texture := range p.material.Textures {
 		set := texture.UVSet()
-		if set >= meshbin.MaxUVSets || p.UV(set) != nil {
+		if p.UV(set) != nil {
 			continue
 		}
-		expected := fmt.Sprintf("UV set %d, which its material's %s samples", set, texture.Slot)
-		l.log.Repair(label, expected, "no "+expected+", so that shows one texel")
+		expected := fmt.Sprintf("the UV set that its material's %s samples", texture.Slot)
+		l.log.Repair(label, expected, fmt.Sprintf("no UV set for its material's %s, so that shows one texel", texture.Slot))
 		missing |= 1 << meshbin.UVAt(set)
 	}
 	return missing

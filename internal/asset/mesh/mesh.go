@@ -1,14 +1,16 @@
 // Package mesh lowers one mesh of the neutral model to the engine's mesh binary. Imported models and scripts' meshes
 // both come through Lower, so what it does to vertices holds for every mesh that ships.
 //
-// Each primitive goes through the same steps, in the order of (*lowering).prepare: it is loaded, its skin is cut to
-// four influences, unused vertices go, and it gets the normals and tangents that it lacks. The primitives are then
-// joined under one vertex layout. A step replaces the lists that it changes, because they may share a file's memory.
+// Each primitive goes through the same steps, in the order of (*lowering).prepare: it is loaded, unused vertices go,
+// its skin is cut to four influences, it gets sound normals and tangents, and it is mirrored if that is asked for. The
+// primitives are then joined under one vertex layout. A step replaces the lists that it changes, because they may share
+// a file's memory.
 package mesh
 
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/packcook/packcook/cook/producer"
@@ -20,6 +22,12 @@ import (
 // MaxMorphTargets is the most that the engine blends on one mesh.
 const MaxMorphTargets = 8
 
+// These are what the engine's own importer gives a vertex that lacks them.
+var (
+	defaultNormal  = []float32{0, 1, 0}
+	defaultTangent = []float32{1, 0, 0, 1}
+)
+
 // Options say how a mesh is used. Only Target is needed.
 type Options struct {
 	Target pack.Target
@@ -27,8 +35,16 @@ type Options struct {
 	Materials []model.Material
 	// JointCount is the length of the shortest skin that moves the mesh, or 0 if the mesh is static.
 	JointCount int
+	// JointMap has the number that each of those joints ships with. It is nil if they keep their own.
+	JointMap []uint16
+	// WeakInfluences is the setting that accepts the loss of much of a vertex's weight.
+	WeakInfluences model.Loss
 	// Morphs are the numbers of the morph targets to keep.
 	Morphs []int
+	// InheritsMaps says that the materials have a parent, which may have a normal map.
+	InheritsMaps bool
+	// Mirrored asks for the mesh's mirror image in X, with its fronts still outwards.
+	Mirrored bool
 	// Share runs a sub-action. If it is nil, all the work is done directly.
 	Share func(context.Context, producer.SubAction) (producer.Piece, error)
 }
@@ -44,7 +60,7 @@ type primitive struct {
 	*model.Geometry
 	label    string
 	topology model.Topology
-	// material is nil if the primitive names none.
+	// material is as it ships, or nil if the primitive names none.
 	material *model.Material
 }
 
@@ -84,11 +100,34 @@ func Lower(ctx context.Context, source *model.Mesh, options Options, log *model.
 
 // prepare runs the steps that make one primitive complete.
 func (l *lowering) prepare(ctx context.Context, source *model.Primitive) (*primitive, error) {
+	p, err := l.load(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	l.mapJoints(p)
+	p.completeNormals()
+	if err := l.completeTangents(ctx, p); err != nil {
+		return nil, err
+	}
+	if l.Mirrored {
+		p.mirror()
+	}
+	return p, nil
+}
+
+// load returns as much of a primitive as the engine draws.
+func (l *lowering) load(ctx context.Context, source *model.Primitive) (*primitive, error) {
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
+	p := &primitive{label: source.Label, topology: source.Topology}
+	coordinates := Coordinates{Sources: firstUVSets()}
+	if source.Material != model.None {
+		coordinates = FitCoordinates(l.Materials[source.Material])
+		p.material = &coordinates.Material
+	}
 	want := model.Selection{
-		UVSets: meshbin.MaxUVSets,
+		UVSets: coordinates.Sources,
 		Colors: l.Target != pack.Studio,
 		Skin:   l.JointCount > 0,
 		Morphs: l.Morphs,
@@ -97,27 +136,25 @@ func (l *lowering) prepare(ctx context.Context, source *model.Primitive) (*primi
 	if err != nil {
 		return nil, err
 	}
-	p := &primitive{Geometry: loaded, label: source.Label, topology: source.Topology}
-	if source.Material != model.None {
-		p.material = &l.Materials[source.Material]
-	}
-	if p.Fixed {
-		p.completeFixed()
-		return p, nil
+	p.Geometry = loaded
+	p.dropUnusedVertices()
+	if coordinates.Baked != nil {
+		p.UVs[0] = coordinates.Baked.Apply(p.UVs[0])
 	}
 	if want.Skin {
-		if err := l.limitInfluences(p); err != nil {
-			return nil, err
-		}
+		return p, l.limitInfluences(p)
 	}
-	p.dropUnusedVertices()
-	p.addNormals()
-	return p, l.addTangents(ctx, p)
+	return p, nil
 }
 
 // emptyPrimitive is one triangle of no size. It stands in for a mesh with nothing to draw, whose row must stay.
 func emptyPrimitive() *primitive {
-	return &primitive{Geometry: &model.Geometry{Count: 3, Positions: make([]float32, 9)}, topology: model.Triangles}
+	return &primitive{topology: model.Triangles, Geometry: &model.Geometry{
+		Count:     3,
+		Positions: make([]float32, 9),
+		Normals:   slices.Repeat(defaultNormal, 3),
+		Tangents:  slices.Repeat(defaultTangent, 3),
+	}}
 }
 
 // CheckSize refuses a mesh of at least size bytes if the binary format cannot hold it.

@@ -7,26 +7,50 @@ import (
 	"github.com/packcook/packcook/internal/codec/geometry"
 )
 
-// addNormals gives flat normals to triangles that have none, and to their morph targets. Points and lines face up.
-func (p *primitive) addNormals() {
-	if p.Normals != nil {
-		return
+// completeNormals leaves every vertex with a normal that has a direction.
+func (p *primitive) completeNormals() {
+	switch {
+	case p.Normals != nil:
+		p.repairNormals()
+	case p.topology == model.Triangles && !p.Fixed:
+		p.addFlatNormals()
+	default:
+		p.Normals = slices.Repeat(defaultNormal, p.Count)
 	}
+}
+
+// triangles returns the corners of the primitive's triangles, of which points and lines have none.
+func (p *primitive) triangles() []uint32 {
 	if p.topology != model.Triangles {
-		p.Normals = slices.Repeat([]float32{0, 1, 0}, p.Count)
-		return
+		return nil
 	}
+	return p.corners()
+}
+
+// repairNormals replaces those of length 0, which a shader would turn into NaN, with that of the surface around them.
+func (p *primitive) repairNormals() {
+	var smooth []geometry.Vector
+	for vertex := range uint32(p.Count) {
+		if geometry.At(p.Normals, vertex).HasDirection() {
+			continue
+		}
+		if smooth == nil {
+			smooth = geometry.SmoothNormals(p.Positions, p.triangles())
+			p.Normals = slices.Clone(p.Normals)
+		}
+		copy(p.Normals[3*int(vertex):], smooth[vertex].Slice())
+	}
+}
+
+// addFlatNormals gives each corner the normal of its triangle, at rest and in each morph target.
+func (p *primitive) addFlatNormals() {
 	// Faces that share a plane at rest may not once they move, so each gets vertices of its own.
 	if len(p.Morphs) > 0 && p.Indices != nil {
 		p.renumber(nil, p.Indices)
 	}
 	normals := geometry.FlatNormals(p.Positions, p.corners())
 	if p.Indices != nil {
-		indices, vertexOf, cornerOf := geometry.Split(p.Indices, p.Count, normals)
-		if len(vertexOf) > p.Count {
-			p.renumber(indices, vertexOf)
-		}
-		normals = geometry.Gather(normals, 1, cornerOf)
+		normals = geometry.Gather(normals, 1, splitBy(p, normals))
 	}
 	p.Normals = geometry.Flatten(normals)
 	for i, morph := range p.Morphs {

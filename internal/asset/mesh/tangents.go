@@ -2,122 +2,99 @@ package mesh
 
 import (
 	"context"
-	"errors"
+	"slices"
 
-	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/codec/geometry"
 )
 
-// exactTangentTriangles is the size up to which a primitive gets MikkTSpace tangents even with no normal map.
-const exactTangentTriangles = 1 << 16
-
-// sharedTangentTriangles is the size from which MikkTSpace is a sub-action. Below it, the work takes under a
-// millisecond, and an entry in the cache would cost about as much. The result is the same either way.
-const sharedTangentTriangles = 1 << 12
-
-// addTangents works tangents out from the texture coordinates of the normal map, or else from the first set.
-func (l *lowering) addTangents(ctx context.Context, p *primitive) error {
-	if p.Tangents != nil {
+// completeTangents leaves every vertex with a tangent that crosses its normal. The engine's shaders need that even
+// with no normal map, and draw black without it.
+//
+// Only a normal map shows which tangent it is, and MikkTSpace would take most of a cook. So the material decides which
+// method a primitive gets, and never its size.
+func (l *lowering) completeTangents(ctx context.Context, p *primitive) error {
+	if p.Tangents == nil {
+		for i := range p.Morphs {
+			p.Morphs[i].Tangents = nil
+		}
+	}
+	switch {
+	case p.Tangents != nil:
+	case p.Fixed:
+		p.Tangents = slices.Repeat(defaultTangent, p.Count)
+	case !l.mayHaveNormalMap(p) || p.topology != model.Triangles || p.UV(p.normalMap().UVSet()) == nil:
+		p.addAverageTangents()
 		return nil
+	default:
+		split, err := l.exactTangents(ctx, p.surface())
+		if err != nil {
+			return err
+		}
+		if len(split.vertexOf) > p.Count {
+			p.renumber(split.indices, split.vertexOf)
+		}
+		p.Tangents = split.tangents
 	}
-	for i := range p.Morphs {
-		p.Morphs[i].Tangents = nil
-	}
-	var normalMap *model.Texture
-	if p.material != nil {
-		normalMap = p.material.Texture(model.Normal)
-	}
-	surface := &geometry.Surface{Positions: p.Positions, Normals: p.Normals, UVs: p.UV(0)}
-	if normalMap != nil {
-		surface.UVs = p.UV(normalMap.UVSet())
-	}
-	if p.topology == model.Triangles && surface.UVs != nil {
-		surface.Indices = p.corners()
-	}
-	// With no triangles to go by, the average is some direction along the surface.
-	if surface.Indices == nil || normalMap == nil && len(surface.Indices) > 3*exactTangentTriangles {
-		p.Tangents = surface.AverageTangents()
-		return nil
-	}
-	frames, err := l.exactTangents(ctx, surface)
-	if err != nil {
-		return err
-	}
-	if len(frames.vertexOf) > p.Count {
-		p.renumber(frames.indices, frames.vertexOf)
-	}
-	p.Tangents = frames.tangents
+	p.repairTangents()
 	return nil
 }
 
-// splitTangents are the tangents of a surface whose vertices were copied wherever their corners disagreed.
-type splitTangents struct {
-	indices []uint32
-	// vertexOf and tangents are by new vertex.
-	vertexOf []uint32
-	tangents []float32
+// mayHaveNormalMap is also true of a primitive with no material, since the game is then likely to give it one.
+func (l *lowering) mayHaveNormalMap(p *primitive) bool {
+	return p.material == nil || l.InheritsMaps || p.material.Texture(model.Normal) != nil
 }
 
-func mikkTSpace(ctx context.Context, surface *geometry.Surface) (splitTangents, error) {
-	ofCorners, err := surface.MikkTSpace(ctx)
-	if err != nil {
-		return splitTangents{}, err
+// normalMap returns the primitive's own, or else one that samples the first set of coordinates as they are.
+func (p *primitive) normalMap() *model.Texture {
+	if p.material != nil && p.material.Texture(model.Normal) != nil {
+		return p.material.Texture(model.Normal)
 	}
-	indices, vertexOf, cornerOf := geometry.Split(surface.Indices, len(surface.Positions)/3, ofCorners)
-	tangents := make([]float32, 0, 4*len(cornerOf))
-	for _, corner := range cornerOf {
-		tangents = append(tangents, ofCorners[corner][:]...)
-	}
-	return splitTangents{indices: indices, vertexOf: vertexOf, tangents: tangents}, nil
+	return &model.Texture{Slot: model.Normal}
 }
 
-// exactTangents runs MikkTSpace, as a sub-action if the surface is large enough for that to pay.
-func (l *lowering) exactTangents(ctx context.Context, surface *geometry.Surface) (splitTangents, error) {
-	if l.Share == nil || len(surface.Indices) < 3*sharedTangentTriangles {
-		return mikkTSpace(ctx, surface)
+// surface returns the primitive as its normal map lies on it. Without coordinates it has no triangles to go by, and
+// its tangents are then some direction across the normal.
+func (p *primitive) surface() *geometry.Surface {
+	normalMap := p.normalMap()
+	surface := &geometry.Surface{
+		Positions: p.Positions,
+		Normals:   p.Normals,
+		UVs:       normalMap.Transform.Apply(p.UV(normalMap.UVSet())),
 	}
-	piece, err := l.Share(ctx, tangentAction(surface))
-	if err != nil {
-		return splitTangents{}, err
+	if surface.UVs != nil {
+		surface.Indices = p.triangles()
 	}
-	return decodeTangents(piece.Facts, len(surface.Indices))
+	return surface
 }
 
-// tangentAction names the tangents of a surface by all of its lists.
-func tangentAction(surface *geometry.Surface) producer.SubAction {
-	return producer.SubAction{
-		Name: "tangents/1",
-		Inputs: [][]byte{
-			geometry.AsBytes(surface.Positions), geometry.AsBytes(surface.Normals), geometry.AsBytes(surface.UVs),
-			geometry.AsBytes(surface.Indices),
-		},
-		Quick: true,
-		Run: func(ctx context.Context) (producer.Piece, error) {
-			split, err := mikkTSpace(ctx, surface)
-			return producer.Piece{Facts: split.encode()}, err
-		},
+// addAverageTangents splits the vertices along the seams of a mirrored texture, as MikkTSpace does.
+func (p *primitive) addAverageTangents() {
+	surface := p.surface()
+	tangents, mixed := surface.AverageTangents()
+	if mixed && len(splitBy(p, surface.MirroredCorners())) > len(tangents)/4 {
+		tangents, _ = p.surface().AverageTangents()
 	}
+	p.Tangents = tangents
 }
 
-// encode joins the three lists. They are in this machine's byte order, as the inputs that name them are.
-func (s splitTangents) encode() []byte {
-	data := make([]byte, 0, 4*(len(s.indices)+len(s.vertexOf)+len(s.tangents)))
-	data = append(data, geometry.AsBytes(s.indices)...)
-	data = append(data, geometry.AsBytes(s.vertexOf)...)
-	return append(data, geometry.AsBytes(s.tangents)...)
-}
-
-func decodeTangents(data []byte, cornerCount int) (splitTangents, error) {
-	const bytesPerVertex = 4 + 16
-	vertexBytes := len(data) - 4*cornerCount
-	if vertexBytes <= 0 || vertexBytes%bytesPerVertex != 0 {
-		return splitTangents{}, errors.New("cached tangents that do not fit their mesh")
+// repairTangents replaces those that are zero, lie along their normals or have no handedness.
+func (p *primitive) repairTangents() {
+	var averages []float32
+	for vertex := range p.Count {
+		tangent := p.Tangents[4*vertex:][:4]
+		crosses := geometry.At(tangent, 0).Crosses(geometry.At(p.Normals, uint32(vertex)))
+		if crosses && tangent[3] != 0 {
+			continue
+		}
+		if averages == nil {
+			averages, _ = p.surface().AverageTangents()
+			p.Tangents = slices.Clone(p.Tangents)
+		}
+		if crosses {
+			p.Tangents[4*vertex+3] = averages[4*vertex+3]
+		} else {
+			copy(p.Tangents[4*vertex:], averages[4*vertex:][:4])
+		}
 	}
-	tangentsAt := 4*cornerCount + vertexBytes/bytesPerVertex*4
-	return splitTangents{
-		indices:  geometry.FromBytes[uint32](data[:4*cornerCount]),
-		vertexOf: geometry.FromBytes[uint32](data[4*cornerCount : tangentsAt]),
-		tangents: geometry.FromBytes[float32](data[tangentsAt:]),
-	}, nil
 }

@@ -1,5 +1,7 @@
 package model
 
+import "github.com/packcook/packcook/internal/codec/geometry"
+
 // An AlphaMode says what the alpha of a material's base colour means.
 type AlphaMode int
 
@@ -49,10 +51,21 @@ type Material struct {
 	// Textures has at most one for each slot, in the order of the slots. An unlit material has only its base colour.
 	Textures []Texture
 
+	// Glossy replaces Metallic and Roughness, unless it is nil. Color and its texture are then the diffuse colour.
+	Glossy *Glossy
+
 	Alpha       AlphaMode
 	Cutoff      float32
 	DoubleSided bool
 	Unlit       bool
+}
+
+// Glossy is the part of a specular-glossiness material that a metallic-roughness one lacks.
+type Glossy struct {
+	Specular   [3]float32
+	Glossiness float32
+	// Texture multiplies both, with the specular colour in sRGB and the glossiness in alpha. It may be nil.
+	Texture *Texture
 }
 
 // DefaultMaterial returns the material of a primitive that names none.
@@ -90,6 +103,24 @@ type UVTransform struct {
 	// Rotation turns +U towards −V, which is counter-clockwise in an image.
 	Rotation *float32
 	Offset   *[2]float32
+}
+
+// Apply returns transformed copies of a flat list of coordinates. A nil transform returns the list itself.
+func (t *UVTransform) Apply(uvs []float32) []float32 {
+	if t == nil || uvs == nil {
+		return uvs
+	}
+	scale := Or(t.Scale, [2]float32{1, 1})
+	offset := Or(t.Offset, [2]float32{})
+	sin, cos := geometry.SinCos(float64(Or(t.Rotation, 0)))
+	transformed := make([]float32, len(uvs))
+	for i := 0; i < len(uvs); i += 2 {
+		u := float64(float64(uvs[i]) * float64(scale[0]))
+		v := float64(float64(uvs[i+1]) * float64(scale[1]))
+		transformed[i] = float32(float64(u*cos) + float64(v*sin) + float64(offset[0]))
+		transformed[i+1] = float32(float64(v*cos) - float64(u*sin) + float64(offset[1]))
+	}
+	return transformed
 }
 
 // An Image is a PNG, JPEG or WebP file.

@@ -60,8 +60,8 @@ type Primitive struct {
 
 // A Selection names the parts of a geometry that are worth reading, besides positions, normals and tangents.
 type Selection struct {
-	// UVSets is how many sets of texture coordinates, from the first.
-	UVSets int
+	// UVSets are the numbers of the sets of texture coordinates, in the order wanted.
+	UVSets []int
 	Colors bool
 	Skin   bool
 	// Morphs are the numbers of the morph targets, in the order wanted.
@@ -75,7 +75,7 @@ type Geometry struct {
 	Positions, Normals []float32
 	// Tangents have four numbers, of which the last is the handedness.
 	Tangents []float32
-	// UVs are the sets of texture coordinates.
+	// UVs are the sets of texture coordinates. They follow the Selection.
 	UVs [][]float32
 	// Colors are linear RGBA.
 	Colors []float32

@@ -47,6 +47,18 @@ func Widen(vectors []float32, fourth float32) []float32 {
 	return wide
 }
 
+// Negated returns a copy of a flat list in which some components of each element have the other sign.
+// A nil list stays nil, and 0 does not become −0.
+func Negated(list []float32, size int, components ...int) []float32 {
+	negated := slices.Clone(list)
+	for _, component := range components {
+		for i := component; i < len(negated); i += size {
+			negated[i] = 0 - negated[i]
+		}
+	}
+	return negated
+}
+
 // A number is an item of a list of vertices or of indices.
 type number interface{ float32 | uint32 | uint16 }
 

@@ -2,7 +2,9 @@ package geometry
 
 import (
 	"context"
+	"hash/maphash"
 	"math"
+	"math/bits"
 )
 
 // MikkTSpace returns a tangent for each corner, by the method that normal maps are baked with. Its only error is the
@@ -56,16 +58,22 @@ func previousCorner(corner int32) int32 { return corner - corner%3 + (corner+2)%
 
 // weld gives each corner the first vertex that has its position, normal and texture coordinates.
 func (m *mikk) weld() {
-	first := make(map[[8]uint32]uint32, m.vertexCount())
+	// This is a hash table of vertex numbers, each plus one, which is at most half full. A map would hold whole keys, and
+	// miss the processor's cache several times as often. The seed changes where they lie, but not the result.
+	slots := make([]uint32, 2<<bits.Len(uint(m.vertexCount())))
+	last := uint64(len(slots) - 1)
+	seed := maphash.MakeSeed()
 	welded := make([]uint32, m.vertexCount())
 	for vertex := range uint32(m.vertexCount()) {
 		key := m.vertexKey(vertex)
-		earlier, seen := first[key]
-		if !seen {
-			earlier = vertex
-			first[key] = vertex
+		slot := maphash.Comparable(seed, key) & last
+		for slots[slot] != 0 && m.vertexKey(slots[slot]-1) != key {
+			slot = (slot + 1) & last
 		}
-		welded[vertex] = earlier
+		if slots[slot] == 0 {
+			slots[slot] = vertex + 1
+		}
+		welded[vertex] = slots[slot] - 1
 	}
 	m.vertices = Gather(welded, 1, m.Indices)
 }

@@ -42,14 +42,20 @@ func (s *Surface) gradient(a, b, c uint32) (direction Vector, area float32) {
 }
 
 // AverageTangents returns a tangent for each vertex, as a flat list: the mean over its triangles. It is many times
-// faster than MikkTSpace and close to it on smooth surfaces, but does not split a vertex where the texture is mirrored.
-func (s *Surface) AverageTangents() []float32 {
+// faster than MikkTSpace, and close to it on smooth surfaces.
+//
+// It also reports whether the texture is mirrored on some triangles and not on others. A vertex that has both kinds
+// gets a tangent that suits neither, so the caller should then Split by MirroredCorners and ask again.
+func (s *Surface) AverageTangents() (tangents []float32, mixed bool) {
 	// Until the end, a vertex's four numbers are its sums of the directions and of the areas.
-	tangents := make([]float32, 4*s.vertexCount())
+	tangents = make([]float32, 4*s.vertexCount())
 	// A fresh page that is read before it is written faults twice.
 	clear(tangents)
+	var anyMirrored, anyPlain bool
 	for rest := s.Indices; len(rest) >= 3; rest = rest[3:] {
 		direction, area := s.gradient(rest[0], rest[1], rest[2])
+		anyMirrored = anyMirrored || area > 0
+		anyPlain = anyPlain || area < 0
 		for _, vertex := range rest[:3] {
 			sum := tangents[4*int(vertex):][:4]
 			sum[0] += direction.X
@@ -60,8 +66,40 @@ func (s *Surface) AverageTangents() []float32 {
 	}
 	for vertex := range s.vertexCount() {
 		sum := (*Tangent)(tangents[4*vertex:])
-		normal := At(s.Normals, uint32(vertex))
-		*sum = newTangent(At(sum[:], 0).Flattened(normal), normal, sum[3] > 0)
+		*sum = TangentAcross(At(sum[:], 0), At(s.Normals, uint32(vertex)), sum[3] > 0)
 	}
-	return tangents
+	return tangents, anyMirrored && anyPlain
+}
+
+// MirroredCorners reports for each corner whether the texture is mirrored on its triangle. The corners of a triangle
+// with no area in the texture side with the other triangles at their vertices.
+func (s *Surface) MirroredCorners() []bool {
+	areas := make([]float32, len(s.Indices)/3)
+	ofVertices := make([]bool, s.vertexCount())
+	for triangle := range areas {
+		corners := s.Indices[3*triangle:][:3]
+		_, areas[triangle] = s.gradient(corners[0], corners[1], corners[2])
+		for _, vertex := range corners {
+			ofVertices[vertex] = ofVertices[vertex] || areas[triangle] > 0
+		}
+	}
+	mirrored := make([]bool, len(s.Indices))
+	for corner, vertex := range s.Indices {
+		area := areas[corner/3]
+		mirrored[corner] = area > 0 || area == 0 && ofVertices[vertex]
+	}
+	return mirrored
+}
+
+// TangentAcross returns the tangent that is nearest to a direction. It always Crosses the normal.
+func TangentAcross(direction, normal Vector, mirrored bool) Tangent {
+	flattened := direction.Flattened(normal)
+	if !flattened.Crosses(normal) {
+		// Either the normal is not of unit length, or only rounding errors were left of the direction.
+		flattened = direction.Flattened(normal.Unit())
+		if !flattened.Crosses(normal) {
+			flattened = Vector{}
+		}
+	}
+	return newTangent(flattened, normal, mirrored)
 }

@@ -21,6 +21,9 @@ func (t Transform) Apply(v Vector) Vector {
 	return scaled.Add(twice.Scale(t.Rotation[3])).Add(axis.Cross(twice))
 }
 
+// Mirrors reports whether the transform turns a shape inside out. A scale of 0 counts as positive.
+func (t Transform) Mirrors() bool { return (t.Scale.X < 0) != (t.Scale.Y < 0) != (t.Scale.Z < 0) }
+
 // AppendMatrix appends the 16 numbers of the transform, column by column.
 func (t Transform) AppendMatrix(list []float32) []float32 {
 	for _, axis := range [3]Vector{{X: 1}, {Y: 1}, {Z: 1}} {

@@ -52,6 +52,16 @@ func (a Vector) Length() float64 {
 // IsZero reports whether all the components are 0.
 func (a Vector) IsZero() bool { return a == Vector{} }
 
+// HasDirection reports whether a is long enough for a shader to normalise.
+func (a Vector) HasDirection() bool { return a.Dot(a) > 1e-12 }
+
+// Crosses reports whether a and b are more than about six degrees from lying along each other. Neither is then zero.
+func (a Vector) Crosses(b Vector) bool {
+	along := a.Dot(b)
+	lengths := float32(a.Dot(a) * b.Dot(b))
+	return float32(along*along) < float32(0.99*lengths) && lengths > 1e-24
+}
+
 // Unit returns the direction of a, or the zero vector if it has none.
 func (a Vector) Unit() Vector {
 	if length := a.Length(); length > 1e-37 && length <= math.MaxFloat32 {
@@ -91,4 +101,18 @@ func Normalize(list []float32) float64 {
 		list[i] = float32(float64(value) / length)
 	}
 	return length
+}
+
+// SinCos returns the sine and the cosine of an angle, from their series. Go's own differ between processors.
+func SinCos(angle float64) (sin, cos float64) {
+	x := math.Remainder(angle, 2*math.Pi)
+	// Each term is xⁿ/n!. The last is below the precision of a float64.
+	term := 1.0
+	for n := 0; n < 32; n += 2 {
+		cos += term
+		term = float64(term*x) / float64(n+1)
+		sin += term
+		term = -float64(term*x) / float64(n+2)
+	}
+	return sin, cos
 }

@@ -4,13 +4,32 @@ package geometry
 func FlatNormals(positions []float32, indices []uint32) []Vector {
 	normals := make([]Vector, len(indices))
 	for i := 0; i+2 < len(indices); i += 3 {
-		normal := areaNormal(positions, indices[i:]).Unit()
-		if normal.IsZero() {
-			normal.Y = 1
-		}
+		normal := directionOrUp(areaNormal(positions, indices[i:]))
 		normals[i], normals[i+1], normals[i+2] = normal, normal, normal
 	}
 	return normals
+}
+
+// SmoothNormals returns for each vertex the mean normal of its triangles, by area. A vertex with none faces up.
+func SmoothNormals(positions []float32, indices []uint32) []Vector {
+	normals := make([]Vector, len(positions)/3)
+	for rest := indices; len(rest) >= 3; rest = rest[3:] {
+		normal := areaNormal(positions, rest)
+		for _, vertex := range rest[:3] {
+			normals[vertex] = normals[vertex].Add(normal)
+		}
+	}
+	for vertex, sum := range normals {
+		normals[vertex] = directionOrUp(sum)
+	}
+	return normals
+}
+
+func directionOrUp(v Vector) Vector {
+	if unit := v.Unit(); !unit.IsZero() {
+		return unit
+	}
+	return Vector{Y: 1}
 }
 
 // areaNormal returns the normal of the first triangle of indices, with twice its area as the length.

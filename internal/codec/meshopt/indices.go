@@ -2,6 +2,7 @@ package meshopt
 
 import "encoding/binary"
 
+// An indexWriter stores indices of two or four bytes.
 type indexWriter struct {
 	out   []byte
 	width int
@@ -50,11 +51,10 @@ func (s *stream) end() error {
 	return nil
 }
 
-func unzigzag(value uint32) uint32 { return value>>1 ^ -(value & 1) }
-
-// decodeSequence reads differences from either of two running indices.
+// decodeSequence reads differences from either of two running indices. The lowest bit of each says which.
 func decodeSequence(w indexWriter, data []byte, count int) error {
-	body, _, err := open(data, 0xd1, 4)
+	const paddingBytes = 4
+	body, _, err := open(data, sequenceHeader, paddingBytes)
 	if err != nil {
 		return err
 	}
@@ -62,8 +62,9 @@ func decodeSequence(w indexWriter, data []byte, count int) error {
 	var last [2]uint32
 	for i := range count {
 		value := s.varint()
-		last[value&1] += unzigzag(value >> 1)
-		w.put(i, last[value&1])
+		running := &last[value&1]
+		*running += unzigzag(value >> 1)
+		w.put(i, *running)
 	}
 	return s.end()
 }
@@ -74,44 +75,53 @@ type recent[T any] struct {
 	count byte
 }
 
-func (r *recent[T]) push(item T)   { r.items[r.count&15], r.count = item, r.count+1 }
-func (r *recent[T]) at(age byte) T { return r.items[(r.count-1-age)&15] }
+func (r *recent[T]) push(item T) {
+	r.items[r.count%16] = item
+	r.count++
+}
 
+// at returns the newest item for an age of 0.
+func (r *recent[T]) at(age byte) T { return r.items[(r.count-1-age)%16] }
+
+// A triangleDecoder reads triangles that mostly reuse recent edges and vertices. Each triangle has a code byte, and
+// the stream holds what the codes leave out.
 type triangleDecoder struct {
 	stream
-	edges      recent[[2]uint32]
-	vertices   recent[uint32]
-	next, last uint32 // the next index never seen, and the last one spelled out
+	edges    recent[[2]uint32]
+	vertices recent[uint32]
+	// next is the lowest index that has not been seen.
+	next uint32
+	// last is the latest index that was spelled out.
+	last uint32
 }
 
 // The halves of a code byte that name a vertex other than by its age.
 const (
-	fresh    = 0
-	explicit = 15
+	fresh      = 0
+	beforeLast = 13
+	afterLast  = 14
+	explicit   = 15
+)
+
+// A code below firstTableCode is a triangle on a recent edge. One from firstPairCode on has its second and third
+// vertices in the stream, and one in between has them in the table that ends the stream.
+const (
+	firstTableCode = 0xf0
+	firstPairCode  = 0xfe
+	tableBytes     = 16
 )
 
 func decodeTriangles(w indexWriter, data []byte, triangles int) error {
-	body, table, err := open(data, 0xe1, 16)
+	body, table, err := open(data, trianglesHeader, tableBytes)
 	if err != nil {
 		return err
-	} else if len(body) < triangles {
+	}
+	if len(body) < triangles {
 		return errDamaged
 	}
 	d := triangleDecoder{stream: stream{data: body[triangles:]}}
 	for i, code := range body[:triangles] {
-		var corners [3]uint32
-		switch {
-		case code < 0xf0:
-			corners = d.onEdge(code>>4, code&15)
-		case code < 0xfe:
-			corners = d.apart(fresh, table[code&15])
-		default:
-			pair := d.byte()
-			if pair == 0 {
-				d.next = 0
-			}
-			corners = d.apart(explicit*(code&1), pair)
-		}
+		corners := d.triangle(code, table)
 		d.edges.push([2]uint32{corners[2], corners[1]})
 		d.edges.push([2]uint32{corners[0], corners[2]})
 		for corner, index := range corners {
@@ -119,6 +129,24 @@ func decodeTriangles(w indexWriter, data []byte, triangles int) error {
 		}
 	}
 	return d.end()
+}
+
+func (d *triangleDecoder) triangle(code byte, table []byte) [3]uint32 {
+	switch {
+	case code < firstTableCode:
+		return d.onEdge(code>>4, code&15)
+	case code < firstPairCode:
+		return d.apart(fresh, table[code&15])
+	}
+	pair := d.byte()
+	// A pair that the table could have given starts the fresh indices again.
+	if pair == 0 {
+		d.next = 0
+	}
+	if code == firstPairCode {
+		return d.apart(fresh, pair)
+	}
+	return d.apart(explicit, pair)
 }
 
 // unseen returns a fresh or an explicit vertex.
@@ -138,8 +166,11 @@ func (d *triangleDecoder) onEdge(age, third byte) [3]uint32 {
 	switch third {
 	case fresh, explicit:
 		vertex = d.unseen(third)
-	case 13, 14:
-		d.last += 2*uint32(third) - 27 // one less, or one more
+	case beforeLast:
+		d.last--
+		vertex = d.last
+	case afterLast:
+		d.last++
 		vertex = d.last
 	default:
 		return [3]uint32{edge[0], edge[1], d.vertices.at(third)}
@@ -148,7 +179,7 @@ func (d *triangleDecoder) onEdge(age, third byte) [3]uint32 {
 	return [3]uint32{edge[0], edge[1], vertex}
 }
 
-// apart reads a triangle that shares none.
+// apart reads a triangle that shares no edge. Ages count from before the triangle.
 func (d *triangleDecoder) apart(first, pair byte) (corners [3]uint32) {
 	earlier := d.vertices
 	for corner, how := range [3]byte{first, pair >> 4, pair & 15} {

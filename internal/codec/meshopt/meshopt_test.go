@@ -15,8 +15,25 @@ type sample struct {
 	Encoded, Want []byte
 }
 
-// The reference library encodes each case, and its own decoder gives the expected bytes.
-func TestAgainstTheReference(t *testing.T) {
+// referenceScript encodes each sample with the reference library, and decodes it again for the expected bytes.
+const referenceScript = `
+	const { MeshoptEncoder: encoder, MeshoptDecoder: decoder } = await import("meshoptimizer");
+	await Promise.all([encoder.ready, decoder.ready]);
+	const filters = { OCTAHEDRAL: "encodeFilterOct", QUATERNION: "encodeFilterQuat", EXPONENTIAL: "encodeFilterExp" };
+	return input.map(({ Mode, Filter, Count, Stride, Values }) => {
+		const Integers = Mode === "ATTRIBUTES" ? Uint8Array : Stride === 2 ? Uint16Array : Uint32Array;
+		const plain = filters[Filter]
+			? encoder[filters[Filter]](new Float32Array(Values), Count, Stride, Stride === 4 ? 8 : 12)
+			: new Uint8Array(new Integers(Values).buffer);
+		const encoded = encoder.encodeGltfBuffer(plain, Count, Stride, Mode, 0);
+		const want = Buffer.alloc(Count * Stride);
+		decoder.decodeGltfBuffer(want, Count, Stride, encoded, Mode, Filter);
+		const base64 = bytes => Buffer.from(bytes).toString("base64");
+		return { Mode, Filter, Count, Stride, Encoded: base64(encoded), Want: base64(want) };
+	});`
+
+// samples has every mode and filter, at sizes around those of a group and of a block.
+func samples() []sample {
 	random := rand.New(rand.NewPCG(1, 2))
 	var cases []sample
 	add := func(mode, filter string, count, stride, size int, value func(i int) float64) {
@@ -28,7 +45,9 @@ func TestAgainstTheReference(t *testing.T) {
 	}
 	for _, count := range []int{3, 48, 999} {
 		for _, stride := range []int{4, 12, 64, 256} {
-			add("ATTRIBUTES", "NONE", count, stride, stride, func(i int) float64 { return float64(random.IntN(1 + 1<<(i%stride%9)/2)) })
+			// Each byte of an element varies by another number of bits.
+			varying := func(i int) float64 { return float64(random.IntN(1 + 1<<(i%stride%9)/2)) }
+			add("ATTRIBUTES", "NONE", count, stride, stride, varying)
 		}
 		for _, stride := range []int{2, 4} {
 			for _, reach := range []int{3, 12, 5000} {
@@ -44,17 +63,11 @@ func TestAgainstTheReference(t *testing.T) {
 		add("ATTRIBUTES", "QUATERNION", count, 8, 4, signed)
 		add("ATTRIBUTES", "EXPONENTIAL", count, 12, 3, signed)
 	}
-	for _, c := range fixture.Node[[]sample](t, `
-		const { MeshoptEncoder: encoder, MeshoptDecoder: decoder } = await import("meshoptimizer");
-		await Promise.all([encoder.ready, decoder.ready]);
-		return input.map(({ Mode, Filter, Count, Stride, Values }) => {
-			const filter = { OCTAHEDRAL: "encodeFilterOct", QUATERNION: "encodeFilterQuat", EXPONENTIAL: "encodeFilterExp" }[Filter];
-			const plain = filter ? encoder[filter](new Float32Array(Values), Count, Stride, Stride === 4 ? 8 : 12)
-				: new Uint8Array(new (Mode === "ATTRIBUTES" ? Uint8Array : Stride === 2 ? Uint16Array : Uint32Array)(Values).buffer);
-			const encoded = encoder.encodeGltfBuffer(plain, Count, Stride, Mode, 0), want = Buffer.alloc(Count * Stride);
-			decoder.decodeGltfBuffer(want, Count, Stride, encoded, Mode, Filter);
-			return { Mode, Filter, Count, Stride, Encoded: Buffer.from(encoded).toString("base64"), Want: want.toString("base64") };
-		});`, cases) {
+	return cases
+}
+
+func TestAgainstTheReference(t *testing.T) {
+	for _, c := range fixture.Node[[]sample](t, referenceScript, samples()) {
 		got, err := Decode(c.Encoded, c.Count, c.Stride, c.Mode, c.Filter)
 		if err != nil || !bytes.Equal(got, c.Want) && !withinOne(got, c) {
 			t.Errorf("%s, %s, %d of %d bytes: %v", c.Mode, c.Filter, c.Count, c.Stride, err)
@@ -85,8 +98,10 @@ func FuzzDecode(f *testing.F) {
 	f.Add(append([]byte{0xe1, 0xf0, 0x0f, 0xff, 2, 0xff, 2, 2, 2}, make([]byte, 16)...), 9, 2, byte(1))
 	f.Add([]byte{0xd1, 4, 5, 6, 0, 0, 0, 0}, 3, 4, byte(2))
 	f.Fuzz(func(t *testing.T, data []byte, count, stride int, form byte) {
-		mode, filter := []string{"ATTRIBUTES", "TRIANGLES", "INDICES"}[form%3], []string{"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"}[form/3%4]
-		if out, err := Decode(data, count, stride, mode, filter); err == nil && len(out) != count*stride || len(out) > expansion*len(data) {
+		mode := []string{"ATTRIBUTES", "TRIANGLES", "INDICES"}[form%3]
+		filter := []string{"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"}[form/3%4]
+		out, err := Decode(data, count, stride, mode, filter)
+		if err == nil && len(out) != count*stride || len(out) > expansion*len(data) {
 			t.Errorf("%d bytes from %d", len(out), len(data))
 		}
 	})

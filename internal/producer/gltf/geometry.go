@@ -28,7 +28,7 @@ func (l *geometryLoader) load(want model.Selection) (*model.Geometry, error) {
 		return nil, err
 	}
 	l.readFrames()
-	for set := range want.UVSets {
+	for _, set := range want.UVSets {
 		l.loaded.UVs = append(l.loaded.UVs, l.attribute("TEXCOORD_"+strconv.Itoa(set), "VEC2").Values)
 	}
 	if want.Colors {

@@ -6,7 +6,6 @@ package gltf
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/lower"
@@ -22,7 +21,7 @@ type Producer struct{}
 func (Producer) Name() string { return "gltf" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "gltf/1" }
+func (Producer) Version() string { return "gltf/2" }
 
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".gltf", ".glb"} }
@@ -93,7 +92,7 @@ func (p *parser) parse() *model.Model {
 func (p *parser) warnOfUnknownExtensions() {
 	for i, extension := range p.ExtensionsUsed {
 		// A Draco mesh either has a fallback or is an error.
-		if document.Supported(extension) || extension == document.Draco || slices.Contains(document.Metadata, extension) {
+		if document.Supported(extension) || extension == document.Draco {
 			continue
 		}
 		p.log.Drop(fmt.Sprintf("extensionsUsed[%d]", i), "an extension that packcook reads",

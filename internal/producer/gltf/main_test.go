@@ -21,7 +21,8 @@ import (
 func valid(t *testing.T, dir, name string) {
 	t.Helper()
 	errors := Node[[]Object](t, `
-		const read = name => new Uint8Array(require("fs").readFileSync(name)), path = require("path");
+		const path = require("path");
+		const read = name => new Uint8Array(require("fs").readFileSync(name));
 		const externalResourceFunction = async uri => read(path.join(path.dirname(input), decodeURIComponent(uri)));
 		const report = await require("gltf-validator").validateBytes(read(input), { externalResourceFunction });
 		return report.issues.messages.filter(message => message.severity === 0);`, filepath.Join(dir, name))
@@ -41,10 +42,36 @@ func newProject(t *testing.T, files Files) *project {
 	dir := t.TempDir()
 	files.Write(filepath.Join(dir, "assets"))
 	p := &project{t: t, Options: cook.Options{Project: dir, Producers: standard.Producers()}}
-	var err error
-	_, p.importFaults, err = sidecar.Import(context.Background(), sidecar.Options{Project: p.Options, Paths: []string{filepath.Join(dir, "assets")}})
+	options := sidecar.Options{Project: p.Options, Paths: []string{filepath.Join(dir, "assets")}}
+	_, faults, err := sidecar.Import(context.Background(), options)
 	Check(err)
+	p.importFaults = faults
 	return p
+}
+
+// editSidecar changes that of m.glb.
+func (p *project) editSidecar(edit func(sidecar Object)) {
+	const name = "assets/m.glb.meta.json"
+	var sidecar Object
+	Check(json.Unmarshal([]byte(Read(p.Project, false)[name]), &sidecar))
+	edit(sidecar)
+	Files{name: JSON(sidecar)}.Write(p.Project)
+}
+
+// set changes one of the importSettings of m.glb.
+func (p *project) set(name string, value any) {
+	p.editSidecar(func(sidecar Object) { sidecar["importSettings"].(Object)[name] = value })
+}
+
+// refuses expects a build to fail with one error, whose message and hint have all the texts.
+func (p *project) refuses(code pack.Code, texts ...string) {
+	p.t.Helper()
+	found := p.build(pack.Current).Diagnostics
+	faults := slices.DeleteFunc(found, func(d *pack.Diagnostic) bool { return d.Severity != pack.Blocking })
+	lacks := func(text string) bool { return !strings.Contains(faults.Text(), text) }
+	if len(faults) != 1 || faults[0].Code != code || slices.ContainsFunc(texts, lacks) {
+		p.t.Errorf("want one %s with %q, got\n%s", code, texts, faults.Text())
+	}
 }
 
 // cooked is a model's assets by source key.
@@ -66,7 +93,7 @@ func (p *project) cook(target pack.Target) *cooked {
 	if p.importFaults.Blocked() || result.Diagnostics.Blocked() {
 		p.t.Fatal(p.importFaults.Text(), result.Diagnostics.Text())
 	}
-	c := &cooked{p.t, target == pack.Studio, map[string]Loaded{}, result.Diagnostics.Text()}
+	c := &cooked{t: p.t, studio: target == pack.Studio, assets: map[string]Loaded{}, warnings: result.Diagnostics.Text()}
 	for _, asset := range Load(p.t, filepath.Join(p.Project, "dist")) {
 		c.assets[asset.Row["sourceKey"].(string)] = asset
 	}
@@ -79,9 +106,15 @@ func both(t *testing.T, m *Model) []*cooked {
 	t.Parallel()
 	p := newProject(t, Files{"m.glb": m.GLB()})
 	valid(t, p.Project, "assets/m.glb")
+	return p.cookBoth()
+}
+
+func (p *project) cookBoth() []*cooked {
+	p.t.Helper()
 	return []*cooked{p.cook(pack.Current), p.cook(pack.Studio)}
 }
 
+// near expects a value to have what want has. An object may have other members too, and nil stands for an absent one.
 func (c *cooked) near(what string, got, want any) {
 	c.t.Helper()
 	if !Near(got, want, 1e-4) {
@@ -105,6 +138,36 @@ func (c *cooked) warns(texts ...string) {
 func (c *cooked) payload(key string) any { return c.assets[key].Entry["payload"] }
 func (c *cooked) guid(key string) any    { return c.assets[key].Row["guid"] }
 
+// keyOf returns the key of the asset that a GUID names.
+func (c *cooked) keyOf(guid any) string {
+	for key := range c.assets {
+		if c.guid(key) == guid {
+			return key
+		}
+	}
+	c.t.Fatalf("no asset has the GUID %v", guid)
+	return ""
+}
+
+// ref returns the key of the asset at a ref index of another.
+func (c *cooked) ref(key string, index any) string {
+	return c.keyOf(At(c.assets[key].Entry, "refs", int(index.(float64))))
+}
+
+// bound returns the key of the texture in one of a material's slots.
+func (c *cooked) bound(material, slot string) string {
+	return c.ref(material, At(c.payload(material), "values", slot, "texture"))
+}
+
+// floats converts a list of JSON numbers.
+func floats(list any) []float32 {
+	var converted []float32
+	for _, number := range list.([]any) {
+		converted = append(converted, float32(number.(float64)))
+	}
+	return converted
+}
+
 func (c *cooked) components(scene string, id int) any {
 	if c.studio {
 		return At(c.payload(scene), "entities", id, "components")
@@ -120,32 +183,24 @@ type mesh struct {
 }
 
 func (c *cooked) mesh(key string) mesh {
-	data := c.assets[key].Artifacts["body"]
-	word := func(i int) int { return int(binary.LittleEndian.Uint32(data[4*i:])) }
-	mask, vertices, indices, width, factsSize, rest := meshbin.Mask(word(2)), word(4), word(6), word(7), word(9), data[80:]
-	if c.studio {
-		mask, vertices, indices, width, factsSize, rest = meshbin.Base|meshbin.ExtraUVs(word(1)-1), word(3)/word(2), word(4), word(5), word(6), data[28:]
-		if mask.Stride() != 4*word(2) {
-			mask |= meshbin.Skin
-		}
-	}
+	file := Must(meshbin.Inspect(c.assets[key].Artifacts["body"]))
 	m := mesh{attributes: map[string][][]float32{}}
-	for range vertices {
-		for bit, attribute := range meshbin.Attributes {
-			if mask>>bit&1 == 0 {
-				continue
-			}
-			values := make([]float32, attribute.Bytes/4)
-			if Must(binary.Decode(rest, binary.LittleEndian, values)); attribute.Name == "skinIndex" {
-				values = []float32{float32(rest[0]), float32(rest[2]), float32(rest[4]), float32(rest[6])}
-			}
-			m.attributes[attribute.Name], rest = append(m.attributes[attribute.Name], values), rest[attribute.Bytes:]
-		}
+	Check(json.Unmarshal(file.Facts, &m.facts))
+
+	part := meshbin.Split(file.VertexBytes, file.Mask)
+	for at, attribute := range file.Mask.All() {
+		m.attributes[attribute.Name] = slices.Collect(slices.Chunk(part.Floats[at], attribute.Bytes/4))
 	}
-	for range indices {
-		m.indices, rest = append(m.indices, int(binary.LittleEndian.Uint32(append(rest[:width:width], 0, 0)))), rest[width:]
+	for joints := range slices.Chunk(part.Joints, 4) {
+		asFloats := []float32{float32(joints[0]), float32(joints[1]), float32(joints[2]), float32(joints[3])}
+		m.attributes["skinIndex"] = append(m.attributes["skinIndex"], asFloats)
 	}
-	Check(json.Unmarshal(rest[:factsSize], &m.facts))
+	for i := range file.Indices {
+		width := len(file.IndexBytes) / file.Indices
+		var word [4]byte
+		copy(word[:], file.IndexBytes[i*width:][:width])
+		m.indices = append(m.indices, int(binary.LittleEndian.Uint32(word[:])))
+	}
 	return m
 }
 

@@ -3,7 +3,6 @@ package gltf
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/producer/gltf/document"
@@ -25,7 +24,9 @@ func (p *parser) material(index int, source *document.Material) model.Material {
 		material.Color = [4]float32(color)
 	}
 	for _, slot := range source.Slots() {
-		p.addTexture(&material, slot)
+		if texture := p.texture(&material, slot); texture != nil {
+			material.Textures = append(material.Textures, *texture)
+		}
 	}
 	if material.Unlit {
 		return material
@@ -50,8 +51,8 @@ func (p *parser) addLayer(material *model.Material, source *document.Material, e
 	case document.IOR:
 		material.IOR = new(model.Or(layer.IOR, 1.5))
 	case document.Specular:
-		if factor, err := strconv.ParseFloat(string(layer.SpecularFactor), 32); err == nil {
-			material.Specular = new(float32(factor))
+		if len(layer.SpecularFactor) == 1 {
+			material.Specular = &layer.SpecularFactor[0]
 		}
 		material.SpecularColor = fixed[[3]float32](layer.SpecularColorFactor)
 		if layer.SpecularTexture != nil || layer.SpecularColorTexture != nil {
@@ -59,24 +60,33 @@ func (p *parser) addLayer(material *model.Material, source *document.Material, e
 		}
 	case document.SpecularGlossiness:
 		if source.Glossy() {
-			material.Metallic = 0
-			material.Roughness = 1 - model.Or(layer.GlossinessFactor, 1)
-			p.log.Drop(material.Label(), "a metallic-roughness material",
-				extension+", of which the diffuse colour and the glossiness factor are kept")
+			material.Glossy = p.glossy(material, &layer)
 		}
 	default:
 		p.log.Drop(material.Label(), noLayers, extension+", which needs a material cooker, so it is left out")
 	}
 }
 
-func (p *parser) addTexture(material *model.Material, slot document.Slot) {
+func (p *parser) glossy(material *model.Material, layer *document.Layer) *model.Glossy {
+	glossy := &model.Glossy{
+		Specular:   model.Or(fixed[[3]float32](layer.SpecularFactor), [3]float32{1, 1, 1}),
+		Glossiness: model.Or(layer.GlossinessFactor, 1),
+	}
+	if use := layer.SpecularGlossinessTexture; use != nil {
+		glossy.Texture = p.texture(material, document.Slot{Slot: model.MetallicRoughness, Use: use})
+	}
+	return glossy
+}
+
+// texture returns nil for one with no image that can be read.
+func (p *parser) texture(material *model.Material, slot document.Slot) *model.Texture {
 	source := &p.Textures[*slot.Use.Index]
 	if source.Image() == nil {
 		p.log.Drop(material.Label(), "a texture with a readable image",
 			"a "+slot.Slot.String()+" with no readable image, which is left out")
-		return
+		return nil
 	}
-	texture := model.Texture{Slot: slot.Slot, Image: indexOf(source.Image()), Sampler: indexOf(source.Sampler)}
+	texture := &model.Texture{Slot: slot.Slot, Image: indexOf(source.Image()), Sampler: indexOf(source.Sampler)}
 	if set := slot.Use.Set(); set != nil {
 		texture.Set = new(int(*set))
 	}
@@ -93,5 +103,5 @@ func (p *parser) addTexture(material *model.Material, slot document.Slot) {
 	case model.Occlusion:
 		texture.Strength = slot.Use.Strength
 	}
-	material.Textures = append(material.Textures, texture)
+	return texture
 }

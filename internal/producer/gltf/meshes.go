@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/producer/gltf/document"
@@ -12,14 +13,8 @@ func (p *parser) mesh(index int, source *document.Mesh) model.Mesh {
 	mesh.Primitives = convertAll(source.Primitives, func(i int, primitive *document.Primitive) model.Primitive {
 		return p.primitive(fmt.Sprintf("meshes[%d].primitives[%d]", index, i), primitive)
 	})
-	for _, attribute := range []string{"COLOR_1", "TEXCOORD_8"} {
-		for i := range source.Primitives {
-			if source.Primitives[i].Has(attribute) {
-				p.log.Drop(mesh.Label(), "one set of colours and at most 8 of texture coordinates",
-					attribute+", which is left out")
-				break
-			}
-		}
+	if slices.ContainsFunc(source.Primitives, func(each document.Primitive) bool { return each.Has("COLOR_1") }) {
+		p.log.Drop(mesh.Label(), "one set of vertex colours", "COLOR_1, which is left out")
 	}
 	return mesh
 }

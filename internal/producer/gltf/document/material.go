@@ -1,6 +1,7 @@
 package document
 
 import (
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/packcook/packcook/internal/asset/model"
@@ -33,11 +34,23 @@ type Material struct {
 
 // A Layer has the fields of all the material extensions that are read.
 type Layer struct {
-	EmissiveStrength, IOR, GlossinessFactor *float32
-	SpecularFactor                          jsontext.Value // a number, or a colour in the specular-glossiness model
-	SpecularColorFactor, DiffuseFactor      []float32
-	DiffuseTexture                          *TextureUse
-	SpecularTexture, SpecularColorTexture   *struct{}
+	EmissiveStrength, IOR, GlossinessFactor   *float32
+	SpecularFactor                            Factor
+	SpecularColorFactor, DiffuseFactor        []float32
+	DiffuseTexture, SpecularGlossinessTexture *TextureUse
+	SpecularTexture, SpecularColorTexture     *struct{}
+}
+
+// A Factor is one number in KHR_materials_specular, and a colour in the specular-glossiness model.
+type Factor []float32
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (f *Factor) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '0' {
+		return json.UnmarshalDecode(decoder, (*[]float32)(f))
+	}
+	*f = make(Factor, 1)
+	return json.UnmarshalDecode(decoder, &(*f)[0])
 }
 
 // A TextureUse binds a texture to a material.
@@ -98,6 +111,19 @@ type Slot struct {
 func (m *Material) Has(extension string) bool {
 	_, has := m.Extensions[extension]
 	return has
+}
+
+// dropPoorFallback forgets the metallic-roughness fallback of a specular-glossiness material, unless that has the
+// material's colour and the file does not require the extension. Many exporters write an empty one.
+func (m *Material) dropPoorFallback(required bool) {
+	if m.PBR == nil || !m.Has(SpecularGlossiness) {
+		return
+	}
+	layer := m.Extensions[SpecularGlossiness]
+	hasColor := m.PBR.BaseColorTexture != nil || m.PBR.BaseColorFactor != nil && layer.DiffuseTexture == nil
+	if required || !hasColor {
+		m.PBR = nil
+	}
 }
 
 // Glossy reports whether the old specular-glossiness model is all that the material has.

@@ -5,6 +5,7 @@
 package document
 
 import (
+	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,6 +26,7 @@ var format = model.Format{
 	Invalid:    pack.CodeGLTFInvalid,
 	OutOfRange: pack.CodeGLTFBounds,
 	TooLarge:   pack.CodeGLTFTooLarge,
+	PastLimit:  pack.CodeGLTFPastLimit,
 	Dropped:    pack.CodeGLTFDropped,
 	Repaired:   pack.CodeGLTFRepaired,
 	Hint:       "export the model again; the Khronos glTF validator lists all its faults",
@@ -33,13 +35,12 @@ var format = model.Format{
 // Draco is the extension whose data can only be read through a fallback.
 const Draco = "KHR_draco_mesh_compression"
 
-// Metadata lists the extensions that say nothing about what is drawn.
-var Metadata = []string{"KHR_xmp", "KHR_xmp_json_ld"}
-
 // readable are the extensions that a file may require, besides those of materials.
 var readable = []string{
 	"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_texture_transform", "KHR_lights_punctual",
 	"EXT_mesh_gpu_instancing", "EXT_texture_webp",
+	// These say nothing about what is drawn.
+	"KHR_xmp", "KHR_xmp_json_ld",
 }
 
 // Supported reports whether a file may require an extension. A material without one of its layers still draws.
@@ -79,6 +80,9 @@ func Open(name string, data []byte, read func(ref string) ([]byte, error)) (*Fil
 	if err := f.checkSupport(); err != nil {
 		return nil, err
 	}
+	for i := range f.Materials {
+		f.Materials[i].dropPoorFallback(slices.Contains(f.ExtensionsRequired, SpecularGlossiness))
+	}
 	if err := f.validate(); err != nil {
 		return nil, err
 	}
@@ -90,10 +94,28 @@ func Open(name string, data []byte, read func(ref string) ([]byte, error)) (*Fil
 
 func (f *File) parse(text []byte) error {
 	err := json.Unmarshal(jsonc.ToJSON(text), &f.Document, json.MatchCaseInsensitiveNames(true))
+	if errors.Is(err, jsontext.ErrDuplicateName) {
+		if last, valid := keepLastMembers(text); valid {
+			text = last
+			f.Document = Document{}
+			err = json.Unmarshal(text, &f.Document, json.MatchCaseInsensitiveNames(true))
+		}
+	}
 	if err != nil {
 		return f.explain(text, err)
 	}
 	return nil
+}
+
+// keepLastMembers rewrites a text so that, of the members of an object that have one name, only the last is left.
+// That is glTF's rule, and the standard library's for maps. Reading into a struct would merge them.
+func keepLastMembers(text []byte) (rewritten []byte, valid bool) {
+	var value any
+	if err := stdjson.Unmarshal(jsonc.ToJSON(text), &value); err != nil {
+		return nil, false
+	}
+	rewritten, err := stdjson.Marshal(value)
+	return rewritten, err == nil
 }
 
 // explain words the failure to parse a text. It parses the text again, in a way that keeps positions and paths.
@@ -105,7 +127,7 @@ func (f *File) explain(text []byte, failure error) error {
 	}
 	// glTF 1.0 has objects where 2.0 has lists.
 	if version := root.Get("asset").Get("version"); !strings.HasPrefix(version.Text(), "2.") {
-		return f.wrongVersion(version.Describe())
+		return f.wrongVersion("asset.version", version.Describe())
 	}
 	var pointer jsontext.Pointer
 	if semantic, ok := errors.AsType[*json.SemanticError](failure); ok {
@@ -132,7 +154,10 @@ func follow(value jsondoc.Value, pointer jsontext.Pointer) jsondoc.Value {
 
 func (f *File) checkSupport() error {
 	if !strings.HasPrefix(f.Asset.Version, "2.") {
-		return f.wrongVersion(strconv.Quote(f.Asset.Version))
+		return f.wrongVersion("asset.version", strconv.Quote(f.Asset.Version))
+	}
+	if least := f.Asset.MinVersion; least != "" && least != "2.0" {
+		return f.wrongVersion("asset.minVersion", strconv.Quote(least))
 	}
 	for i, extension := range f.ExtensionsRequired {
 		if !Supported(extension) {
@@ -142,9 +167,9 @@ func (f *File) checkSupport() error {
 	return nil
 }
 
-func (f *File) wrongVersion(version string) error {
-	fault := f.Fault(pack.CodeGLTFVersion, "asset.version", `"2.0"`, version)
-	return fault.Saying("%s: asset.version is %s, and only glTF 2.0 can be read", f.File, version)
+func (f *File) wrongVersion(field, version string) error {
+	fault := f.Fault(pack.CodeGLTFVersion, field, `"2.0"`, version)
+	return fault.Saying("%s: %s is %s, and only glTF 2.0 can be read", f.File, field, version)
 }
 
 // Unsupported returns the error for an extension that the file cannot do without.

@@ -32,7 +32,7 @@ var errNotWhole = errors.New("not a whole number from 0 to 2^40")
 
 // A Document is the JSON of a glTF 2.0 file, as far as it is used. Fields match names in any letter case.
 type Document struct {
-	Asset              struct{ Version string }
+	Asset              struct{ Version, MinVersion string }
 	ExtensionsUsed     []string
 	ExtensionsRequired []string
 	Extensions         struct {

@@ -127,6 +127,17 @@ func (v *validator) materials() {
 		for _, slot := range material.Slots() {
 			v.textureUse(slot.Use, "materials[%d].%s", i, slot.Slot)
 		}
+		if material.Glossy() {
+			v.glossiness(material.Extensions[SpecularGlossiness], i)
+		}
+	}
+}
+
+func (v *validator) glossiness(layer Layer, material int) {
+	const where = "materials[%d].extensions." + SpecularGlossiness
+	v.vector(layer.SpecularFactor, 3, where+".specularFactor", material)
+	if use := layer.SpecularGlossinessTexture; use != nil {
+		v.textureUse(use, where+".specularGlossinessTexture", material)
 	}
 }
 
