@@ -21,6 +21,8 @@ linters:
           list-mode: lax
           deny:
             - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
+          allow:
+            - github.com/packcook/packcook/internal/codec/jpeg
         sys:
           files: ["**/internal/sys/**", "!$test"]
           list-mode: lax

@@ -12,7 +12,7 @@ var aiffCodings = map[string]plainCoding{
 	"none": {tag: tagPCM, bigEndian: true, signedBytes: true},
 	"twos": {tag: tagPCM, bigEndian: true, signedBytes: true},
 	"sowt": {tag: tagPCM, signedBytes: true},
-	"raw ": {tag: tagPCM, size: 1},
+	"raw":  {tag: tagPCM, size: 1},
 	"in24": {tag: tagPCM, size: 3, bigEndian: true},
 	"in32": {tag: tagPCM, size: 4, bigEndian: true},
 	"fl32": {tag: tagFloat, size: 4, bigEndian: true},
@@ -43,7 +43,7 @@ func openAIFF(file []byte) (*File, error) {
 	if hasAt(file, 8, "AIFC") && len(common) >= commonSize+4 {
 		compression = string(common[commonSize:][:4])
 	}
-	coding, ok := aiffCodings[strings.ToLower(compression)]
+	coding, ok := aiffCodings[strings.ToLower(strings.TrimSpace(compression))]
 	if !ok {
 		return nil, unsupportedCodec("an AIFF", strconv.Quote(compression))
 	}

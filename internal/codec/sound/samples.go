@@ -63,7 +63,8 @@ func (s *samples) toWAV() []byte {
 	frameSize := s.channels * s.sampleSize
 	file := make([]byte, wavHeaderSize+dataSize+dataSize%2)
 
-	header := append(file[:0], "RIFF"...)
+	header := file[:0]
+	header = append(header, "RIFF"...)
 	header = order.AppendUint32(header, uint32(len(file)-8))
 	header = append(header, "WAVEfmt \x10\x00\x00\x00"...)
 	header = order.AppendUint16(header, uint16(s.tag))
