@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -89,4 +90,26 @@ func TestAScriptsMemory(t *testing.T) {
 		g.write(Files{"assets/a.pack.ts": script(1, "", "Array(3e4).fill({})")})
 		g.cooks(1)
 	})
+}
+
+func TestNoNestingEndsTheProcess(t *testing.T) {
+	t.Parallel()
+	deep := func(level string) string { return strings.Repeat(level, 200_000) }
+	nested := map[string]string{
+		"operators":               deep("!") + "0",
+		"members":                 "globalThis" + deep(".a"),
+		"statements":              deep("if (0); else ") + ";",
+		"brackets among closers":  deep("[']',") + deep("]"),
+		"brackets after a regexp": "/\\/*/; " + deep("(") + "0" + deep(")") + "; /**/",
+	}
+	g := newGame(t, nil)
+	for name, code := range nested {
+		g.write(Files{"assets/a.pack.ts": script(1, code, "0")})
+		if text := g.build().Diagnostics.Text(); !strings.Contains(text, "past the limit") {
+			t.Errorf("%s: got %.300s", name, text)
+		}
+	}
+	g.write(Files{"assets/a.pack.ts": script(1, "", "["+strings.Repeat("!0, ", 20_000)+"].length")})
+	g.cooks(1)
+	g.made(1, 20_000)
 }

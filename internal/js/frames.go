@@ -9,6 +9,7 @@ import (
 
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
+	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // frames are the two streams to another program. A frame is a line of JSON, whose member `blobs` lists lengths,
@@ -56,6 +57,9 @@ func (f frames) receive() (*authored.Object, error) {
 	}
 	message := authored.Message{JSON: line}
 	sizes, err := message.BlobSizes()
+	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok && syntax.Cause == jsondoc.TooDeep {
+		return nil, errors.New("a value with " + syntax.Cause)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %.200q", errStray, line)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
+	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // An executor runs bundles under the harness. It is safe for concurrent use.
@@ -88,6 +89,9 @@ func (r *run) interruption(err error) error {
 	var fault *pack.Diagnostic
 	failure, crashed := errors.AsType[js.Failure](err)
 	switch {
+	case strings.HasSuffix(err.Error(), jsondoc.TooDeep): // From Node, this comes as the text of a Failure.
+		return pack.Fault(pack.CodeOutputInvalid, r.phase(), "a flatter value", jsondoc.TooDeep, "flatten the value").
+			Saying("%s gave a value with %s", r.phase(), jsondoc.TooDeep)
 	case errors.Is(err, errTimeout):
 		hint := "look for an endless loop, or raise --script-timeout"
 		if !r.options.UseNode {
@@ -126,7 +130,7 @@ func (r *run) describeThrown(thrown *authored.Object) *pack.Diagnostic {
 	if onlyInNode.MatchString(message) {
 		hint = "the script needs Node: " + useNode
 	} else if strings.HasSuffix(message, "is not defined") {
-		hint += "; a script has no process, network or timers"
+		hint += "; a script has no process, network, timers or Intl"
 	}
 	actual := strings.TrimPrefix(thrown.Text("name")+": "+message, ": ")
 	return pack.Fault(pack.CodeScriptFailed, r.phase(), "no error", actual, hint).

@@ -82,7 +82,7 @@ func (p *Producer) Close() {
 func (*Producer) Name() string { return pack.SuffixScript }
 
 // Version implements producer.Producer.
-func (*Producer) Version() string { return "script/2" }
+func (*Producer) Version() string { return "script/3" }
 
 // Identity implements producer.Identified.
 func (p *Producer) Identity() string { return p.executor().identity() }
@@ -111,11 +111,11 @@ func (p *Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset
 	if err != nil {
 		return nil, err
 	}
-	r.bundle, err = bundle.Make(r.Folder(r.lineage.scriptID), r.lineage.script, r.reportInScript)
+	r.bundle, err = bundle.Make(ctx, r.Folder(r.lineage.scriptID), r.lineage.script, r.reportInScript)
 	if r.bundle == nil {
 		return nil, err
 	}
-	r.Summarise(r.bundle.Installed())
+	r.Summarise(r.bundle.Summary())
 
 	assets, err := r.build(ctx, p.executor())
 	if r.definition != nil && (err != nil || r.failed()) {

@@ -30,10 +30,7 @@ function useUTC(methods: Record<string, unknown>): void {
     methods[`get${unit}`] = methods[`getUTC${unit}`];
     methods[`set${unit}`] = methods[`setUTC${unit}`];
   }
-  for (const part of ['', 'Date', 'Time']) {
-    methods[`to${part}String`] = methods.toUTCString;
-    methods[`toLocale${part}String`] = methods.toUTCString;
-  }
+  for (const name of ['toString', 'toDateString', 'toTimeString']) methods[name] = methods.toUTCString;
   Object.assign(methods, {
     getTimezoneOffset: () => 0,
     getYear(this: Date) {

@@ -1,19 +1,9 @@
 // What a script finds around it, the same under either executor: no clock, time zone, locale or chance.
 import { frozenDate } from './clock';
 import { scope } from './host';
+import { installLocale } from './locale';
 import { portableMath } from './math';
-
-/** Letters sort without regard to case first, and then small before capital, as in most locales. */
-function fixLocale(): void {
-  const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
-  String.prototype.localeCompare = function (this: string, other: string) {
-    return compare(this.toLowerCase(), String(other).toLowerCase()) || compare(String(other), String(this));
-  };
-  Number.prototype.toLocaleString = BigInt.prototype.toLocaleString = function (this: unknown) {
-    return String(this);
-  };
-  delete scope.Intl;
-}
+import { installSort } from './sort';
 
 // QuickJS has no TextEncoder or TextDecoder. These go through escape and URI coding, which it runs natively.
 class Encoder {
@@ -61,7 +51,8 @@ function clone(value: unknown, seen: Map<unknown, unknown>): unknown {
 /** Replaces the globals that would tell a script about its machine, and adds those that QuickJS lacks. */
 export function installGlobals(print: (...values: unknown[]) => void): void {
   Object.assign(Math, portableMath);
-  fixLocale();
+  installLocale();
+  installSort();
   Object.assign(scope, {
     Date: frozenDate(),
     performance: { now: () => 0 },

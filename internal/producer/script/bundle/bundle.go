@@ -7,9 +7,11 @@ package bundle
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -34,7 +36,7 @@ type module struct {
 // id names a module to esbuild. It can show in the program, so it is the same on every machine.
 func (m *module) id() string {
 	if m.owner != nil {
-		return m.owner.id + "/" + m.name + m.query
+		return m.owner.id() + "/" + m.name + m.query
 	}
 	return scriptPrefix + cmp.Or(m.name, scriptName) + m.query
 }
@@ -62,26 +64,44 @@ const (
 type Bundle struct {
 	Code string
 
+	// ctx is that of the cook. esbuild's callbacks have no other way to get it.
+	ctx    context.Context
 	folder extended.Folder
 	script []byte
 	// sourceMap is made only when a stack trace needs it.
 	sourceMap *sourcemap.Consumer
 
 	// mu guards the rest while esbuild runs, since it resolves and loads on many goroutines.
-	mu       sync.Mutex
-	modules  map[string]*module     // by id
-	packages map[string]*npmPackage // by extended.Module.Path
+	mu        sync.Mutex
+	modules   map[string]*module     // by id
+	packages  map[string]*npmPackage // by extended.Module.Path
+	tsconfigs map[string]*tsconfig   // by path in the project
+	// aliased has a line for each import that a tsconfig.json has resolved.
+	aliased map[string]bool
 	// failure is the first error that is no fault of the code, such as a read that was interrupted.
 	failure error
 }
 
 // Make bundles a script that lies in a folder. If the code has faults, they go to report, placed relative to that
 // folder, and Make returns neither a bundle nor an error.
-func Make(folder extended.Folder, script []byte, report func(*pack.Diagnostic)) (*Bundle, error) {
-	b := &Bundle{folder: folder, script: script, modules: map[string]*module{}, packages: map[string]*npmPackage{}}
+func Make(ctx context.Context, folder extended.Folder, script []byte, report func(*pack.Diagnostic)) (*Bundle, error) {
+	b := &Bundle{
+		ctx:       ctx,
+		folder:    folder,
+		script:    script,
+		modules:   map[string]*module{},
+		packages:  map[string]*npmPackage{},
+		tsconfigs: map[string]*tsconfig{},
+		aliased:   map[string]bool{},
+	}
 	result := b.build(api.SourceMapNone)
-	if b.failure != nil {
-		return nil, b.failure
+	if b.numberCopies() {
+		clear(b.modules)
+		clear(b.aliased)
+		result = b.build(api.SourceMapNone)
+	}
+	if err := cmp.Or(b.failure, context.Cause(ctx)); err != nil {
+		return nil, err
 	}
 	faults := b.faults(result)
 	for _, fault := range faults {
@@ -164,8 +184,9 @@ func (b *Bundle) fail(err error) {
 	b.failure = cmp.Or(b.failure, err)
 }
 
-// Installed returns a text that changes with the content of any module from an npm package.
-func (b *Bundle) Installed() string {
+// Summary returns a text for the inputFingerprint. It stands for the reads that depend on how a machine is laid out: it
+// changes with the content of any module from an npm package, and with what an alias of a tsconfig.json leads to.
+func (b *Bundle) Summary() string {
 	var text []byte
 	for _, m := range b.sortedModules() {
 		if m.owner != nil {
@@ -173,7 +194,7 @@ func (b *Bundle) Installed() string {
 			text = pack.DigestOf(m.text).AppendJSON(text)
 		}
 	}
-	return string(text)
+	return string(text) + strings.Join(slices.Sorted(maps.Keys(b.aliased)), "")
 }
 
 func (b *Bundle) sortedModules() (modules []*module) {

@@ -131,9 +131,12 @@ func (b *Bundle) PlaceByStack(d *pack.Diagnostic, stack string) *pack.Diagnostic
 // original returns the place that a position in the program came from.
 func (b *Bundle) original(line, column int) place {
 	if b.sourceMap == nil {
-		// The same modules have been bundled once already, so neither step can fail.
-		mapFile := b.build(api.SourceMapExternal).OutputFiles[0]
-		b.sourceMap, _ = sourcemap.Parse("", mapFile.Contents)
+		// The same modules have been bundled once already, so this fails only if the cook has been cancelled.
+		outputs := b.build(api.SourceMapExternal).OutputFiles
+		if len(outputs) == 0 {
+			return place{}
+		}
+		b.sourceMap, _ = sourcemap.Parse("", outputs[0].Contents)
 	}
 	name, _, line, column, _ := b.sourceMap.Source(line, column-1)
 	return place{module: b.moduleNamed(name), position: pack.Position{Line: line, Column: column + 1}}

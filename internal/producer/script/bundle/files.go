@@ -52,7 +52,7 @@ func (b *Bundle) locate(name string) (owner *npmPackage, relative string, ok boo
 		return nil, name, true
 	}
 	for _, installed := range b.packages {
-		if inside, isInside := strings.CutPrefix(name, "/"+installed.id+"/"); isInside {
+		if inside, isInside := strings.CutPrefix(name, "/"+installed.id()+"/"); isInside {
 			return installed, inside, true
 		}
 	}

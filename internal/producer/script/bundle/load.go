@@ -10,6 +10,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/packcook/packcook/internal/js/depth"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -47,6 +48,9 @@ func (b *Bundle) onLoad(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	extension := strings.ToLower(path.Ext(args.Path))
 	loader := loaders[cmp.Or(m.query, extension)]
 	text, err := prepare(m.text, loader)
+	if err == nil && loader != api.LoaderText && loader != api.LoaderBinary {
+		err = b.checkDepth(text, loader)
+	}
 	if err != nil {
 		return api.OnLoadResult{}, fmt.Errorf("%s %w", cmp.Or(m.name, "its code"), err)
 	}
@@ -85,21 +89,29 @@ func prepareJSON(file []byte) (string, error) {
 	return string(file), nil
 }
 
-// maxBrackets bounds nesting. esbuild has no limit of its own, and would overflow the process's stack.
+// checkDepth refuses code that would overflow the process's stack inside esbuild.
+func (b *Bundle) checkDepth(code string, loader api.Loader) error {
+	if depth.Excessive(b.ctx, code, loader) {
+		return fmt.Errorf("is nested past the limit of %d MiB of the compiler's stack", depth.StackMiB)
+	}
+	return b.ctx.Err() // A cancelled trial has proved nothing.
+}
+
+// maxBrackets bounds the commonest sort of nesting, with a limit that a person can count and every machine agrees on.
 const maxBrackets = 1024
 
 // literals matches strings and comments, whose brackets need not pair.
 var literals = regexp.MustCompile(`(?s)"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|\x60(\\.|[^\x60\\])*\x60|//[^\n]*|/\*.*?\*/`)
 
 func tooDeep(code string) bool {
-	depth := 0
-	for i := 0; i < len(code) && depth <= maxBrackets; i++ {
+	open := 0
+	for i := 0; i < len(code) && open <= maxBrackets; i++ {
 		switch code[i] {
 		case '(', '[', '{':
-			depth++
+			open++
 		case ')', ']', '}':
-			depth = max(depth-1, 0)
+			open = max(open-1, 0)
 		}
 	}
-	return depth > maxBrackets
+	return open > maxBrackets
 }

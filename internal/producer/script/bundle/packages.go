@@ -3,7 +3,10 @@ package bundle
 import (
 	"cmp"
 	"encoding/hex"
+	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/extended"
@@ -12,14 +15,38 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// An npmPackage is one installed copy of an npm package.
+// An npmPackage is one installed copy of an npm package. Two copies have separate modules, as they do in Node, even if
+// their files are the same: each has its own state, and may find other packages beside it.
 type npmPackage struct {
 	files extended.Module
 	name  string
-	// id starts the ids of its modules. It follows from package.json, and not from where the copy lies.
-	id string
+	// release is the start of the digest of its package.json, which tells its versions apart.
+	release string
+	// ordinal tells apart the copies of one release, from zero.
+	ordinal int
 	// description is its package.json.
 	description *authored.Object
+}
+
+// id starts the ids of the copy's modules. It tells nothing of where the copy lies.
+func (p *npmPackage) id() string {
+	if p.ordinal == 0 {
+		return "package/" + p.release + "/" + p.name
+	}
+	return fmt.Sprintf("package/%s-%d/%s", p.release, p.ordinal, p.name)
+}
+
+// numberCopies gives the copies of each release their ordinals, in the order of their paths, and reports whether any
+// release has several. While esbuild ran, they were numbered in the order in which it met them, which varies.
+func (b *Bundle) numberCopies() (hasCopies bool) {
+	counts := map[string]int{}
+	for _, path := range slices.Sorted(maps.Keys(b.packages)) {
+		installed := b.packages[path]
+		installed.ordinal = counts[installed.release]
+		counts[installed.release]++
+		hasCopies = hasCopies || installed.ordinal > 0
+	}
+	return hasCopies
 }
 
 // isPure reports whether the package says that importing it has no side effects.
@@ -59,20 +86,25 @@ func splitPackageName(specifier string) (name, subpath string) {
 
 // findPackage returns the npm package that a module means by a name, or nil.
 func (b *Bundle) findPackage(importer *module, name string) (*npmPackage, error) {
-	var files extended.Module
-	var isInstalled bool
-	switch {
-	case importer.owner == nil:
-		files, isInstalled = b.folder.Module(path.Dir(importer.name), name)
-	case importer.owner.name == name:
-		return importer.owner, nil
-	default:
-		files, isInstalled = importer.owner.files.Module(name)
-	}
-	if !isInstalled {
+	owner := importer.owner
+	if owner == nil {
+		if files, isInstalled := b.folder.Module(path.Dir(importer.name), name); isInstalled {
+			return b.openPackage(files, name)
+		}
 		return nil, nil
 	}
-	return b.openPackage(files, name)
+	// A package with exports means itself by its own name. One without may depend on another version of itself.
+	isOwnName := owner.name == name
+	if isOwnName && owner.description.Has("exports") {
+		return owner, nil
+	}
+	if files, isInstalled := owner.files.Module(name); isInstalled {
+		return b.openPackage(files, name)
+	}
+	if isOwnName {
+		return owner, nil
+	}
+	return nil, nil
 }
 
 // openPackage returns the one npmPackage of an installed copy.
@@ -92,11 +124,17 @@ func (b *Bundle) openPackage(files extended.Module, name string) (*npmPackage, e
 		return nil, pack.Fault(pack.CodeModuleMissing, subject, "JSON", err.Error(), "install the package again")
 	}
 	digest := pack.DigestOf(text)
+	description := authored.As[*authored.Object](authored.From(root))
 	opened := &npmPackage{
 		files:       files,
-		name:        name,
-		id:          "package/" + hex.EncodeToString(digest[:6]) + "/" + name,
-		description: authored.As[*authored.Object](authored.From(root)),
+		name:        cmp.Or(description.Text("name"), name), // Links may give one copy several names.
+		release:     hex.EncodeToString(digest[:6]),
+		description: description,
+	}
+	for _, other := range b.packages {
+		if other.release == opened.release {
+			opened.ordinal++
+		}
 	}
 	b.packages[files.Path()] = opened
 	return opened, nil

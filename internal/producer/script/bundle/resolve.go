@@ -48,7 +48,7 @@ func (b *Bundle) resolve(importer *module, specifier string, required bool) (res
 	if fallback, ok := engineFallback(name); ok {
 		return resolution{expression: "packcook.engine(" + strconv.Quote(fallback) + ")"}, nil
 	}
-	return resolution{}, missing(specifier, name)
+	return resolution{}, b.missing(importer, specifier, name)
 }
 
 // splitQuery parts a specifier into a name with forward slashes, and a query such as "?raw".
@@ -74,6 +74,10 @@ func (b *Bundle) find(importer *module, name string, required bool) (*module, er
 	case path.IsAbs(name):
 		return nil, nil
 	}
+	found, err := b.fromAlias(importer, name, required)
+	if found != nil || err != nil {
+		return found, err
+	}
 	return b.fromPackage(importer, name, required)
 }
 
@@ -87,12 +91,15 @@ func engineFallback(name string) (string, bool) {
 	return "", false
 }
 
-func missing(specifier, name string) *pack.Diagnostic {
-	hint := "install the package in node_modules; under Bazel, also add its files to data"
-	if isRelative(name) {
+func (b *Bundle) missing(importer *module, specifier, name string) *pack.Diagnostic {
+	var hint string
+	switch {
+	case isRelative(name):
 		hint = "correct the path, or restore the file"
-	} else if path.IsAbs(name) {
+	case path.IsAbs(name):
 		hint = "import it by a relative path"
+	default:
+		hint = b.tsconfigFor(importer).hintFor(name)
 	}
 	return pack.Fault(pack.CodeModuleMissing, "the import "+strconv.Quote(specifier), "a module", "none", hint).
 		Saying("there is no module for the import %q", specifier)
