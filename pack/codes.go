@@ -75,10 +75,11 @@ const (
 
 // Faults of the catalog as a whole.
 const (
-	CodeGUIDCollision Code = "pack-guid-collision"
-	CodeCycle         Code = "pack-cyclic-reference"
-	CodeRefMissing    Code = "pack-output-reference-missing"
-	CodeRefKind       Code = "pack-output-reference-kind-mismatch"
+	CodeGUIDCollision  Code = "pack-guid-collision"
+	CodeCycle          Code = "pack-cyclic-reference"
+	CodeRefMissing     Code = "pack-output-reference-missing"
+	CodeRefKind        Code = "pack-output-reference-kind-mismatch"
+	CodeSlotColorSpace Code = "material-texture-color-space"
 )
 
 // Faults of the build's surroundings.

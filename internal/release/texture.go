@@ -17,6 +17,8 @@ type Texture struct {
 	Format     string `json:"format"`
 	ColorSpace string `json:"colorSpace"`
 	Mipmap     bool   `json:"mipmap"`
+	// Auto is what the compressionMode auto chose, if that was the mode.
+	Auto *texture.Choice `json:"autoCompression,omitzero"`
 }
 
 // Texture returns nil unless the asset is a loaded texture or equirect. It reads the payload of either era.
@@ -38,6 +40,7 @@ func (a *Asset) Texture() *Texture {
 		Format:     payload.Get("format").Text(),
 		ColorSpace: payload.Get("colorSpace").Text(),
 		Mipmap:     payload.Get("mipmap").True() || mips == "generate" || mips == "packed",
+		Auto:       texture.ChoiceIn(payload),
 	}
 }
 

@@ -98,6 +98,9 @@ func evidenceText(e release.Evidence) string {
 	add("size", release.Size(e.Bytes))
 	if t := e.Texture; t != nil {
 		add("texture", fmt.Sprintf("%d×%d %s, %s, mipmap %t", t.Width, t.Height, t.Format, t.ColorSpace, t.Mipmap))
+		if t.Auto != nil {
+			add("auto", t.Auto.String())
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Artifacts)) {
 		add("artifact", key+" "+e.Artifacts[key].Verification)

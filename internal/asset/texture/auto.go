@@ -2,14 +2,17 @@ package texture
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"image"
 
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/resample"
+	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// A choice is what the mode auto did. It ships in the payload, from where lookup shows it.
-type choice struct {
+// A Choice is what the mode auto did. It ships in the payload, from where lookup shows it.
+type Choice struct {
 	Use Use `json:"use"`
 	// Encoding is "etc1s", "uastc" or "exact".
 	Encoding string `json:"encoding"`
@@ -21,10 +24,34 @@ type choice struct {
 	Reason string `json:"reason,omitzero"`
 }
 
+// choiceField is the member of a payload that holds a Choice.
+const choiceField = "autoCompression"
+
+// ChoiceIn returns the choice in a texture's payload, or nil if it has none.
+func ChoiceIn(payload jsondoc.Value) *Choice {
+	field := payload.Get(choiceField)
+	choice := new(Choice)
+	if field.Type() != jsondoc.Object || json.Unmarshal(field.AppendTo(nil), choice) != nil {
+		return nil
+	}
+	return choice
+}
+
+// String says what was chosen, and what that cost.
+func (c *Choice) String() string {
+	switch {
+	case c.Reason != "":
+		return fmt.Sprintf("%s for %s, with no error, because %s", c.Encoding, c.Use, c.Reason)
+	case c.MaxError == 0:
+		return fmt.Sprintf("%s for %s, with no error", c.Encoding, c.Use)
+	}
+	return fmt.Sprintf("%s for %s, at %.1f dB, with a greatest error of %d in 255", c.Encoding, c.Use, c.PSNR, c.MaxError)
+}
+
 var modeOf = map[ktx2.Model]string{ktx2.ETC1S: ModeETC1S, ktx2.UASTC: ModeUASTC}
 
-func (r *recipe) exactly(reason string) *choice {
-	return &choice{Use: r.use(), Encoding: "exact", Reason: reason}
+func (r *recipe) exactly(reason string) *Choice {
+	return &Choice{Use: r.use(), Encoding: "exact", Reason: reason}
 }
 
 // A trial is an encoding to try, with what it must meet.
@@ -58,7 +85,7 @@ func (r *recipe) auto(ctx context.Context, picture *image.NRGBA) (*encoded, erro
 		}
 		if trial.gauge.accepts(found) || needsBasis && trial.model == ktx2.UASTC {
 			result := candidate.file()
-			result.choice = &choice{Use: r.use(), Encoding: modeOf[trial.model], PSNR: found.psnr(), MaxError: found.worst}
+			result.choice = &Choice{Use: r.use(), Encoding: modeOf[trial.model], PSNR: found.psnr(), MaxError: found.worst}
 			return result, nil
 		}
 	}
@@ -85,8 +112,11 @@ func (r *recipe) trials(want *image.NRGBA) (trials []trial, whyExact string) {
 		}
 		return trials, "it has few colours"
 	}
-	// The blocks of ETC1S show as facets in the shading, even where they measure well.
 	smallest := r.trial(ktx2.ETC1S, r.use(), style)
+	if size.X*size.Y < leastPhotographTexels {
+		smallest.gauge.leastPSNR = max(smallest.gauge.leastPSNR, leastIconPSNR)
+	}
+	// In a normal map, the blocks of ETC1S show as facets even where they measure well.
 	if r.use() != Normal && smallest.gauge.mayAcceptETC1S(want) {
 		trials = append(trials, smallest)
 	}

@@ -31,7 +31,7 @@ type Guess struct {
 // Guess decodes a Compressible image, and finds its use from its content and its name. The siblings are the names of
 // the files beside it, which may show it to be one map of a set.
 //
-// A name alone never makes an image data: button_normal.png is a button, and gas_mask.png is a picture of one.
+// An ordinary word never makes an image data by itself: button_normal.png is a button, and gas_mask.png is a picture.
 func (s *Source) Guess(name string, siblings []string) (Guess, error) {
 	picture, err := s.Decode()
 	if err != nil {
@@ -40,7 +40,7 @@ func (s *Source) Guess(name string, siblings []string) (Guess, error) {
 	look := survey(picture)
 	words := wordsOf(name)
 	isInSet := isOneOfASet(words, siblings, look.isGrey())
-	if guess, isData := guessData(look, words, isInSet); isData {
+	if guess, isData := guessData(look, words, isInSet, s.file.Is16Bit); isData {
 		return guess, nil
 	}
 	size := picture.Rect.Size()
@@ -67,7 +67,7 @@ func isTable(size image.Point) bool {
 	return short < blockSide || long == short*short && short >= 16
 }
 
-func guessData(look appearance, words words, isInSet bool) (guess Guess, isData bool) {
+func guessData(look appearance, words words, isInSet, is16Bit bool) (guess Guess, isData bool) {
 	switch {
 	case words.has(normalWords) && look.mayBeNormals():
 		return Guess{Use: Normal, Reason: "of its name and its texels"}, true
@@ -75,11 +75,13 @@ func guessData(look appearance, words words, isInSet bool) (guess Guess, isData 
 		return Guess{}, false
 	case look.isNormals():
 		return Guess{Use: Normal, Reason: "its texels are unit vectors"}, true
-	case words.has(heightWords) && (look.isGrey() || isInSet || words.has(mapWords)):
+	case words.has(heightWords) && (look.isGrey() || isInSet || is16Bit):
 		return Guess{Use: Height, Reason: "of its name"}, true
 	case words.endsWith(depthWords) && look.isGrey() && isInSet:
 		return Guess{Use: Height, Reason: "its name is that of one map of a set"}, true
-	case words.has(dataWords):
+	case words.has(dataWords), words.count(scalarWords) > 0 && words.count(scalarWords)+words.count(greyDataWords) > 1:
+		return Guess{Use: Data, Reason: "of its name"}, true
+	case words.has(scalarWords) && (look.isGrey() || len(words) > 1 && words.endsWith(scalarWords)):
 		return Guess{Use: Data, Reason: "of its name"}, true
 	case words.endsWith(greyDataWords) && look.isGrey() && look.isOpaque():
 		return Guess{Use: Data, Reason: "of its name and its grey texels"}, true

@@ -12,14 +12,14 @@ var (
 	normalWords = strings.Fields("normal normals normalmap normalgl normaldx nor norm nrm nrml nml nm nmap n bump ddn")
 	heightWords = strings.Fields("height heights heightmap heightfield displacement disp displace bump bumpmap elevation")
 	depthWords  = strings.Fields("depth h")
-	mapWords    = strings.Fields("map heightmap heightfield")
 	colorWords  = strings.Fields("albedo basecolor basecolour color colour col diffuse diff alb d emissive emission")
 	exactWords  = strings.Fields("lut palette")
 	cutOutWords = strings.Fields("cutout foliage leaf leaves grass fern bush branch branches fence chainlink grate")
 
 	// dataWords hardly occur in the name of a picture.
-	dataWords = strings.Fields("roughness metalness glossiness smoothness occlusion orm rma mra mrao " +
-		"flowmap splatmap maskmap sdf msdf")
+	dataWords = strings.Fields("orm rma mra mrao flowmap splatmap maskmap msdf metallicroughness")
+	// scalarWords name one number, so their image is grey unless it is packed with others.
+	scalarWords = strings.Fields("roughness metalness glossiness smoothness occlusion sdf")
 	// greyDataWords are ordinary words too, so the image must be grey, or one of a set.
 	greyDataWords = strings.Fields("rough metallic gloss ao occ mask opacity spec specular cavity curvature thickness")
 	// setDataWords name data only in a set of maps.
@@ -43,9 +43,14 @@ func wordsOf(name string) words {
 	return list
 }
 
-func (w words) has(choices []string) bool {
-	return slices.ContainsFunc(w, func(word string) bool { return slices.Contains(choices, word) })
+func (w words) count(choices []string) (found int) {
+	for _, word := range w {
+		found += count(slices.Contains(choices, word))
+	}
+	return found
 }
+
+func (w words) has(choices []string) bool { return w.count(choices) > 0 }
 
 func isFiller(word string) bool { return slices.Contains(fillerWords, word) }
 

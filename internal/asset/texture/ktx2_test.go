@@ -110,7 +110,7 @@ func TestBadKTX2FilesAreRefused(t *testing.T) {
 		files Files
 	}{
 		"ends before its level 0": {pack.CodeImageDecode, source(good[:len(good)-1])},
-		"an invalid block":        {pack.CodeImageDecode, source(oneBlock(ktx2.UASTC, bytes.Repeat([]byte{0x45}, 16)))},
+		"is invalid":              {pack.CodeImageDecode, source(oneBlock(ktx2.UASTC, bytes.Repeat([]byte{0x45}, 16)))},
 		"in level 0":              {pack.CodeImageDecode, source(oneBlock(ktx2.ETC1S, []byte("no codebooks")))},
 		"a swizzle of":            {pack.CodeImageDecode, source(withKey(good, "KTXswizzle", "xyz"))},
 		"cube map":                {pack.CodeImageFormat, source(patched(good, atFaces, 6))},

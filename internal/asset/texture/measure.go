@@ -24,6 +24,9 @@ type tolerance struct {
 	leastPSNR float64
 }
 
+// leastIconPSNR is what ETC1S must reach in a small image, where it would save only a few kilobytes.
+const leastIconPSNR = 33
+
 // toleranceOf returns what a use accepts from an encoding. The figures were set by looking at real art.
 func toleranceOf(use Use, model ktx2.Model, isDrawn bool) tolerance {
 	switch {

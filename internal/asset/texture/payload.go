@@ -19,7 +19,7 @@ type encoded struct {
 	generateMips bool
 	body         pack.Artifact
 	// choice is set if the mode was auto.
-	choice *choice
+	choice *Choice
 }
 
 func (e *encoded) asset() (pack.Asset, error) {
@@ -41,7 +41,7 @@ func (e *encoded) asset() (pack.Asset, error) {
 		fields["mipmap"] = e.generateMips || e.levels > 1
 	}
 	if e.choice != nil {
-		fields["autoCompression"] = e.choice
+		fields[choiceField] = e.choice
 	}
 	payload, err := jsondoc.From(fields)
 	e.body.Key = "body"

@@ -176,7 +176,7 @@ func (s *Settings) readUse(v settingValue) {
 	if s.SRGB && use.IsData() {
 		hint := `set colorSpace to "linear", or use to "color"`
 		fault := pack.Fault(pack.CodeImportSettings, v.Path(), `a colorSpace of "linear"`, `"srgb"`, hint)
-		fault.Saying(`the use is %q but the colorSpace is "srgb", so the image is cooked as colour`, use)
+		fault = fault.Saying(`the use is %q but the colorSpace is "srgb", so the image is cooked as colour`, use)
 		v.checker.Add(fault.AsWarning(), v.Position())
 	}
 }

@@ -11,6 +11,8 @@ const (
 	leastCompressedTexels = 64 * 64
 	// leastCompressedSide keeps strips, such as colour ramps, exact.
 	leastCompressedSide = 2 * blockSide
+	// leastPhotographTexels is the area below which an image is more likely an icon, which is looked at closely.
+	leastPhotographTexels = 256 * 256
 	// mostExactTexels is the area up to which a palette or pixel art ships as RGBA8 with no other encoding tried.
 	mostExactTexels = 512 * 512
 )

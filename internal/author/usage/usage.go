@@ -95,7 +95,7 @@ func Revise(image *texture.Source, name string, importSettings jsondoc.Value, bi
 }
 
 func unrepairable(name string, binding Binding, found, hint string) *pack.Diagnostic {
-	fault := pack.Fault(pack.CodeRefKind, name, "linear data", found, hint)
+	fault := pack.Fault(pack.CodeSlotColorSpace, name, "linear data", found, hint)
 	return fault.Saying("%s must be linear, since %s; but it is %s", name, binding, found).AsWarning()
 }
 

@@ -22,7 +22,7 @@ type Producer struct{}
 func (Producer) Name() string { return "image" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "image/3" }
+func (Producer) Version() string { return "image/4" }
 
 // SelfContained implements producer.SelfContained.
 func (Producer) SelfContained() {}
