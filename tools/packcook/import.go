@@ -17,9 +17,10 @@ var importCommand = command{
 	arguments: "FILE|DIR...",
 	summary:   "write or refresh the sidecars of source files, keeping their GUIDs",
 	help: `Writes a .meta.json for each model, image and sound that has none, and brings the
-others up to date. Existing GUIDs and settings are kept, and a sidecar that fits its
-source is not touched, except to add the mode that --compress asks for. An image's use is
-guessed when its sidecar is made, and corrected later by the materials that bind it.
+others up to date. GUIDs and settings follow the files and objects that were moved or
+renamed, and a copied sidecar gets GUIDs of its own. Where it cannot tell what became of
+something, it says so and leaves that sidecar alone. An image's use is guessed when its
+sidecar is made, and corrected later by the materials that bind it.
 
 Examples:
   packcook import assets/hero.glb
@@ -28,10 +29,13 @@ Examples:
   packcook import --check assets`,
 	define: func(flags *pflag.FlagSet) action {
 		i := &importing{buildFlags: defineProjectFlag(flags)}
+		defineCacheRootFlag(i.buildFlags, flags)
 		flags.BoolVar(&i.Check, "check", false,
 			"write nothing; list missing and outdated sidecars, and fail if there are any")
 		flags.BoolVar(&i.Compress, "compress", false,
 			"set compressionMode to auto for each image and textured model that names no mode")
+		flags.BoolVar(&i.ByPosition, "by-position", false,
+			"where neither name nor content tells which object is which, take them to have kept their places")
 		return i.run
 	},
 }
@@ -100,6 +104,12 @@ func changeText(change sidecar.Change) string {
 	text := fmt.Sprintf("%s %s\n", change.Status, pack.Printable(change.Sidecar))
 	if chosen := change.Texture; chosen != nil {
 		text += fmt.Sprintf("    use %q, because %s\n", chosen.Use, pack.Printable(chosen.Reason))
+	}
+	if change.MovedFrom != "" {
+		text += fmt.Sprintf("    moved from %s, with its GUIDs\n", pack.Printable(change.MovedFrom))
+	}
+	if change.CopiedFrom != "" {
+		text += fmt.Sprintf("    gave it new GUIDs, since it is a copy of %s\n", pack.Printable(change.CopiedFrom))
 	}
 	for _, rename := range change.Renamed {
 		text += fmt.Sprintf("    renamed %q to %q, with its GUID\n", rename.From, rename.To)

@@ -2,26 +2,35 @@ package sidecar
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// A file is a sidecar that exists. It is read more leniently than a build reads it, because a refresh is the repair
-// for missing and repeated keys.
+// A file is a sidecar that exists. It is read more leniently than a build reads it, because an import is the repair
+// for missing and repeated keys, and for a source that has gone elsewhere.
 type file struct {
-	text     []byte
-	root     jsondoc.Value
-	importer string
-	// source is the path of the file that it describes.
-	source string
-	// newSource is the name to write as its source, if that was renamed along with the sidecar.
-	newSource string
+	path string
+	document
+	importer  string
 	subAssets []subAsset
+
+	// source is the path of the file that it describes. If there is none, source is where that file was, and lost
+	// has the fault.
+	source string
+	lost   *pack.Diagnostic
+	// renamed says that source is the file that the sidecar is named after, although its text names another.
+	renamed bool
+
+	// recorded is what the sidecar itself says of its source's content.
+	recorded signatures
+	// noted is what the last import on this machine saw. It is zero if none did.
+	noted sighting
 }
 
 // A subAsset is one item of a sidecar's subAssets. It gives an object of the source its GUID.
@@ -33,10 +42,21 @@ type subAsset struct {
 	Name        string `json:"name,omitempty"`
 }
 
+// guid returns the GUID in one spelling, whatever its letter case.
+func (s subAsset) guid() pack.GUID { return pack.MustGUID(s.GUID) }
+
 func isSidecar(name string) bool { return pack.SuffixOf(name) == pack.SuffixSidecar }
 
+// asideSuffix ends the name of a sidecar that is on its way to another name. Only a failed import leaves one behind.
+const asideSuffix = ".packcook-moving" + pack.SuffixSidecar
+
 // stemOf returns the path of the file that a sidecar is named after.
-func stemOf(sidecar string) string { return sidecar[:len(sidecar)-len(pack.SuffixSidecar)] }
+func stemOf(sidecar string) string {
+	if stem, isAside := strings.CutSuffix(sidecar, asideSuffix); isAside {
+		return stem
+	}
+	return sidecar[:len(sidecar)-len(pack.SuffixSidecar)]
+}
 
 // read returns nil for a sidecar that is broken, or that is not for a build.
 func read(project *source.Project, name string) (*file, pack.Diagnostics) {
@@ -53,12 +73,13 @@ func read(project *source.Project, name string) (*file, pack.Diagnostics) {
 		return nil, c.Diagnostics
 	}
 	f := &file{
-		text:      content.Data,
-		root:      root,
+		path:      name,
+		document:  document{text: content.Data, root: root},
 		importer:  c.Text(root.Get("importer")),
 		subAssets: readSubAssets(c, root.Get("subAssets")),
 	}
-	if err := f.findSource(project, name); err != nil {
+	f.recorded = readSignatures(f.setting(signaturesSetting))
+	if err := f.findSource(project); err != nil {
 		c.Add(pack.Diagnose(err), root.Get("source").Position())
 	}
 	if c.Diagnostics.Blocked() {
@@ -87,18 +108,52 @@ func readSubAssets(c *pack.Checker, list jsondoc.Value) (subAssets []subAsset) {
 }
 
 // findSource resolves the source that the sidecar names. If that is gone and there is a file that the sidecar is
-// named after, the two were renamed together.
-func (f *file) findSource(project *source.Project, name string) (err error) {
-	stem := path.Base(stemOf(name))
-	f.source, err = project.Resolve(name, cmp.Or(f.root.Get("source").Text(), stem))
-	if !errors.Is(err, fs.ErrNotExist) {
+// named after, the two were renamed together. A source that is gone is no error here, but one that is refused is.
+func (f *file) findSource(project *source.Project) (err error) {
+	ref := cmp.Or(f.root.Get("source").Text(), path.Base(stemOf(f.path)))
+	if strings.HasSuffix(f.path, asideSuffix) {
+		return f.lose(project, ref, pack.Fault(pack.CodeOrphanMeta, "source", "a file", "none, since it has moved", ""))
+	}
+	if f.source, err = project.Resolve(f.path, ref); err == nil {
+		return nil
+	}
+	// A name that differs only in letter case has this code too.
+	fault := pack.Diagnose(err)
+	if fault.Code != pack.CodeSourceUnreadable {
 		return err
 	}
-	namesake, namesakeErr := project.Resolve(name, stem)
-	if namesakeErr != nil {
-		return err
+	if f.adoptNamesake(project) {
+		return nil
 	}
-	f.source = namesake
-	f.newSource = stem
-	return nil
+	return f.lose(project, ref, fault)
 }
+
+// lose notes that the source is no longer where ref leads.
+func (f *file) lose(project *source.Project, ref string, fault *pack.Diagnostic) (err error) {
+	fault.Code = pack.CodeOrphanMeta
+	f.lost = fault.At(f.path, f.root.Get("source").Position())
+	f.source, err = project.Locate(f.path, ref)
+	return err
+}
+
+// namesake returns the path of the file that the sidecar is named after, if there is one.
+func (f *file) namesake(project *source.Project) (string, bool) {
+	found, err := project.Resolve(f.path, path.Base(stemOf(f.path)))
+	return found, err == nil
+}
+
+// adoptNamesake makes the file that the sidecar is named after its source, if there is one.
+func (f *file) adoptNamesake(project *source.Project) bool {
+	found, ok := f.namesake(project)
+	if ok {
+		f.source = found
+		f.renamed = true
+	}
+	return ok
+}
+
+// isBesideSource reports whether the sidecar is named after its source, and so should go wherever that goes.
+func (f *file) isBesideSource() bool { return fold(stemOf(f.path)) == fold(f.source) }
+
+// fold gives one spelling to the names that some disks do not tell apart.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }

@@ -1,8 +1,13 @@
 // Package sidecar writes and refreshes the .meta.json files of source files. It is the only part of packcook that
 // writes among a project's sources.
 //
-// A GUID cannot be made again, so a sidecar is replaced in one step or not at all. Only the parts of its text that
-// must change are edited, and a sidecar that fits its source is not touched.
+// A GUID stays with its object and never passes to another. Files and objects are followed by their content as well
+// as by their names: copies.go tells a copied sidecar from its original, follow.go finds the files that left their
+// sidecars behind, and match.go finds the objects within one file. Where the evidence allows two answers, the
+// sidecars concerned are reported and left as they are.
+//
+// A GUID cannot be made again, so a sidecar is replaced in one step or not at all, and none is ever deleted. Only the
+// parts of its text that must change are edited, and an edit of the art alone changes none.
 package sidecar
 
 import (
@@ -10,9 +15,11 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/author/usage"
+	"github.com/packcook/packcook/internal/engine/art"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
@@ -20,7 +27,7 @@ import (
 
 // Options describe one Import.
 type Options struct {
-	// Project gives the folder, roots, aliases and producers.
+	// Project gives the folder, roots, aliases and producers. Its build cache and its output tell of the past.
 	Project config.Options
 	// Paths are absolute: source files, sidecars, and folders of them.
 	Paths []string
@@ -28,6 +35,8 @@ type Options struct {
 	Check bool
 	// Compress sets compressionMode to auto wherever it applies and is not set.
 	Compress bool
+	// ByPosition takes an object that neither its name nor its content identifies for the one that was in its place.
+	ByPosition bool
 	// FindBindings, if set, tells how materials bind textures. It is called at most once, and only if it is needed.
 	FindBindings func(context.Context) (map[pack.GUID][]usage.Binding, error)
 }
@@ -47,6 +56,10 @@ type Change struct {
 	Source  string `json:"source"`
 	Sidecar string `json:"sidecar"`
 	Status  Status `json:"status"`
+	// MovedFrom is where a sidecar was before it followed its source.
+	MovedFrom string `json:"movedFrom,omitempty"`
+	// CopiedFrom is the sidecar whose GUIDs this one had, before it got its own.
+	CopiedFrom string `json:"copiedFrom,omitempty"`
 	// Added and Removed are the source keys of the objects that got a new GUID, and of those whose GUID was dropped.
 	Added   []string `json:"added,omitempty"`
 	Renamed []Rename `json:"renamed,omitempty"`
@@ -61,42 +74,110 @@ type Rename struct {
 	To   string `json:"to"`
 }
 
-// Import brings the sidecars of the paths up to date. A source that fails leaves its sidecar alone and stops no other.
+// A run is one Import.
+type run struct {
+	Options
+	// project has the paths that were asked for among its roots.
+	project   *source.Project
+	importers art.Importers
+	history   *history
+
+	// wanted holds each file of art and each sidecar that was named, or that lies in a folder that was.
+	wanted map[string]bool
+	// files are the sidecars that could be read, wanted or not. sidecarAt has the paths of all, by their folded paths.
+	files     []*file
+	sidecarAt map[string]string
+	copies    copies
+
+	items       []*item
+	diagnostics pack.Diagnostics
+}
+
+// Import brings the sidecars of the paths up to date, and returns a Change for each that now is.
+// A source that fails keeps its sidecar as it was, and stops no other.
 func Import(ctx context.Context, options Options) ([]Change, pack.Diagnostics, error) {
-	project, err := source.Open(options.Project.Project, options.Paths, options.Project.Aliases, new(source.Index))
-	if fault, ok := errors.AsType[*pack.Diagnostic](err); ok {
-		fault.Hint = "correct the path"
-		return nil, nil, fault
-	}
-	items, diagnostics := find(project, options.Project)
-	err = parallel.Do(ctx, runtime.GOMAXPROCS(0), len(items), func(i int) { items[i].inspect(project) })
+	r, err := open(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	items = withoutParts(items)
-	if err := decideUses(ctx, project, items, options); err != nil {
+	defer r.history.close()
+
+	r.scan()
+	r.findRenamedPairs()
+	r.findCopies()
+	untaken := r.collect()
+	err = parallel.Do(ctx, runtime.GOMAXPROCS(0), len(r.items), func(i int) { r.items[i].inspect(r.project) })
+	if err != nil {
 		return nil, nil, err
 	}
-	var changes []Change
-	for _, it := range items {
-		if !it.diagnostics.Blocked() {
-			it.plan(options.Compress)
-			it.apply(project, options.Check)
-			changes = append(changes, it.change)
-		}
-		diagnostics = append(diagnostics, it.diagnostics...)
+	lost := r.follow()
+	r.reportUntaken(untaken, r.leaveOutParts())
+	r.holdBack(lost)
+	if err := decideUses(ctx, r.project, r.items, options); err != nil {
+		return nil, nil, err
 	}
-	return changes, diagnostics.Sorted(), nil
+	r.plan()
+	if options.Check {
+		r.check()
+	} else {
+		r.write()
+		r.history.save(r.files, r.items)
+	}
+	return r.changes(), r.diagnostics.Sorted(), nil
 }
 
-// withoutParts leaves out the new sources that are part of another, unless the user named them. An image that a model
-// refers to ships inside that model, so a sidecar of its own would ship it twice.
-func withoutParts(items []*item) []*item {
-	isPart := map[string]bool{}
-	for _, it := range items {
-		for _, name := range it.parts {
-			isPart[name] = true
-		}
+func open(ctx context.Context, options Options) (_ *run, err error) {
+	if options.Project, err = options.Project.WithDefaults(); err != nil {
+		return nil, err
 	}
-	return slices.DeleteFunc(items, func(it *item) bool { return it.existing == nil && !it.named && isPart[it.source] })
+	r := &run{
+		Options:   options,
+		importers: art.ImportersAmong(options.Project.Producers),
+		wanted:    map[string]bool{},
+		sidecarAt: map[string]string{},
+	}
+	r.project, err = source.Open(options.Project.Project, options.Paths, options.Project.Aliases, new(source.Index))
+	if fault, ok := errors.AsType[*pack.Diagnostic](err); ok {
+		fault.Hint = "correct the path"
+		return nil, fault
+	}
+	r.history, err = openHistory(ctx, options.Project)
+	return r, err
+}
+
+func (r *run) report(diagnostics ...*pack.Diagnostic) {
+	r.diagnostics = append(r.diagnostics, diagnostics...)
+}
+
+// dropFailed reports the items that have failed, and goes on without them.
+func (r *run) dropFailed() {
+	r.items = slices.DeleteFunc(r.items, func(it *item) bool {
+		r.report(it.diagnostics...)
+		failed := it.diagnostics.Blocked()
+		it.diagnostics = nil
+		return failed
+	})
+}
+
+func (r *run) plan() {
+	r.dropFailed()
+	isRecorded := map[signature]bool{}
+	for _, f := range r.files {
+		isRecorded[f.recorded.Source] = true
+	}
+	for _, it := range r.items {
+		now := it.signatures.Source
+		misleading := it.existing != nil && it.existing.recorded.Source != now && isRecorded[now]
+		it.plan(r.Options, misleading)
+	}
+	r.dropFailed()
+	r.refuseOccupied()
+}
+
+func (r *run) changes() (changes []Change) {
+	for _, it := range r.items {
+		changes = append(changes, it.change)
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Sidecar, b.Sidecar) })
+	return changes
 }

@@ -1,35 +1,41 @@
 package sidecar
 
 import (
-	"bytes"
-	"os"
 	"path"
+	"path/filepath"
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/author/usage"
 	"github.com/packcook/packcook/internal/engine/source"
-	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 )
 
-// An item is one source on its way through an import. It is inspected, then planned, then applied.
+// An item is one source on its way through an import. It is inspected, then planned, then written.
 type item struct {
-	// source and sidecar are paths. There is a file at sidecar only if existing is not nil.
+	// source is its path, and sidecar the path that its sidecar is to have.
 	source, sidecar string
-	existing        *file
-	importer        producer.Importer
-	// named says that the user gave this very file, and not a folder that holds it.
-	named bool
+	// existing is its sidecar as it was read, which may lie at another path. It is nil for a new source.
+	existing *file
+	// copied is nil unless existing holds GUIDs that are another's.
+	copied *copying
+	// importer is nil for the copy of a sidecar that names a plugin's.
+	importer producer.Importer
 
-	outline producer.Outline
+	outline    producer.Outline
+	signatures signatures
 	// parts are the paths of the other files that belong to the source.
 	parts []string
 	// use is set for a loose image whose sidecar is to name another use than it does.
 	use *usage.Decision
 
-	change Change
-	// text is what the sidecar is to hold, unless it is unchanged.
-	text        []byte
+	change    Change
+	subAssets []subAsset
+	// text is what the sidecar is to hold, or nil if it needs no writing.
+	text []byte
+	// fits says that the sidecar is not outdated, even if there is a text to write.
+	fits bool
+	// dropped warns of the GUIDs that text no longer has.
+	dropped     pack.Diagnostics
 	diagnostics pack.Diagnostics
 }
 
@@ -40,7 +46,7 @@ func (it *item) report(file string, d *pack.Diagnostic) {
 // inspect asks the importer what the source holds.
 func (it *item) inspect(project *source.Project) {
 	content, err := project.Load(it.source)
-	if err == nil {
+	if err == nil && it.importer != nil {
 		it.outline, err = it.importer.Outline(path.Base(it.source), content.Data)
 	}
 	if err != nil {
@@ -52,87 +58,57 @@ func (it *item) inspect(project *source.Project) {
 			it.parts = append(it.parts, part)
 		}
 	}
-}
-
-// plan works out the sidecar's text, and writes nothing.
-func (it *item) plan(compress bool) {
-	it.change = Change{Source: it.source, Sidecar: it.sidecar, Texture: it.use}
-	compress = compress && it.outline.Compressible
-	if it.existing == nil {
-		it.planNew(compress)
-	} else {
-		it.planRefresh(compress)
+	it.signatures.Source = signatureOf(content.Digest)
+	if signer, ok := it.importer.(producer.Signer); ok && !it.recallObjects() {
+		it.signObjects(project, signer, content.Data)
 	}
 }
 
-func (it *item) planNew(compress bool) {
-	if compress {
-		it.outline.Settings[modeSetting] = "auto"
+// recallObjects spares decoding a source that is in one file and is as the last import saw it.
+func (it *item) recallObjects() bool {
+	if it.existing == nil || len(it.outline.Files) > 0 || it.existing.noted.Source != it.signatures.Source {
+		return false
 	}
-	subAssets, _ := match(nil, it.outline.SubAssets, &it.change)
-	it.change.Status = Created
-	it.text = newText(it.importer.Name(), path.Base(it.source), it.outline.Settings, subAssets)
+	it.signatures.Objects = it.existing.noted.Objects
+	return true
 }
 
-func (it *item) planRefresh(compress bool) {
-	subAssets, dropped := match(it.existing.subAssets, it.outline.SubAssets, &it.change)
-	for _, gone := range dropped {
-		it.report(it.sidecar, droppedWarning(gone, path.Base(it.source)))
+func (it *item) signObjects(project *source.Project, signer producer.Signer, data []byte) {
+	read := func(ref string) ([]byte, error) {
+		part, err := project.Resolve(it.source, ref)
+		if err != nil {
+			return nil, err
+		}
+		content, err := project.Load(part)
+		return content.Data, err
 	}
-	var edits []edit
-	if it.existing.newSource != "" || !sameSubAssets(subAssets, it.existing.subAssets) {
-		edits = it.existing.refresh(subAssets, it.change.Renamed)
-	}
-	if compress {
-		edits = append(edits, it.existing.compress()...)
-	}
-	edits = append(edits, it.useEdits()...)
-	if len(edits) == 0 {
-		it.change.Status = Unchanged
+	digests, err := signer.Signatures(path.Base(it.source), data, read)
+	if err != nil {
+		it.report(it.source, pack.Diagnose(err))
 		return
 	}
-	it.change.Status = Updated
-	it.text = it.existing.rewrite(edits)
-}
-
-func droppedWarning(gone subAsset, sourceName string) *pack.Diagnostic {
-	object := gone.Kind + " " + gone.SourceKey
-	hint := "if the object was only renamed, give its new sub-asset this GUID"
-	return pack.Fault(pack.CodeGUIDDropped, "GUID "+gone.GUID, "its "+object+" in "+sourceName, "none", hint).
-		Saying("%s no longer has the %s, so its GUID %s is dropped", sourceName, object, gone.GUID).
-		AsWarning()
-}
-
-// apply writes the sidecar, or with check reports that it would.
-func (it *item) apply(project *source.Project, check bool) {
-	if it.change.Status == Unchanged {
-		return
-	}
-	if check {
-		it.diagnostics = nil // warnings of what a write would drop are for the run that writes
-		it.report(it.source, it.outdated())
-		return
-	}
-	if err := save(project.Name(it.sidecar), it.text); err != nil {
-		hint := "free some space or correct the permissions; the old sidecar is intact"
-		it.report(it.sidecar, pack.Fault(pack.CodeSidecarWrite, "the sidecar", "a writable file", err.Error(), hint).
-			Saying("the sidecar could not be written: %v", err))
+	it.signatures.Objects = map[string]signature{}
+	for i, digest := range digests {
+		if signed := signatureOf(digest); signed != "" {
+			it.signatures.Objects[it.outline.SubAssets[i].Key] = signed
+		}
 	}
 }
 
-func (it *item) outdated() *pack.Diagnostic {
-	const expected, hint = "a sidecar that fits its source", "run packcook import"
-	name := path.Base(it.sidecar)
-	if it.change.Status == Created {
-		return pack.Fault(pack.CodeSidecarOutdated, name, expected, "none", hint).Saying("this source has no sidecar")
+// takeOver gives the item the sidecar of the file that it was. A sidecar with a name of its own stays where it is.
+func (it *item) takeOver(sidecar *file) {
+	it.existing = sidecar
+	it.sidecar = sidecar.path
+	if sidecar.isBesideSource() {
+		it.sidecar = it.source + pack.SuffixSidecar
 	}
-	return pack.Fault(pack.CodeSidecarOutdated, name, expected, "an outdated one", hint).Saying("%s is outdated", name)
 }
 
-// save writes a sidecar with the line ends of the one that it replaces.
-func save(name string, text []byte) error {
-	if old, err := os.ReadFile(name); err == nil && bytes.ContainsRune(old, '\r') {
-		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+// sourceRef returns the name by which the item's sidecar refers to its source.
+func (it *item) sourceRef() string {
+	ref, err := filepath.Rel(path.Dir(it.sidecar), it.source)
+	if err != nil {
+		return path.Base(it.source) // only the way back into the project from a root above it has no relative path
 	}
-	return disk.SaveBytes(name, text)
+	return filepath.ToSlash(ref)
 }

@@ -37,7 +37,7 @@ func decideUses(ctx context.Context, project *source.Project, items []*item, opt
 		switch {
 		case it.existing == nil && !options.Check:
 			it.guessUse(project, siblings[path.Dir(it.source)])
-		case it.existing != nil && options.FindBindings != nil:
+		case it.existing != nil && it.copied == nil && options.FindBindings != nil: // no material binds a copy yet
 			it.reviseUse(project, bindings())
 		}
 	})
@@ -96,13 +96,12 @@ func (it *item) reviseUse(project *source.Project, all map[pack.GUID][]usage.Bin
 	}
 }
 
-// useEdits writes a revised use into the existing sidecar.
-func (it *item) useEdits() (edits []edit) {
+// writeUse writes a revised use into the existing sidecar.
+func (it *item) writeUse(draft *document) {
 	if it.use == nil {
-		return nil
+		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(it.use.Settings)) {
-		edits = append(edits, it.existing.set(name, it.use.Settings[name])...)
+		draft.set(name, it.use.Settings[name])
 	}
-	return edits
 }
