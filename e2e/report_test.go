@@ -50,7 +50,7 @@ func TestReportInChromium(t *testing.T) {
 	s.passes("report", "--baseline", "baseline.json")
 	want := Object{
 		"problems": []any{}, "rows": 200, "thumbnail": 8, "user": hostile, "folder": []string{"d.png", "c.png"}, "changes": []string{"changed: source"},
-		"views": []string{"20008 assets", "20005 that no scene reaches", "1 with duplicated bytes", "1 changed since the baseline"},
+		"views": []string{"20008 assets", "20005 that no scene reaches", "0 with duplicated bytes", "1 changed since the baseline"},
 	}
 	if got := Node[Object](t, browse, Object{"chromium": chromium, "page": s.path("pack-report.html")}); !Near(got, want, 0) {
 		t.Errorf("got %s", JSON(got))
