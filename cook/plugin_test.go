@@ -31,21 +31,26 @@ func (g *game) edit(files Files) {
 
 func TestAShaderEditRecooksItsUsers(t *testing.T) {
 	const plugin, glow = "tools/cookers.mjs", "019b7a40-5c00-7000-8000-000000000501"
-	Installed(t, "programs") // where that skips, the example may be out of reach too
+	Installed(t, "programs") // Where that skips, the example may be out of reach too.
 	files := Read("../e2e/glow", false)
 	files["assets/shaders/flat.wgsl"] = "#define_import_path game::flat\nfn flat() {}\n"
-	files["assets/flat.pack.json"] = cookedRow(1, "screen-effect", Object{"passes": []Object{{"name": "Flat", "program": Object{"module": "game::flat"}}}})
+	flatPass := Object{"name": "Flat", "program": Object{"module": "game::flat"}}
+	files["assets/flat.pack.json"] = cookedRow(1, "screen-effect", Object{"passes": []Object{flatPass}})
 	g := newGame(t, files)
 	g.fails("a cooker for the kind")
 	g.withPlugin(plugin).cooks(2)
 	g.cooks(0)
-	g.edit(Files{"assets/shaders/light.wgsl": strings.Replace(files["assets/shaders/light.wgsl"], "0.2126", "0.25", 1)})
+
+	const light, main = "assets/shaders/light.wgsl", "assets/shaders/glow.wgsl"
+	g.write(Files{light: strings.Replace(files[light], "0.2126", "0.25", 1)})
 	g.cooks(1)
 	got := Load(t, g.Out)[glow]
-	if !strings.Contains(string(got.Artifacts["Glow.wgsl"]), "vec3f(0.25,") || !Near(got.Row, Object{"subject": "internal-asset", "execution": "cooked", "lifecycle": "current"}, 0) {
+	wantRow := Object{"subject": "internal-asset", "execution": "cooked", "lifecycle": "current"}
+	if !strings.Contains(string(got.Artifacts["Glow.wgsl"]), "vec3f(0.25,") || !Near(got.Row, wantRow, 0) {
 		t.Errorf("got %v", got)
 	}
-	g.edit(Files{"assets/shaders/glow.wgsl": "\uFEFF" + strings.ReplaceAll(files["assets/shaders/glow.wgsl"], "\n", "\r\n")})
+
+	g.write(Files{main: "\uFEFF" + strings.ReplaceAll(files[main], "\n", "\r\n")})
 	g.withPlugin(plugin).cooks(0)
 	g.matchesCold()
 	g.edit(Files{"tools/compose.mjs": files["tools/compose.mjs"] + "// edited"})
@@ -54,7 +59,8 @@ func TestAShaderEditRecooksItsUsers(t *testing.T) {
 }
 
 const moodyPlugin = `import fs from 'node:fs';
-const draft = ({ guid, source }) => ({ guid, payload: { from: source.mood }, refs: [], artifacts: {}, inputFingerprint: 'f' });
+const draft = ({ guid, source }) =>
+  ({ guid, payload: { from: source.mood }, refs: [], artifacts: {}, inputFingerprint: 'f' });
 export const cookers = [{ key: 'prop', async cook(input) {
   switch (input.source.mood) {
     case 'crash': console.error('last words'); process.exit(3);
@@ -64,15 +70,18 @@ export const cookers = [{ key: 'prop', async cook(input) {
     case 'lie': return { ...draft(input), guid: '00000000-0000-7000-8000-000000000000' };
     case 'empty': return { ...draft(input), payload: null };
     case 'chat': console.log('hello'); break;
-    case 'report': return { ...draft(input), sourceDependencies: ['data/reported.txt'] };
-    case 'read': return { ...draft(input), payload: { text: fs.readFileSync('data/read.txt', 'utf8') } };
   }
   return draft(input);
 } }];`
 
 func TestABadPluginHarmsNoOtherCook(t *testing.T) {
 	faults := map[string]string{
-		"crash": "exit status 3): last words", "hang": "a time-out", "stray": `"hello"`, "throw": "no good", "lie": "in place of its input's", "empty": "no payload",
+		"crash": "exit status 3): last words",
+		"hang":  "a time-out",
+		"stray": `"hello"`,
+		"throw": "no good",
+		"lie":   "in place of its input's",
+		"empty": "no payload",
 	}
 	files := Files{"p.mjs": moodyPlugin}
 	for i, mood := range strings.Fields("crash hang stray throw lie empty chat calm") {
@@ -81,68 +90,19 @@ func TestABadPluginHarmsNoOtherCook(t *testing.T) {
 	g := newGame(t, files).open(standard.Options{Plugins: []string{"p.mjs"}, ScriptTimeout: 5 * time.Second})
 	for _, d := range g.fails("assets/chat.pack.json: info: p.mjs: hello") {
 		mood := strings.TrimSuffix(strings.TrimPrefix(d.File, "assets/"), ".pack.json")
-		if want, fails := faults[mood]; fails != (d.Severity == pack.Blocking) || !strings.Contains(d.Message, want) {
+		want, fails := faults[mood]
+		if fails != (d.Severity == pack.Blocking) || !strings.Contains(d.Message, want) {
 			t.Errorf("got %+v", d)
-		} else if fails {
+		}
+		if fails {
 			delete(faults, mood)
 			Check(os.Remove(g.path(d.File)))
 		}
 	}
-	if g.cooks(0); len(faults) > 0 {
+	g.cooks(0)
+	if len(faults) > 0 {
 		t.Errorf("not reported: %v", faults)
 	}
-}
-
-func TestAPluginsOwnFilesAreInTheKey(t *testing.T) {
-	for mood, file := range map[string]string{"report": "data/reported.txt", "read": "data/read.txt"} {
-		g := newGame(t, Files{"p.mjs": moodyPlugin, file: "one", "assets/a.pack.json": cookedRow(1, "prop", Object{"mood": mood})}).withPlugin("p.mjs")
-		g.cooks(1)
-		g.cooks(0)
-		g.edit(Files{file: "two"})
-		g.cooks(1)
-		g.matchesCold()
-	}
-}
-
-func TestWhatAPluginLooksAtIsInTheKey(t *testing.T) {
-	for look, c := range map[string]struct {
-		unrelated, related string
-		want               any
-	}{
-		"fs.existsSync('data/new.bin')":                                                    {"data/other.bin", "data/new.bin", true},
-		"fs.existsSync('data/new')":                                                        {"data/other.bin", "data/new/a.bin", true},
-		"fs.promises.stat('data/new.bin').then(() => true, () => false)":                   {"data/other.bin", "data/new.bin", true},
-		"fs.existsSync('.') && fs.existsSync('data') && fs.existsSync('data/sub/new.bin')": {"data/other.bin", "data/sub/new.bin", true},
-		"fs.readdirSync('data').length":                                                    {"data/sub/a.bin", "data/new.bin", 3},
-		"(await fs.promises.readdir('data', { recursive: true })).length":                  {"data/sub/a.bin", "data/sub/new.bin", 4},
-		"fs.readSync(fs.openSync('data/a.bin'), Buffer.alloc(9))":                          {"data/other.bin", "data/a.bin", 5},
-		// A search for shaders is not, since packcook follows their imports itself.
-		"fs.readdirSync('assets').map(f => fs.statSync('assets/' + f)) && fs.readFileSync('assets/a.wgsl') && fs.existsSync('data/new.bin')": {"assets/new.bin", "data/new.bin", true},
-	} {
-		t.Run("", func(t *testing.T) {
-			t.Parallel()
-			g := newGame(t, Files{"assets/a.pack.json": cookedRow(1, "prop", Object{})})
-			g.edit(Files{"data/a.bin": "1", "data/sub/a.bin": "1", "assets/a.wgsl": "", "p.mjs": `import fs from 'node:fs';
-export const cookers = [{ key: 'prop', cook: async ({ guid }) => ({ guid, payload: { saw: await ` + look + ` }, refs: [], artifacts: {}, inputFingerprint: 'f' }) }];`})
-			t.Log(look)
-			g.withPlugin("p.mjs").cooks(1)
-			g.edit(Files{c.unrelated: "other"})
-			g.cooks(0)
-			g.edit(Files{c.related: "other"})
-			g.cooks(1)
-			if got := At(Load(t, g.Out)[GUID(1)].Entry, "payload", "saw"); !Near(got, c.want, 0) {
-				t.Errorf("got %v, want %v", got, c.want)
-			}
-		})
-	}
-}
-
-func TestAFolderThatAPluginListsAsItLoadsIsInItsIdentity(t *testing.T) {
-	g := newGame(t, Files{"assets/a.pack.json": cookedRow(1, "prop", Object{"mood": "calm"}), "data/a": "", "p.mjs": moodyPlugin + "fs.readdirSync('data');"})
-	g.withPlugin("p.mjs").cooks(1)
-	g.withPlugin("p.mjs").cooks(0)
-	g.edit(Files{"data/b": ""})
-	g.withPlugin("p.mjs").cooks(1)
 }
 
 func TestAPluginsImporter(t *testing.T) {
@@ -151,33 +111,49 @@ func TestAPluginsImporter(t *testing.T) {
 			const [html, css] = [await context.readSource(), await context.readSibling('hud.css')];
 			if (!css.ok) return css;
 			const payload = { html: Buffer.from(html.value).toString(), title: context.importSettings.title };
-			return { ok: true, value: { assets: [{ guid: context.subAssets[0].guid, kind: 'page', payload, refs: [], artifacts: { css: { mediaType: 'text/css', bytes: css.value } } }] } };
+			const artifacts = { css: { mediaType: 'text/css', bytes: css.value } };
+			const asset = { guid: context.subAssets[0].guid, kind: 'page', payload, refs: [], artifacts };
+			return { ok: true, value: { assets: [asset] } };
 		} }];`,
-		"assets/hud.html": "<p>", "assets/hud.html.meta.json": Sidecar(1, "page", "page", Object{"importSettings": Object{"title": "HUD"}}),
+		"assets/hud.html":           "<p>",
+		"assets/hud.html.meta.json": Sidecar(1, "page", "page", Object{"importSettings": Object{"title": "HUD"}}),
 	}).withPlugin("p.mjs")
 	g.fails("assets/hud.css")
 	for _, css := range []string{"p {}", "b {}"} {
 		g.write(Files{"assets/hud.css": css})
 		g.cooks(1)
-		if got := Load(t, g.Out)[GUID(1)]; string(got.Artifacts["css"]) != css || !Near(got.Entry["payload"], Object{"html": "<p>", "title": "HUD"}, 0) {
+		got := Load(t, g.Out)[GUID(1)]
+		wantPayload := Object{"html": "<p>", "title": "HUD"}
+		if string(got.Artifacts["css"]) != css || !Near(got.Entry["payload"], wantPayload, 0) {
 			t.Errorf("got %v", got)
 		}
 	}
 }
 
 func TestAPluginInAnotherLanguage(t *testing.T) {
-	g := newGame(t, Files{
-		"assets/a.pack.json": cookedRow(1, "prop", Object{}),
-		"p.sh": fmt.Sprintf(`#!/bin/sh
+	const (
+		description = `{"blobs":[],"op":"result","cookers":["prop"],"identity":"1"}`
+		artifacts   = `{"a":{"mediaType":"text/plain","bytes":{"$binary":0,"class":"Uint8Array"}}}`
+		draft       = `{"guid":"%s","payload":{},"refs":[],"inputFingerprint":"f","artifacts":` + artifacts + `}`
+		result      = `{"blobs":[3],"op":"result","dependencies":["data/a","data/b/","more/*"],"draft":` + draft + `}`
+		program     = `#!/bin/sh
 while read -r request; do case $request in
-*'"describe"'*) echo '{"blobs":[],"op":"result","cookers":["prop"],"identity":"1"}' ;;
-*) printf '%%s\nabc' '{"blobs":[3],"op":"result","draft":{"guid":"%s","payload":{},"refs":[],"inputFingerprint":"f","artifacts":{"a":{"mediaType":"text/plain","bytes":{"$binary":0,"class":"Uint8Array"}}}}}' ;;
-esac; done`, GUID(1)),
-	})
+*'"describe"'*) echo '` + description + `' ;;
+*) printf '%%s\nabc' '` + result + `' ;;
+esac; done`
+	)
+	g := newGame(t, Files{"assets/a.pack.json": cookedRow(1, "prop", Object{})})
+	g.edit(Files{"p.sh": fmt.Sprintf(program, GUID(1)), "data/a": "1", "more/a": "1"})
 	Check(os.Chmod(g.path("p.sh"), 0o755))
 	g.withPlugin("p.sh").cooks(1)
 	if got := Load(t, g.Out)[GUID(1)].Artifacts["a"]; string(got) != "abc" {
 		t.Errorf("got %q", got)
+	}
+	for _, dependency := range []string{"data/a", "data/b", "more/b"} {
+		g.edit(Files{"data/other": dependency, "more/a": dependency})
+		g.cooks(0)
+		g.edit(Files{dependency: "2"})
+		g.cooks(1)
 	}
 }
 
@@ -188,18 +164,26 @@ func (marker) Kind() string     { return "material" }
 func (marker) Identity() string { return "1" }
 
 func (marker) Cook(_ context.Context, _ *cook.Job, input *authored.Object) (*cook.Draft, error) {
-	return &cook.Draft{Payload: input.Object("source"), Artifacts: []pack.Artifact{{Key: "program", MediaType: "text/wgsl", Data: []byte(input.Text("sourceKey"))}}}, nil
+	program := pack.Artifact{Key: "program", MediaType: "text/wgsl", Data: []byte(input.Text("sourceKey"))}
+	return &cook.Draft{Payload: input.Object("source"), Artifacts: []pack.Artifact{program}}, nil
 }
 
 func TestOnlyACustomMaterialOfAScriptIsCooked(t *testing.T) {
 	material := func(n int, module string) string {
-		return strings.Replace(script(n, "", "undefined, passes: [{ name: 'Forward', program: { module: '"+module+"' } }]"), "'prop'", "'material'", 1)
+		fields := "undefined, passes: [{ name: 'Forward', program: { module: '" + module + "' } }]"
+		return strings.Replace(script(n, "", fields), "'prop'", "'material'", 1)
 	}
-	g := newGame(t, Files{"assets/a.pack.ts": material(1, "game::toon"), "assets/b.pack.ts": material(2, "forgeax::default-unlit"), "assets/toon.wgsl": "#define_import_path game::toon"})
+	g := newGame(t, Files{
+		"assets/a.pack.ts": material(1, "game::toon"),
+		"assets/b.pack.ts": material(2, "forgeax::default-unlit"),
+		"assets/toon.wgsl": "#define_import_path game::toon",
+	})
 	g.fails("assets/a.pack.ts", "game::toon")
-	g.Cookers, g.Target = []cook.Cooker{marker{}}, pack.Studio
+	g.Cookers = []cook.Cooker{marker{}}
+	g.Target = pack.Studio
 	g.cooks(2)
-	if loaded := Load(t, g.Out); string(loaded[outputOf(1)].Artifacts["program"]) != "out" || loaded[outputOf(2)].Artifacts["program"] != nil {
+	loaded := Load(t, g.Out)
+	if string(loaded[outputOf(1)].Artifacts["program"]) != "out" || loaded[outputOf(2)].Artifacts["program"] != nil {
 		t.Errorf("got %v", loaded)
 	}
 	g.edit(Files{"assets/toon.wgsl": "#define_import_path game::toon\n// edited"})
@@ -210,13 +194,15 @@ func TestAnImporterCanHaveAnImageCompressed(t *testing.T) {
 	const plugin = `export const importers = [{ key: 'skin', async import(context) {
   const { value: source } = await context.readSource();
   const { value: { texture, ...body } } = await context.decodeImage(source, 'image/png', context.importSettings);
-  return { ok: true, value: { assets: [{ guid: context.subAssets[0].guid, kind: 'texture', payload: texture, refs: [], artifacts: { body } }] } };
+  const asset = { guid: context.subAssets[0].guid, kind: 'texture', payload: texture, refs: [], artifacts: { body } };
+  return { ok: true, value: { assets: [asset] } };
 } }];`
-	sidecar := Sidecar(1, "skin", "texture", Object{"importSettings": Object{"compressionMode": "auto", "mipmap": true}})
+	sidecar := Sidecar(1, "skin", "texture", Object{"importSettings": Object{"compressionMode": "uastc", "mipmap": true}})
 	g := newGame(t, Files{"plugin.mjs": plugin, "assets/a.skin": PNG(8, 1), "assets/a.skin.meta.json": sidecar})
 	g.withPlugin("plugin.mjs").cooks(1)
 	got := Load(t, g.Out)[GUID(1)]
-	g.has(At(got.Entry, "artifacts", "body", "assetCodec"), Object{"name": "basis", "profile": "uastc-ldr", "container": "ktx2"})
+	codec := At(got.Entry, "artifacts", "body", "assetCodec")
+	g.has(codec, Object{"name": "basis", "profile": "uastc-ldr", "container": "ktx2"})
 	if levels := Transcode(t, got.Artifacts["body"])[0]; len(levels) != 4 {
 		t.Errorf("%d levels", len(levels))
 	}

@@ -31,6 +31,8 @@ var (
 	Runner = compileOnce("script/runner", api.FormatESModule)
 	// Bridge serves a plugin module under Node.
 	Bridge = compileOnce("plugin/bridge", api.FormatESModule)
+	// ImportHooks is a module that the bridge gives to Node's loader.
+	ImportHooks = compileOnce("plugin/hooks", api.FormatESModule)
 )
 
 // compileOnce returns a function that bundles the module with this name under src.
@@ -48,9 +50,11 @@ func compileOnce(name string, format api.Format) func() string {
 			Format:           format,
 			Platform:         api.PlatformNode,
 			MinifyWhitespace: true,
-			LineLimit:        lineLimit,
-			TsconfigRaw:      "{}",
-			Plugins:          []api.Plugin{{Name: "embedded", Setup: readEmbedded}},
+			// The bridge would otherwise be too long for a command line on Windows.
+			MinifyIdentifiers: strings.HasPrefix(name, "plugin/"),
+			LineLimit:         lineLimit,
+			TsconfigRaw:       "{}",
+			Plugins:           []api.Plugin{{Name: "embedded", Setup: readEmbedded}},
 		})
 		if len(result.Errors) > 0 {
 			panic(result.Errors[0].Text)

@@ -9,11 +9,11 @@ import (
 
 // A host hands these modules to its bundler, so that its JavaScript speaks as packcook's does.
 func Example() {
-	modules, err := fs.Glob(protocol.Sources, "*.js")
+	wire, err := fs.Stat(protocol.Sources, "wire.js")
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(modules)
+	fmt.Println(wire.Name())
 	// Output:
-	// [producers.js wire.js]
+	// wire.js
 }

@@ -1,7 +1,7 @@
 // Runs packcook with --stdio. Its standard output then carries three kinds of frame: the command's outcome, requests
 // to the inline importers and cookers, and the dev server's events.
 /** @import { Producers } from '../protocol/producers.js' */
-/** @import { Frame } from '../protocol/wire.js' */
+/** @import { Frame, Message } from '../protocol/wire.js' */
 /** @import { CookOptions } from '../types/index.js' */
 /** @import { Diagnostic } from './errors.js' */
 import { spawn } from 'node:child_process';
@@ -11,7 +11,7 @@ import { createInterface } from 'node:readline';
 import { encode, lineOf } from '../protocol/wire.js';
 import { misconfigured } from './errors.js';
 import { framesOf } from './frames.js';
-import { serveInline } from './inline.js';
+import { InlineProducers } from './inline.js';
 
 /**
  * @typedef {Frame & { ok: boolean, diagnostics: Diagnostic[] }} Outcome What a command prints with --json.
@@ -58,14 +58,13 @@ export function start([name = '', ...args], options, log, listen) {
     (error) => error.message,
   );
 
-  /** @param {Frame} frame */
-  function send(frame) {
-    const message = encode(frame);
+  /** @param {Message} message */
+  function write(message) {
     for (const data of [lineOf(message), ...message.blobs]) child.stdin.write(data);
   }
 
   const producers = /** @type {Producers} */ ({ importers: options.importers ?? [], cookers: options.cookers ?? [] });
-  const converse = serveInline(producers, projectOf(options), send);
+  const inline = new InlineProducers(producers, projectOf(options), write);
 
   /**
    * It throws when the frames end. That is a failure only if there has been no outcome by then.
@@ -74,7 +73,7 @@ export function start([name = '', ...args], options, log, listen) {
   async function readFrames(settle) {
     for await (const frame of framesOf(child.stdout)) {
       if ('ok' in frame) settle(/** @type {Outcome} */ (frame));
-      else if ('call' in frame) converse(frame);
+      else if ('call' in frame) inline.receive(frame);
       else listen?.(frame);
     }
     throw new Error(await ended);
@@ -97,7 +96,7 @@ export function start([name = '', ...args], options, log, listen) {
     return ended;
   }
 
-  return { outcome, ended, send, stop };
+  return { outcome, ended, send: (frame) => write(encode(frame)), stop };
 }
 
 /**

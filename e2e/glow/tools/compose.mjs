@@ -1,21 +1,21 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 
 /**
- * Joins a WGSL module and all that it imports.
+ * Joins a WGSL module and all that it imports. The module `game::light` is in the file `light.wgsl`.
  * @param {string} folder
  * @param {string} root The module's id.
- * @returns {string}
+ * @returns {{ text: string, files: string[] }}
  */
 export function compose(folder, root) {
-  const texts = readdirSync(folder).map((name) => readFileSync(`${folder}/${name}`, 'utf8'));
-  const modules = new Map(texts.map((text) => [/^#define_import_path (\S+)/m.exec(text)?.[1], text]));
   const needed = new Set([root]);
-  let program = '';
+  const files = [];
+  let text = '';
   for (const id of needed) {
-    const text = modules.get(id);
-    if (text === undefined) throw new Error(`no module ${id} in ${folder}`);
-    for (const [, imported = ''] of text.matchAll(/^#import (\S+)::\w+/gm)) needed.add(imported);
-    program = text.replace(/^#.*\n/gm, '') + program;
+    const file = `${folder}/${id.split('::').at(-1)}.wgsl`;
+    const module = readFileSync(file, 'utf8');
+    for (const [, imported = ''] of module.matchAll(/^#import (\S+)::\w+/gm)) needed.add(imported);
+    files.push(file);
+    text = module.replace(/^#.*\n/gm, '') + text;
   }
-  return program;
+  return { text, files };
 }

@@ -2,14 +2,16 @@
 import { createHash } from 'node:crypto';
 import { compose } from './compose.mjs';
 
+/** @typedef {{ name: string, program: { module: string } }} Pass */
+
 export const cookers = [
   {
     key: 'screen-effect',
-    /** @param {{ guid: string, refs: string[], source: { passes: { name: string, program: { module: string } }[] } }} input */
+    /** @param {{ guid: string, refs: string[], source: { passes: Pass[] } }} input */
     cook({ guid, refs, source }) {
       const programs = source.passes.map(({ name, program }) => ({
         name,
-        text: compose('assets/shaders', program.module),
+        ...compose('assets/shaders', program.module),
       }));
       const artifacts = programs.map(({ name, text }) => [
         `${name}.wgsl`,
@@ -21,6 +23,8 @@ export const cookers = [
         payload: { passes: programs.map(({ name }) => name) },
         artifacts: Object.fromEntries(artifacts),
         inputFingerprint: createHash('sha256').update(JSON.stringify(programs)).digest('hex'),
+        // These files then belong to this cook alone, so editing one cooks only the effects that use it.
+        sourceDependencies: programs.flatMap(({ files }) => files),
       };
     },
   },

@@ -6,6 +6,7 @@ package extended
 
 import (
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -37,10 +38,14 @@ type Project interface {
 	Location() Location
 	// UseLocation makes the declaration cook again when it moves, or when the base URL changes.
 	UseLocation()
-	// Depend adds to the key a file that another program has read, by its path in the project, or a name or a listing
-	// as source.Tree.Installed spells them. If it changed during this build, that program may have seen something
-	// else, so the result is not cached.
-	Depend(path string)
+	// View answers the questions that a plugin has put for itself. Nothing enters the key by that alone.
+	// It is the same for all the jobs of a pass, and is nil under Bazel, which keys a cook by its declared files.
+	View() *probe.View
+	// Depend adds a question to the key, with the view's answer.
+	Depend(question probe.Question)
+	// DependOnMemory adds all of a plugin's memory to the key. Its answers must be those of the view.
+	// However many jobs depend on a memory, it is stored once.
+	DependOnMemory(memory *probe.Memory)
 	// DoNotShare marks a result of code whose identity holds only within this process. No cache gets it.
 	DoNotShare()
 	// Summarise adds to the inputFingerprint something that follows from reads which are not in it, such as the

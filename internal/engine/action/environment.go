@@ -85,12 +85,6 @@ func (e *environment) Location() extended.Location {
 
 func (e *environment) UseLocation() { e.read(cooked.Read{Kind: cooked.ReadLocation}) }
 
-func (e *environment) Depend(path string) {
-	if e.read(cooked.Read{Kind: cooked.ReadInstalled, Ref: path}).Fresh {
-		e.DoNotCache(path + " changed during the build")
-	}
-}
-
 func (e *environment) ConfirmAbsent(path string) error {
 	if confirm := e.reader.pipeline.settings.ConfirmAbsent; confirm != nil {
 		return confirm(path)

@@ -33,8 +33,9 @@ type Pipeline struct {
 	producers map[string]producer.Producer
 	cookers   map[string]producer.Cooker
 	// cores has a value for each cook that is running.
-	cores   chan struct{}
-	witness witness
+	cores    chan struct{}
+	witness  witness
+	memories memories
 }
 
 // NewPipeline returns a pipeline over one view of a project.

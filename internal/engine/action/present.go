@@ -155,10 +155,11 @@ func (r *Reader) ChangeSince(ctx context.Context, earlier, now *cooked.Inputs) s
 				return unreadableCause
 			}
 			if after != before {
-				causes = append(causes, change(before, after))
+				causes = append(causes, r.wordChange(ctx, before, after))
 			}
 		}
 	}
+	causes = slices.Compact(causes) // Each row of a Pack may have met the same change in a plugin's memory.
 	return strings.Join(causes, "; ")
 }
 
@@ -170,6 +171,16 @@ func (r *Reader) readAgain(ctx context.Context, read cooked.Read) (_ cooked.Read
 	}
 	read.Digest, err = r.digest(ctx, read, purpose)
 	return read, err
+}
+
+// wordChange looks into a plugin's memory for the very thing that has changed.
+func (r *Reader) wordChange(ctx context.Context, before, after cooked.Read) string {
+	if before.Kind == cooked.ReadMemory {
+		if words := r.pipeline.memoryChange(ctx, before.Digest); words != "" {
+			return words + ", which its plugin had looked at"
+		}
+	}
+	return change(before, after)
 }
 
 func change(before, after cooked.Read) string {

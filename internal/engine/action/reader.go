@@ -11,6 +11,7 @@ import (
 
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -90,13 +91,22 @@ func (r *Reader) fetch(ctx context.Context, read cooked.Read) *answer {
 }
 
 func (r *Reader) fill(ctx context.Context, read cooked.Read, found *answer) {
-	if read.Kind == cooked.ReadAsset {
+	switch read.Kind {
+	case cooked.ReadAsset:
 		found.asset, found.err = r.others.asset(ctx, pack.MustGUID(read.Ref), Cooking)
 		if found.err == nil {
 			found.Digest = found.asset.digest()
 		}
-		return
+	case cooked.ReadProbe:
+		found.Digest, found.err = r.pipeline.answer(probe.ParseKey(read.Ref))
+	case cooked.ReadMemory:
+		found.Digest, found.err = r.pipeline.memoryDigest(ctx, read.Ref)
+	default:
+		r.fillFromPlace(ctx, read, found)
 	}
+}
+
+func (r *Reader) fillFromPlace(ctx context.Context, read cooked.Read, found *answer) {
 	place, err := r.locate(ctx, read)
 	found.path = place.name
 	switch {
@@ -120,7 +130,7 @@ type place struct {
 
 func fileAt(path string, err error) (place, error) { return place{name: path, isFile: true}, err }
 
-// locate finds what a read of anything but an asset is of.
+// locate finds what a read is of. Assets, and what a plugin has read for itself, have no place.
 func (r *Reader) locate(ctx context.Context, read cooked.Read) (place, error) {
 	sources := r.pipeline.sources
 	from := r.subject.Stored

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -38,9 +39,11 @@ const (
 
 	ReadNearbyModule // a folder relative to the declaration, a line break, and the name of an npm package
 	ReadModule       // the same from a folder relative to the project
-	ReadInstalled    // a file of an npm package or a plugin, relative to the project
+	ReadInstalled    // a file of an npm package, relative to the project
 	ReadCooker       // an asset kind
 	ReadNearest      // a folder relative to the declaration, a line break, and the name of a file in or above it
+	ReadProbe        // the key of a question that a plugin has put for this cook alone
+	ReadMemory       // the ID of all that a plugin may have remembered by the end of this cook
 )
 
 // A Read is one thing that a cook asked for. What was absent has the zero Digest.
@@ -62,12 +65,31 @@ func (r Read) Absent() bool { return r.Digest == pack.Digest{} }
 
 // String names what was read, for people.
 func (r Read) String() string {
-	prefix := map[ReadKind]string{
-		ReadAsset: "the asset ", ReadPackage: "the parent ", ReadShader: "the shader ", ReadName: "its name", ReadLocation: "its URL",
-		ReadNearbyModule: "the package ", ReadModule: "the package ", ReadCooker: "the cooker for ",
-		ReadNearest: "the nearest ",
+	name := r.Ref[strings.LastIndexByte(r.Ref, '\n')+1:]
+	switch r.Kind {
+	case ReadAsset:
+		return "the asset " + name
+	case ReadPackage:
+		return "the parent " + name
+	case ReadShader:
+		return "the shader " + name
+	case ReadName:
+		return "its name"
+	case ReadLocation:
+		return "its URL"
+	case ReadNearbyModule, ReadModule:
+		return "the package " + name
+	case ReadCooker:
+		return "the cooker for " + name
+	case ReadNearest:
+		return "the nearest " + name
+	case ReadProbe:
+		return probe.ParseKey(r.Ref).String()
+	case ReadMemory:
+		return "what its plugin had looked at"
+	default:
+		return name
 	}
-	return prefix[r.Kind] + r.Ref[strings.LastIndexByte(r.Ref, '\n')+1:]
 }
 
 // Fingerprint hashes the inputs that are the same on every machine.

@@ -29,7 +29,7 @@ const lfsPointer = "version https://git-lfs.github.com/spec/"
 
 var errLFSPointer = errors.New("a Git LFS pointer in place of the content")
 
-// isText has the same list as internal/js/src/plugin/text.ts.
+// isText has the same list as vite/protocol/text.js.
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt":

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/internal/testkit/fixture"
 )
 
@@ -42,16 +43,16 @@ func TestADigestHoldsNoFileAndEntersTheIndex(t *testing.T) {
 
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	file := fixture.Must(fixture.Must(Open(dir, nil, nil, index)).Digest("large.bin"))
+	view := fixture.Must(Open(dir, nil, nil, index)).View()
+	digest := fixture.Must(view.Answer(probe.Question{Ask: probe.Content, Name: "large.bin"}))
 	runtime.ReadMemStats(&after)
 	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > size/16 {
 		t.Errorf("it allocated %d bytes", allocated)
 	}
 
-	index.Renew()
-	next := fixture.Must(Open(dir, nil, nil, index))
+	next := fixture.Must(Open(dir, nil, nil, index.Next(true)))
 	known, ok := next.Known("large.bin")
-	if !ok || known != file.Digest || known != fixture.Must(next.Load("large.bin")).Digest {
-		t.Errorf("the index has %v, %v for the digest %v", known, ok, file.Digest)
+	if !ok || known != digest || known != fixture.Must(next.Load("large.bin")).Digest {
+		t.Errorf("the index has %v, %v for the digest %v", known, ok, digest)
 	}
 }

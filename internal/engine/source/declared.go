@@ -62,7 +62,6 @@ func (d *declared) list(folder string) ([]entry, error) { return d.folders[folde
 func (*declared) observe(string)                   {}
 func (*declared) known(string) (pack.Digest, bool) { return pack.Digest{}, false }
 func (*declared) relative(string) (string, bool)   { return "", false }
-func (*declared) fresh(string) bool                { return false }
 func (*declared) confined(string) bool             { return true }
 
 func (d *declared) load(path string) (File, error) {
@@ -75,11 +74,6 @@ func (d *declared) load(path string) (File, error) {
 		return File{}, err
 	}
 	return NewFile(path, data)
-}
-
-func (d *declared) digest(path string) (File, error) {
-	file, err := d.load(path)
-	return File{Digest: file.Digest}, err
 }
 
 // parent has no top of a disk to stop at, so it stops where no repository is that deep.

@@ -3,6 +3,7 @@ package source
 import (
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/internal/sys/bulk"
+	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -66,6 +68,12 @@ func (d *disk) observe(path string) {
 	}
 }
 
+func (d *disk) observeName(name string) {
+	if d.observer != nil {
+		d.observer(name)
+	}
+}
+
 func (d *disk) relative(name string) (string, bool) {
 	if !filepath.IsAbs(name) {
 		return "", false
@@ -114,15 +122,9 @@ func (d *disk) list(folder string) ([]entry, error) {
 	return entries, err
 }
 
-func (d *disk) fresh(folder string) bool {
-	info, err := os.Stat(d.name(folder))
-	return err == nil && info.IsDir() && !info.ModTime().Before(d.opened)
-}
-
 func (d *disk) known(path string) (pack.Digest, bool) {
 	d.observe(path)
-	known, ok := d.index.lookup(path, d.name(path))
-	return known.digest, ok
+	return d.index.lookup(path, d.name(path))
 }
 
 func (d *disk) load(path string) (File, error) {
@@ -139,16 +141,23 @@ func (d *disk) load(path string) (File, error) {
 	})
 }
 
-func (d *disk) digest(path string) (File, error) {
-	d.observe(path)
-	if known, ok := d.index.lookup(path, d.name(path)); ok {
-		return File{Digest: known.digest, Fresh: d.isFresh(known.stamp)}, nil
+// digest is load for a caller that needs no data.
+func (d *disk) digest(path string) (probe.Digest, error) {
+	if digest, ok := d.known(path); ok {
+		return digest, nil
 	}
-	const noLimit = 1 << 62 // Nothing of the file is held.
-	return d.read(path, noLimit, func(content *io.SectionReader) (File, error) {
+	const noLimit = math.MaxInt64 // Nothing of the file is held.
+	file, err := d.read(path, noLimit, func(content *io.SectionReader) (File, error) {
 		digest, err := streamDigest(path, content)
 		return File{Digest: digest}, err
 	})
+	return file.Digest, err
+}
+
+// view returns what answers a plugin's questions about this disk.
+func (d *disk) view() *probe.View {
+	project := probe.Project{Dir: d.real, Opened: d.opened, Content: d.digest, IsText: isText, Observe: d.observeName}
+	return probe.NewView(project)
 }
 
 // read hands the content of a regular file to consume, and files the digest that it finds in the stat index.
@@ -173,11 +182,6 @@ func (d *disk) read(path string, limit int64, consume func(*io.SectionReader) (F
 		return File{}, err
 	}
 	d.index.record(indexed{path: path, stamp: before, digest: file.Digest}, trusted)
-	file.Fresh = d.isFresh(before)
+	file.Fresh = before.ChangedSince(d.opened)
 	return file, nil
-}
-
-// isFresh reports whether a file with this stamp may have changed since the project was opened.
-func (d *disk) isFresh(file stamp.Stamp) bool {
-	return file.Ambiguous() || !time.Unix(0, file.Changed).Before(d.opened)
 }

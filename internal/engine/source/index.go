@@ -14,7 +14,7 @@ import (
 // An Index is the stat index: it remembers the digests of files by their stamps, so that an unchanged file is not
 // read again. It keeps only the files that the last pass used, so it never outgrows the project.
 //
-// The zero Index is empty. Look-ups and reads through a Project may be concurrent; the methods here may not.
+// The zero Index is empty. Look-ups and reads through a Project may be concurrent; of the methods here, only Next may.
 type Index struct {
 	// earlier has the files of the last pass. It does not change during this one, so a look-up takes no lock.
 	earlier []indexed
@@ -35,14 +35,14 @@ type indexed struct {
 	digest pack.Digest
 }
 
-// lookup returns the entry for a path, if the file with this absolute name still has its stamp.
-func (x *Index) lookup(path, name string) (indexed, bool) {
+// lookup returns the digest of a path, if the file with this absolute name still has its stamp.
+func (x *Index) lookup(path, name string) (pack.Digest, bool) {
 	i, ok := x.positions[path]
 	if !ok || !x.earlier[i].stamp.Matches(name) {
-		return indexed{}, false
+		return pack.Digest{}, false
 	}
 	x.used[i].Store(true)
-	return x.earlier[i], true
+	return x.earlier[i].digest, true
 }
 
 // record files what a read has found. A stamp that is not trusted to change with the file only evicts the old entry.
@@ -65,13 +65,35 @@ func (x *Index) record(file indexed, trusted bool) {
 	x.added[file.path] = file
 }
 
-// Grown reports whether the index has learned something since it was decoded or renewed.
+// Grown reports whether the index has learned something since it was made.
 func (x *Index) Grown() bool { return len(x.added) > 0 }
 
-// Renew readies the index for another pass in this process.
-func (x *Index) Renew() { x.reset(x.current()) }
+// Next returns the index for another pass in this process. Cooks that outlast their pass may go on using x.
+// After a pass that has seen the whole project, it leaves out the files that were not used.
+func (x *Index) Next(sawWholeProject bool) *Index {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	files := x.current()
+	if !sawWholeProject {
+		files = append(files, x.unused()...)
+	}
+	next := new(Index)
+	next.reset(files)
+	return next
+}
 
-// current returns the files that were looked up or read since the index was decoded or renewed.
+// unused returns the files of the last pass that this one has neither confirmed nor read again.
+func (x *Index) unused() []indexed {
+	var files []indexed
+	for i, file := range x.earlier {
+		if _, replaced := x.added[file.path]; !replaced && !x.used[i].Load() {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// current returns the files that were looked up or read since the index was made.
 func (x *Index) current() []indexed {
 	files := make([]indexed, 0, len(x.earlier)+len(x.added))
 	for i, file := range x.earlier {

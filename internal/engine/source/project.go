@@ -32,6 +32,7 @@ func Open(dir string, roots []string, aliases map[string]string, index *Index) (
 		return nil, fault.Saying("cannot open the project %s: %s", dir, cause(err))
 	}
 	tree := &Tree{files: files, areas: []string{"."}, aliases: map[string]string{}, missingHint: restoreHint}
+	tree.view = files.view()
 	project := &Project{Tree: tree, disk: files}
 	tree.findShadersWith(project.shaderPaths)
 	for _, name := range roots {

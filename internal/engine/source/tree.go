@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
 )
@@ -29,7 +30,7 @@ type Tree struct {
 	listings  memo[string, *listing]
 	modules   memo[moduleQuery, string]
 	installed memo[string, File]
-	digests   memo[string, File]
+	view      *probe.View
 	// shaders returns the paths of the WGSL files by id and by file name. It reads them on first use.
 	shaders func() (map[string][]string, error)
 }
@@ -38,14 +39,10 @@ type Tree struct {
 type storage interface {
 	list(folder string) ([]entry, error)
 	load(path string) (File, error)
-	// digest is load for a caller that needs no data.
-	digest(path string) (File, error)
 	// known returns a file's digest if that takes no reading.
 	known(path string) (pack.Digest, bool)
 	// observe notes that a result will depend on whether a file exists.
 	observe(path string)
-	// fresh reports whether a name has come to a folder, or left it, since the Tree was opened.
-	fresh(folder string) bool
 	// relative turns an absolute name into a path.
 	relative(name string) (string, bool)
 	// confined reports whether a path, with its symbolic links followed, is inside the project.
@@ -71,14 +68,9 @@ func (t *Tree) Load(path string) (File, error) {
 	return file, diagnose(path, err)
 }
 
-// Digest is Load for a caller that needs no data. It streams the file through the hash, unless the stat index
-// vouches for it, and does so once however many cooks ask.
-func (t *Tree) Digest(path string) (File, error) {
-	return t.digests.get(path, func() (File, error) {
-		file, err := t.files.digest(path)
-		return file, diagnose(path, err)
-	})
-}
+// View returns what answers the questions that a plugin has put for itself. It is nil unless the Tree is on a disk.
+// It streams a file into its digest, unless the stat index vouches for that file.
+func (t *Tree) View() *probe.View { return t.view }
 
 // diagnose words the error, which may be nil, of reading a file.
 func diagnose(path string, err error) error {

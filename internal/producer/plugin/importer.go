@@ -8,117 +8,95 @@ import (
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/extended"
-	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
+// An importer is a part that turns a source with a sidecar into assets.
 type importer struct{ part }
 
 // Name implements producer.Producer.
 func (i importer) Name() string { return i.key }
 
 // Version implements producer.Producer. The engine's importers have none of their own.
-func (importer) Version() string { return "plugin/1" }
+func (importer) Version() string { return "plugin/2" }
 
 // Produce implements producer.Producer.
 func (i importer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
-	sidecar := authored.As[*authored.Object](authored.From(job.Document.Root))
-	for _, subAsset := range sidecar.Objects("subAssets") {
-		subAsset.Take("name")
-	}
-	request := authored.NewObject("op", "import", "bytes", authored.Binary{Class: authored.Uint8, Data: job.Source})
-	for _, field := range []string{"subAssets", "importSettings", "sourceOverrides"} {
-		if sidecar.Has(field) {
-			request.Set(field, sidecar.Get(field))
-		}
-	}
 	folder, _ := path.Split(strings.ReplaceAll(job.Document.Source, `\`, "/"))
-	result, err := i.work(ctx, extended.Of(job), request, func(call *authored.Object) (*authored.Object, error) { return serve(ctx, job, folder, call) })
-	switch {
-	case err != nil:
+	result, err := i.work(ctx, extended.Of(job), importRequest(job), answerer(ctx, job, folder))
+	if err != nil {
 		return nil, err
-	case result.Get("skip") == true:
+	}
+	if result.Get("skip") == true {
 		extended.Of(job).Declare(func(d *pack.Declaration) { d.Assets = nil })
 		return nil, nil
-	case result.List("assets") == nil:
-		return nil, i.plugin.fault("an array named assets", authored.Describe(result.Get("assets")))
+	}
+	if result.List("assets") == nil {
+		fault := i.plugin.fault("an array named assets", authored.Describe(result.Get("assets")))
+		return nil, fault.Saying("the importer %q of the plugin %s returned no array named assets", i.key, i.plugin.name)
 	}
 	var assets []pack.Asset
 	for _, item := range result.List("assets") {
-		asset, err := assetOf(authored.As[*authored.Object](item))
+		fields := authored.As[*authored.Object](item)
+		asset, err := assetOf(fields)
 		if err != nil {
-			return nil, i.plugin.fault("a valid asset", err.Error())
+			fault := i.plugin.fault("a valid asset", err.Error())
+			return nil, fault.Saying("the importer %q of the plugin %s returned an invalid asset: %v",
+				i.key, i.plugin.name, err)
 		}
+		summarise(extended.Of(job), fields)
 		assets = append(assets, asset)
 	}
 	return assets, nil
 }
 
-func assetOf(fields *authored.Object) (asset pack.Asset, err error) {
-	var ok bool
-	if asset.GUID, ok = authored.GUID(fields.Get("guid")); !ok {
-		return asset, errors.New("no guid")
+// importRequest returns the source, and what the engine's runner gives an importer of its sidecar.
+func importRequest(job *producer.Job) *authored.Object {
+	sidecar := authored.As[*authored.Object](authored.From(job.Document.Root))
+	for _, subAsset := range sidecar.Objects("subAssets") {
+		subAsset.Take("name")
+	}
+	request := authored.NewObject("bytes", authored.Binary{Class: authored.Uint8, Data: job.Source})
+	for _, field := range []string{"subAssets", "importSettings", "sourceOverrides"} {
+		if sidecar.Has(field) {
+			request.Set(field, sidecar.Get(field))
+		}
+	}
+	return request
+}
+
+// assetOf reads one of the engine's imported assets, and takes from its fields what does not ship.
+func assetOf(fields *authored.Object) (pack.Asset, error) {
+	guid, ok := authored.GUID(fields.Get("guid"))
+	if !ok {
+		return pack.Asset{}, errors.New("no guid")
 	}
 	refs, refsErr := refsOf(fields)
-	for _, guid := range refs {
-		asset.Refs = append(asset.Refs, pack.Ref{GUID: guid})
+	artifacts, artifactsErr := artifactsOf(fields)
+	asset := pack.Asset{GUID: guid, Name: fields.Text("name"), Artifacts: artifacts}
+	for _, ref := range refs {
+		asset.Refs = append(asset.Refs, pack.Ref{GUID: ref})
 	}
-	var artifactsErr error
-	asset.Artifacts, artifactsErr = artifactsOf(fields)
-	// The engine's importers return bulk data twice, and its loaders read only the artifact.
-	payload := fields.Object("payload")
-	if _, bulk := payload.Get("data").(authored.Binary); bulk && asset.Artifact("body") != nil && pack.Among("texture|equirect", fields.Text("kind")) {
-		payload.Take("data")
-	} else if fields.Text("kind") == "mesh" && asset.Artifact("body") != nil {
-		payload = authored.NewObject()
+	if asset.Artifact("body") != nil {
+		dropBulk(fields)
 	}
-	asset.Name = fields.Text("name")
-	asset.Payload, err = jsondoc.Generated(authored.JSON(payload))
-	return asset, errors.Join(refsErr, artifactsErr, err)
+	payload, payloadErr := jsondoc.Generated(authored.JSON(fields.Object("payload")))
+	asset.Payload = payload
+	return asset, errors.Join(refsErr, artifactsErr, payloadErr)
 }
 
-// serve answers a plugin's call with {value} or {error}. Files are relative to folder, which is relative to the declaration.
-func serve(ctx context.Context, job *producer.Job, folder string, call *authored.Object) (*authored.Object, error) {
-	var value any
-	var err error
-	switch call.Text("op") {
-	case "read":
-		var data []byte
-		data, err = job.Read(folder + call.Text("uri"))
-		value = authored.Binary{Class: authored.Uint8, Data: data}
-	case "decodeImage":
-		value, err = decodeImage(ctx, job, authored.Bytes(call.Get("bytes")), call.Get("settings"))
-	default:
-		return nil, errors.New("the unknown call " + authored.Describe(call))
+// dropBulk is for an asset with a body. The engine's importers return that data in the payload too, where its loaders
+// never read it.
+func dropBulk(fields *authored.Object) {
+	switch fields.Text("kind") {
+	case "texture", "equirect":
+		payload := fields.Object("payload")
+		if _, isBulk := payload.Get("data").(authored.Binary); isBulk {
+			payload.Take("data")
+		}
+	case "mesh":
+		fields.Set("payload", authored.NewObject())
 	}
-	if err == nil {
-		return authored.NewObject("value", value), nil
-	}
-	fault := pack.Diagnose(err)
-	return authored.NewObject("error", authored.NewObject("code", string(fault.Code), "expected", fault.Expected, "actual", fault.Actual, "hint", fault.Hint)), nil
-}
-
-func decodeImage(ctx context.Context, job *producer.Job, data []byte, importSettings any) (*authored.Object, error) {
-	source, err := texture.Open("the image", data)
-	if err != nil {
-		return nil, err
-	}
-	var settings texture.Settings
-	given, _ := jsondoc.Generated(authored.JSON(importSettings))
-	settings.Read(job.Checker, given)
-	asset, err := source.Cook(ctx, job, settings)
-	if err != nil {
-		return nil, err
-	}
-	body, payload := asset.Artifacts[0], authored.As[*authored.Object](authored.From(asset.Payload))
-	bytes := authored.Binary{Class: authored.Uint8, Data: body.Data}
-	payload.Set("data", bytes)
-	codec := authored.NewObject("name", body.Codec.Name, "version", body.Codec.Version)
-	if body.Codec.Profile != "" {
-		codec.Set("profile", body.Codec.Profile)
-		codec.Set("container", body.Codec.Container)
-	}
-	return authored.NewObject("texture", payload, "bytes", bytes, "mediaType", body.MediaType, "assetCodec", codec), nil
 }

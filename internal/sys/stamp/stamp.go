@@ -30,18 +30,28 @@ const tick = 16 * time.Millisecond
 // coarseTick covers file systems that keep whole seconds, or FAT's two.
 const coarseTick = 2 * time.Second
 
-// Settle reports whether any later edit must change the stamp. An edit in the same clock tick as the last one would
-// not, so it waits out a short tick. Call it before reading the file.
+// fatTick is the finest step of the times that exFAT and FAT keep.
+const fatTick = 10 * time.Millisecond
+
+// Settle reports whether any later edit must change the stamp. Call it before reading the file.
+// An edit in the same clock tick as the last one would not, so it waits out a short tick.
 func (s Stamp) Settle() bool {
-	age := s.age()
-	if s.coarse() {
-		return age > coarseTick
+	// exFAT and FAT keep no change time. The system gives another of their times in its place, which a program can
+	// restore or which an edit leaves alone. All that gives such a disk away is how round its times are.
+	if s.Changed%int64(fatTick) == 0 {
+		return false
 	}
+	age := s.age()
 	if age < -tick {
 		return false // Another machine's clock has stamped it.
 	}
 	time.Sleep(tick - age)
 	return true
+}
+
+// ChangedSince reports whether the file may have changed at a moment or after it.
+func (s Stamp) ChangedSince(moment time.Time) bool {
+	return s.Ambiguous() || !time.Unix(0, s.Changed).Before(moment)
 }
 
 // Ambiguous reports whether the file system's clock is so coarse that an edit now might leave the stamp as it is.

@@ -41,6 +41,9 @@ func OfFile(file *os.File) (Stamp, error) {
 	if err != nil {
 		return Stamp{}, &fs.PathError{Op: "stat", Path: file.Name(), Err: err}
 	}
+	if times.changed == (windows.Filetime{}) {
+		times.changed = times.modified // This is what other systems say of a disk that keeps no change time.
+	}
 	return Stamp{
 		Size:     int64(identity.FileSizeHigh)<<32 | int64(identity.FileSizeLow),
 		Modified: times.modified.Nanoseconds(),

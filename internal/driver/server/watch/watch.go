@@ -6,6 +6,8 @@ package watch
 
 import (
 	"errors"
+	"fmt"
+	"hash/fnv"
 	"os"
 	"strings"
 	"sync"
@@ -130,11 +132,23 @@ func stampOf(name string) stamp.Stamp {
 		return found
 	}
 	if folder, isListing := strings.CutSuffix(name, "*"); isListing && err != nil {
-		if info, err := os.Stat(folder); err == nil {
-			found.Changed = info.ModTime().UnixNano()
-		}
+		return stampOfListing(folder)
 	}
 	return found
+}
+
+// stampOfListing follows the names in a folder. The folder's time would also change with each save by an editor that
+// writes a new file and renames it.
+func stampOfListing(folder string) stamp.Stamp {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return stamp.Stamp{}
+	}
+	hash := fnv.New64a()
+	for _, entry := range entries {
+		fmt.Fprint(hash, entry.Name(), "/", entry.Type())
+	}
+	return stamp.Stamp{Inode: hash.Sum64()}
 }
 
 // Doubt makes the next Scan unsure.

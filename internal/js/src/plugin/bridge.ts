@@ -1,62 +1,89 @@
 // Lets a module that exports the engine's `importers` and `cookers` speak the protocol of docs/plugins.md.
+// It serves one request at a time, and each answer says what the plugin has learned since the one before.
 import { writeSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { keysOf, type Producers, produce } from '../../../../vite/protocol/producers.js';
-import { decode, describeError, encode, type Frame } from '../../../../vite/protocol/wire.js';
+import { Memory, Notebook } from '../../../../vite/protocol/memory.js';
+import { takeNotesWith, withoutNotes } from '../../../../vite/protocol/notes.js';
+import { type Producers, produce } from '../../../../vite/protocol/producers.js';
+import { track } from '../../../../vite/protocol/track.js';
+import { decode, describeError, encode, type Frame, type Message } from '../../../../vite/protocol/wire.js';
 import { receive, send } from '../stdio';
-import { identify, loadedModules, project, takeReads, trackReads } from './tracking';
+import { trackMachine } from './machine';
+import { trackModules } from './modules';
 
-function call(frame: Frame): Frame {
-  send(encode(frame));
-  return decode(receive());
+const PRINTED_LIMIT = 2000;
+
+const project = process.cwd();
+const memory = new Memory(project);
+
+/** The request that is being served, with its notes and what it has printed. The first is always `describe`. */
+let request = decode(receive());
+let notebook = new Notebook();
+let printed = '';
+
+/** Sends a frame, and waits for the next. */
+function exchange(message: Message): Frame {
+  return withoutNotes(() => {
+    send(message);
+    return decode(receive());
+  });
 }
 
 /** What the plugin prints travels in the answer, so that it harms no frame and is shown with the right cook. */
-function capturePrinting(): () => string {
-  let printed = '';
-  const write = (text: string | Uint8Array, ...rest: unknown[]) => {
-    printed = (printed + Buffer.from(text).toString()).slice(-2000);
-    const done = rest.at(-1);
-    if (typeof done === 'function') process.nextTick(done);
-    return true;
-  };
-  process.stdout.write = process.stderr.write = write;
-  process.on('exit', () => writeSync(2, printed));
-  return () => {
-    const text = printed;
-    printed = '';
-    return text;
-  };
+function capture(text: string | Uint8Array, ...rest: unknown[]): boolean {
+  printed = (printed + Buffer.from(text).toString()).slice(-PRINTED_LIMIT);
+  const done = rest.at(-1);
+  if (typeof done === 'function') process.nextTick(done);
+  return true;
 }
 
-async function main(entry: string): Promise<void> {
-  const takePrinted = capturePrinting();
-  trackReads();
-  const exported = await import(pathToFileURL(entry).href);
-  const { importers = [], cookers = [] }: Partial<Producers> =
-    exported.importers || exported.cookers ? exported : (exported.default ?? {});
-  const code = new Map([...takeReads().map((file) => [file, ''] as const), ...loadedModules()]);
-  const lasting = new Set<string>(); // files that it may keep in memory from one cook to the next
+process.stdout.write = capture;
+process.stderr.write = capture;
+track();
+trackMachine();
+takeNotesWith(() => notebook.take);
+const collectImports = trackModules(String(request.hooks));
+syncBuiltinESMExports();
 
-  const handle = async (request: Frame): Promise<Frame> => {
-    if (request.op === 'describe') {
-      const identities = await Promise.all([...importers, ...cookers].map((producer) => producer.cacheIdentity?.()));
-      return {
-        ...keysOf({ importers, cookers }),
-        identity: process.version + identify(code) + JSON.stringify(identities),
-        files: [...code.keys()],
-      };
-    }
-    const result = await produce({ importers, cookers }, project, request, call);
-    for (const file of [...takeReads(), ...loadedModules().keys()]) if (!code.has(file)) lasting.add(file);
-    return { ...result, dependencies: [...((result.dependencies as string[]) ?? []), ...lasting] };
-  };
-  for (;;) {
-    const answer = handle(decode(receive())).then((result) =>
-      encode({ op: 'result', ...result, printed: takePrinted() }),
-    );
-    send(await answer.catch((error) => encode({ op: 'error', error: describeError(error), printed: takePrinted() })));
+function learned(): Frame {
+  collectImports();
+  return memory.report(request, notebook);
+}
+
+/** A dev server must watch what a plugin had read when it crashed, since an edit there may be the repair. */
+function sayLastWords(): void {
+  writeSync(2, printed);
+  const message = encode({ op: 'exiting', ...learned() });
+  withoutNotes(() => send(message));
+}
+
+async function load(entry: string): Promise<Producers> {
+  const exported = await import(pathToFileURL(entry).href);
+  const isNamed = exported.importers || exported.cookers;
+  const { importers = [], cookers = [] }: Partial<Producers> = isNamed ? exported : (exported.default ?? {});
+  return { importers, cookers };
+}
+
+async function answer(loading: Promise<Producers>): Promise<Message> {
+  const job = { request, notebook, project, call: (frame: Frame) => exchange(encode(frame)) };
+  // The plugin's code is among what it has learned. Paths are the one other thing that sets Windows apart.
+  const identity = request.op === 'describe' ? `node ${process.version} ${sep}` : undefined;
+  try {
+    const result = await produce(await loading, job);
+    return encode({ op: 'result', ...result, identity, ...learned(), printed });
+  } catch (error) {
+    return encode({ op: 'error', error: describeError(error), ...learned(), printed });
   }
 }
 
-await main(process.argv[1] ?? '');
+const loading = load(process.argv[1] ?? '');
+for (;;) {
+  process.on('exit', sayLastWords);
+  const message = await answer(loading);
+  process.off('exit', sayLastWords);
+  notebook = new Notebook();
+  printed = '';
+  request = exchange(message);
+}
