@@ -36,9 +36,8 @@ func (s shading) isPlain() bool {
 
 func (t *task) material(index int) error {
 	s := t.shadingOf(index)
-	if s.Unlit && !s.unlit {
-		t.log.Drop(s.Label(), "a lit material on a skinned mesh",
-			"no lighting, but studio-0.3 skins only lit materials, so it is lit")
+	if t.studio && s.skinned {
+		t.warnOfStudioSkinning(s)
 	}
 	values := t.factors(s)
 	for i := range s.Textures {
@@ -55,6 +54,26 @@ func (t *task) material(index int) error {
 	}
 	t.asset.Name = s.Name
 	return t.setPayload(s.Object, payload)
+}
+
+// warnOfStudioSkinning names what the one skinning shader of studio-0.3 does not draw.
+func (t *task) warnOfStudioSkinning(s shading) {
+	lacks := func(feature string) {
+		t.log.Drop(s.Label(), "a material that studio-0.3 can draw on a skinned mesh",
+			feature+", which studio-0.3 lacks on a skinned mesh")
+	}
+	if s.Unlit {
+		lacks("unlit shading")
+	}
+	if s.Alpha == model.Mask {
+		lacks("an alpha cut-off")
+	}
+	if model.Or(s.Emission, [3]float32{}) != [3]float32{} {
+		lacks("emission")
+	}
+	if s.Texture(model.Occlusion) != nil {
+		lacks("an occlusion map")
+	}
 }
 
 // factors returns the values that are not textures.

@@ -66,6 +66,20 @@ func TestSkinsAndTheirNames(t *testing.T) {
 	}
 }
 
+func TestStudioSkinsWithOneShader(t *testing.T) {
+	m := NewModel()
+	m.Require("KHR_materials_unlit")
+	skin := chain(m, 2)
+	hair := m.Add("materials", unlit(Object{"name": "Hair", "alphaMode": "MASK"}))
+	eyes := m.Add("materials", Object{"name": "Eyes", "emissiveFactor": []int{1, 0, 0}})
+	m.Show(with(skinnedQuad(m), "material", hair), with(skinnedQuad(m), "material", eyes))["skin"] = skin
+	results := both(t, m)
+	results[0].warns()
+	results[0].near("current", results[0].module("material:Hair"), "forgeax_material::unlit")
+	results[1].warns(`"Hair" has unlit shading`, `"Hair" has an alpha cut-off`, `"Eyes" has emission`)
+	results[1].near("studio-0.3", results[1].module("material:Hair"), "forgeax::pbr-skin")
+}
+
 func (c *cooked) module(material string) any {
 	return At(c.payload(material), "passes", 0, "program", "module")
 }
