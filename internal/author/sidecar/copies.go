@@ -1,7 +1,6 @@
 package sidecar
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -25,18 +24,16 @@ type copying struct {
 }
 
 // findCopies decides, for each GUID that several sidecars hold, which of them keeps it.
-// A sidecar that has lost its source has no claim.
 func (r *run) findCopies() {
 	r.copies = copies{of: map[*file]*copying{}, doubts: map[*file]*pack.Diagnostic{}}
 	holders := map[pack.GUID][]*file{}
-	present := slices.DeleteFunc(slices.Clone(r.files), func(f *file) bool { return f.lost != nil })
-	for _, f := range present {
+	for _, f := range r.files {
 		for _, s := range f.subAssets {
 			holders[s.guid()] = append(holders[s.guid()], f)
 		}
 	}
 	// Every sidecar is judged as it was read, so the copies take up their own sources only afterwards.
-	for _, f := range present {
+	for _, f := range r.files {
 		for _, s := range f.subAssets {
 			if rivals := holders[s.guid()]; len(rivals) > 1 {
 				r.judge(f, s, rivals)
@@ -52,6 +49,13 @@ func (r *run) findCopies() {
 }
 
 func (r *run) judge(f *file, shared subAsset, holders []*file) {
+	// Beside a sidecar that has lost its source, a copy looks just like a move that left the old sidecar behind.
+	if at := slices.IndexFunc(holders, func(holder *file) bool { return holder.lost != nil }); at >= 0 {
+		doubt := unclearOriginal(f, shared, holders)
+		doubt.Hint = "if " + holders[at].path + " was only left behind, delete it; otherwise " + doubt.Hint
+		r.copies.doubts[f] = doubt
+		return
+	}
 	claimants := r.likeliestOriginals(shared.guid(), holders)
 	switch {
 	case len(claimants) > 1:
@@ -96,7 +100,7 @@ func unclearOriginal(f *file, shared subAsset, holders []*file) *pack.Diagnostic
 		}
 	}
 	where := strings.Join(others, " and ")
-	hint := `in the copy's ` + path.Base(f.path) + `, write "subAssets": [], and import again; it keeps its settings`
+	hint := `write "subAssets": [] in the copy, which keeps its settings, and import again`
 	return pack.Fault(pack.CodeSidecarUnclear, "GUID "+shared.GUID, "one sidecar that has it", "also "+where, hint).
 		Saying("this sidecar has the GUIDs of %s, and nothing tells which is the copy", where).
 		At(f.path, pack.Position{})

@@ -78,3 +78,18 @@ func TestTwoSidecarsOfWhichEitherMayBeTheCopy(t *testing.T) {
 		t.Error("the copy took the GUID")
 	}
 }
+
+func TestACopyWhoseOriginalHasLostItsSource(t *testing.T) {
+	t.Parallel()
+	p := imported(t, Files{"a.png": PNG(2, 1)})
+	guid := p.texture("a.png")
+	p.copyWithSidecar("a.png", "b.png")
+	p.move("a.png", "c.png")
+	p.cannotTell("a.png.meta.json", "b.png.meta.json")
+
+	p.edit("b.png", func(members Object) { members["subAssets"] = []Object{} })
+	p.imports()
+	if p.texture("c.png") != guid || p.texture("b.png") == guid {
+		t.Error("the copy took the GUID")
+	}
+}

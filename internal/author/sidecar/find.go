@@ -14,15 +14,20 @@ import (
 // scan lists the art and the sidecars that were asked for, and reads every sidecar that may have to do with them.
 func (r *run) scan() {
 	found, diagnostics := r.project.Find(r.Project.Target, func(name string) bool {
-		return isSidecar(name) || r.importers.IsArt(name)
+		return pack.SuffixOf(name) != "" || r.importers.IsArt(name)
 	})
 	r.report(diagnostics...)
-	for _, name := range slices.Concat(found, r.project.FileRoots()) {
+	for _, name := range found {
+		if isSidecar(name) || r.importers.IsArt(name) { // a Pack or a script only shows that its folder is not empty
+			r.wanted[name] = true
+		}
+	}
+	for _, name := range r.project.FileRoots() {
 		r.wanted[name] = true
 	}
 	for _, folder := range r.project.FolderRoots() {
 		if !slices.ContainsFunc(found, func(name string) bool { return source.Within(folder, name) }) {
-			r.report(art.EmptyRoot(folder, "art or sidecar"))
+			r.report(art.EmptyRoot(folder, "art or declaration"))
 		}
 	}
 	for _, name := range r.nearbySidecars() {

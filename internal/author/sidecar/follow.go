@@ -62,7 +62,7 @@ func (r *run) follow() (lost []*file) {
 	f.pair(f.byObjects)
 	f.dropHalfMoves()
 
-	for _, sidecar := range f.adrift {
+	for _, sidecar := range r.files {
 		if it := f.moves[sidecar]; it != nil {
 			it.takeOver(sidecar)
 		} else if sidecar.lost != nil {
@@ -74,7 +74,7 @@ func (r *run) follow() (lost []*file) {
 
 func (f *follower) gather() {
 	for _, sidecar := range f.files {
-		if sidecar.lost != nil {
+		if sidecar.lost != nil && f.copies.doubts[sidecar] == nil {
 			f.adrift = append(f.adrift, sidecar)
 		}
 	}

@@ -119,6 +119,9 @@ func TestArtThatCannotBeTakenIsNamed(t *testing.T) {
 func TestAFolderWithNoArtIsAWarning(t *testing.T) {
 	_, diagnostics := newProject(t, Files{"notes.md": ""}).imports()
 	expectMentions(t, diagnostics.Text(), "warning", string(pack.CodeRootEmpty))
+	if _, diagnostics := newProject(t, Files{"a.pack.json": Pack()}).imports(); len(diagnostics) > 0 {
+		t.Errorf("a folder of Packs is not empty:\n%s", diagnostics.Text())
+	}
 }
 
 func TestCompressSetsOnlyAModeThatIsMissing(t *testing.T) {

@@ -21,6 +21,8 @@ func (r *run) holdBack(lost []*file) {
 			}
 		}
 		switch {
+		case r.copies.doubts[sidecar] != nil && (len(suspects) > 0 || r.isWanted(sidecar)):
+			r.report(r.copies.doubts[sidecar])
 		case len(suspects) > 0:
 			r.report(unclearSource(sidecar, suspects))
 		case r.isWanted(sidecar):

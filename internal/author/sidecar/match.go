@@ -142,6 +142,7 @@ func (m *matcher) match(byPosition bool) (unclear []*holder) {
 	m.matchEdited()
 	m.pass(all(samePosition, hasNoKey))
 	m.matchUnsigned()
+	m.pass(m.isOnlyOneAndWasUnnamed)
 	if byPosition {
 		m.pass(sameKey)
 		m.pass(all(samePosition, sameName))
@@ -221,14 +222,23 @@ func (m *matcher) matchEdited() {
 	}
 }
 
+// isOnlyOneAndWasUnnamed holds where a kind has had one object all along, and nothing was known of that. Some of the
+// engine's tools give it the key "mesh", say, whatever its name.
+func (m *matcher) isOnlyOneAndWasUnnamed(h *holder, o *object) bool {
+	return h.SourceKey == h.Kind && len(h.past) == 0 && isOnlyPair(h, o, m.holders, m.objects)
+}
+
+// isOnlyPair reports whether a holder and an object are the only ones of their kind among some.
+func isOnlyPair(h *holder, o *object, holders []*holder, objects []*object) bool {
+	anything := func(*holder, *object) bool { return true }
+	return len(h.among(objects, anything)) == 1 && len(o.among(holders, anything)) == 1
+}
+
 // matchUnsigned settles the objects whose content can never tell, such as a file's only scene. Their keys count as
 // they are, and their position does where exactly one of a kind has a new name.
 func (m *matcher) matchUnsigned() {
 	unsigned := func(_ *holder, o *object) bool { return o.signature == "" }
 	m.pass(all(unsigned, sameKey))
 	holders, objects := m.left()
-	anything := func(*holder, *object) bool { return true }
-	m.pass(all(unsigned, samePosition, func(h *holder, o *object) bool {
-		return len(h.among(objects, anything)) == 1 && len(o.among(holders, anything)) == 1
-	}))
+	m.pass(all(unsigned, samePosition, func(h *holder, o *object) bool { return isOnlyPair(h, o, holders, objects) }))
 }

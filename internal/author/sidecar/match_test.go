@@ -90,6 +90,7 @@ func TestASidecarWithNoSignatures(t *testing.T) {
 		"reordered":                {before: "A=a B=b", after: "B=b A=a", from: []int{1, 0}},
 		"one added":                {before: "A=a", after: "N=n A=a", from: []int{-1, 0}},
 		"one removed":              {before: "A=a B=b", after: "B=b", from: []int{1}},
+		"the only one had no name": {before: "=a", after: "Box=a", from: []int{0}},
 		"renamed, or replaced":     {before: "A=a B=b", after: "A=a Z=b"},
 		"one of two unnamed stays": {before: "=a =b", after: "=b"},
 	} {

@@ -95,10 +95,17 @@ func (f File) cutAt(offset int64) error {
 // Replace gives a file new content in one step, by way of a temporary name. With durable, a loss of power leaves the
 // old or the new content, never a part.
 func Replace(name, temporary string, data []byte, durable bool) error {
-	err := WriteFrom(temporary, 0, data)
-	if err == nil && durable {
-		err = Sync(temporary)
-	}
+	return replace(name, temporary, func() error {
+		if err := WriteFrom(temporary, 0, data); err != nil || !durable {
+			return err
+		}
+		return Sync(temporary)
+	})
+}
+
+// replace renames a temporary file, which write makes, over another. After a failure it leaves no temporary file.
+func replace(name, temporary string, write func() error) error {
+	err := write()
 	if err == nil {
 		err = Rename(temporary, name)
 	}

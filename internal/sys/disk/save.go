@@ -30,14 +30,7 @@ func Save(name string, write func(io.Writer) error) error {
 		return err
 	}
 	temporary := filepath.Join(folder, ".packcook-"+rand.Text())
-	err := writeLike(target, temporary, write)
-	if err == nil {
-		err = Rename(temporary, target)
-	}
-	if err != nil {
-		_ = Remove(temporary)
-	}
-	return err
+	return replace(target, temporary, func() error { return writeLike(target, temporary, write) })
 }
 
 // SaveBytes is Save for content that is in memory.
