@@ -160,6 +160,7 @@ linters:
           allow:
             - github.com/packcook/packcook/cook/producer
             - github.com/packcook/packcook/internal/engine/source
+            - github.com/packcook/packcook/internal/asset/setting
             - github.com/packcook/packcook/pack
             - github.com/packcook/packcook/internal/format
             - github.com/packcook/packcook/internal/codec

@@ -47,6 +47,10 @@ type Source struct {
 	// The URL of each file is Base, pack.AssetsDir and the file's name. With no Base it is relative to the index.
 	Base string
 
+	// Profile is that of the build, if it has one. OwnSettings is the JSON of a sidecar's importSettings.
+	Profile     string
+	OwnSettings string
+
 	// Fingerprint and Inputs are set only if the declaration is cooked.
 	Fingerprint pack.Digest
 	Inputs      Inputs
@@ -62,6 +66,8 @@ type Inputs struct {
 	Source *pack.Digest
 	// Settings is the digest of the declaration file, if that is not the source.
 	Settings *pack.Digest
+	// Rules covers the import settings that rules and the profile have added, if they have added any.
+	Rules *pack.Digest
 	// Dependency covers whatever else the cook read, if it read anything.
 	Dependency *pack.Digest
 	// Assets are those whose content the cook read.

@@ -86,6 +86,9 @@ func (e *Entry) writeCooked(w *jsonout.Writer, url string) {
 	if e.Receipt != "" {
 		w.Member("cookReceiptUrl").String(source.URL(e.Receipt))
 	}
+	if source.Imported() {
+		w.OptionalString("profile", source.Profile)
+	}
 	w.Member("inputFingerprint").Digest(&source.Fingerprint)
 	source.writeInputDigests(w.Member("inputDigests"))
 	if source.Target == pack.Current {
@@ -134,6 +137,7 @@ func (s *Source) writeInputDigests(w *jsonout.Writer) {
 	w.Member("producer").String(s.Inputs.ProducerVersion + " " + string(s.Target))
 	member("source", s.Inputs.Source)
 	member("settings", s.Inputs.Settings)
+	member("rules", s.Inputs.Rules)
 	member("dependency", s.Inputs.Dependency)
 	w.EndObject()
 }

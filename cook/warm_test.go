@@ -98,7 +98,7 @@ func TestWarmEqualsCold(t *testing.T) {
 
 // A new option must be put in one of these lists, and in randomEdit if it changes the output.
 func TestEveryOptionIsClassified(t *testing.T) {
-	known := strings.Fields(`Project Roots Aliases Target Producers Cookers` + // decide what is cooked
+	known := strings.Fields(`Project Roots Aliases Target Rules Profiles Profile Producers Cookers` + // decide what is cooked
 		` Base ExternalGUIDs` + // decide only what finalize does
 		` Out BuildCacheRoot BuildCacheSize RemoteCache RemoteUpload RemoteTimeout Jobs MemoryBudget Progress` + // change no byte
 		` UseNode Node Plugins Inline Host` + // are in a producer's identity

@@ -47,7 +47,7 @@ type Runtime struct {
 	Plugins []string
 }
 
-// Load reads the settings of the project in dir. Out and BuildCacheRoot come back absolute.
+// Load reads the settings of the project in dir. Output folders and BuildCacheRoot come back absolute.
 func Load(dir string) (Config, pack.Diagnostics) {
 	files := map[string]func() ([]byte, error){}
 	for _, name := range []string{File, PackageFile} {
@@ -62,6 +62,10 @@ func Load(dir string) (Config, pack.Diagnostics) {
 	}
 	config.Project = dir
 	config.Out = absolute(dir, config.Out)
+	for name, profile := range config.Profiles {
+		profile.Out = absolute(dir, profile.Out)
+		config.Profiles[name] = profile
+	}
 	config.BuildCacheRoot = absolute(dir, config.BuildCacheRoot)
 	return config, diagnostics
 }

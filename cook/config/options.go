@@ -25,7 +25,7 @@ type Options struct {
 	Roots []string
 	// Aliases maps the name in a source of the form "@name/file" to a folder, as for Roots.
 	Aliases map[string]string
-	// Out is the output directory. The default is "dist" in Project.
+	// Out is the output directory. The default is that of the profile, or else "dist" in Project.
 	Out string
 	// Target defaults to pack.Current.
 	Target pack.Target
@@ -33,6 +33,11 @@ type Options struct {
 	Base string
 	// ExternalGUIDs are assets that the game supplies at run time.
 	ExternalGUIDs []pack.GUID
+	// Rules give import settings to sources by their paths. Profile names one of Profiles, or the built-in "web" or
+	// "mobile", whose rules follow those.
+	Rules    []Rule
+	Profiles map[string]Profile
+	Profile  string
 	// Producers is usually standard.Producers(), with the host's own appended. Of two with one name, the later holds.
 	Producers []producer.Producer
 	// Cookers compile the rows whose execution is "cooked".
@@ -72,6 +77,6 @@ func (o Options) WithDefaults() (Options, error) {
 	if o.Project, err = filepath.Abs(o.Project); err != nil {
 		return o, err
 	}
-	o.Out, err = filepath.Abs(cmp.Or(o.Out, filepath.Join(o.Project, "dist")))
+	o.Out, err = filepath.Abs(cmp.Or(o.Out, o.Profiles[o.Profile].Out, filepath.Join(o.Project, "dist")))
 	return o, err
 }

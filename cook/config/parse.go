@@ -56,6 +56,7 @@ func (config *Config) parsePackage(c *pack.Checker, root jsondoc.Value) {
 func (config *Config) parseOwn(c *pack.Checker, root jsondoc.Value) {
 	c.Closed(root,
 		"roots", "out", "target", "base", "externalGuids", "jobs", "memoryBudget",
+		"rules", "profiles", "profile",
 		"buildCacheRoot", "buildCacheSize", "noCache",
 		"js", "scriptTimeout", "scriptMemory", "plugins",
 		"remoteCache", "remoteUpload", "remoteTimeout")
@@ -80,6 +81,13 @@ func (config *Config) set(c *pack.Checker, name string, value jsondoc.Value) {
 		config.Jobs, _ = c.Integer(value, 1, pack.Unbounded)
 	case "memoryBudget":
 		config.MemoryBudget = readSize(c, value)
+
+	case "rules":
+		config.Rules = readRules(c, value)
+	case "profiles":
+		config.Profiles = readProfiles(c, value)
+	case "profile":
+		config.Profile = c.Text(value)
 
 	case "buildCacheRoot":
 		config.BuildCacheRoot = c.Text(value)

@@ -4,6 +4,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -20,8 +21,10 @@ type Evidence struct {
 
 	Bytes   int64    `json:"bytes"`
 	Texture *Texture `json:"texture,omitzero"`
-	Uses    []Link   `json:"uses"`
-	UsedBy  []Link   `json:"usedBy"`
+	// Settings are the import settings that its source has now, by name.
+	Settings map[string]SettingEvidence `json:"settings,omitzero"`
+	Uses     []Link                     `json:"uses"`
+	UsedBy   []Link                     `json:"usedBy"`
 	// Recovery is the next step, unless all is well.
 	Recovery string `json:"recovery,omitzero"`
 }
@@ -50,6 +53,12 @@ type BodyEvidence struct {
 type ArtifactEvidence struct {
 	Descriptor   jsontext.Value `json:"descriptor"`
 	Verification string         `json:"verification"`
+}
+
+// SettingEvidence is the value of an import setting, and the place where it was written.
+type SettingEvidence struct {
+	Value jsontext.Value `json:"value"`
+	From  string         `json:"from"`
 }
 
 // RuntimeEvidence is always unknown here, since only a running game has any.
@@ -81,6 +90,7 @@ func (r *Release) evidence(sources *Sources, guid pack.GUID) (Evidence, pack.Dia
 	declared := sources.declared(guid)
 	if declared != nil {
 		e.addSource(declared)
+		e.addSettings(declared.Source, sources.rules)
 	}
 	a := r.byGUID[guid]
 	if a == nil {
@@ -112,6 +122,17 @@ func (e *Evidence) addSource(declared *catalog.Entry) {
 	if !declared.Cooked {
 		e.Cook.Status = "notRequired"
 	}
+}
+
+func (e *Evidence) addSettings(source *catalog.Source, rules *policy.Policy) {
+	if !source.Imported() {
+		return
+	}
+	e.Settings = map[string]SettingEvidence{}
+	for _, setting := range policy.Effective(rules.Offer(source.SourcePath), source.OwnSettings) {
+		e.Settings[setting.Name] = SettingEvidence{Value: jsontext.Value(setting.Value), From: setting.From}
+	}
+	delete(e.Settings, "signatures") // It is a record that import keeps, and no setting.
 }
 
 // addFiles adds what the release holds of an asset that has been verified.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -27,6 +29,7 @@ type Driver func(context.Context, config.Options) (catalog.Result, error)
 type Sources struct {
 	catalog.Result
 	byGUID map[pack.GUID]*catalog.Entry
+	rules  *policy.Policy
 }
 
 // Survey finds out what a project would build. It writes no output.
@@ -37,16 +40,23 @@ func (r *Release) Survey(ctx context.Context, project Project) (*Sources, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &Sources{Result: result, byGUID: make(map[pack.GUID]*catalog.Entry, len(result.Entries))}
+	rules, err := policy.New(options)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sources{Result: result, rules: rules, byGUID: make(map[pack.GUID]*catalog.Entry, len(result.Entries))}
 	for i := range s.Entries {
 		s.byGUID[s.Entries[i].GUID] = &s.Entries[i]
 	}
 	return s, nil
 }
 
-// comparable gives options the release's own target and base URL, unless they name others.
+// comparable gives options the release's own target, profile and base URL, unless they name others.
 func (r *Release) comparable(options config.Options) config.Options {
 	options.Target = cmp.Or(options.Target, r.Target)
+	if i := slices.IndexFunc(r.Assets, func(a *Asset) bool { return a.profile() != "" }); i >= 0 {
+		options.Profile = cmp.Or(options.Profile, r.Assets[i].profile())
+	}
 	if options.Base == "" && len(r.Assets) > 0 {
 		url := r.Assets[0].packageURL()
 		baseLength := max(0, strings.LastIndex(url, pack.AssetsDir+"/"))
@@ -56,6 +66,8 @@ func (r *Release) comparable(options config.Options) config.Options {
 }
 
 func (a *Asset) packageURL() string { return a.row.Get("packageUrl").Text() }
+
+func (a *Asset) profile() string { return a.row.Get("profile").Text() }
 
 // declared returns the row that a build would give a GUID now, or nil. s may be nil.
 func (s *Sources) declared(guid pack.GUID) *catalog.Entry {

@@ -102,6 +102,10 @@ func evidenceText(e release.Evidence) string {
 			add("auto", t.Auto.String())
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(e.Settings)) {
+		setting := e.Settings[name]
+		add("setting", fmt.Sprintf("%s: %s, from %s", name, setting.Value, setting.From))
+	}
 	for _, key := range slices.Sorted(maps.Keys(e.Artifacts)) {
 		add("artifact", key+" "+e.Artifacts[key].Verification)
 	}

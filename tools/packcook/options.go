@@ -50,6 +50,13 @@ var outOption = option[string]{
 	set:   func(c *config.Config, dir string) { c.Out = dir },
 }
 
+var profileOption = option[string]{
+	name:  "profile",
+	usage: "add the import settings of the profile `NAME`: web, mobile or one of packcook.json",
+	parse: func(name string) (string, error) { return name, nil },
+	set:   func(c *config.Config, name string) { c.Profile = name },
+}
+
 var cacheRootOption = option[string]{
 	name:  "build-cache-root",
 	usage: "the build cache's `DIR` (default: packcook in the user's cache folder)",
@@ -73,6 +80,7 @@ var cookOptions = []interface {
 		parse: func(base string) (string, error) { return base, config.CheckBase(base) },
 		set:   func(c *config.Config, base string) { c.Base = base },
 	},
+	profileOption,
 	option[int]{
 		name:  "jobs",
 		usage: "cook `N` declarations at once (default: one for each core)",
@@ -186,9 +194,12 @@ func (f *buildFlags) options(roots []string) (config.Config, pack.Diagnostics) {
 // settings joins the flags, the project's settings and the command's own defaults.
 func (f *buildFlags) settings(roots []string) (config.Config, pack.Diagnostics) {
 	settings, diagnostics := config.Load(f.project)
+	ownOut := settings.Out
+	settings.Out = ""
 	for _, override := range f.overrides {
 		override(&settings)
 	}
+	settings.Out = cmp.Or(settings.Out, settings.Profiles[settings.Profile].Out, ownOut)
 	if given := slices.Concat(roots, f.roots); len(given) > 0 {
 		settings.Roots = given
 	}

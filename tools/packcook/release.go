@@ -58,6 +58,8 @@ func releaseCommand(c command, takes needs, define func(*pflag.FlagSet) answer) 
 		f.buildFlags = defineProjectFlag(flags)
 		if takes.sources {
 			defineCookFlags(f.buildFlags, flags)
+		} else {
+			profileOption.define(f.buildFlags, flags) // A profile may have an output of its own.
 		}
 		return func(ctx context.Context, out *printer, args []string) int {
 			if c.arguments == "" && len(args) > 0 {

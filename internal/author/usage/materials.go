@@ -37,7 +37,10 @@ func FindBindings(ctx context.Context, options config.Options) (map[pack.GUID][]
 	}
 	defer resources.Cache.Close()
 
-	materials := pass.New(dryRun{}, project, options, resources)
+	materials, err := pass.New(dryRun{}, project, options, resources)
+	if err != nil {
+		return nil, err
+	}
 	paths, _ := project.Scan(options.Target)
 	if err := materials.Declare(ctx, paths); err != nil {
 		return nil, err

@@ -121,7 +121,10 @@ func (b *build) stateKey() ddc.Key {
 
 // declare scans the roots while it reads the earlier state, and then takes the inventory.
 func (b *build) declare(ctx context.Context, driver pass.Driver[stamps]) error {
-	b.pass = pass.New(driver, b.project, b.options, b.resources)
+	var err error
+	if b.pass, err = pass.New(driver, b.project, b.options, b.resources); err != nil {
+		return err
+	}
 	recalled := make(chan struct{})
 	go func() {
 		defer close(recalled)

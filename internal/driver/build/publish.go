@@ -63,7 +63,7 @@ func (b *build) placeLinked(ctx context.Context, dir *outdir.Dir, files []pack.F
 // indexKey identifies the content of the index without writing it. It is zero if some cook has no key.
 func (b *build) indexKey() ddc.Key {
 	steps := b.pass.Steps
-	ingredients := append(make([]string, 0, 1+3*len(steps)), b.options.Base)
+	ingredients := append(make([]string, 0, 2+3*len(steps)), b.options.Base, b.options.Profile)
 	for _, s := range steps {
 		if s.Record.Manifest == nil && len(s.Assets) > 0 {
 			return ddc.Key{}

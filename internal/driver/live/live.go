@@ -142,7 +142,10 @@ func (l *Live) evaluate(
 	}
 	project.Observe(l.Observe)
 	paths, scanned := project.Scan(options.Target)
-	run := pass.New[placement](driver{scope: l.scope, cooks: &l.cooks, records: l.records}, project, options, l.resources)
+	run, err := pass.New(driver{scope: l.scope, cooks: &l.cooks, records: l.records}, project, options, l.resources)
+	if err != nil {
+		return nil, err
+	}
 	if err := run.Declare(ctx, paths); err != nil {
 		return nil, err
 	}

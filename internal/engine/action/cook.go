@@ -9,6 +9,7 @@ import (
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -106,6 +107,7 @@ func (r *Reader) fillProduct(
 	manifest.Inputs.Reads = r.Recorded()
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
 	manifest.Diagnostics = checker.Diagnostics
+	policy.Blame(manifest.Diagnostics, manifest.Inputs.Settings)
 	product.Uncached, product.Private = r.uncached, r.private
 	if !manifest.Diagnostics.Blocked() {
 		product.Files = manifest.Write(assets, cooked.WriteOptions{Seals: &env.seals, Jobs: settings.Jobs, Fold: fold})

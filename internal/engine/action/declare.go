@@ -88,6 +88,7 @@ func (p *Pipeline) Declare(stored string, earlier *cooked.Manifest) *Subject {
 	}
 	if s.Imported() {
 		p.findSource(s)
+		p.applyRules(s)
 	}
 	return s
 }
@@ -95,6 +96,7 @@ func (p *Pipeline) Declare(stored string, earlier *cooked.Manifest) *Subject {
 // recall takes from an earlier cook what parsing the same file would give.
 func (s *Subject) recall(earlier *cooked.Manifest) {
 	s.Manifest.Declaration = earlier.Declaration
+	s.OwnSettings = earlier.OwnSettings
 	s.Inputs.Declaration = earlier.Inputs.Declaration
 	// What a script made last time says nothing about this time, since its helpers may have changed.
 	if s.Scripted() {
@@ -115,6 +117,9 @@ func (p *Pipeline) parse(s *Subject) {
 	s.document.Store(document)
 	s.textBytes = len(file.Data)
 	s.Manifest.Declaration = document.Declaration
+	if own := document.Root.Get("importSettings"); own.Exists() {
+		s.OwnSettings = own.JSON()
+	}
 	s.Inputs.Declaration = file.Digest
 	s.Diagnostics = document.Diagnostics
 }

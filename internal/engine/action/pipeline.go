@@ -5,6 +5,7 @@ import (
 	"runtime"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 )
@@ -17,6 +18,8 @@ type Settings struct {
 	// Of two producers with one name, or two cookers of one kind, the later holds.
 	Producers []producer.Producer
 	Cookers   []producer.Cooker
+	// Offer returns the import settings that rules give the source at a path. It may be nil.
+	Offer func(sourcePath string) []policy.Setting
 	// Jobs is how many declarations may cook at once. The default is one for each core.
 	Jobs int
 	// Memory and Memo may outlast the pass, and be shared with others.

@@ -130,6 +130,8 @@ func (r *Reader) ChangeSince(ctx context.Context, earlier, now *cooked.Inputs) s
 		return fmt.Sprintf("the target changed from %s to %s", earlier.Target, now.Target)
 	case earlier.Declaration != now.Declaration:
 		return "the declaration changed"
+	case earlier.Settings != now.Settings:
+		return "a rule or the profile changed its settings"
 	case earlier.ProducerVersion != now.ProducerVersion:
 		return fmt.Sprintf("its producer changed from version %s to %s", earlier.ProducerVersion, now.ProducerVersion)
 	case earlier.ProducerIdentity != now.ProducerIdentity:

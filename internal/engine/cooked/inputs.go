@@ -17,8 +17,10 @@ type Inputs struct {
 	// ProducerIdentity tells apart two plugins or executors of one version. It is never shipped.
 	ProducerIdentity string
 	Declaration      pack.Digest
-	Closure          []Read // the files that the declaration names
-	Reads            []Read // whatever the producer asked for besides, sorted
+	// Settings is a JSON object of the import settings that rules add to those of a sidecar, or "" for none.
+	Settings string
+	Closure  []Read // the files that the declaration names
+	Reads    []Read // whatever the producer asked for besides, sorted
 	// Summary stands in the fingerprint for the private reads, from which it follows.
 	Summary pack.Digest
 }
@@ -122,6 +124,7 @@ func describeInputs(c *wire.Codec, in *Inputs) {
 	wire.String(c, &in.Target)
 	describeStrings(c, &in.ProducerVersion, &in.ProducerIdentity)
 	wire.Fixed(c, in.Declaration[:])
+	wire.String(c, &in.Settings)
 	describeReads(c, &in.Closure)
 	describeReads(c, &in.Reads)
 	wire.Fixed(c, in.Summary[:])

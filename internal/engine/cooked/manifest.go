@@ -9,6 +9,8 @@ import (
 // A Manifest is all that the link step needs to know about one cook. It holds no location, and no artifact.
 type Manifest struct {
 	pack.Declaration
+	// OwnSettings is the JSON of a sidecar's importSettings. It tells what rules can add without reading the sidecar.
+	OwnSettings string
 	Inputs      Inputs
 	Fingerprint pack.Digest
 	// Outputs match Assets by position. A failed cook has no Bodies, but may have Outputs, so that their refs are
@@ -59,6 +61,7 @@ func (m *Manifest) UnmarshalBinary(data []byte) error {
 
 func describeManifest(c *wire.Codec, m *Manifest) {
 	describeDeclaration(c, &m.Declaration)
+	wire.String(c, &m.OwnSettings)
 	describeInputs(c, &m.Inputs)
 	wire.Fixed(c, m.Fingerprint[:])
 	wire.Slice(c, &m.Outputs, describeOutput)

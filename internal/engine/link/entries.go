@@ -73,6 +73,8 @@ func (d *Declaration) source(options Options) catalog.Source {
 		SourcePath:  d.SourcePath,
 		Target:      options.Target,
 		Base:        options.Base,
+		Profile:     options.Profile,
+		OwnSettings: d.OwnSettings,
 		Fingerprint: d.Fingerprint,
 		Inputs:      splitInputs(&d.Inputs),
 	}
@@ -84,6 +86,9 @@ func splitInputs(in *cooked.Inputs) catalog.Inputs {
 	if len(in.Closure) > 0 {
 		split.Source = &in.Closure[0].Digest
 		split.Settings = &in.Declaration
+	}
+	if in.Settings != "" {
+		split.Rules = new(pack.DigestOf([]byte(in.Settings)))
 	}
 	if len(in.Reads) > 0 {
 		readsAlone := cooked.Inputs{Reads: in.Reads, Summary: in.Summary}

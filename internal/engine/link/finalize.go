@@ -27,6 +27,8 @@ type Options struct {
 	Target pack.Target
 	// Base starts every URL. With none, URLs are relative to the index.
 	Base string
+	// Profile is only named in the rows, so that a release says how to build it again.
+	Profile string
 	// ExternalGUIDs are the assets that the game supplies at run time.
 	ExternalGUIDs []pack.GUID
 	// KeepApart folds nothing. It is for a catalog whose assets are cooked one by one, and whose survivors would keep

@@ -7,6 +7,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/engine/cache"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/internal/engine/source"
 )
 
@@ -34,12 +35,20 @@ func OpenResources(ctx context.Context, options config.Options, needsKeys bool) 
 }
 
 // New returns a pass over a project. The options must have their defaults.
-func New[P any](driver Driver[P], project *source.Project, options config.Options, resources Resources) *Pass[P] {
+// The error is a *pack.Diagnostic about their rules or their profile.
+func New[P any](
+	driver Driver[P], project *source.Project, options config.Options, resources Resources,
+) (*Pass[P], error) {
+	rules, err := policy.New(options)
+	if err != nil {
+		return nil, err
+	}
 	pipeline := action.NewPipeline(project.Tree, action.Settings{
 		Target:    options.Target,
 		Base:      options.Base,
 		Producers: options.Producers,
 		Cookers:   options.Cookers,
+		Offer:     rules.Offer,
 		Jobs:      options.Jobs,
 		Memory:    resources.Memory,
 		Memo:      resources.Memo,
@@ -49,11 +58,17 @@ func New[P any](driver Driver[P], project *source.Project, options config.Option
 		Resources:  resources,
 		driver:     driver,
 		pipeline:   pipeline,
+		rules:      rules,
 		progress:   options.Progress,
-	}
+	}, nil
 }
 
 // LinkOptions returns the options that the link step depends on.
 func LinkOptions(options config.Options) link.Options {
-	return link.Options{Target: options.Target, Base: options.Base, ExternalGUIDs: options.ExternalGUIDs}
+	return link.Options{
+		Target:        options.Target,
+		Base:          options.Base,
+		Profile:       options.Profile,
+		ExternalGUIDs: options.ExternalGUIDs,
+	}
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/graph"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -85,6 +86,7 @@ type Pass[P any] struct {
 
 	driver   Driver[P]
 	pipeline *action.Pipeline
+	rules    *policy.Policy
 	// progress, if set, is called once for each step, from many goroutines.
 	progress func(done, total int, path string)
 	done     atomic.Int64
@@ -205,5 +207,14 @@ func (p *Pass[P]) Summarise() (summary Summary, diagnostics pack.Diagnostics) {
 			})
 		}
 	}
-	return summary, slices.Concat(diagnostics, graph.ExplainStalls(failures), p.Cache.Diagnostics())
+	idleRules := p.rules.Idle(p.importedSources)
+	return summary, slices.Concat(diagnostics, graph.ExplainStalls(failures), idleRules, p.Cache.Diagnostics())
+}
+
+func (p *Pass[P]) importedSources(yield func(string) bool) {
+	for _, step := range p.Steps {
+		if step.Imported() && !yield(step.SourcePath) {
+			return
+		}
+	}
 }
