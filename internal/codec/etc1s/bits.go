@@ -9,7 +9,8 @@ type bitWriter struct {
 
 func (w *bitWriter) write(value, width int) {
 	w.pending |= uint64(value) << w.count
-	for w.count += width; w.count >= 8; w.count -= 8 {
+	w.count += width
+	for ; w.count >= 8; w.count -= 8 {
 		w.bytes = append(w.bytes, byte(w.pending))
 		w.pending >>= 8
 	}
@@ -39,8 +40,8 @@ func (w *bitWriter) finish() []byte {
 	return w.bytes
 }
 
-// bitReader undoes bitWriter. Damage is remembered and reads as zeros, so
-// that callers need only check for it now and then.
+// bitReader undoes bitWriter. Damage is remembered and reads as zeros, so that callers need only check for it now and
+// then.
 type bitReader struct {
 	bytes   []byte
 	pending uint32
@@ -48,6 +49,7 @@ type bitReader struct {
 	damaged bool
 }
 
+// fail notes damage, and returns a value that is safe to go on with.
 func (r *bitReader) fail() int {
 	r.damaged = true
 	return 0

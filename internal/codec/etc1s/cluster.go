@@ -8,6 +8,7 @@ import (
 // A vector is a palette's colors or a block's shades, for clustering.
 type vector [16]int16
 
+// dot is unrolled, since the compiler does not do that itself.
 func (v *vector) dot(w *vector) int32 {
 	quarter := func(v, w *[4]int16) int32 {
 		return int32(v[0])*int32(w[0]) + int32(v[1])*int32(w[1]) + int32(v[2])*int32(w[2]) + int32(v[3])*int32(w[3])
@@ -31,11 +32,15 @@ func (v *vector) distance(w *vector) int64 {
 // A sample is a vector to be clustered. Its elements are below 4096.
 type sample struct {
 	vector
-	weight int64 // the error of a squared distance of one
-	blocks int32 // how many it stands for
-	key    int32 // the caller's name for it
+	// weight is the error that a squared distance of one causes.
+	weight int64
+	// blocks is how many the sample stands for.
+	blocks int32
+	// key is the caller's name for the sample.
+	key int32
 }
 
+// A centroid is the weighted sum of some samples.
 type centroid struct {
 	sums           [len(vector{})]int64
 	weight, blocks int64
@@ -76,7 +81,7 @@ type plane struct {
 }
 
 func planeBetween(first, second *vector) plane {
-	return plane{second.minus(first), (second.dot(second) - first.dot(first)) / 2}
+	return plane{normal: second.minus(first), offset: (second.dot(second) - first.dot(first)) / 2}
 }
 
 func (p *plane) side(v *vector) int {
@@ -89,13 +94,17 @@ func (p *plane) side(v *vector) int {
 // A node is a cluster. Its split is planned before it is known to be taken.
 type node struct {
 	plane
-	halves  *[2]node
-	leaf    int // its place among the leaves, or -1 once it is split
+	halves *[2]node
+	// leaf is the node's place among the leaves, or isSplit.
+	leaf    int
 	center  vector
 	samples []sample
-	gain    int64 // the error that the split removes
+	// gain is the error that the split removes.
+	gain int64
 	centroid
 }
+
+const isSplit = -1
 
 // A tree clusters samples by halving. Leaves that are near in its order are mostly alike.
 type tree struct {
@@ -103,8 +112,8 @@ type tree struct {
 	leaves []*node
 }
 
-// growTree takes the best splits that are worth their bits, up to a number of
-// leaves. It reorders the samples, of which there must be at least one.
+// growTree takes the best splits that are worth their bits, up to a number of leaves. It reorders the samples, of which
+// there must be at least one.
 func (w *workers) growTree(samples []sample, mostLeaves int, bitPrice, entryBits int64) *tree {
 	// Telling two halves apart is cheap, as neighbouring blocks tend to agree.
 	const blocksPerBit = 5
@@ -113,20 +122,29 @@ func (w *workers) growTree(samples []sample, mostLeaves int, bitPrice, entryBits
 		t.root.add(&samples[i])
 	}
 	t.root.center = t.root.mean()
-	var open []*node
-	for fresh, leaves := []*node{&t.root}, 1; len(fresh) > 0 && leaves < mostLeaves; {
+	fresh := []*node{&t.root} // These are the leaves whose splits are not planned yet.
+	var open []*node          // These are the leaves whose splits are worth taking.
+	for leaves := 1; len(fresh) > 0 && leaves < mostLeaves; {
 		w.each(len(fresh), func(i int) { fresh[i].planSplit() })
 		for _, n := range fresh {
-			if n.gain -= bitPrice * n.blocks / blocksPerBit; n.gain > bitPrice*entryBits {
+			n.gain -= bitPrice * n.blocks / blocksPerBit
+			if n.gain > bitPrice*entryBits {
 				open = append(open, n)
 			}
 		}
 		slices.SortStableFunc(open, func(a, b *node) int { return cmp.Compare(b.gain, a.gain) })
+
 		// Taking all that are near the best gives the jobs enough to share.
+		fresh = nil
 		taken := 0
-		for fresh = nil; taken < len(open) && leaves < mostLeaves && open[taken].gain >= open[0].gain/2; taken, leaves = taken+1, leaves+1 {
-			n := open[taken]
-			n.leaf, fresh = -1, append(fresh, &n.halves[0], &n.halves[1])
+		for _, n := range open {
+			if leaves >= mostLeaves || n.gain < open[0].gain/2 {
+				break
+			}
+			n.leaf = isSplit
+			fresh = append(fresh, &n.halves[0], &n.halves[1])
+			taken++
+			leaves++
 		}
 		open = open[taken:]
 	}
@@ -134,24 +152,31 @@ func (w *workers) growTree(samples []sample, mostLeaves int, bitPrice, entryBits
 	return t
 }
 
-// planSplit runs two-means from the sample that is worst served.
+// outlier returns the worst served of every so many samples, or nil if those all lie at the center.
+func (n *node) outlier(stride int) (outlier *vector) {
+	var worst int64
+	for i := 0; i < len(n.samples); i += stride {
+		if cost := n.samples[i].weight * n.samples[i].distance(&n.center); cost > worst {
+			worst = cost
+			outlier = &n.samples[i].vector
+		}
+	}
+	return outlier
+}
+
+// planSplit runs two-means on some of the samples, starting from the one that is worst served.
 func (n *node) planSplit() {
 	if len(n.samples) < 2 {
 		return
 	}
-	const mostProbed, rounds = 64, 2
+	const (
+		mostProbed = 64
+		rounds     = 2
+	)
 	stride := 1 + len(n.samples)/mostProbed
-	worst, outlier := int64(0), &n.center
-	// If all that are probed lie at the center, look at the rest.
-	for _, step := range [...]int{stride, 1} {
-		for i := 0; i < len(n.samples); i += step {
-			if cost := n.samples[i].weight * n.samples[i].distance(&n.center); cost > worst {
-				worst, outlier = cost, &n.samples[i].vector
-			}
-		}
-		if worst > 0 {
-			break
-		}
+	outlier := n.outlier(stride)
+	if outlier == nil {
+		outlier = cmp.Or(n.outlier(1), &n.center)
 	}
 	n.normal = outlier.minus(&n.center)
 	n.offset = n.normal.dot(&n.center)
@@ -169,6 +194,7 @@ func (n *node) planSplit() {
 	n.divide()
 }
 
+// divide sorts the samples to the two sides of the plane. It plans no split if one side is empty.
 func (n *node) divide() {
 	var first centroid
 	count := 0
@@ -192,11 +218,12 @@ func (n *node) divide() {
 	n.gain = lighter * n.halves[0].center.distance(&n.halves[1].center) / 16 * (16 * heavier / n.weight)
 }
 
-// collect lists the leaves, turning each split so that it follows on from the
-// leaf before it and leads to what comes after.
+// collect lists the leaves, turning each split so that it follows on from the leaf before it and leads to what comes
+// after.
 func (t *tree) collect(n *node, before, after *vector) {
-	if n.leaf >= 0 {
-		n.leaf, t.leaves = len(t.leaves), append(t.leaves, n)
+	if n.leaf != isSplit {
+		n.leaf = len(t.leaves)
+		t.leaves = append(t.leaves, n)
 		return
 	}
 	first, second := &n.halves[0], &n.halves[1]
@@ -214,7 +241,7 @@ func (t *tree) collect(n *node, before, after *vector) {
 // leafFor returns the place of the leaf that a vector falls in.
 func (t *tree) leafFor(v *vector) int {
 	n := &t.root
-	for n.leaf < 0 {
+	for n.leaf == isSplit {
 		n = &n.halves[n.side(v)]
 	}
 	return n.leaf

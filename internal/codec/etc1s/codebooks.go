@@ -2,14 +2,13 @@ package etc1s
 
 import "slices"
 
-// The endpoint codebook is coded as differences from the entry before.
-var endpointBeforeFirst = endpoint{16, 16, 16, 0}
+// Each entry of the endpoint codebook is coded as its difference from the one before. The first starts from this.
+var endpointBeforeFirst = endpoint{r: 16, g: 16, b: 16}
 
 // An endpoint codebook has three Huffman tables for colour, then this one.
 const tableModel = 3
 
-// colorModel picks the Huffman table for a channel from its previous value:
-// up to 9, up to 21, or more.
+// colorModel picks the Huffman table for a channel from its previous value: up to 9, up to 21, or more.
 func colorModel(previous uint8) int { return (int(previous) + 2) / 12 }
 
 func writeEndpoints(endpoints []endpoint) []byte {
@@ -34,7 +33,7 @@ func writeEndpoints(endpoints []endpoint) []byte {
 			previous = e
 		}
 	}
-	putAll()
+	putAll() // The models have no codes yet, so this only counts.
 	for _, model := range models {
 		model.writeTable(&w)
 	}
@@ -52,13 +51,16 @@ func readEndpoints(r *bitReader, count int) []endpoint {
 	getChannel := func(previous uint8) uint8 {
 		return (previous + uint8(models[colorModel(previous)].get(r))) % channelValues
 	}
-	endpoints, e := make([]endpoint, count), endpointBeforeFirst
+	endpoints := make([]endpoint, count)
+	e := endpointBeforeFirst
 	for i := range endpoints {
 		e.table = (e.table + uint8(models[tableModel].get(r))) % tableCount
-		if e.r = getChannel(e.r); gray {
+		e.r = getChannel(e.r)
+		if gray {
 			e.g, e.b = e.r, e.r
 		} else {
-			e.g, e.b = getChannel(e.g), getChannel(e.b)
+			e.g = getChannel(e.g)
+			e.b = getChannel(e.b)
 		}
 		endpoints[i] = e
 	}
@@ -72,13 +74,15 @@ const (
 
 // writeSelectors returns the shorter of the codebook's two forms.
 func writeSelectors(selectors []selector) []byte {
-	raw, coded := writeSelectorsAs(selectors, true), writeSelectorsAs(selectors, false)
+	raw := writeSelectorsAs(selectors, true)
+	coded := writeSelectorsAs(selectors, false)
 	if len(raw) <= len(coded) {
 		return raw
 	}
 	return coded
 }
 
+// writeSelectorsAs writes each row of a selector raw, or else Huffman codes its difference from the selector before.
 func writeSelectorsAs(selectors []selector, raw bool) []byte {
 	model := newHuffmanEncoder(1 << selectorRowBits)
 	putAll := func(w *bitWriter) {
@@ -96,7 +100,7 @@ func writeSelectorsAs(selectors []selector, raw bool) []byte {
 	w.write(0, reservedSelectorBits)
 	w.writeFlag(raw)
 	if !raw {
-		putAll(&bitWriter{})
+		putAll(&bitWriter{}) // This only counts.
 		model.writeTable(&w)
 	}
 	putAll(&w)

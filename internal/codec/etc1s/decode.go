@@ -7,8 +7,8 @@ import (
 	"image"
 )
 
-// Decode returns one level. Width and height are that level's own, in pixels.
-// Damaged data gives an error or wrong pixels, never a panic.
+// Decode returns one level. Width and height are that level's own, in pixels. Damaged data gives an error or wrong
+// pixels, never a panic.
 func Decode(e Encoded, level, width, height int) (*image.NRGBA, error) {
 	if err := checkSize(width, height); err != nil {
 		return nil, err
@@ -20,7 +20,7 @@ func Decode(e Encoded, level, width, height int) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry, data := d.entries[level], e.Levels[level]
+	entry := d.entries[level]
 	if entry.Flags != 0 {
 		return nil, errors.New("ETC1S video frames are not supported")
 	}
@@ -30,7 +30,7 @@ func Decode(e Encoded, level, width, height int) (*image.NRGBA, error) {
 	}
 	result := image.NewNRGBA(image.Rect(0, 0, width, height))
 	for i, place := range places {
-		rest := data
+		rest := e.Levels[level]
 		_, reached := take(&rest, place.Offset)
 		coded, whole := take(&rest, place.Length)
 		if !reached || !whole || !d.decodeSlice(&bitReader{bytes: coded}, result, i == 1) {
@@ -42,13 +42,15 @@ func Decode(e Encoded, level, width, height int) (*image.NRGBA, error) {
 
 // take removes bytes from the start of data, if it has that many.
 func take(data *[]byte, length uint32) (taken []byte, ok bool) {
-	if ok = uint64(length) <= uint64(len(*data)); ok {
-		taken, *data = (*data)[:length], (*data)[length:]
+	if uint64(length) > uint64(len(*data)) {
+		return nil, false
 	}
-	return taken, ok
+	taken = (*data)[:length]
+	*data = (*data)[length:]
+	return taken, true
 }
 
-// decoder is the content of the global data.
+// A decoder is the content of the global data.
 type decoder struct {
 	entries   []imageEntry
 	endpoints []endpoint
@@ -74,14 +76,18 @@ func readGlobal(data []byte, levels int) (*decoder, error) {
 		bytes, whole := take(&data, length)
 		return &bitReader{bytes: bytes, damaged: !whole}
 	}
-	endpoints, selectors, tables := section(header.EndpointBytes), section(header.SelectorBytes), section(header.TableBytes)
+	endpoints := section(header.EndpointBytes)
+	selectors := section(header.SelectorBytes)
+	tables := section(header.TableBytes)
 	d.endpoints = readEndpoints(endpoints, int(header.Endpoints))
 	d.selectors = readSelectors(selectors, int(header.Selectors))
-	for _, model := range []**huffmanDecoder{&d.sources, &d.deltas, &d.selectorSymbols, &d.selectorRuns} {
-		*model = readHuffmanTable(tables)
-	}
+	d.sources = readHuffmanTable(tables)
+	d.deltas = readHuffmanTable(tables)
+	d.selectorSymbols = readHuffmanTable(tables)
+	d.selectorRuns = readHuffmanTable(tables)
 	d.historySize = tables.read(historySizeBits)
-	if endpoints.damaged || selectors.damaged || tables.damaged || len(d.endpoints) == 0 || len(d.selectors) == 0 || d.historySize == 0 {
+	empty := len(d.endpoints) == 0 || len(d.selectors) == 0 || d.historySize == 0
+	if empty || endpoints.damaged || selectors.damaged || tables.damaged {
 		return nil, errDamagedGlobal
 	}
 	return d, nil
@@ -91,7 +97,8 @@ func readGlobal(data []byte, levels int) (*decoder, error) {
 func (d *decoder) decodeSlice(r *bitReader, picture *image.NRGBA, alpha bool) bool {
 	columns := blocksAlong(picture.Rect.Dx())
 	s := sliceDecoder{decoder: d, r: r, recent: newHistory(d.historySize)}
-	squares, above, row := make([]int, (columns+1)/2), make([]int, columns), make([]int, columns)
+	squares := make([]int, (columns+1)/2)
+	above, row := make([]int, columns), make([]int, columns) // These hold the endpoint indices of two rows.
 	index := 0
 	for y := range blocksAlong(picture.Rect.Dy()) {
 		for x := range columns {
@@ -101,7 +108,7 @@ func (d *decoder) decodeSlice(r *bitReader, picture *image.NRGBA, alpha bool) bo
 			switch source := squares[x/2] >> sourceShift(x, y) & 3; {
 			case source == fromDelta:
 				index = (index + d.deltas.get(r)) % len(d.endpoints)
-			case source == fromLeft && x > 0:
+			case source == fromLeft && x > 0: // The index stays.
 			case source == fromAbove && y > 0:
 				index = above[x]
 			case source == fromAboveLeft && x > 0 && y > 0:
@@ -120,7 +127,7 @@ func (d *decoder) decodeSlice(r *bitReader, picture *image.NRGBA, alpha bool) bo
 	return true
 }
 
-// sliceDecoder holds the runs and the history that carry from block to block.
+// A sliceDecoder holds the runs and the history that carry from block to block.
 type sliceDecoder struct {
 	*decoder
 	r                                   *bitReader
@@ -131,7 +138,9 @@ type sliceDecoder struct {
 func (s *sliceDecoder) nextSources() int {
 	if s.sourceRun > 0 {
 		s.sourceRun--
-	} else if symbol := s.sources.get(s.r); symbol == sourceRunSymbol {
+		return s.lastSources
+	}
+	if symbol := s.sources.get(s.r); symbol == sourceRunSymbol {
 		s.sourceRun = s.r.readChunked(sourceRunChunkBits) + shortestRun - 1
 	} else {
 		s.lastSources = symbol
@@ -168,7 +177,8 @@ func paint(picture *image.NRGBA, left, top int, e endpoint, s selector, alpha bo
 	r, g, b := e.shades()
 	for y := range min(blockSide, picture.Rect.Dy()-top) {
 		for x := range min(blockSide, picture.Rect.Dx()-left) {
-			pixel, shade := picture.Pix[picture.PixOffset(left+x, top+y):][:4], s.shade(y*blockSide+x)
+			pixel := picture.Pix[picture.PixOffset(left+x, top+y):][:4]
+			shade := s.shade(y*blockSide + x)
 			if alpha {
 				pixel[3] = g[shade]
 			} else {

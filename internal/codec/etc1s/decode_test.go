@@ -9,12 +9,16 @@ import (
 func TestDecodeRefusesWhatIsCutShort(t *testing.T) {
 	whole := encode(t, true, medley(50, 30, 1))
 	for length := range len(whole.Global) {
-		if _, err := Decode(Encoded{whole.Global[:length], whole.Levels, true}, 0, 50, 30); err == nil {
+		short := whole
+		short.Global = whole.Global[:length]
+		if _, err := Decode(short, 0, 50, 30); err == nil {
 			t.Errorf("no error for %d bytes of global data", length)
 		}
 	}
 	for length := range len(whole.Levels[0]) {
-		if _, err := Decode(Encoded{whole.Global, [][]byte{whole.Levels[0][:length]}, true}, 0, 50, 30); err == nil {
+		short := whole
+		short.Levels = [][]byte{whole.Levels[0][:length]}
+		if _, err := Decode(short, 0, 50, 30); err == nil {
 			t.Errorf("no error for %d bytes of the level", length)
 		}
 	}
@@ -27,7 +31,8 @@ func TestDecodeRefusesWrongArguments(t *testing.T) {
 			t.Errorf("no error for level, width and height %v", arguments)
 		}
 	}
-	if _, err := Decode(Encoded{opaque.Global, opaque.Levels, true}, 0, 16, 16); err == nil {
+	opaque.Alpha = true
+	if _, err := Decode(opaque, 0, 16, 16); err == nil {
 		t.Error("no error for a missing alpha slice")
 	}
 }
@@ -44,8 +49,11 @@ func FuzzDecode(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, global, level []byte, alpha bool, width, height uint8) {
-		picture, err := Decode(Encoded{global, [][]byte{level}, alpha}, 0, int(width), int(height))
-		if err == nil && (picture.Rect.Dx() != int(width) || picture.Rect.Dy() != int(height) || !alpha && !picture.Opaque()) {
+		picture, err := Decode(Encoded{Global: global, Levels: [][]byte{level}, Alpha: alpha}, 0, int(width), int(height))
+		if err != nil {
+			return
+		}
+		if picture.Rect.Dx() != int(width) || picture.Rect.Dy() != int(height) || !alpha && !picture.Opaque() {
 			t.Errorf("got %v, opaque %t", picture.Rect, picture.Opaque())
 		}
 	})

@@ -9,14 +9,17 @@ const (
 	mostEndpoints     = 2400
 	endpointEntryBits = 8
 
-	// Estimates of what each way to name an entry costs.
+	// These estimate what each way to name an entry costs.
 	leftRate      = 5 * bit / 4
 	aboveRate     = 13 * bit / 8
 	aboveLeftRate = 11 * bit / 4
-	deltaRate     = 5 * bit     // the shortest delta; longer ones cost more
-	scatterRate   = 2 * bit     // the longest delta, beyond a plain index
-	reuseRate     = 5 * bit / 2 // what a later neighbour saves by copying
+	// deltaRate is that of the shortest delta. Longer ones cost more, up to scatterRate beyond a plain index.
+	deltaRate   = 5 * bit
+	scatterRate = 2 * bit
+	// reuseRate is what a later neighbour saves by copying a block's entry.
+	reuseRate = 5 * bit / 2
 
+	// deltasTried is how many entries on either side of the previous one a block considers.
 	deltasTried = 2
 )
 
@@ -25,7 +28,8 @@ func (e *encoder) clusterEndpoints() {
 	counts := make([]int32, endpointKeys)
 	distinct := 0
 	for _, s := range e.surveyOf {
-		if counts[s.key()]++; counts[s.key()] == 1 {
+		counts[s.key()]++
+		if counts[s.key()] == 1 {
 			distinct++
 		}
 	}
@@ -34,11 +38,11 @@ func (e *encoder) clusterEndpoints() {
 		if count > 0 {
 			var p palette
 			e.metric.shade(&p, endpointWithKey(key))
-			samples = append(samples, sample{p.vector(), int64(count), count, int32(key)})
+			samples = append(samples, sample{vector: p.vector(), weight: int64(count), blocks: count, key: int32(key)})
 		}
 	}
 	t := e.growTree(samples, mostEndpoints, e.bitPrice, endpointEntryBits)
-	entryForKey := counts // no longer needed, and large
+	entryForKey := counts // The counts are no longer needed, and their room is large.
 	for i, leaf := range t.leaves {
 		commonest := slices.MaxFunc(leaf.samples, func(a, b sample) int { return cmp.Compare(a.blocks, b.blocks) })
 		e.endpoints = append(e.endpoints, endpointWithKey(int(commonest.key)))
@@ -51,8 +55,8 @@ func (e *encoder) clusterEndpoints() {
 	}
 }
 
-// vector scales the shades so that squared distance is about the error of a
-// block. The outer shades count for less, as fewer pixels take them.
+// vector scales the shades so that squared distance is about the error of a block. The outer shades count for less, as
+// fewer pixels take them.
 func (p *palette) vector() (v vector) {
 	for shade, quarters := range [4]int32{5, 10, 10, 5} {
 		c := p.colors[shade]
@@ -102,7 +106,7 @@ func (e *encoder) refitEndpointsToSelectors() {
 				e.loadNumbered(&b, number)
 				s := e.selectors[e.selectorOf[number]]
 				for i, c := range &b.colors {
-					masses[s.shade(i)] = masses[s.shade(i)].plus(mass{c, 1})
+					masses[s.shade(i)] = masses[s.shade(i)].plus(mass{sum: c, count: 1})
 				}
 			}
 			f.restart()
@@ -115,35 +119,48 @@ func (e *encoder) refitEndpointsToSelectors() {
 
 // chooseEndpoints gives each block the entry with the best trade of error against bits.
 func (e *encoder) chooseEndpoints() {
-	palettes, before := e.metric.palettes(e.endpoints), slices.Clone(e.endpointOf)
+	palettes := e.metric.palettes(e.endpoints)
+	before := slices.Clone(e.endpointOf)
 	count := len(e.endpoints)
 	deltaRates := make([]int64, count)
 	for distance := range deltaRates {
 		deltaRates[distance] = min(deltaRate+log2(int64(distance)+1)*6/5, log2(int64(count))+scatterRate)
 	}
 	e.each(len(e.bands), func(i int) {
-		c := endpointChooser{encoder: e, band: e.bands[i], palettes: palettes, before: before, deltaRates: deltaRates, triedAt: make([]int32, count)}
+		c := endpointChooser{
+			encoder:    e,
+			band:       e.bands[i],
+			palettes:   palettes,
+			before:     before,
+			deltaRates: deltaRates,
+			triedAt:    make([]int32, count),
+		}
 		e.eachRun(c.band, e.endpointOf, c.choose, func(entry uint16, _ int) { c.previous = int(entry) })
 	})
 }
 
-// endpointChooser works through one band.
+// An endpointChooser works through one band.
 type endpointChooser struct {
 	*encoder
-	band       band
-	palettes   []palette
-	before     []uint16 // stands in for choices that are yet to come, or that other jobs make
+	band     band
+	palettes []palette
+	// before has the earlier choices. They stand in for those outside the band, which other jobs are changing.
+	before []uint16
+	// deltaRates is indexed by the distance between two entries.
 	deltaRates []int64
 
-	previous   int // the entry that a delta starts from
-	block      block
-	profile    profile
-	visit      int32
-	triedAt    []int32
-	candidates []candidate
+	// previous is the entry that a delta starts from.
+	previous int
+	block    block
+	profile  profile
+	// visit numbers the blocks, and triedAt has the last visit that considered each entry.
+	visit   int32
+	triedAt []int32
+	options []option
 }
 
-type candidate struct {
+// An option is an entry that a block could take, with its cost in error and its rate in bits.
+type option struct {
 	entry      int
 	cost, rate int64
 }
@@ -166,7 +183,7 @@ func (c *endpointChooser) entryAt(x, y int) int {
 func (c *endpointChooser) consider(entry int, rate int64) {
 	if entry != noEntry && c.triedAt[entry] != c.visit {
 		c.triedAt[entry] = c.visit
-		c.candidates = append(c.candidates, candidate{entry, c.profile.cost(&c.palettes[entry]), rate})
+		c.options = append(c.options, option{entry: entry, cost: c.profile.cost(&c.palettes[entry]), rate: rate})
 	}
 }
 
@@ -176,6 +193,7 @@ func (c *endpointChooser) considerDelta(entry int) {
 	}
 }
 
+// choose returns the entry for a run of equal blocks.
 func (c *endpointChooser) choose(x, y, length int) uint16 {
 	number := c.band.number(x, y)
 	own, left, above := c.entryAt(x, y), c.entryAt(x-1, y), c.entryAt(x, y-1)
@@ -183,11 +201,10 @@ func (c *endpointChooser) choose(x, y, length int) uint16 {
 		// The block's own endpoint is to be had for few bits.
 		return uint16(own)
 	}
-	b := &c.block
-	c.band.load(b, x, y)
-	c.profile.set(b)
+	c.band.load(&c.block, x, y)
+	c.profile.set(&c.block)
 	c.visit++
-	c.candidates = c.candidates[:0]
+	c.options = c.options[:0]
 	right, below := c.entryAt(x+length, y), c.entryAt(x, y+1)
 	c.consider(left, leftRate)
 	c.consider(above, aboveRate)
@@ -199,23 +216,29 @@ func (c *endpointChooser) choose(x, y, length int) uint16 {
 		c.considerDelta(c.previous + step)
 		c.considerDelta(c.previous - step)
 	}
+	return uint16(c.bestOption(length, right, below))
+}
 
-	least := c.candidates[0].cost
-	for _, option := range c.candidates {
-		least = min(least, option.cost)
+// bestOption weighs error against bits. right and below are the likely entries of the neighbours that are yet to be
+// coded, which may then copy this block's.
+func (c *endpointChooser) bestOption(length, right, below int) (entry int) {
+	least := c.options[0].cost
+	for _, o := range c.options {
+		least = min(least, o.cost)
 	}
-	price, bestScore := c.band.priceFor(least+b.energy), int64(1<<62)
-	for _, option := range c.candidates {
-		// A neighbour that is yet to be coded may then copy this block.
-		if option.entry == right {
-			option.rate -= reuseRate
+	price := c.band.priceFor(least + c.block.energy)
+	bestScore := int64(1 << 62)
+	for _, o := range c.options {
+		if o.entry == right {
+			o.rate -= reuseRate
 		}
-		if option.entry == below {
-			option.rate -= reuseRate
+		if o.entry == below {
+			o.rate -= reuseRate
 		}
-		if score := option.cost*int64(length)*bit + option.rate*price; score < bestScore {
-			own, bestScore = option.entry, score
+		if score := o.cost*int64(length)*bit + o.rate*price; score < bestScore {
+			entry = o.entry
+			bestScore = score
 		}
 	}
-	return uint16(own)
+	return entry
 }

@@ -40,18 +40,22 @@ func solid(width, height, seed int) *image.NRGBA {
 }
 
 func grayRamp(width, height, _ int) *image.NRGBA {
-	return drawing(width, height, func(x, y int) [4]uint8 { return [4]uint8{uint8(x + y), uint8(x + y), uint8(x + y), 255} })
+	return drawing(width, height, func(x, y int) [4]uint8 {
+		gray := uint8(x + y)
+		return [4]uint8{gray, gray, gray, 255}
+	})
 }
 
-// medley has ramps, grain, stripes and a hole. Unlike the fixture's pictures
-// it is made without floats, so it is the same on every processor.
+// medley has ramps, grain, stripes and a hole. Unlike the fixture's pictures it is made without floats, so it is the
+// same on every processor.
 func medley(width, height, seed int) *image.NRGBA {
 	grain := noise(width, height, seed)
 	return drawing(width, height, func(x, y int) [4]uint8 {
 		if x < width/4 {
 			return [4]uint8{uint8(x * 40), 90, 255, 255}
 		}
-		g, dx, dy := grain.NRGBAAt(x, y).R/8, x-width/2, y-height/2
+		g := grain.NRGBAAt(x, y).R / 8
+		dx, dy := x-width/2, y-height/2
 		return [4]uint8{uint8(x) + g, uint8(y) + g, uint8(x*y/64) + g, uint8(min(max(dx*dx+dy*dy-400, 0), 255))}
 	})
 }
@@ -73,19 +77,24 @@ func decodeAs(e Encoded, level int, like *image.NRGBA) *image.NRGBA {
 
 func TestTheTranscoderAgreesWithDecode(t *testing.T) {
 	var textures [][]*image.NRGBA
-	for _, draw := range []maker{fixture.Photo, fixture.NormalMap, fixture.UIArt, fixture.CutOut, noise, solid, grayRamp, medley} {
+	makers := []maker{fixture.Photo, fixture.NormalMap, fixture.UIArt, fixture.CutOut, noise, solid, grayRamp, medley}
+	for _, draw := range makers {
 		for _, size := range [][2]int{{1, 1}, {4, 4}, {5, 3}, {2, 67}, {131, 94}} {
 			textures = append(textures, chain(draw, size[0], size[1]))
 		}
 	}
 	// These have full codebooks, long runs, and the longest sides.
-	textures = append(textures, chain(noise, 400, 400), chain(solid, 600, 600), chain(medley, MaxSide, 5), chain(medley, 3, MaxSide))
+	textures = append(textures, chain(noise, 400, 400), chain(solid, 600, 600))
+	textures = append(textures, chain(medley, MaxSide, 5), chain(medley, 3, MaxSide))
 	var encoded []Encoded
 	var files [][]byte
 	for i, levels := range textures {
-		e := encode(t, i%2 == 0, levels...)
-		header := ktx2.Header{Model: ktx2.ETC1S, Width: levels[0].Rect.Dx(), Height: levels[0].Rect.Dy(), SRGB: i%2 == 0, Alpha: e.Alpha}
-		encoded, files = append(encoded, e), append(files, ktx2.Write(header, e.Global, e.Levels))
+		srgb := i%2 == 0
+		e := encode(t, srgb, levels...)
+		size := levels[0].Rect.Size()
+		header := ktx2.Header{Model: ktx2.ETC1S, Width: size.X, Height: size.Y, SRGB: srgb, Alpha: e.Alpha}
+		encoded = append(encoded, e)
+		files = append(files, ktx2.Write(header, e.Global, e.Levels))
 	}
 	for i, levels := range fixture.Transcode(t, files...) {
 		if len(levels) != len(textures[i]) {
@@ -112,14 +121,15 @@ func TestQualityAndSize(t *testing.T) {
 		leastPSNR float64
 		mostBytes int
 	}{
-		"photo":      {true, 37.8, 9900},
-		"normal map": {false, 33.8, 7300},
-		"UI art":     {true, 23.1, 3350},
-		"cut-out":    {true, 37.1, 13100},
+		"photo":      {srgb: true, leastPSNR: 37.8, mostBytes: 9900},
+		"normal map": {leastPSNR: 33.8, mostBytes: 7300},
+		"UI art":     {srgb: true, leastPSNR: 23.1, mostBytes: 3350},
+		"cut-out":    {srgb: true, leastPSNR: 37.1, mostBytes: 13100},
 	} {
 		picture := fixture.Pictures[name](254, 255, 1)
 		e := encode(t, want.srgb, picture)
-		psnr, size := fixture.PSNR(picture, decodeAs(e, 0, picture)), len(e.Global)+len(e.Levels[0])
+		psnr := fixture.PSNR(picture, decodeAs(e, 0, picture))
+		size := len(e.Global) + len(e.Levels[0])
 		if psnr < want.leastPSNR || size > want.mostBytes || e.Alpha == picture.Opaque() {
 			t.Errorf("%s: %.2f dB in %d bytes, alpha %t; want %+v", name, psnr, size, e.Alpha, want)
 		}
@@ -223,7 +233,9 @@ func TestMemoryCoversAllThatNoiseAllocates(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	encode(t, true, levels...)
 	runtime.ReadMemStats(&after)
-	if used, estimate := int64(after.TotalAlloc-before.TotalAlloc), Memory(1024, 512); used > estimate || used < estimate/4 {
+	used := int64(after.TotalAlloc - before.TotalAlloc)
+	estimate := Memory(1024, 512)
+	if used > estimate || used < estimate/4 {
 		t.Errorf("allocated %d bytes, estimated %d", used, estimate)
 	}
 }

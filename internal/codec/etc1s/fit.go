@@ -2,14 +2,17 @@ package etc1s
 
 import "math/bits"
 
-// A profile orders pixels by tone, so that trying an endpoint on them takes
-// the same few steps however many they are.
+// A profile orders pixels by tone, so that trying an endpoint on them takes the same few steps however many they are.
+// Fill it with reset, any number of adds, and finish.
 type profile struct {
-	bins     [256]mass
+	// bins has the pixels of each tone until finish, which leaves them all empty again.
+	bins [256]mass
+	// occupied has a bit for each tone that some pixel has, and ranks counts those bits before each of its words.
 	occupied [4]uint64
-	ranks    [4]int    // how many bins are occupied before each word of occupied
-	darkest  [257]mass // the sum of that many occupied bins
-	total    mass
+	ranks    [4]int
+	// darkest[n] sums the pixels of the n darkest occupied tones.
+	darkest [257]mass
+	total   mass
 
 	lowest, highest int32
 }
@@ -17,7 +20,7 @@ type profile struct {
 // add collects pixels for the next call of finish.
 func (p *profile) add(b *block) {
 	for i, tone := range &b.tones {
-		p.bins[tone] = p.bins[tone].plus(mass{b.colors[i], 1})
+		p.bins[tone] = p.bins[tone].plus(mass{sum: b.colors[i], count: 1})
 		p.occupied[tone/64] |= 1 << (tone % 64)
 	}
 }
@@ -26,7 +29,7 @@ func (p *profile) reset() { p.occupied = [4]uint64{} }
 
 func (p *profile) finish() {
 	var total mass
-	rank, tone := 0, 0
+	var rank, tone int
 	for i, word := range p.occupied {
 		p.ranks[i] = rank
 		if rank == 0 {
@@ -34,12 +37,14 @@ func (p *profile) finish() {
 		}
 		for ; word != 0; word &= word - 1 {
 			tone = i*64 + bits.TrailingZeros64(word)
-			total, p.bins[uint8(tone)] = total.plus(p.bins[uint8(tone)]), mass{}
+			total = total.plus(p.bins[uint8(tone)])
+			p.bins[uint8(tone)] = mass{}
 			rank++
 			p.darkest[rank] = total
 		}
 	}
-	p.total, p.highest = total, int32(tone)
+	p.total = total
+	p.highest = int32(tone)
 }
 
 func (p *profile) set(b *block) {
@@ -57,8 +62,13 @@ func (p *profile) nearerFirst(first, second uint8) *mass {
 // cost is that of giving each pixel the shade that is nearest in tone.
 func (p *profile) cost(shades *palette) int64 {
 	t := &shades.tones
-	a, b, c := p.nearerFirst(t[0], t[1]), p.nearerFirst(t[1], t[2]), p.nearerFirst(t[2], t[3])
-	return shades.cost(0, *a) + shades.cost(1, b.minus(*a)) + shades.cost(2, c.minus(*b)) + shades.cost(3, p.total.minus(*c))
+	upTo0 := p.nearerFirst(t[0], t[1])
+	upTo1 := p.nearerFirst(t[1], t[2])
+	upTo2 := p.nearerFirst(t[2], t[3])
+	return shades.cost(0, *upTo0) +
+		shades.cost(1, upTo1.minus(*upTo0)) +
+		shades.cost(2, upTo2.minus(*upTo1)) +
+		shades.cost(3, p.total.minus(*upTo2))
 }
 
 // A fit is a search for the endpoint of the least cost.
@@ -66,20 +76,23 @@ type fit struct {
 	metric *metric
 	costOf func(*palette) int64
 
-	best   endpoint
-	cost   int64
+	best endpoint
+	cost int64
+	// shades is room for the palette of the endpoint that is being tried.
 	shades palette
 }
 
 func (f *fit) restart() { f.cost = 1 << 62 }
 
+// try reports whether an endpoint is the best so far.
 func (f *fit) try(e endpoint) bool {
 	f.metric.shade(&f.shades, e)
 	cost := f.costOf(&f.shades)
 	if cost >= f.cost {
 		return false
 	}
-	f.best, f.cost = e, cost
+	f.best = e
+	f.cost = cost
 	return true
 }
 
@@ -96,17 +109,25 @@ var moves = []move{
 	{1, 1, 0, 0}, {-1, -1, 0, 0}, {0, 1, 1, 0}, {0, -1, -1, 0}, {1, 0, 1, 0}, {-1, 0, -1, 0},
 }
 
+// moved stops at the ends of each range.
 func (e endpoint) moved(m move) endpoint {
 	step := func(value uint8, by int8, limit int) uint8 { return uint8(min(max(int(value)+int(by), 0), limit-1)) }
-	return endpoint{step(e.r, m.r, channelValues), step(e.g, m.g, channelValues), step(e.b, m.b, channelValues), step(e.table, m.table, tableCount)}
+	return endpoint{
+		r:     step(e.r, m.r, channelValues),
+		g:     step(e.g, m.g, channelValues),
+		b:     step(e.b, m.b, channelValues),
+		table: step(e.table, m.table, tableCount),
+	}
 }
 
-// descend makes moves until none of them lowers the cost.
+// descend takes the moves in turn, each for as long as it lowers the cost, until a whole round brings nothing.
 func (f *fit) descend(moves []move) {
-	for i, untried := 0, len(moves); untried > 0; i, untried = (i+1)%len(moves), untried-1 {
+	untried := len(moves)
+	for i := 0; untried > 0; i = (i + 1) % len(moves) {
 		for next := f.best.moved(moves[i]); next != f.best && f.try(next); next = f.best.moved(moves[i]) {
 			untried = len(moves)
 		}
+		untried--
 	}
 }
 
@@ -122,12 +143,12 @@ func (f *fit) trySpans(p *profile, pairs [][2]int) {
 		for table < tableCount-1 && width(table)+width(table+1) < 2*(p.highest-p.lowest) {
 			table++
 		}
-		f.try(nearestEndpoint(mean, (p.lowest+p.highest-modifiers[table][pair[0]]-modifiers[table][pair[1]])/2-tone, table))
+		baseTone := (p.lowest + p.highest - modifiers[table][pair[0]] - modifiers[table][pair[1]]) / 2
+		f.try(nearestEndpoint(mean, baseTone-tone, table))
 	}
 }
 
-// trySingleShades tries every way to meet the mean with one shade, which
-// reaches colours between those of five bits.
+// trySingleShades tries every way to meet the mean with one shade, which reaches colours between those of five bits.
 func (f *fit) trySingleShades(p *profile) {
 	mean, _ := f.mean(p)
 	for table := range modifiers {
@@ -137,13 +158,16 @@ func (f *fit) trySingleShades(p *profile) {
 	}
 }
 
+// mean returns the mean color of a profile's pixels, and its tone.
 func (f *fit) mean(p *profile) (color, int32) {
-	count, sum := p.total.count, p.total.sum
-	mean, tone := f.metric.color(uint8((sum.r+count/2)/count), uint8((sum.g+count/2)/count), uint8((sum.b+count/2)/count))
+	count := p.total.count
+	average := func(sum int32) uint8 { return uint8((sum + count/2) / count) }
+	mean, tone := f.metric.color(average(p.total.sum.r), average(p.total.sum.g), average(p.total.sum.b))
 	return mean, int32(tone)
 }
 
+// nearestEndpoint returns the endpoint whose base is nearest to a color that is made brighter by offset.
 func nearestEndpoint(c color, offset int32, table int) endpoint {
 	quantize := func(value int32) uint8 { return uint8((min(max(value+offset, 0), 255)*(channelValues-1) + 127) / 255) }
-	return endpoint{quantize(c.r), quantize(c.g), quantize(c.b), uint8(table)}
+	return endpoint{r: quantize(c.r), g: quantize(c.g), b: quantize(c.b), table: uint8(table)}
 }

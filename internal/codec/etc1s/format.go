@@ -4,6 +4,7 @@ const (
 	blockSide   = 4
 	blockPixels = blockSide * blockSide
 
+	// A base colour has five bits for each channel, and one of eight intensity tables.
 	channelValues = 32
 	tableCount    = 8
 )
@@ -18,8 +19,9 @@ var modifiers = [tableCount][4]int32{
 var channelShades = func() (shades [tableCount][channelValues][4]uint8) {
 	for table := range shades {
 		for value := range int32(channelValues) {
+			base := value<<3 | value>>2
 			for shade, modifier := range modifiers[table] {
-				shades[table][value][shade] = uint8(min(max((value<<3|value>>2)+modifier, 0), 255))
+				shades[table][value][shade] = uint8(min(max(base+modifier, 0), 255))
 			}
 		}
 	}
@@ -29,13 +31,13 @@ var channelShades = func() (shades [tableCount][channelValues][4]uint8) {
 // An endpoint is a base colour and an intensity table, which make four shades.
 type endpoint struct{ r, g, b, table uint8 }
 
+// shades returns the four shades of each channel. The remainders only spare the checks of bounds.
 func (e endpoint) shades() (r, g, b *[4]uint8) {
 	table := &channelShades[e.table%tableCount]
 	return &table[e.r%channelValues], &table[e.g%channelValues], &table[e.b%channelValues]
 }
 
-// A selector picks a shade for each pixel of a block: two bits each, in
-// reading order from the least significant.
+// A selector picks a shade for each pixel of a block: two bits each, in reading order from the least significant.
 type selector uint32
 
 func (s selector) shade(pixel int) int { return int(s >> (2 * pixel) & 3) }
@@ -43,8 +45,7 @@ func (s selector) shade(pixel int) int { return int(s >> (2 * pixel) & 3) }
 // blocksAlong returns how many blocks cover a length in pixels.
 func blocksAlong(pixels int) int { return (pixels + blockSide - 1) / blockSide }
 
-// Where a block's endpoint index comes from. A symbol holds these for a
-// square of four blocks.
+// These are the sources of a block's endpoint index. One symbol holds them for a square of four blocks.
 const (
 	fromLeft = iota
 	fromAbove
@@ -53,12 +54,15 @@ const (
 )
 
 const (
+	// sourceRunSymbol repeats the last symbol of sources. The length of the run follows in chunks.
 	sourceRunSymbol    = 256
 	sourceRunChunkBits = 4
 
+	// longSelectorRun is the symbol of a run whose length follows in chunks.
 	longSelectorRun      = 63
 	selectorRunChunkBits = 7
 
+	// Runs of either kind are stored less this length.
 	shortestRun = 3
 
 	historySize     = 64
@@ -71,21 +75,23 @@ type history struct {
 	next    int
 }
 
-func newHistory(size int) history { return history{make([]uint16, size), size / 2} }
+func newHistory(size int) history { return history{entries: make([]uint16, size), next: size / 2} }
 
+// add overwrites the entries of the back half in turn.
 func (h *history) add(index uint16) {
 	h.entries[h.next] = index
-	if h.next++; h.next == len(h.entries) {
+	h.next++
+	if h.next == len(h.entries) {
 		h.next /= 2
 	}
 }
 
+// promote moves an entry halfway to the front.
 func (h *history) promote(position int) {
 	h.entries[position/2], h.entries[position] = h.entries[position], h.entries[position/2]
 }
 
-// globalHeader starts the global data. An imageEntry for each level follows,
-// then the three sections.
+// globalHeader starts the global data. An imageEntry for each level follows, and then the three sections.
 type globalHeader struct {
 	Endpoints, Selectors                     uint16
 	EndpointBytes, SelectorBytes, TableBytes uint32
@@ -93,6 +99,7 @@ type globalHeader struct {
 }
 
 type imageEntry struct {
-	Flags  uint32
-	Slices [2]struct{ Offset, Length uint32 } // colour, then alpha
+	Flags uint32
+	// Slices has the place of the colour within the level, and then that of the alpha.
+	Slices [2]struct{ Offset, Length uint32 }
 }

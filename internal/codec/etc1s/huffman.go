@@ -17,17 +17,22 @@ const (
 	firstRunSymbol    = longestCode + 1
 )
 
+// lengthCodeOrder is the order in which a table gives the lengths of the code for its lengths.
 var lengthCodeOrder = [...]int{17, 18, 19, 20, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15, 16}
 
-// lengthRuns describes the symbols from firstRunSymbol on. Each stands for a
-// run of zeros or of the previous length.
+// lengthRuns describes the symbols from firstRunSymbol on. Each stands for a run of zeros or of the previous length.
 var lengthRuns = [...]struct {
 	zeros               bool
 	shortest, extraBits int
-}{{true, 3, 3}, {true, 11, 7}, {false, 3, 2}, {false, 7, 7}}
+}{
+	{zeros: true, shortest: 3, extraBits: 3},
+	{zeros: true, shortest: 11, extraBits: 7},
+	{shortest: 3, extraBits: 2},
+	{shortest: 7, extraBits: 7},
+}
 
-// huffmanEncoder is used in two passes over the same symbols: it counts them
-// until writeTable fixes their codes, and writes them afterwards.
+// A huffmanEncoder is given the same symbols twice. It counts them until writeTable fixes their codes, and writes them
+// afterwards.
 type huffmanEncoder struct {
 	counts  []int
 	lengths []uint8
@@ -50,7 +55,8 @@ func (h *huffmanEncoder) put(w *bitWriter, symbol int) {
 func (h *huffmanEncoder) fixCodes(longest int) {
 	h.lengths = codeLengths(h.counts, longest)
 	h.codes = make([]uint16, len(h.lengths))
-	code, length := 0, uint8(0)
+	var code int
+	var length uint8
 	for _, symbol := range symbolsByLength(h.lengths) {
 		code <<= h.lengths[symbol] - length
 		length = h.lengths[symbol]
@@ -59,6 +65,7 @@ func (h *huffmanEncoder) fixCodes(longest int) {
 	}
 }
 
+// writeTable fixes the codes, and writes their lengths.
 func (h *huffmanEncoder) writeTable(w *bitWriter) {
 	h.fixCodes(longestCode)
 	used := h.lengths
@@ -80,18 +87,21 @@ func (h *huffmanEncoder) writeTable(w *bitWriter) {
 	putLengths(w, lengthCoder, used)
 }
 
+// putLengths uses the longest kind of run that fits at each place.
 func putLengths(w *bitWriter, coder *huffmanEncoder, lengths []uint8) {
 	for at := 0; at < len(lengths); {
-		length, same := lengths[at], 1
-		for at+same < len(lengths) && lengths[at+same] == length {
-			same++
-		}
-		symbol, covered, extra, extraBits := int(length), 1, 0, 0
+		length := lengths[at]
+		same := leading(lengths[at:], length)
+		symbol := int(length)
+		covered := 1
+		var extra, extraBits int
 		repeats := at > 0 && lengths[at-1] == length
 		for i, run := range lengthRuns {
 			if run.zeros == (length == 0) && (run.zeros || repeats) && same >= run.shortest {
-				extra, extraBits = min(same-run.shortest, 1<<run.extraBits-1), run.extraBits
-				symbol, covered = firstRunSymbol+i, run.shortest+extra
+				extra = min(same-run.shortest, 1<<run.extraBits-1)
+				extraBits = run.extraBits
+				symbol = firstRunSymbol + i
+				covered = run.shortest + extra
 			}
 		}
 		coder.put(w, symbol)
@@ -100,8 +110,8 @@ func putLengths(w *bitWriter, coder *huffmanEncoder, lengths []uint8) {
 	}
 }
 
-// codeLengths gives a complete prefix code, or one code of one bit where
-// there are fewer than two symbols: transcoders refuse an empty table.
+// codeLengths gives a complete prefix code, or one code of one bit where there are fewer than two symbols, since
+// transcoders refuse an empty table.
 func codeLengths(counts []int, longest int) []uint8 {
 	lengths := make([]uint8, len(counts))
 	var used []int
@@ -110,8 +120,11 @@ func codeLengths(counts []int, longest int) []uint8 {
 			used = append(used, symbol)
 		}
 	}
-	if len(used) < 2 {
-		lengths[append(used, 0)[0]] = 1
+	if len(used) == 0 {
+		used = []int{0}
+	}
+	if len(used) == 1 {
+		lengths[used[0]] = 1
 		return lengths
 	}
 	slices.SortFunc(used, func(a, b int) int { return cmp.Or(counts[a]-counts[b], a-b) })
@@ -130,7 +143,8 @@ func codeLengths(counts []int, longest int) []uint8 {
 	}
 }
 
-// leafDepths builds a Huffman tree over ascending weights.
+// leafDepths builds a Huffman tree over ascending weights. Branches are appended to them in ascending order too, so the
+// lightest node is always the next leaf or the next branch.
 func leafDepths(weights []int) []int {
 	leaves := len(weights)
 	parents := make([]int, 2*leaves-1)
@@ -163,6 +177,7 @@ func symbolsByLength(lengths []uint8) []int {
 	return slices.Concat(byLength[1:]...)
 }
 
+// A huffmanDecoder reads a canonical code bit by bit. It is simple rather than fast, since no build decodes much.
 type huffmanDecoder struct {
 	perLength [longestCode + 1]int
 	symbols   []int
@@ -177,12 +192,14 @@ func newHuffmanDecoder(lengths []uint8) *huffmanDecoder {
 }
 
 func (h *huffmanDecoder) get(r *bitReader) int {
-	rank, offset := 0, 0
+	var rank, offset int
 	for _, count := range h.perLength[1:] {
-		if offset = offset<<1 | r.read(1); offset < count {
+		offset = offset<<1 | r.read(1)
+		if offset < count {
 			return h.symbols[rank+offset]
 		}
-		rank, offset = rank+count, offset-count
+		rank += count
+		offset -= count
 	}
 	return r.fail()
 }
@@ -200,10 +217,15 @@ func readHuffmanTable(r *bitReader) *huffmanDecoder {
 	for _, symbol := range lengthCodeOrder[:sent] {
 		lengthCodes[symbol] = uint8(r.read(lengthCodeBits))
 	}
-	lengthCoder := newHuffmanDecoder(lengthCodes[:])
-	var lengths []uint8
-	for previous := uint8(0); len(lengths) < symbols && !r.damaged; {
-		symbol, count := lengthCoder.get(r), 1
+	return newHuffmanDecoder(readLengths(r, newHuffmanDecoder(lengthCodes[:]), symbols))
+}
+
+// readLengths undoes putLengths.
+func readLengths(r *bitReader, coder *huffmanDecoder, symbols int) (lengths []uint8) {
+	var previous uint8
+	for len(lengths) < symbols && !r.damaged {
+		symbol := coder.get(r)
+		count := 1
 		if symbol < firstRunSymbol {
 			previous = uint8(symbol)
 		} else {
@@ -222,5 +244,5 @@ func readHuffmanTable(r *bitReader) *huffmanDecoder {
 	if len(lengths) != symbols {
 		r.fail()
 	}
-	return newHuffmanDecoder(lengths)
+	return lengths
 }

@@ -16,7 +16,8 @@ func TestHuffmanCodesAreCompleteAndRoundTrip(t *testing.T) {
 		coder := newHuffmanEncoder(3000)
 		var used []int
 		for symbol := range coder.counts {
-			if coder.counts[symbol] = countOf(symbol); coder.counts[symbol] > 0 {
+			coder.counts[symbol] = countOf(symbol)
+			if coder.counts[symbol] > 0 {
 				used = append(used, symbol)
 			}
 		}

@@ -8,12 +8,15 @@ import (
 const (
 	neighborCount = 16
 
-	// Estimates of what each way to name an entry costs.
-	runRate      = 2 * bit
-	repeatRate   = 4 * bit
-	historyRate  = 4 * bit // the front of the history; later places cost more
-	missRate     = bit / 2 // not being in the history
-	firstUseBits = 16      // shared among an entry's uses
+	// These estimate what each way to name an entry costs.
+	runRate    = 2 * bit
+	repeatRate = 4 * bit
+	// historyRate is that of the front of the history. Later places cost more.
+	historyRate = 4 * bit
+	// missRate is what an entry pays for not being in the history.
+	missRate = bit / 2
+	// firstUseBits is shared among all the uses of an entry.
+	firstUseBits = 16
 
 	// A search must stand to gain this much.
 	historyMargin  = bit
@@ -23,8 +26,8 @@ const (
 // selectorGraph links each entry of the codebook to those most like it.
 type selectorGraph [][neighborCount]uint16
 
-// unary spells each shade with as many set bits as its number, so that the
-// bits in which two selectors differ count the steps between their shades.
+// unary spells each shade with as many set bits as its number, so that the bits in which two selectors differ count
+// the steps between their shades.
 func (s selector) unary() uint64 {
 	low, high := uint64(s)&0x55555555, uint64(s)>>1&0x55555555
 	return (low | high) | high<<1 | (low&high)<<32
@@ -44,9 +47,11 @@ func (w *workers) linkSelectors(selectors []selector) selectorGraph {
 	return graph
 }
 
+// nearestCodes returns the positions of the codes that differ from one in the fewest bits, the nearest first.
 func nearestCodes(codes []uint64, own int) (nearest [neighborCount]uint16) {
 	var distances [neighborCount]int
-	code, bound := codes[own], 64
+	code := codes[own]
+	bound := 64
 	fill(distances[:], bound)
 	// Starting among the entry's relatives in the tree tightens the bound early.
 	start := max(own-neighborCount, 0)
@@ -58,9 +63,11 @@ func nearestCodes(codes []uint64, own int) (nearest [neighborCount]uint16) {
 			}
 			at := neighborCount - 1
 			for ; at > 0 && distances[at-1] > distance; at-- {
-				distances[at], nearest[at] = distances[at-1], nearest[at-1]
+				distances[at] = distances[at-1]
+				nearest[at] = nearest[at-1]
 			}
-			distances[at], nearest[at] = distance, uint16(part[0]+i)
+			distances[at] = distance
+			nearest[at] = uint16(part[0] + i)
 			bound = distances[neighborCount-1]
 		}
 	}
@@ -75,18 +82,27 @@ func (p *pairCosts) set(c *shadeCosts) {
 		first := &c[2*i]
 		for shade, second := range &c[2*i+1] {
 			costs := (*[4]int32)(p[i][shade*4:])
-			costs[0], costs[1], costs[2], costs[3] = first[0]+second, first[1]+second, first[2]+second, first[3]+second
+			costs[0] = first[0] + second
+			costs[1] = first[1] + second
+			costs[2] = first[2] + second
+			costs[3] = first[3] + second
 		}
 	}
 }
 
 func (p *pairCosts) of(s selector) int32 {
-	return p[0][s&15] + p[1][s>>4&15] + p[2][s>>8&15] + p[3][s>>12&15] + p[4][s>>16&15] + p[5][s>>20&15] + p[6][s>>24&15] + p[7][s>>28]
+	return p[0][s&15] + p[1][s>>4&15] + p[2][s>>8&15] + p[3][s>>12&15] +
+		p[4][s>>16&15] + p[5][s>>20&15] + p[6][s>>24&15] + p[7][s>>28]
 }
 
 // chooseSelectors gives each block the entry with the best trade of error against bits.
 func (e *encoder) chooseSelectors() {
-	shared := selectorChooser{encoder: e, palettes: e.metric.palettes(e.endpoints), graph: e.linkSelectors(e.selectors), entries: map[selector]uint16{}}
+	shared := selectorChooser{
+		encoder:  e,
+		palettes: e.metric.palettes(e.endpoints),
+		graph:    e.linkSelectors(e.selectors),
+		entries:  map[selector]uint16{},
+	}
 	var total int64
 	for _, uses := range e.selectorGuide.expectedUses {
 		total += uses
@@ -101,17 +117,19 @@ func (e *encoder) chooseSelectors() {
 	}
 	e.each(len(e.bands), func(i int) {
 		c := shared
-		c.band, c.recent = e.bands[i], newHistory(historySize)
+		c.band = e.bands[i]
+		c.recent = newHistory(historySize)
 		e.eachRun(c.band, e.selectorOf, c.choose, c.accept)
 	})
 }
 
-// selectorChooser works through one band.
+// A selectorChooser works through one band. Its first fields are the same for all bands, and are only read.
 type selectorChooser struct {
 	*encoder
-	palettes    []palette
-	graph       selectorGraph
-	entries     map[selector]uint16
+	palettes []palette
+	graph    selectorGraph
+	entries  map[selector]uint16
+	// rates has that of naming each entry by its own symbol, and recentRates that of each place in the history.
 	rates       []int64
 	leastRate   int64
 	recentRates [historySize]int64
@@ -120,6 +138,7 @@ type selectorChooser struct {
 	recent   history
 	previous uint16
 
+	// These describe the run that is being chosen for. weight multiplies a cost, and price a rate.
 	block         block
 	costs         pairCosts
 	weight, price int64
@@ -143,6 +162,7 @@ func (c *selectorChooser) bestOf(best pick, entries []uint16) pick {
 	return best
 }
 
+// choose returns the entry for a run of equal blocks.
 func (c *selectorChooser) choose(x, y, length int) uint16 {
 	b := &c.block
 	c.band.load(b, x, y)
@@ -152,7 +172,8 @@ func (c *selectorChooser) choose(x, y, length int) uint16 {
 	costs.add(b, shades)
 	c.costs.set(&costs)
 	ideal, least := costs.best()
-	c.weight, c.price = int64(length)*bit, c.band.priceFor(least+b.energy)
+	c.weight = int64(length) * bit
+	c.price = c.band.priceFor(least + b.energy)
 
 	// Repeats move an entry to the front of the history, where they become a run.
 	rate := int64(repeatRate)
@@ -170,6 +191,7 @@ func (c *selectorChooser) choose(x, y, length int) uint16 {
 	return uint16(best)
 }
 
+// accept keeps the history as the writer will have it.
 func (c *selectorChooser) accept(entry uint16, length int) {
 	c.previous = entry
 	// This many uses bring any entry to the front.
@@ -179,7 +201,8 @@ func (c *selectorChooser) accept(entry uint16, length int) {
 }
 
 func (c *selectorChooser) searchHistory() pick {
-	best, selectors := worstPick, c.selectors
+	best := worstPick
+	selectors := c.selectors
 	for position, entry := range (*[historySize]uint16)(c.recent.entries) {
 		best = min(best, c.pick(entry, c.costs.of(selectors[entry]), c.recentRates[position]))
 	}
@@ -194,9 +217,12 @@ func (c *selectorChooser) searchCodebook(ideal selector, shades *palette) pick {
 		from = c.selectorGuide.entryForLeaf[c.selectorGuide.tree.leafFor(&v)]
 	}
 	starts := [len(solidSelectors) + 1]uint16{0, 1, 2, 3, from}
-	for best := c.bestOf(worstPick, starts[:]); ; from = uint16(best) {
-		if best = c.bestOf(best, c.graph[from][:]); uint16(best) == from {
+	best := c.bestOf(worstPick, starts[:])
+	for {
+		best = c.bestOf(best, c.graph[from][:])
+		if uint16(best) == from {
 			return best
 		}
+		from = uint16(best)
 	}
 }

@@ -36,6 +36,7 @@ func (p *palette) shadeVector(b *block) (v vector) {
 	return v
 }
 
+// nearestSelector rounds each place of a shade vector to a shade.
 func nearestSelector(v *vector) (s selector) {
 	for i, place := range v {
 		s |= selector(min(max((place-shadeStep/2)/shadeStep, 0), 3)) << (2 * i)
@@ -43,8 +44,35 @@ func nearestSelector(v *vector) (s selector) {
 	return s
 }
 
-// sampleSelectors draws a block from each stretch of blocks. A wrong shade costs
-// the square of a block's contrast: once in its chance, and once in its weight.
+// drawByContrast draws one block from each stretch of blocks, and returns samples that have no vectors yet. A wrong
+// shade costs the square of a block's contrast, which counts once in its chance and once in its weight.
+func drawByContrast(blocks int, contrastOf func(number int) int64) (samples []sample) {
+	var total int64
+	for number := range blocks {
+		total += contrastOf(number)
+	}
+	interval := 1 + total/mostSamples
+	var stretch int64
+	var chosen int
+	for number := range blocks {
+		contrast := contrastOf(number)
+		if contrast == 0 {
+			continue
+		}
+		stretch += contrast
+		if drawn(number, contrast, stretch) {
+			chosen = number
+		}
+		if stretch >= interval {
+			own := contrastOf(chosen)
+			samples = append(samples, sample{weight: stretch * own, blocks: int32(stretch / own), key: int32(chosen)})
+			stretch = 0
+		}
+	}
+	return samples
+}
+
+// sampleSelectors returns the shade vectors of a sample of the blocks that are not solid.
 func (e *encoder) sampleSelectors() []sample {
 	palettes := e.metric.palettes(e.endpoints)
 	contrastOf := func(number int) int64 {
@@ -54,24 +82,7 @@ func (e *encoder) sampleSelectors() []sample {
 		tones := &palettes[e.endpointOf[number]].tones
 		return 1 + int64(tones[3]-tones[0])/3
 	}
-	var total int64
-	for number := range e.surveyOf {
-		total += contrastOf(number)
-	}
-	var samples []sample
-	var stretch int64
-	chosen, interval := 0, 1+total/mostSamples
-	for number := range e.surveyOf {
-		if contrast := contrastOf(number); contrast > 0 {
-			if stretch += contrast; drawn(number, contrast, stretch) {
-				chosen = number
-			}
-			if stretch >= interval {
-				contrast = contrastOf(chosen)
-				samples, stretch = append(samples, sample{weight: stretch * contrast, blocks: int32(stretch / contrast), key: int32(chosen)}), 0
-			}
-		}
-	}
+	samples := drawByContrast(len(e.surveyOf), contrastOf)
 	e.eachRange(len(samples), 512, func(from, to int) {
 		var b block
 		for i := from; i < to; i++ {
@@ -92,12 +103,15 @@ func (e *encoder) clusterSelectors() {
 	price := e.bitPrice * shadeStep * shadeStep / e.metric.grayError
 	limit := min(mostSelectors, baseSelectors+len(e.surveyOf)/blocksPerSelector)
 	t := e.growTree(samples, limit, price, selectorEntryBits)
-	entries, uses := slices.Clone(solidSelectors[:]), make([]int64, len(solidSelectors))
-	const blocksPerSolid = 256 // a guess, as they were not sampled
+	entries := slices.Clone(solidSelectors[:])
+	uses := make([]int64, len(solidSelectors))
+	const blocksPerSolid = 256 // This is a guess, as solid blocks were not sampled.
 	fill(uses, 1+int64(len(e.surveyOf))/blocksPerSolid)
 	for _, leaf := range t.leaves {
-		entries, uses = append(entries, nearestSelector(&leaf.center)), append(uses, max(leaf.blocks, 1))
+		entries = append(entries, nearestSelector(&leaf.center))
+		uses = append(uses, max(leaf.blocks, 1))
 	}
+	// Two leaves may round to one selector, so places follows each to its entry in the compacted codebook.
 	places := make([]uint16, len(entries))
 	for i := range places {
 		places[i] = uint16(i)
@@ -107,7 +121,7 @@ func (e *encoder) clusterSelectors() {
 	for i, place := range places {
 		merged[place] += uses[i]
 	}
-	e.selectorGuide = selectorGuide{t, places[len(solidSelectors):], merged}
+	e.selectorGuide = selectorGuide{tree: t, entryForLeaf: places[len(solidSelectors):], expectedUses: merged}
 }
 
 // selectorGuide is what clustering knows that helps blocks to choose.
@@ -122,7 +136,8 @@ type shadeCosts [blockPixels][4]int32
 
 func (c *shadeCosts) add(b *block, p *palette) {
 	for i, pixel := range &b.colors {
-		costs, twice := &c[i], pixel.plus(pixel)
+		costs := &c[i]
+		twice := pixel.plus(pixel)
 		costs[0] += p.squares[0] - twice.dot(p.colors[0])
 		costs[1] += p.squares[1] - twice.dot(p.colors[1])
 		costs[2] += p.squares[2] - twice.dot(p.colors[2])
@@ -134,6 +149,7 @@ func (c *shadeCosts) add(b *block, p *palette) {
 func (c *shadeCosts) best() (s selector, cost int64) {
 	for i := range c {
 		costs := &c[i]
+		// The shade rides in the low two bits, so that finding the least takes no branch.
 		least := min(int64(costs[0])<<2, int64(costs[1])<<2|1, int64(costs[2])<<2|2, int64(costs[3])<<2|3)
 		s |= selector(least&3) << (2 * i)
 		cost += least >> 2

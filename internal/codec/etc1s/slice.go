@@ -11,14 +11,22 @@ type slice struct {
 	metric        *metric
 	alpha         bool
 	columns, rows int
-	first         int // the number of its first block
+	// first is the number of the slice's first block.
+	first int
 
 	// bitPrice is the squared error that is worth one bit here.
 	bitPrice int64
 }
 
 func newSlice(picture *image.NRGBA, m *metric, alpha bool, first int) *slice {
-	return &slice{picture: picture, metric: m, alpha: alpha, first: first, columns: blocksAlong(picture.Rect.Dx()), rows: blocksAlong(picture.Rect.Dy())}
+	return &slice{
+		picture: picture,
+		metric:  m,
+		alpha:   alpha,
+		columns: blocksAlong(picture.Rect.Dx()),
+		rows:    blocksAlong(picture.Rect.Dy()),
+		first:   first,
+	}
 }
 
 func (s *slice) number(column, row int) int { return s.first + row*s.columns + column }
@@ -32,10 +40,13 @@ type band struct {
 
 func (s *slice) bands() (bands []band) {
 	// A band starts without the choices made above it, which costs a few bits.
-	const leastBlocks, leastRows = 2048, 16
+	const (
+		leastBlocks = 2048
+		leastRows   = 16
+	)
 	rows := max(leastRows, leastBlocks/s.columns)
 	for top := 0; top < s.rows; top += rows {
-		bands = append(bands, band{s, top, min(top+rows, s.rows)})
+		bands = append(bands, band{slice: s, top: top, bottom: min(top+rows, s.rows)})
 	}
 	return bands
 }
@@ -43,7 +54,7 @@ func (s *slice) bands() (bands []band) {
 // pixels holds a block's colours, red in the lowest byte.
 type pixels [blockPixels]uint32
 
-// read repeats the last row and column where a block overhangs the picture.
+// read gives a block of alpha as grey. It repeats the last row and column where a block overhangs the picture.
 func (s *slice) read(p *pixels, column, row int) {
 	left, top := column*blockSide, row*blockSide
 	lastX, lastY := s.picture.Rect.Dx()-1-left, s.picture.Rect.Dy()-1-top
@@ -87,13 +98,17 @@ func (e *encoder) loadNumbered(b *block, number int32) {
 	s.load(b, at%s.columns, at/s.columns)
 }
 
-// eachRun makes the band's choices in reading order. A block and its repeats
-// to the right share one, and a lone repeat of the block above takes that one's.
-func (e *encoder) eachRun(area band, choices []uint16, choose func(x, y, length int) uint16, accept func(choice uint16, length int)) {
+// A chooser returns the entry for a run of equal blocks, which starts at a column and a row.
+type chooser func(x, y, length int) uint16
+
+// eachRun makes the band's choices in reading order, and tells accept of each. A block and its repeats to the right
+// share one choice, and a lone repeat of the block above takes that block's.
+func (e *encoder) eachRun(area band, choices []uint16, choose chooser, accept func(choice uint16, length int)) {
 	for y := area.top; y < area.bottom; y++ {
-		for x, length := 0, 0; x < area.columns; x += length {
+		for x := 0; x < area.columns; {
 			number := area.number(x, y)
-			for length = 1; x+length < area.columns && e.surveyOf[number+length].is(repeatsLeftFlag); {
+			length := 1
+			for x+length < area.columns && e.surveyOf[number+length].is(repeatsLeftFlag) {
 				length++
 			}
 			var choice uint16
@@ -104,6 +119,7 @@ func (e *encoder) eachRun(area band, choices []uint16, choose func(x, y, length 
 			}
 			fill(choices[number:][:length], choice)
 			accept(choice, length)
+			x += length
 		}
 	}
 }

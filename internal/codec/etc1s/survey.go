@@ -6,7 +6,7 @@ const endpointKeys = channelValues * channelValues * channelValues * tableCount
 func (e endpoint) key() int { return int(e.r) | int(e.g)<<5 | int(e.b)<<10 | int(e.table)<<15 }
 
 func endpointWithKey(key int) endpoint {
-	return endpoint{uint8(key & 31), uint8(key >> 5 & 31), uint8(key >> 10 & 31), uint8(key >> 15)}
+	return endpoint{r: uint8(key & 31), g: uint8(key >> 5 & 31), b: uint8(key >> 10 & 31), table: uint8(key >> 15)}
 }
 
 // A blockSurvey is the key of the endpoint that fits a block alone, and flags above it.
@@ -15,7 +15,8 @@ type blockSurvey uint32
 const (
 	solidFlag blockSurvey = endpointKeys << iota
 	repeatsLeftFlag
-	repeatsAboveFlag // only within a band
+	// repeatsAboveFlag is never set in the top row of a band, since another job has the row above.
+	repeatsAboveFlag
 )
 
 func (s blockSurvey) key() int                 { return int(s % endpointKeys) }
@@ -24,10 +25,13 @@ func (s blockSurvey) is(flag blockSurvey) bool { return s&flag != 0 }
 // fitError sums the error that remains with the best endpoint for each block.
 type fitError struct{ sum, blocks int64 }
 
-func (f *fitError) add(other fitError) { f.sum, f.blocks = f.sum+other.sum, f.blocks+other.blocks }
+func (f *fitError) add(other fitError) {
+	f.sum += other.sum
+	f.blocks += other.blocks
+}
 
-// bitPrice follows the error that the format cannot avoid, so that saving bits
-// costs clean art and noisy photographs about the same share of their quality.
+// bitPrice follows the error that the format cannot avoid, so that saving bits costs clean art and noisy photographs
+// about the same share of their quality.
 func (f fitError) bitPrice() int64 { return 1 + f.sum/max(f.blocks, 1)/24 }
 
 // survey fits each block alone, and sets the price of a bit.
@@ -48,6 +52,7 @@ func (e *encoder) survey() {
 	e.bitPrice = overall.bitPrice()
 }
 
+// surveyBand gives a block that repeats its neighbour that one's endpoint, and fits the others.
 func (e *encoder) surveyBand(area band) (total fitError) {
 	var current, left, above pixels
 	var b block
@@ -56,13 +61,15 @@ func (e *encoder) surveyBand(area band) (total fitError) {
 	for y := area.top; y < area.bottom; y++ {
 		for x := range area.columns {
 			number := area.number(x, y)
-			if area.read(&current, x, y); x > 0 && current == left {
+			area.read(&current, x, y)
+			if x > 0 && current == left {
 				e.surveyOf[number] = e.surveyOf[number-1]&^repeatsAboveFlag | repeatsLeftFlag
 				continue
 			}
 			left = current
 			if y > area.top {
-				if area.read(&above, x, y-1); current == above {
+				area.read(&above, x, y-1)
+				if current == above {
 					e.surveyOf[number] = e.surveyOf[number-area.columns]&^repeatsLeftFlag | repeatsAboveFlag
 					continue
 				}
@@ -78,7 +85,7 @@ func (e *encoder) surveyBand(area band) (total fitError) {
 				f.descend(moves[:grayMoves])
 			}
 			e.surveyOf[number] |= blockSurvey(f.best.key())
-			total.add(fitError{f.cost + b.energy, 1})
+			total.add(fitError{sum: f.cost + b.energy, blocks: 1})
 		}
 	}
 	return total

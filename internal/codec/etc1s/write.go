@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// sliceEncoder holds the Huffman tables that all slices share.
+// A sliceEncoder holds the Huffman tables that all slices share.
 type sliceEncoder struct {
 	sources, deltas, selectors, selectorRuns *huffmanEncoder
 	endpointCount, selectorCount             int
@@ -43,15 +43,18 @@ func (c *sliceEncoder) writeTables() []byte {
 	return w.finish()
 }
 
+// encode returns the bits of a slice. Before writeTables it only counts their symbols.
 func (c *sliceEncoder) encode(columns int, endpoints, selectors []uint16) []byte {
 	var w bitWriter
-	squares, squareColumns := endpointSources(columns, endpoints), (columns+1)/2
+	squares := endpointSources(columns, endpoints)
+	squareColumns := (columns + 1) / 2
 	recent := newHistory(historySize)
 	var previous uint16
 	var sourceRun, selectorRun int
 	for y := range len(endpoints) / columns {
 		for x := range columns {
-			at, square := y*columns+x, y/2*squareColumns+x/2
+			at := y*columns + x
+			square := y/2*squareColumns + x/2
 			if x%2 == 0 && y%2 == 0 {
 				if sourceRun == 0 {
 					sourceRun = c.putSources(&w, squares, square)
@@ -76,11 +79,13 @@ func sourceShift(x, y int) int { return x&1<<1 | y&1<<2 }
 
 // endpointSources returns the symbol of each square of four blocks.
 func endpointSources(columns int, endpoints []uint16) []uint8 {
-	rows, squareColumns := len(endpoints)/columns, (columns+1)/2
+	rows := len(endpoints) / columns
+	squareColumns := (columns + 1) / 2
 	squares := make([]uint8, squareColumns*((rows+1)/2))
 	for y := range rows {
 		for x := range columns {
-			at, source := y*columns+x, uint8(fromDelta)
+			at := y*columns + x
+			source := uint8(fromDelta)
 			switch index := endpoints[at]; {
 			case x > 0 && endpoints[at-1] == index:
 				source = fromLeft
@@ -95,7 +100,7 @@ func endpointSources(columns int, endpoints []uint16) []uint8 {
 	return squares
 }
 
-// putSources returns how many squares it covered.
+// putSources writes the symbol of a square, or a run that repeats the last. It returns how many squares it covered.
 func (c *sliceEncoder) putSources(w *bitWriter, squares []uint8, at int) int {
 	if at > 0 {
 		if run := leading(squares[at:], squares[at-1]); run >= shortestRun {
@@ -108,7 +113,7 @@ func (c *sliceEncoder) putSources(w *bitWriter, squares []uint8, at int) int {
 	return 1
 }
 
-// putSelectors returns how many blocks it covered.
+// putSelectors writes the first selector, or a run of the front of the history. It returns how many blocks it covered.
 func (c *sliceEncoder) putSelectors(w *bitWriter, recent *history, selectors []uint16) int {
 	if run := leading(selectors, recent.entries[0]); run >= shortestRun {
 		c.selectors.put(w, c.selectorCount+historySize)
@@ -145,26 +150,36 @@ func leading[T comparable](values []T, value T) (count int) {
 	return count
 }
 
-// write codes the chosen codebooks and indices, without further loss.
-func (e *encoder) write() (Encoded, error) {
-	encodeSlice := func(coder *sliceEncoder, s *slice) []byte {
-		return coder.encode(s.columns, e.endpointOf[s.first:s.end()], e.selectorOf[s.first:s.end()])
-	}
+func (e *encoder) encodeSlice(coder *sliceEncoder, s *slice) []byte {
+	return coder.encode(s.columns, e.endpointOf[s.first:s.end()], e.selectorOf[s.first:s.end()])
+}
+
+// countSymbols returns a coder that has counted the symbols of all the slices.
+func (e *encoder) countSymbols() (*sliceEncoder, error) {
 	counters := make([]*sliceEncoder, len(e.slices))
 	e.each(len(e.slices), func(i int) {
 		counters[i] = newSliceEncoder(len(e.endpoints), len(e.selectors))
-		encodeSlice(counters[i], e.slices[i])
+		e.encodeSlice(counters[i], e.slices[i])
 	})
 	if e.err != nil {
-		return Encoded{}, e.err
+		return nil, e.err
 	}
-	coder := counters[0]
 	for _, counter := range counters[1:] {
-		coder.addCounts(counter)
+		counters[0].addCounts(counter)
 	}
-	endpoints, selectors, tables := writeEndpoints(e.endpoints), writeSelectors(e.selectors), coder.writeTables()
+	return counters[0], nil
+}
+
+// write codes the chosen codebooks and indices, without further loss.
+func (e *encoder) write() (Encoded, error) {
+	coder, err := e.countSymbols()
+	if err != nil {
+		return Encoded{}, err
+	}
+	tables := coder.writeTables()
 	coded := make([][]byte, len(e.slices))
-	if e.each(len(e.slices), func(i int) { coded[i] = encodeSlice(coder, e.slices[i]) }); e.err != nil {
+	e.each(len(e.slices), func(i int) { coded[i] = e.encodeSlice(coder, e.slices[i]) })
+	if e.err != nil {
 		return Encoded{}, e.err
 	}
 
@@ -172,20 +187,34 @@ func (e *encoder) write() (Encoded, error) {
 	var entries []imageEntry
 	for level := range slices.Chunk(coded, e.slicesPerLevel) {
 		var entry imageEntry
+		var offset uint32
 		for i, data := range level {
-			entry.Slices[i].Offset, entry.Slices[i].Length = entry.Slices[0].Length, uint32(len(data))
+			entry.Slices[i].Offset = offset
+			entry.Slices[i].Length = uint32(len(data))
+			offset += uint32(len(data))
 		}
-		entries, result.Levels = append(entries, entry), append(result.Levels, slices.Concat(level...))
+		entries = append(entries, entry)
+		result.Levels = append(result.Levels, slices.Concat(level...))
 	}
+	result.Global, err = e.writeGlobal(entries, tables)
+	return result, err
+}
+
+func (e *encoder) writeGlobal(entries []imageEntry, tables []byte) (global []byte, err error) {
+	endpoints := writeEndpoints(e.endpoints)
+	selectors := writeSelectors(e.selectors)
 	header := globalHeader{
-		Endpoints: uint16(len(e.endpoints)), Selectors: uint16(len(e.selectors)),
-		EndpointBytes: uint32(len(endpoints)), SelectorBytes: uint32(len(selectors)), TableBytes: uint32(len(tables)),
+		Endpoints:     uint16(len(e.endpoints)),
+		Selectors:     uint16(len(e.selectors)),
+		EndpointBytes: uint32(len(endpoints)),
+		SelectorBytes: uint32(len(selectors)),
+		TableBytes:    uint32(len(tables)),
 	}
 	for _, part := range []any{header, entries, endpoints, selectors, tables} {
-		var err error
-		if result.Global, err = binary.Append(result.Global, binary.LittleEndian, part); err != nil {
-			return Encoded{}, err
+		global, err = binary.Append(global, binary.LittleEndian, part)
+		if err != nil {
+			return nil, err
 		}
 	}
-	return result, nil
+	return global, nil
 }
