@@ -1,4 +1,6 @@
 // Package bazel drives the offline Bazel of ./bazelw, for the tests and the bench.
+//
+// It reads Bazel's execution log, so a caller can tell which of packcook's actions ran and which came from a cache.
 package bazel
 
 import (
@@ -20,10 +22,12 @@ type Workspace struct {
 	Dir, OutputBase string
 	// Version is Bazel's, if it is not the pinned one.
 	Version string
+	// Startup has further options for Bazel's server.
 	Startup []string
 }
 
-// Module returns a MODULE.bazel that takes the rules from a checkout, and the toolchain from the attributes of a prebuilt tag.
+// Module returns a MODULE.bazel that takes the rules from a checkout. prebuilt is the attributes of the tag that names
+// the toolchain.
 func Module(checkout, prebuilt string) string {
 	return fmt.Sprintf(`bazel_dep(name = "rules_pack")
 local_path_override(module_name = "rules_pack", path = %q)
@@ -33,8 +37,10 @@ use_extension("@rules_pack//rules:extensions.bzl", "packcook").prebuilt(%s)
 
 // Command returns a run of Bazel.
 func (w Workspace) Command(args ...string) *exec.Cmd {
-	command := exec.Command(filepath.Join(w.Checkout, "bazelw"), slices.Concat([]string{"--output_base", w.OutputBase, "--max_idle_secs=600"}, w.Startup, args)...)
-	command.Dir, command.Env = w.Dir, append(os.Environ(), "USE_BAZEL_VERSION="+w.Version)
+	startup := []string{"--output_base", w.OutputBase, "--max_idle_secs=600"}
+	command := exec.Command(filepath.Join(w.Checkout, "bazelw"), slices.Concat(startup, w.Startup, args)...)
+	command.Dir = w.Dir
+	command.Env = append(os.Environ(), "USE_BAZEL_VERSION="+w.Version)
 	return command
 }
 
@@ -60,27 +66,37 @@ type Run struct {
 // Run runs build, test or run with an execution log.
 func (w Workspace) Run(verb string, args ...string) (Run, error) {
 	log := filepath.Join(w.OutputBase, "execution.json")
-	_ = os.Remove(log) // a command that fails early writes none
-	output, err := w.Command(append([]string{verb, "--execution_log_json_file", log, "--noexecution_log_sort"}, args...)...).CombinedOutput()
-	run := Run{Output: string(output)}
+	_ = os.Remove(log) // A command that fails early writes none, and must not find the last one's.
+	logging := []string{verb, "--execution_log_json_file", log, "--noexecution_log_sort"}
+	output, runErr := w.Command(slices.Concat(logging, args)...).CombinedOutput()
+	spawns, logErr := readSpawns(log)
+	return Run{Output: string(output), Spawns: spawns}, errors.Join(runErr, logErr)
+}
+
+// readSpawns returns packcook's actions in an execution log. A log that is absent has none.
+func readSpawns(log string) (spawns []Spawn, err error) {
 	data, _ := os.ReadFile(log)
-	for spawns := json.NewDecoder(bytes.NewReader(data)); spawns.More(); {
+	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
 		var spawn Spawn
-		if fault := spawns.Decode(&spawn); fault != nil {
-			return run, errors.Join(err, fault)
-		} else if strings.HasPrefix(spawn.Mnemonic, "Pack") {
-			run.Spawns = append(run.Spawns, spawn)
+		if err := decoder.Decode(&spawn); err != nil {
+			return spawns, err
+		}
+		if strings.HasPrefix(spawn.Mnemonic, "Pack") {
+			spawns = append(spawns, spawn)
 		}
 	}
-	return run, err
+	return spawns, nil
 }
 
 // Count returns how many actions of a mnemonic ran, and how many came from a cache.
 func (r Run) Count(mnemonic string) (ran, hits int) {
 	for _, spawn := range r.Spawns {
-		if spawn.Mnemonic == mnemonic && spawn.CacheHit {
+		if spawn.Mnemonic != mnemonic {
+			continue
+		}
+		if spawn.CacheHit {
 			hits++
-		} else if spawn.Mnemonic == mnemonic {
+		} else {
 			ran++
 		}
 	}
