@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,9 +24,12 @@ import (
 )
 
 var (
-	images    = pflag.String("images", "", "for the basis case, a `DIR` of PNG files named SORT-NAME.png; the sort normal is linear")
-	reference = pflag.String("reference", "", "for the basis case, a shell `COMMAND` that encodes each X.png in {in} to X.png.ktx2 in {out}, with {mode} and {colorSpace};\n"+
-		"if its last line is a number, that is the milliseconds of CPU to count, so that it can leave out its start-up")
+	images = pflag.String("images", "",
+		"for the basis case, a `DIR` of PNG files named SORT-NAME.png; the sort normal is linear")
+	reference = pflag.String("reference", "",
+		"for the basis case, a shell `COMMAND` that encodes each X.png in {in} to X.png.ktx2 in {out},\n"+
+			"with {mode} and {colorSpace}; if its last line is a number, that is the milliseconds of CPU to count,\n"+
+			"so that it can leave out its start-up")
 )
 
 // A batch is images of one sort, and how to compress them.
@@ -44,26 +46,18 @@ type encoding struct {
 
 // benchmarkBasis compares each Basis mode with a reference encoder, from file to file, with no mips.
 func (w workspace) benchmarkBasis() error {
-	names, _ := filepath.Glob(filepath.Join(*images, "*-*.png"))
-	if *images == "" || *reference == "" || len(names) == 0 {
+	sorts, err := readSorts(*images)
+	if err != nil {
+		return err
+	}
+	if *images == "" || *reference == "" || len(sorts) == 0 {
 		return errors.New("give --reference, and --images with files named SORT-NAME.png")
 	}
-	sorts := map[string]fixture.Files{}
-	for _, name := range names {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		sort, _, _ := strings.Cut(filepath.Base(name), "-")
-		if sorts[sort] == nil {
-			sorts[sort] = fixture.Files{}
-		}
-		sorts[sort][filepath.Base(name)] = string(data)
-	}
-	fmt.Print("\n| Mode | Images | PSNR | Against the reference (worst image) | Bits a texel | Size against it (worst image) | CPU | Faster by |\n|---|---|---|---|---|---|---|---|\n")
+	printHeader("Mode", "Images", "PSNR", "Against the reference (worst image)", "Bits a texel",
+		"Size against it (worst image)", "CPU", "Faster by")
 	for _, mode := range []string{"uastc", "etc1s"} {
 		for _, sort := range slices.Sorted(maps.Keys(sorts)) {
-			b := batch{mode, "srgb", sorts[sort]}
+			b := batch{mode: mode, colorSpace: "srgb", images: sorts[sort]}
 			if sort == "normal" {
 				b.colorSpace = "linear"
 			}
@@ -71,42 +65,84 @@ func (w workspace) benchmarkBasis() error {
 			if err != nil {
 				return fmt.Errorf("%s, %s: %w", mode, sort, err)
 			}
-			fmt.Printf("| `%s` | %d %s | %s |\n", mode, len(b.images), sort, cells)
+			labels := []string{"`" + mode + "`", fmt.Sprintf("%d %s", len(b.images), sort)}
+			printCells(append(labels, cells...)...)
 		}
 	}
 	return nil
 }
 
-func (w workspace) compareBatch(b batch) (cells string, err error) {
-	defer os.RemoveAll(w.path("scratch"))
-	b.images.Write(w.path("scratch", "assets"))
+// readSorts returns the images of a folder by their sorts.
+func readSorts(dir string) (map[string]fixture.Files, error) {
+	names, _ := filepath.Glob(filepath.Join(dir, "*-*.png"))
+	sorts := map[string]fixture.Files{}
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		sort, _, _ := strings.Cut(filepath.Base(name), "-")
+		if sorts[sort] == nil {
+			sorts[sort] = fixture.Files{}
+		}
+		sorts[sort][filepath.Base(name)] = string(data)
+	}
+	return sorts, nil
+}
+
+func (w workspace) compareBatch(b batch) (cells []string, err error) {
+	defer os.RemoveAll(w.scratch())
+	b.images.Write(w.scratch("assets"))
 	theirs, err := w.encodeWithReference(b)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	ours, err := w.encodeWithPackcook(b)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	var quality, gain, texels, size, theirSize float64
-	leastGain, mostGrowth, count := math.Inf(1), math.Inf(-1), float64(len(b.images))
+	c := comparison{leastGain: math.Inf(1), mostGrowth: math.Inf(-1)}
 	for name, source := range b.images {
-		original, err := decodeSource([]byte(source))
-		if err != nil {
-			return "", fmt.Errorf("%s: %w", name, err)
+		if err := c.add(source, ours.files[name], theirs.files[name]); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		mine, err1 := psnr(original, ours.files[name])
-		other, err2 := psnr(original, theirs.files[name])
-		if err := errors.Join(err1, err2); err != nil {
-			return "", fmt.Errorf("%s: %w", name, err)
-		}
-		length, theirLength := float64(len(ours.files[name])), float64(len(theirs.files[name]))
-		quality, gain, leastGain = quality+mine/count, gain+(mine-other)/count, min(leastGain, mine-other)
-		size, theirSize, mostGrowth = size+length, theirSize+theirLength, max(mostGrowth, length/theirLength-1)
-		texels += float64(len(original.Pix) / 4)
 	}
-	return fmt.Sprintf("%.1f dB | %+.2f dB (%+.2f) | %.2f | %+.1f%% (%+.1f%%) | %.0f ms a megatexel | %.1f×", quality, gain, leastGain,
-		8*size/texels, 100*(size/theirSize-1), 100*mostGrowth, ours.cpu.Seconds()*1e9/texels, theirs.cpu.Seconds()/ours.cpu.Seconds()), nil
+	count := float64(len(b.images))
+	return []string{
+		fmt.Sprintf("%.1f dB", c.quality/count),
+		fmt.Sprintf("%+.2f dB (%+.2f)", c.gain/count, c.leastGain),
+		fmt.Sprintf("%.2f", 8*c.size/c.texels),
+		fmt.Sprintf("%+.1f%% (%+.1f%%)", 100*(c.size/c.theirSize-1), 100*c.mostGrowth),
+		fmt.Sprintf("%.0f ms a megatexel", ours.cpu.Seconds()*1e9/c.texels),
+		fmt.Sprintf("%.1f×", theirs.cpu.Seconds()/ours.cpu.Seconds()),
+	}, nil
+}
+
+// A comparison sums how our files of a batch stand against the reference's. Quality and gain are in decibels.
+type comparison struct {
+	quality, gain, leastGain    float64
+	size, theirSize, mostGrowth float64
+	texels                      float64
+}
+
+func (c *comparison) add(source, ours, theirs string) error {
+	original, err := decodeSource([]byte(source))
+	if err != nil {
+		return err
+	}
+	quality, ourErr := psnr(original, ours)
+	theirQuality, theirErr := psnr(original, theirs)
+	if err := errors.Join(ourErr, theirErr); err != nil {
+		return err
+	}
+	c.quality += quality
+	c.gain += quality - theirQuality
+	c.leastGain = min(c.leastGain, quality-theirQuality)
+	c.size += float64(len(ours))
+	c.theirSize += float64(len(theirs))
+	c.mostGrowth = max(c.mostGrowth, float64(len(ours))/float64(len(theirs))-1)
+	c.texels += float64(len(original.Pix) / 4)
+	return nil
 }
 
 func decodeSource(data []byte) (*image.NRGBA, error) {
@@ -125,23 +161,25 @@ func decodeSource(data []byte) (*image.NRGBA, error) {
 func psnr(original *image.NRGBA, file string) (float64, error) {
 	decoded := texture.Preview([]byte(file), math.MaxInt)
 	if decoded == nil || decoded.Rect != original.Rect {
-		return 0, errors.New("no KTX2 file of its size")
+		return 0, errors.New("there is no KTX2 file of its size")
 	}
 	return min(fixture.PSNR(original, decoded), 99), nil
 }
 
 func (w workspace) encodeWithReference(b batch) (encoding, error) {
-	out := w.path("scratch", "reference")
+	out := w.scratch("reference")
 	if err := os.Mkdir(out, 0o777); err != nil {
 		return encoding{}, err
 	}
-	script := strings.NewReplacer("{in}", `"$1"`, "{out}", `"$2"`, "{mode}", b.mode, "{colorSpace}", b.colorSpace).Replace(*reference)
-	taken, err := measure(exec.Command("sh", "-c", script, "sh", w.path("scratch", "assets"), out))
+	script := strings.NewReplacer("{in}", "{project}", "{mode}", b.mode, "{colorSpace}", b.colorSpace).Replace(*reference)
+	taken, err := measure(shell(script, w.scratch("assets"), out))
 	if err != nil {
 		return encoding{}, err
 	}
-	result, output := encoding{fixture.Files{}, taken.cpu}, strings.TrimSpace(taken.output)
-	if own, err := strconv.ParseFloat(output[strings.LastIndexByte(output, '\n')+1:], 64); err == nil {
+	result := encoding{files: fixture.Files{}, cpu: taken.cpu}
+	output := strings.TrimSpace(taken.output)
+	lastLine := output[strings.LastIndexByte(output, '\n')+1:]
+	if own, err := strconv.ParseFloat(lastLine, 64); err == nil {
 		result.cpu = time.Duration(own * float64(time.Millisecond))
 	}
 	for name, file := range fixture.Read(out, false) {
@@ -152,21 +190,30 @@ func (w workspace) encodeWithReference(b batch) (encoding, error) {
 
 // encodeWithPackcook counts a whole build with no cache, start-up included.
 func (w workspace) encodeWithPackcook(b batch) (encoding, error) {
-	sidecars, settings := fixture.Files{}, fixture.Object{"importSettings": fixture.Object{"compressionMode": b.mode, "colorSpace": b.colorSpace}}
+	settings := fixture.Object{"importSettings": fixture.Object{"compressionMode": b.mode, "colorSpace": b.colorSpace}}
+	sidecars := fixture.Files{}
 	for name := range b.images {
 		sidecars[name+".meta.json"] = fixture.Sidecar(len(sidecars)+1, "image", "texture", settings)
 	}
-	sidecars.Write(w.path("scratch", "assets"))
-	out := w.path("scratch", "dist")
-	samples := make([]sample, *runs)
-	for i := range samples {
+	sidecars.Write(w.scratch("assets"))
+	out := w.scratch("dist")
+	build := w.onProject(w.scratch(), "Built", "build", "--no-cache", "--jobs", "1")
+	var samples []sample
+	for range *runs {
 		os.RemoveAll(out)
-		var err error
-		if samples[i], err = w.expecting("Built", "build", "--project", w.path("scratch"), "--no-cache", "--jobs", "1")(); err != nil {
+		taken, err := build()
+		if err != nil {
 			return encoding{}, err
 		}
+		samples = append(samples, taken)
 	}
-	built, result := fixture.Read(out, false), encoding{fixture.Files{}, median(samples, cpu)}
+	files, err := texturesBySource(fixture.Read(out, false))
+	return encoding{files: files, cpu: median(samples, cpu)}, err
+}
+
+// texturesBySource finds in an output the KTX2 file of each source, which lies beside its body.
+func texturesBySource(built fixture.Files) (fixture.Files, error) {
+	textures := fixture.Files{}
 	var rows []struct {
 		SourcePath string `json:"sourcePath"`
 		PackageURL string `json:"packageUrl"`
@@ -175,9 +222,9 @@ func (w workspace) encodeWithPackcook(b batch) (encoding, error) {
 	for _, row := range rows {
 		for name, file := range built {
 			if path.Dir(name) == path.Dir(row.PackageURL) && ktx2.Is([]byte(file)) {
-				result.files[path.Base(row.SourcePath)] = file
+				textures[path.Base(row.SourcePath)] = file
 			}
 		}
 	}
-	return result, err
+	return textures, err
 }

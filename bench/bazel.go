@@ -9,21 +9,37 @@ import (
 	"github.com/packcook/packcook/internal/testkit/bazel"
 )
 
+// copyRule is the yardstick: one action for each file, on a worker that does nothing but copy.
 const copyRule = `def _impl(ctx):
     outputs = []
     for file in ctx.files.srcs:
-        outputs.append(ctx.actions.declare_file("copy/" + file.short_path))
-        args = ctx.actions.args().add(file).add(outputs[-1]).use_param_file("@%s", use_always = True).set_param_file_format("multiline")
-        ctx.actions.run(executable = ctx.file.tool, arguments = [args], inputs = [file], outputs = outputs[-1:], mnemonic = "Copy", execution_requirements = {
-            "requires-worker-protocol": "proto", "supports-multiplex-sandboxing": "1", "supports-multiplex-workers": "1", "supports-workers": "1"})
+        output = ctx.actions.declare_file("copy/" + file.short_path)
+        args = ctx.actions.args().add(file).add(output)
+        args.use_param_file("@%s", use_always = True).set_param_file_format("multiline")
+        ctx.actions.run(
+            executable = ctx.file.tool,
+            arguments = [args],
+            inputs = [file],
+            outputs = [output],
+            mnemonic = "Copy",
+            execution_requirements = {
+                "requires-worker-protocol": "proto",
+                "supports-multiplex-sandboxing": "1",
+                "supports-multiplex-workers": "1",
+                "supports-workers": "1",
+            },
+        )
+        outputs.append(output)
     return [DefaultInfo(files = depset(outputs))]
+
 copy = rule(_impl, attrs = {"srcs": attr.label_list(allow_files = True), "tool": attr.label(allow_single_file = True)})
 `
 
 const benchTargets = `load("@rules_pack//rules:defs.bzl", "pack")
 load(":copy.bzl", "copy")
 SRCS = glob(["assets/**"])
-pack(name = "pack", srcs = SRCS, reads = {name: ["assets/materials.pack.json"] for name in SRCS if name.endswith("tarnish.pack.ts")})
+READS = {name: ["assets/materials.pack.json"] for name in SRCS if name.endswith("tarnish.pack.ts")}
+pack(name = "pack", srcs = SRCS, reads = READS)
 copy(name = "copy", srcs = SRCS, tool = "copier")
 `
 
@@ -31,19 +47,8 @@ copy(name = "copy", srcs = SRCS, tool = "copier")
 func (w workspace) benchmarkBazel() error {
 	var columns []column
 	for _, name := range []string{"packs", "many", "textures"} {
-		project, err := w.project(name, "current")
+		c, err := w.bazelColumn(name)
 		if err != nil {
-			return err
-		}
-		server, rows, err := w.bazelRows(project)
-		for i := 0; i < 2 && err == nil; i++ { // warms the server
-			_, err = rows[i].run()
-		}
-		c := column{title: "`" + name + "`", rows: rows}
-		if err == nil {
-			c.samples, err = w.sampleRows(rows)
-		}
-		if err = errors.Join(err, closeBazel(server)); err != nil {
 			return err
 		}
 		columns = append(columns, c)
@@ -52,49 +57,93 @@ func (w workspace) benchmarkBazel() error {
 	return nil
 }
 
-func closeBazel(server bazel.Workspace) error {
-	return errors.Join(server.Close(), os.RemoveAll(server.Dir))
-}
-
-// bazelRows makes a workspace of a copy of a project.
-func (w workspace) bazelRows(project string) (bazel.Workspace, []row, error) {
-	checkout, _ := filepath.Abs(".")
-	server := bazel.Workspace{Checkout: checkout, Dir: w.path("bazel"), OutputBase: w.path("bazel-base")}
-	err := errors.Join(os.CopyFS(server.Dir, os.DirFS(project)), os.Link(w.path("bin", "copier"), filepath.Join(server.Dir, "copier")))
-	_ = os.Remove(filepath.Join(server.Dir, "assets", "BUILD.bazel")) // only the sample has one
-	for file, text := range map[string]string{"copy.bzl": copyRule, "BUILD.bazel": benchTargets, "MODULE.bazel": bazel.Module(checkout, fmt.Sprintf("path = %q", w.path("bin", "packcook")))} {
-		err = errors.Join(err, os.WriteFile(filepath.Join(server.Dir, file), []byte(text), 0o666))
+func (w workspace) bazelColumn(name string) (c column, err error) {
+	project, err := w.project(name, "current")
+	if err != nil {
+		return c, err
 	}
-	build := func(target string) (sample, error) {
-		taken, err := measure(server.Command("build", target))
-		return sample{wall: taken.wall}, err // the rest is only the client's
+	server, err := w.newBazel(project)
+	defer func() { err = errors.Join(err, server.close()) }()
+	if err != nil {
+		return c, err
 	}
-	cold := func(target string) func() (sample, error) {
-		return func() (sample, error) {
-			if err := server.Command("clean").Run(); err != nil {
-				return sample{}, err
-			}
-			settle()
-			return build(target)
+	c = column{title: "`" + name + "`", rows: []row{
+		{name: "A worker that only copies, cold", run: server.cold(":copy")},
+		server.coldRow(),
+		{name: "`bazel build`, no change", run: server.build(":pack")},
+		server.oneEditRow(),
+	}}
+	for _, warmUp := range c.rows[:2] {
+		if _, err := warmUp.run(); err != nil {
+			return c, err
 		}
 	}
-	rows := []row{
-		{"A worker that only copies, cold", cold(":copy")},
-		{"`bazel build`, cold", cold(":pack")},
-		{"`bazel build`, no change", func() (sample, error) { return build(":pack") }},
-		{"`bazel build`, one edit", func() (sample, error) {
-			undo, err := edit(server.Dir)
-			if err != nil {
-				return sample{}, err
-			}
-			taken, err := build(":pack")
-			undo()
-			run, logErr := server.Run("build", ":pack")                               // the log takes time, so it is of the edit back
-			if cooks, _ := run.Count("PackCook"); cooks != 1 || len(run.Spawns) > 4 { // with a PackFinalize, a PackAssemble, and for a model a PackInventory
-				err = errors.Join(err, fmt.Errorf("one edit ran %d actions", len(run.Spawns)))
-			}
-			return taken, errors.Join(err, logErr)
-		}},
+	c.samples, err = w.sampleRows(c.rows)
+	return c, err
+}
+
+// A bazelProject is a copy of a project with its own Bazel server.
+type bazelProject struct{ bazel.Workspace }
+
+// newBazel's result must be closed even after an error.
+func (w workspace) newBazel(project string) (bazelProject, error) {
+	checkout, err := filepath.Abs(".")
+	p := bazelProject{Workspace: bazel.Workspace{
+		Checkout:   checkout,
+		Dir:        w.path("bazel"),
+		OutputBase: w.path("bazel-base"),
+	}}
+	err = errors.Join(err, os.CopyFS(p.Dir, os.DirFS(project)))
+	err = errors.Join(err, os.Link(w.path("bin", "copier"), filepath.Join(p.Dir, "copier")))
+	_ = os.Remove(filepath.Join(p.Dir, "assets", "BUILD.bazel")) // Only the sample has one.
+	files := map[string]string{
+		"copy.bzl":     copyRule,
+		"BUILD.bazel":  benchTargets,
+		"MODULE.bazel": bazel.Module(checkout, fmt.Sprintf("path = %q", w.path("bin", "packcook"))),
 	}
-	return server, rows, err
+	for name, text := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(p.Dir, name), []byte(text), 0o666))
+	}
+	return p, err
+}
+
+func (p bazelProject) close() error { return errors.Join(p.Close(), os.RemoveAll(p.Dir)) }
+
+// build reports only wall time, since the processor time and the memory would be those of Bazel's client.
+func (p bazelProject) build(target string) trial {
+	return func() (sample, error) {
+		taken, err := measure(p.Command("build", target))
+		return sample{wall: taken.wall}, err
+	}
+}
+
+func (p bazelProject) cold(target string) trial {
+	return func() (sample, error) {
+		if err := p.Command("clean").Run(); err != nil {
+			return sample{}, err
+		}
+		settle()
+		return p.build(target)()
+	}
+}
+
+func (p bazelProject) coldRow() row { return row{name: "`bazel build`, cold", run: p.cold(":pack")} }
+
+func (p bazelProject) oneEditRow() row { return row{name: "`bazel build`, one edit", run: p.oneEdit} }
+
+// oneEdit also checks that an edit costs one cook. The log takes time, so it is that of taking the edit back.
+func (p bazelProject) oneEdit() (sample, error) {
+	taken, err := afterEdit(p.Dir, p.build(":pack"))()
+	if err != nil {
+		return taken, err
+	}
+	run, err := p.Run("build", ":pack")
+	if err != nil {
+		return taken, err
+	}
+	const mostActions = 4 // The cook comes with a PackFinalize, a PackAssemble, and for a model a PackInventory.
+	if cooks, _ := run.Count("PackCook"); cooks != 1 || len(run.Spawns) > mostActions {
+		return taken, fmt.Errorf("one edit ran %d actions", len(run.Spawns))
+	}
+	return taken, nil
 }

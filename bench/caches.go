@@ -2,11 +2,10 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
-	"time"
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/testkit/nginx"
@@ -29,31 +28,30 @@ func (w workspace) benchmarkRemote() error {
 		return err
 	}
 	defer stop()
-	build := func(text string, flags ...string) func() (sample, error) {
+	build := func(text string, flags ...string) trial {
+		args := []string{"build", "--project", project, "--out", w.scratch("out"), "--build-cache-root", w.scratch("cache")}
 		return func() (sample, error) {
-			defer os.RemoveAll(w.path("scratch"))
-			if text == "" {
-				_ = os.RemoveAll(w.path("nginx", "data", "ac")) // if it stays, the next row fails
-			}
-			return w.expecting(cmp.Or(text, " 0 cached)"), append([]string{"build", "--project", project, "--out", w.path("scratch", "out"), "--build-cache-root", w.path("scratch", "cache")}, flags...)...)()
+			defer os.RemoveAll(w.scratch())
+			return w.expecting(text, append(args, flags...)...)()
 		}
 	}
+	upload := func() (sample, error) {
+		// The last round's results would be hits. If they stay, the build does not print what is expected.
+		_ = os.RemoveAll(w.path("nginx", "data", "ac"))
+		return build(" 0 cached)", "--remote-cache", url, "--remote-upload")()
+	}
 	return w.timeRows("`remote`: `textures`, with an empty local cache", []row{
-		{"Cook", build(" 0 cached)")},
-		{"Cook and upload", build("", "--remote-cache", url, "--remote-upload")},
-		{"Fetch", build("(0 cooked", "--remote-cache", url)},
+		{name: "Cook", run: build(" 0 cached)")},
+		{name: "Cook and upload", run: upload},
+		{name: "Fetch", run: build("(0 cooked", "--remote-cache", url)},
 	})
 }
 
 func smallEntry(version, i int) ddc.Entry {
-	return ddc.Entry{Key: ddc.NewKey(strconv.Itoa(version), strconv.Itoa(i)), Manifest: make([]byte, 200), Files: []pack.File{pack.NewFile(fmt.Appendf(nil, "%1000d", i), ".bin")}}
-}
-
-func timed(work func() error) func() (sample, error) {
-	return func() (sample, error) {
-		start := time.Now()
-		err := work()
-		return sample{wall: time.Since(start)}, err
+	return ddc.Entry{
+		Key:      ddc.NewKey(strconv.Itoa(version), strconv.Itoa(i)),
+		Manifest: make([]byte, 200),
+		Files:    []pack.File{pack.NewFile(fmt.Appendf(nil, "%1000d", i), ".bin")},
 	}
 }
 
@@ -62,14 +60,18 @@ func fill(root string, entries int) error {
 	if err != nil {
 		return err
 	}
-	var batch []ddc.Entry
-	for i := 0; i < entries && err == nil; i++ {
-		if batch = append(batch, smallEntry(0, i)); len(batch) == 100 || i == entries-1 {
-			_, err = store.Write(batch...)
-			batch = nil
+	defer store.Close()
+	const perSegment = 100
+	for first := 0; first < entries; first += perSegment {
+		var batch []ddc.Entry
+		for i := first; i < min(first+perSegment, entries); i++ {
+			batch = append(batch, smallEntry(0, i))
+		}
+		if _, err := store.Write(batch...); err != nil {
+			return err
 		}
 	}
-	return errors.Join(err, store.Close())
+	return nil
 }
 
 func commitGeneration(root string, assets int) error {
@@ -98,16 +100,18 @@ func commitGeneration(root string, assets int) error {
 
 // benchmarkDDC times upkeep. Entries are of about 1 kB, a hundred to a segment.
 func (w workspace) benchmarkDDC() error {
-	entries, root := cmp.Or(*count, 100_000), w.path("scratch", "cache")
-	command := func(text string, args ...string) func() (sample, error) {
-		return w.expecting(text, append(append([]string{"ddc"}, args...), "--build-cache-root", root)...)
+	entries := cmp.Or(*count, 100_000)
+	root := w.scratch("cache")
+	command := func(text string, args ...string) trial {
+		return w.expecting(text, slices.Concat([]string{"ddc"}, args, []string{"--build-cache-root", root})...)
 	}
+	commit := timed(func() error { return commitGeneration(w.scratch("project"), 2000) })
 	return w.timeRows(fmt.Sprintf("`ddc`: %d entries", entries), []row{
-		{"Write them", timed(func() error { return fill(root, entries) })},
-		{"`ddc status`", command(strconv.Itoa(entries), "status")},
-		{"`ddc status --verify`", command("ready", "status", "--verify")},
-		{"`ddc gc`, with nothing to do", command("entries: 0", "gc")},
-		{"`ddc gc`, of half", command("Freed", "gc", "--max-size", strconv.Itoa(entries*750))},
-		{"Begin, stage and commit a generation of 2,000 assets", timed(func() error { return commitGeneration(w.path("scratch", "project"), 2000) })},
+		{name: "Write them", run: timed(func() error { return fill(root, entries) })},
+		{name: "`ddc status`", run: command(strconv.Itoa(entries), "status")},
+		{name: "`ddc status --verify`", run: command("ready", "status", "--verify")},
+		{name: "`ddc gc`, with nothing to do", run: command("entries: 0", "gc")},
+		{name: "`ddc gc`, of half", run: command("Freed", "gc", "--max-size", strconv.Itoa(entries*750))},
+		{name: "Begin, stage and commit a generation of 2,000 assets", run: commit},
 	})
 }

@@ -1,50 +1,24 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 )
 
-// installed returns the folder that tools/install prints.
-func installed(name string) (string, error) {
-	folder, err := exec.Command("tools/install", name).Output()
-	if err != nil {
-		return "", fmt.Errorf("installing %s, which works only from the root of the checkout: %w", name, err)
-	}
-	return strings.TrimSpace(string(folder)), nil
-}
-
-// benchmarkInterfaces times every way of calling packcook, on a small project and on five that are ten times the usual size.
+// benchmarkInterfaces times every way of calling packcook, on a small project and on five that are ten times the usual
+// size.
 func (w workspace) benchmarkInterfaces() error {
-	programs, err := installed("programs")
-	packages, packagesErr := installed("packages")
-	if err = cmp.Or(err, packagesErr); err != nil {
+	vite, err := w.findVite()
+	if err != nil {
 		return err
-	}
-	vite := func(project, command, scratch string) *exec.Cmd {
-		_ = os.MkdirAll(w.path("scratch", scratch), 0o777) // Vite would fail
-		return exec.Command(filepath.Join(programs, "node"), "bench/vite.mjs", filepath.Join(packages, "node_modules/vite"), command, w.path("bin", "packcook"), project, w.path("scratch", scratch))
 	}
 	var columns []column
 	for _, name := range *subjects {
-		project, err := w.project(name, "current")
+		c, err := w.interfaceColumn(name, vite)
 		if err != nil {
-			return err
-		}
-		server, bazelRows, err := w.bazelRows(project)
-		c := column{title: "`" + name + "`", rows: append(w.interfaceRows(project, vite), bazelRows[1], bazelRows[3])}
-		if err == nil {
-			_, err = bazelRows[1].run() // starts the server
-		}
-		if err == nil {
-			c.samples, err = w.sampleRows(c.rows)
-		}
-		if err = errors.Join(err, closeBazel(server)); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		columns = append(columns, c)
@@ -53,50 +27,101 @@ func (w workspace) benchmarkInterfaces() error {
 	return nil
 }
 
-func (w workspace) interfaceRows(project string, vite func(project, command, scratch string) *exec.Cmd) []row {
-	out, baseline, cache := w.path("scratch", "out"), w.path("scratch", "baseline.json"), "--build-cache-root="+w.path("scratch", "cache")
-	command := func(text string, args ...string) func() (sample, error) {
-		return w.expecting(text, append(args, "--project", project)...)
+// A viteRunner returns a run of Vite's build or serve on a project, with its files in a folder of the scratch folder.
+type viteRunner func(project, command, folder string) *exec.Cmd
+
+func (w workspace) findVite() (viteRunner, error) {
+	programs, err := installed("programs")
+	if err != nil {
+		return nil, err
 	}
-	build := func(text string) func() (sample, error) { return command(text, "build", "--out", out, cache) }
+	packages, err := installed("packages")
+	if err != nil {
+		return nil, err
+	}
+	node := filepath.Join(programs, "node")
+	vite := filepath.Join(packages, "node_modules/vite")
+	return func(project, command, folder string) *exec.Cmd {
+		root := w.scratch(folder)
+		_ = os.MkdirAll(root, 0o777) // Without it, Vite fails and says so.
+		return exec.Command(node, "bench/vite.mjs", vite, command, w.path("bin", "packcook"), project, root)
+	}, nil
+}
+
+func (w workspace) interfaceColumn(name string, vite viteRunner) (c column, err error) {
+	project, err := w.project(name, "current")
+	if err != nil {
+		return c, err
+	}
+	server, err := w.newBazel(project)
+	defer func() { err = errors.Join(err, server.close()) }()
+	if err != nil {
+		return c, err
+	}
+	if _, err := server.coldRow().run(); err != nil { // This starts Bazel's server.
+		return c, err
+	}
+	c = column{title: "`" + name + "`", rows: w.commandRows(project)}
+	c.rows = append(c.rows, w.hostRows(project, vite)...)
+	c.rows = append(c.rows, server.coldRow(), server.oneEditRow())
+	c.samples, err = w.sampleRows(c.rows)
+	return c, err
+}
+
+// commandRows are the commands that end by themselves. Each works on what those before it have left.
+func (w workspace) commandRows(project string) []row {
+	out := w.scratch("out")
+	baseline := w.scratch("baseline.json")
+	cache := "--build-cache-root=" + w.scratch("cache")
+	command := func(text string, args ...string) trial { return w.onProject(project, text, args...) }
+	build := func(text string) trial { return command(text, "build", "--out", out, cache) }
+	lookup := func() (sample, error) {
+		guid, err := firstGUID(out)
+		if err != nil {
+			return sample{}, err
+		}
+		return command("asset", "lookup", guid, "--catalog", out, cache)()
+	}
+	return []row{
+		{name: "`import`", run: command("sidecar", "import", filepath.Join(project, "assets"))},
+		{name: "`build`, cold", run: build(" 0 cached")},
+		{name: "`build`, no change", run: build("(0 cooked")},
+		{name: "`verify`", run: command("Verified", "verify", "--catalog", out, cache)},
+		{name: "`lookup`", run: lookup},
+		{name: "`catalog`", run: command("assets/", "catalog", cache)},
+		{name: "`gate`", run: command("passed", "gate", "--catalog", out, "--write-baseline", baseline, cache)},
+		{name: "`report`", run: command("Wrote", "report", "--catalog", out, "--out", w.scratch("report.html"))},
+		{name: "`archive`", run: command("Wrote", "archive", "--catalog", out, "--out", w.scratch("pack.tar.zst"))},
+		{name: "`build`, one edit", run: afterEdit(project, build("Built"))},
+		{name: "`diff`", run: command(" changed", "diff", "--catalog", out, "--baseline", baseline)},
+	}
+}
+
+// firstGUID reads only the start of an index, so that this process stays small.
+func firstGUID(out string) (guid string, err error) {
+	index, err := os.Open(filepath.Join(out, "pack-index.json"))
+	if err != nil {
+		return "", err
+	}
+	defer index.Close()
+	_, err = fmt.Fscanf(index, `[{"guid":%q`, &guid)
+	return guid, err
+}
+
+// hostRows are the Go API, the dev server and Vite.
+func (w workspace) hostRows(project string, vite viteRunner) []row {
+	host := func() (sample, error) {
+		return measure(w.command("host", project, w.scratch("api", "out"), w.scratch("api", "cache")))
+	}
 	serve := func(flags ...string) func() *exec.Cmd { return w.serveCommand(project, "dev", flags...) }
 	viteBuild := func() (sample, error) { return measure(vite(project, "build", "vite")) }
+	viteServe := func() *exec.Cmd { return vite(project, "serve", "vite-dev") }
 	return []row{
-		{"`import`", command("sidecar", "import", filepath.Join(project, "assets"))},
-		{"`build`, cold", build(" 0 cached")},
-		{"`build`, no change", build("(0 cooked")},
-		{"`verify`", command("Verified", "verify", "--catalog", out, cache)},
-		{"`lookup`", func() (sample, error) {
-			index, err := os.Open(filepath.Join(out, "pack-index.json"))
-			if err != nil {
-				return sample{}, err
-			}
-			defer index.Close()
-			var guid string
-			_, _ = fmt.Fscanf(index, `[{"guid":%q`, &guid) // without one, the command fails
-			return command("asset", "lookup", guid, "--catalog", out, cache)()
-		}},
-		{"`catalog`", command("assets/", "catalog", cache)},
-		{"`gate`", command("passed", "gate", "--catalog", out, "--write-baseline", baseline, cache)},
-		{"`report`", command("Wrote", "report", "--catalog", out, "--out", w.path("scratch", "report.html"))},
-		{"`archive`", command("Wrote", "archive", "--catalog", out, "--out", w.path("scratch", "pack.tar.zst"))},
-		{"`build`, one edit", func() (sample, error) {
-			undo, err := edit(project)
-			if err != nil {
-				return sample{}, err
-			}
-			defer undo()
-			settle()
-			return build("Built")()
-		}},
-		{"`diff`", command(" changed", "diff", "--catalog", out, "--baseline", baseline)},
-		{"`cook.Build`, cold", func() (sample, error) {
-			return measure(exec.Command(w.path("bin", "host"), project, w.path("scratch", "api", "out"), w.path("scratch", "api", "cache")))
-		}},
-		{"`serve`, first Catalog, cold", serving(serve(), firstCatalog)},
-		{"`serve`, save to delta", serving(serve("--no-cache"), saveToDelta(project))},
-		{"`vite build`, cold", viteBuild},
-		{"`vite build`, no change", viteBuild},
-		{"`vite`, first Catalog, cold", serving(func() *exec.Cmd { return vite(project, "serve", "vite-dev") }, firstCatalog)},
+		{name: "`cook.Build`, cold", run: host},
+		{name: "`serve`, first Catalog, cold", run: serving(serve(), firstCatalog)},
+		{name: "`serve`, save to delta", run: serving(serve("--no-cache"), saveToDelta(project))},
+		{name: "`vite build`, cold", run: viteBuild},
+		{name: "`vite build`, no change", run: viteBuild},
+		{name: "`vite`, first Catalog, cold", run: serving(viteServe, firstCatalog)},
 	}
 }

@@ -13,6 +13,7 @@ type sample struct {
 	output    string
 }
 
+// measure runs a command, which must succeed.
 func measure(command *exec.Cmd) (sample, error) {
 	start := time.Now()
 	output, err := command.CombinedOutput()
@@ -20,5 +21,10 @@ func measure(command *exec.Cmd) (sample, error) {
 		return sample{}, fmt.Errorf("%s: %w\n%s", command, err, output)
 	}
 	state := command.ProcessState
-	return sample{time.Since(start), state.UserTime() + state.SystemTime(), peakBytes(state), string(output)}, nil
+	return sample{
+		wall:      time.Since(start),
+		cpu:       state.UserTime() + state.SystemTime(),
+		peakBytes: peakBytes(state),
+		output:    string(output),
+	}, nil
 }

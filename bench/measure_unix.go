@@ -13,7 +13,7 @@ import (
 func peakBytes(state *os.ProcessState) int64 {
 	peak := state.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS != "darwin" {
-		peak *= 1024
+		peak *= 1024 // The others count in kibibytes.
 	}
 	return peak
 }
@@ -22,7 +22,7 @@ func peakBytes(state *os.ProcessState) int64 {
 func settle() {
 	// Linux starts a child's peak at its parent's.
 	debug.FreeOSMemory()
-	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have no such file
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // Other systems have no such file.
 	syscall.Sync()
 	time.Sleep(50 * time.Millisecond)
 }

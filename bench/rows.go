@@ -1,17 +1,19 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
+	"time"
 )
+
+// A trial does one timed thing once.
+type trial func() (sample, error)
 
 // A row is one thing to time. Rows run in order, in a scratch folder that is new for each round.
 type row struct {
 	name string
-	run  func() (sample, error)
+	run  trial
 }
 
 // A column is rows with their samples.
@@ -21,11 +23,12 @@ type column struct {
 	samples [][]sample
 }
 
+// sampleRows returns the samples of each row.
 func (w workspace) sampleRows(rows []row) ([][]sample, error) {
 	samples := make([][]sample, len(rows))
-	defer os.RemoveAll(w.path("scratch"))
+	defer os.RemoveAll(w.scratch())
 	for range *runs {
-		if err := os.RemoveAll(w.path("scratch")); err != nil {
+		if err := os.RemoveAll(w.scratch()); err != nil {
 			return nil, err
 		}
 		for i, r := range rows {
@@ -42,34 +45,54 @@ func (w workspace) sampleRows(rows []row) ([][]sample, error) {
 
 // printColumns prints a Markdown table of columns whose rows have the same names.
 func printColumns(title string, columns []column) {
-	lines := append([]string{"| " + title, "|---"}, make([]string, len(columns[0].rows))...)
+	header := []string{title}
 	for _, c := range columns {
-		lines[0], lines[1] = lines[0]+" | "+c.title, lines[1]+"|---"
-		for i, r := range c.rows {
-			lines[2+i] = cmp.Or(lines[2+i], "| "+r.name) + " | " + milliseconds(median(c.samples[i], wall))
-			if peak := c.samples[i][0].peakBytes; peak > 0 {
-				lines[2+i] += fmt.Sprintf(", %d MiB", peak>>20)
-			}
-		}
+		header = append(header, c.title)
 	}
-	fmt.Printf("\n%s |\n", strings.Join(lines, " |\n"))
+	printHeader(header...)
+	for i, r := range columns[0].rows {
+		cells := []string{r.name}
+		for _, c := range columns {
+			cells = append(cells, timeAndPeak(c.samples[i]))
+		}
+		printCells(cells...)
+	}
 }
 
+func timeAndPeak(samples []sample) string {
+	text := milliseconds(median(samples, wall))
+	if peak := samples[0].peakBytes; peak > 0 {
+		text += ", " + mebibytes(peak)
+	}
+	return text
+}
+
+// timeRows samples rows, and prints them as a table of one column.
 func (w workspace) timeRows(title string, rows []row) error {
 	samples, err := w.sampleRows(rows)
-	if err == nil {
-		printColumns(title, []column{{"Time, peak", rows, samples}})
+	if err != nil {
+		return err
 	}
-	return err
+	printColumns(title, []column{{title: "Time, peak", rows: rows, samples: samples}})
+	return nil
 }
 
 // expecting runs packcook, and fails unless it prints a text.
-func (w workspace) expecting(text string, args ...string) func() (sample, error) {
+func (w workspace) expecting(text string, args ...string) trial {
 	return func() (sample, error) {
-		taken, err := measure(exec.Command(w.path("bin", "packcook"), args...))
+		taken, err := measure(w.command("packcook", args...))
 		if err == nil && !strings.Contains(taken.output, text) {
-			err = fmt.Errorf("no %q in: %s", text, taken.output)
+			err = fmt.Errorf("packcook did not print %q, but this: %s", text, taken.output)
 		}
 		return taken, err
+	}
+}
+
+// timed is a trial of work in this process.
+func timed(work func() error) trial {
+	return func() (sample, error) {
+		start := time.Now()
+		err := work()
+		return sample{wall: time.Since(start)}, err
 	}
 }

@@ -1,7 +1,5 @@
 package main
 
-import "fmt"
-
 // hugeTexture writes one PNG with sides of n pixels.
 func hugeTexture(dir string, n, seed int) {
 	writeFile(dir+"/t00.png", encodeImage(photo(n, int64(seed)), "png"))
@@ -9,7 +7,7 @@ func hugeTexture(dir string, n, seed int) {
 }
 
 // hugeModel writes one glTF of 2n² triangles.
-func hugeModel(dir string, n, seed int) { model(dir+"/m05", n, seed, true) }
+func hugeModel(dir string, n, seed int) { newTerrain(n, seed).writeGLTF(dir+"/m05", seed) }
 
 // hugePack writes the n assets of packs into one file.
 func hugePack(dir string, n, seed int) {
@@ -24,11 +22,11 @@ func hugePack(dir string, n, seed int) {
 func chain(dir string, n, seed int) {
 	writePack(dir, 0, packAsset(0, n, seed))
 	for i := 1; i < n; i++ {
-		id := func(i int) string { return guid("pack/%d/%d", seed, i) }
-		writePack(dir, i, object{"guid": id(i), "kind": "material", "refs": list{id(i - 1)}, "payload": object{"parent": 0, "values": object{"baseColor": list{1, 1, i % 2, 1}}}})
+		writePack(dir, i, object{
+			"guid":    packGUID(i, seed),
+			"kind":    "material",
+			"refs":    list{packGUID(i-1, seed)},
+			"payload": object{"parent": 0, "values": object{"baseColor": list{1, 1, i % 2, 1}}},
+		})
 	}
-}
-
-func writePack(dir string, i int, assets ...any) {
-	writeFile(fmt.Sprintf("%s/d%02d/a%04d.pack.json", dir, i/50, i), indented(object{"schemaVersion": "2.0.0", "kind": "internal-text-package", "assets": assets}))
 }

@@ -1,4 +1,4 @@
-// Gen writes one deterministic benchmark project. Scenes are in the form of
+// Gen writes one benchmark project, which is the same for the same flags. Scenes are in the form of
 // --target studio-0.3, or with -keyed in that of --target current.
 //
 //	go run ./bench/gen -case NAME [-n COUNT] [-seed N] [-keyed] DIR
@@ -14,10 +14,44 @@ import (
 	"path/filepath"
 )
 
-type object = map[string]any
-type list = []any
+// These are JSON's two containers.
+type (
+	object = map[string]any
+	list   = []any
+)
 
 var keyed = flag.Bool("keyed", false, "write scenes with keyed entities")
+
+// A generator writes the assets of one case. Its size is a count or a length, as its function says.
+type generator struct {
+	write       func(dir string, size, seed int)
+	defaultSize int
+}
+
+var generators = map[string]generator{
+	"packs":    {write: packs, defaultSize: 2000},
+	"textures": {write: textures, defaultSize: 64},
+	"models":   {write: models, defaultSize: 21},
+	"scripts":  {write: scripts, defaultSize: 200},
+	"many":     {write: packs, defaultSize: 20000},
+	"texture":  {write: hugeTexture, defaultSize: 16384},
+	"model":    {write: hugeModel, defaultSize: 2237},
+	"pack":     {write: hugePack, defaultSize: 5000},
+	"chain":    {write: chain, defaultSize: 5000},
+}
+
+func main() {
+	name := flag.String("case", "packs", "packs, textures, models, scripts, many, texture, model, pack or chain")
+	size := flag.Int("n", 0, "how many, or how large (default: the case's own)")
+	seed := flag.Int("seed", 0, "varies the content")
+	flag.Parse()
+	g, known := generators[*name]
+	if !known || flag.NArg() != 1 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	g.write(flag.Arg(0)+"/assets", cmp.Or(*size, g.defaultSize), *seed)
+}
 
 func must(err error) {
 	if err != nil {
@@ -25,44 +59,39 @@ func must(err error) {
 	}
 }
 
-func writeFile(p string, b []byte) {
-	must(os.MkdirAll(filepath.Dir(p), 0o755))
-	must(os.WriteFile(p, b, 0o644))
+func writeFile(name string, content []byte) {
+	must(os.MkdirAll(filepath.Dir(name), 0o755))
+	must(os.WriteFile(name, content, 0o644))
 }
 
-func indented(v any) []byte { b, err := json.MarshalIndent(v, "", "  "); must(err); return b }
-
-func guid(f string, a ...any) string {
-	h := sha1.Sum([]byte(fmt.Sprintf(f, a...)))
-	h[6], h[8] = h[6]&15|0x50, h[8]&63|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", h[:4], h[4:6], h[6:8], h[8:10], h[10:16])
+func indented(value any) []byte {
+	text, err := json.MarshalIndent(value, "", "  ")
+	must(err)
+	return text
 }
 
-// sidecar declares one sub-asset of each kind for the source at p.
-func sidecar(p, importer string, settings object, kinds ...string) {
-	var subs list
-	for _, k := range kinds {
-		subs = append(subs, object{"guid": guid("%s/%s", filepath.Base(p), k), "kind": k, "sourceIndex": 0, "sourceKey": k})
+// guid returns a UUID of version 5 for a formatted name.
+func guid(format string, args ...any) string {
+	sum := sha1.Sum(fmt.Appendf(nil, format, args...))
+	sum[6] = sum[6]&0x0f | 0x50
+	sum[8] = sum[8]&0x3f | 0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
+}
+
+// sidecar declares one sub-asset of each kind for a source.
+func sidecar(source, importer string, settings object, kinds ...string) {
+	name := filepath.Base(source)
+	var subAssets list
+	for _, kind := range kinds {
+		subAsset := object{"guid": guid("%s/%s", name, kind), "kind": kind, "sourceIndex": 0, "sourceKey": kind}
+		subAssets = append(subAssets, subAsset)
 	}
-	writeFile(p+".meta.json", indented(object{"schemaVersion": "1.0.0", "kind": "external-asset-package", "importer": importer,
-		"source": filepath.Base(p), "importSettings": settings, "subAssets": subs}))
-}
-
-func main() {
-	name := flag.String("case", "packs", "packs, textures, models, scripts, many, texture, model, pack or chain")
-	n := flag.Int("n", 0, "how many, or how large (default: the case's own)")
-	seed := flag.Int("seed", 0, "varies the content")
-	flag.Parse()
-	c, ok := map[string]struct {
-		write func(string, int, int)
-		n     int
-	}{
-		"packs": {packs, 2000}, "textures": {textures, 64}, "models": {models, 21}, "scripts": {scripts, 200},
-		"many": {packs, 20000}, "texture": {hugeTexture, 16384}, "model": {hugeModel, 2237}, "pack": {hugePack, 5000}, "chain": {chain, 5000},
-	}[*name]
-	if !ok || flag.NArg() != 1 {
-		flag.Usage()
-		os.Exit(2)
-	}
-	c.write(flag.Arg(0)+"/assets", cmp.Or(*n, c.n), *seed)
+	writeFile(source+".meta.json", indented(object{
+		"schemaVersion":  "1.0.0",
+		"kind":           "external-asset-package",
+		"importer":       importer,
+		"source":         name,
+		"importSettings": settings,
+		"subAssets":      subAssets,
+	}))
 }

@@ -1,79 +1,146 @@
 package main
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 )
 
 // models writes one GLB of 1M triangles, four of 100k, and small textured .gltf files.
 func models(dir string, n, seed int) {
 	for i := range n {
-		side := 50
-		if i == 0 {
-			side = 708
-		} else if i < 5 {
-			side = 224
+		path := fmt.Sprintf("%s/m%02d", dir, i)
+		switch {
+		case i == 0:
+			newTerrain(708, seed+i).writeGLB(path)
+		case i < 5:
+			newTerrain(224, seed+i).writeGLB(path)
+		default:
+			newTerrain(50, seed+i).writeGLTF(path, seed+i)
 		}
-		model(fmt.Sprintf("%s/m%02d", dir, i), side, seed+i, i >= 5)
 	}
 }
 
-// model writes an n x n terrain grid (2n^2 triangles); as .gltf+.bin+.png when external, else as .glb.
-func model(p string, n, seed int, external bool) {
-	var pos, nor, uv []float32
-	var idx []uint32
-	lo, hi := float32(9), float32(-9)
+// A terrain is a rolling grid over the unit square.
+type terrain struct {
+	positions, normals, uvs []float32
+	indices                 []uint32
+	lowest, highest         float32
+}
+
+// newTerrain returns one of 2n² triangles.
+func newTerrain(n, seed int) *terrain {
+	t := &terrain{lowest: 9, highest: -9}
+	width := uint32(n + 1)
 	for y := 0; y <= n; y++ {
 		for x := 0; x <= n; x++ {
-			a, b := float64(x)/float64(n), float64(y)/float64(n)
-			s, t := 19*a+float64(seed), 23*b+3*a
-			h := float32(.05 * math.Sin(s) * math.Cos(t))
-			dx, dz := .05*(19*math.Cos(s)*math.Cos(t)-3*math.Sin(s)*math.Sin(t)), -.05*23*math.Sin(s)*math.Sin(t)
-			k := 1 / math.Sqrt(1+dx*dx+dz*dz)
-			lo, hi = min(lo, h), max(hi, h)
-			pos, nor, uv = append(pos, float32(a), h, float32(b)), append(nor, float32(-dx*k), float32(k), float32(-dz*k)), append(uv, float32(a), float32(b))
-			if i, w := uint32(y*(n+1)+x), uint32(n+1); x < n && y < n {
-				idx = append(idx, i, i+w, i+1, i+1, i+w, i+w+1)
+			t.addVertex(float64(x)/float64(n), float64(y)/float64(n), seed)
+			if x < n && y < n {
+				i := uint32(y*(n+1) + x)
+				t.indices = append(t.indices, i, i+width, i+1, i+1, i+width, i+width+1)
 			}
 		}
 	}
-	var bin bytes.Buffer
+	return t
+}
+
+func (t *terrain) addVertex(x, z float64, seed int) {
+	a := 19*x + float64(seed)
+	b := 23*z + 3*x
+	height := float32(.05 * math.Sin(a) * math.Cos(b))
+	slopeX := .05 * (19*math.Cos(a)*math.Cos(b) - 3*math.Sin(a)*math.Sin(b))
+	slopeZ := -.05 * 23 * math.Sin(a) * math.Sin(b)
+	up := 1 / math.Sqrt(1+slopeX*slopeX+slopeZ*slopeZ)
+	t.lowest = min(t.lowest, height)
+	t.highest = max(t.highest, height)
+	t.positions = append(t.positions, float32(x), height, float32(z))
+	t.normals = append(t.normals, float32(-slopeX*up), float32(up), float32(-slopeZ*up))
+	t.uvs = append(t.uvs, float32(x), float32(z))
+}
+
+// document returns the terrain's glTF and its buffer. A textured one names its buffer and its image as files.
+func (t *terrain) document(name string, textured bool) (document object, bin []byte) {
 	var views list
-	for _, d := range []any{pos, nor, uv, idx} {
-		o := bin.Len()
-		must(binary.Write(&bin, binary.LittleEndian, d))
-		views = append(views, object{"buffer": 0, "byteOffset": o, "byteLength": bin.Len() - o})
+	for _, data := range []any{t.positions, t.normals, t.uvs, t.indices} {
+		start := len(bin)
+		bin = appendBinary(bin, data)
+		views = append(views, object{"buffer": 0, "byteOffset": start, "byteLength": len(bin) - start})
 	}
-	nv, name := len(pos)/3, filepath.Base(p)
-	acc := func(v, ct, c int, t string) object {
-		return object{"bufferView": v, "componentType": ct, "count": c, "type": t}
+	attributes := object{"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}
+	primitive := object{"attributes": attributes, "indices": 3, "material": 0}
+	pbr := object{"metallicFactor": 0}
+	buffer := object{"byteLength": len(bin)}
+	document = object{
+		"asset":       object{"version": "2.0"},
+		"scene":       0,
+		"scenes":      list{object{"nodes": list{0}}},
+		"nodes":       list{object{"mesh": 0, "name": name}},
+		"meshes":      list{object{"name": name, "primitives": list{primitive}}},
+		"materials":   list{object{"name": "ground", "pbrMetallicRoughness": pbr}},
+		"buffers":     list{buffer},
+		"bufferViews": views,
+		"accessors":   t.accessors(),
 	}
-	a0 := acc(0, 5126, nv, "VEC3")
-	a0["min"], a0["max"] = list{0, float64(lo), 0}, list{1, float64(hi), 1}
-	pbr, buf := object{"metallicFactor": 0}, object{"byteLength": bin.Len()}
-	g := object{"asset": object{"version": "2.0"}, "scene": 0, "scenes": list{object{"nodes": list{0}}}, "nodes": list{object{"mesh": 0, "name": name}},
-		"meshes":    list{object{"name": name, "primitives": list{object{"attributes": object{"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "indices": 3, "material": 0}}}},
-		"materials": list{object{"name": "ground", "pbrMetallicRoughness": pbr}}, "buffers": list{buf}, "bufferViews": views,
-		"accessors": list{a0, acc(1, 5126, nv, "VEC3"), acc(2, 5126, nv, "VEC2"), acc(3, 5125, len(idx), "SCALAR")}}
-	if external {
-		buf["uri"], pbr["baseColorTexture"], g["textures"], g["images"] = name+".bin", object{"index": 0}, list{object{"source": 0}}, list{object{"uri": name + ".png"}}
-		writeFile(p+".bin", bin.Bytes())
-		writeFile(p+".png", encodeImage(photo(512, int64(seed)), "png"))
-		writeFile(p+".gltf", indented(g))
-		sidecar(p+".gltf", "gltf", object{}, "mesh", "material", "scene", "texture")
-		return
+	if textured {
+		buffer["uri"] = name + ".bin"
+		pbr["baseColorTexture"] = object{"index": 0}
+		document["textures"] = list{object{"source": 0}}
+		document["images"] = list{object{"uri": name + ".png"}}
 	}
-	j := indented(g)
-	for len(j)%4 != 0 {
-		j = append(j, ' ')
+	return document, bin
+}
+
+func (t *terrain) accessors() list {
+	const (
+		unsignedInt = 5125
+		float       = 5126
+	)
+	accessor := func(view, componentType, count int, elements string) object {
+		return object{"bufferView": view, "componentType": componentType, "count": count, "type": elements}
 	}
-	var o bytes.Buffer
-	for _, d := range []any{[]uint32{0x46546c67, 2, uint32(28 + len(j) + bin.Len()), uint32(len(j)), 0x4e4f534a}, j, []uint32{uint32(bin.Len()), 0x004e4942}, bin.Bytes()} {
-		must(binary.Write(&o, binary.LittleEndian, d))
+	vertices := len(t.positions) / 3
+	positions := accessor(0, float, vertices, "VEC3")
+	positions["min"] = list{0, float64(t.lowest), 0}
+	positions["max"] = list{1, float64(t.highest), 1}
+	return list{
+		positions,
+		accessor(1, float, vertices, "VEC3"),
+		accessor(2, float, vertices, "VEC2"),
+		accessor(3, unsignedInt, len(t.indices), "SCALAR"),
 	}
-	writeFile(p+".glb", o.Bytes())
-	sidecar(p+".glb", "gltf", object{}, "mesh", "material", "scene")
+}
+
+// writeGLTF writes a .gltf, a .bin and a .png, whose names start with path.
+func (t *terrain) writeGLTF(path string, seed int) {
+	document, bin := t.document(filepath.Base(path), true)
+	writeFile(path+".bin", bin)
+	writeFile(path+".png", encodeImage(photo(512, int64(seed)), "png"))
+	writeFile(path+".gltf", indented(document))
+	sidecar(path+".gltf", "gltf", object{}, "mesh", "material", "scene", "texture")
+}
+
+func (t *terrain) writeGLB(path string) {
+	document, bin := t.document(filepath.Base(path), false)
+	text := indented(document)
+	for len(text)%4 != 0 {
+		text = append(text, ' ')
+	}
+	const headerBytes = 12 + 8 + 8 // The file has a header, and so does each of its two chunks.
+	header := []any{[]byte("glTF"), uint32(2), uint32(headerBytes + len(text) + len(bin))}
+	textChunk := []any{uint32(len(text)), []byte("JSON"), text}
+	binChunk := []any{uint32(len(bin)), []byte("BIN\x00"), bin}
+	var file []byte
+	for _, part := range slices.Concat(header, textChunk, binChunk) {
+		file = appendBinary(file, part)
+	}
+	writeFile(path+".glb", file)
+	sidecar(path+".glb", "gltf", object{}, "mesh", "material", "scene")
+}
+
+func appendBinary(dst []byte, data any) []byte {
+	dst, err := binary.Append(dst, binary.LittleEndian, data)
+	must(err)
+	return dst
 }

@@ -30,11 +30,20 @@ export default definePack({
   build: ({ packageId }) =>
     ok({
       mesh: grid(16, (x, z) => Math.sin(x + %d) * Math.cos(z)),
-      material: { kind: 'material', passes: [{ name: 'Forward', program: { module: 'forgeax::default-standard-pbr' } }], values: { roughness: 0.5 } },
+      material: {
+        kind: 'material',
+        passes: [{ name: 'Forward', program: { module: 'forgeax::default-standard-pbr' } }],
+        values: { roughness: 0.5 },
+      },
       scene: {
         kind: 'scene',
         entities: {
-          ground: { components: { MeshFilter: { assetHandle: AssetGuid.derive(packageId, 'mesh') }, MeshRenderer: { materials: [AssetGuid.derive(packageId, 'material')] } } },
+          ground: {
+            components: {
+              MeshFilter: { assetHandle: AssetGuid.derive(packageId, 'mesh') },
+              MeshRenderer: { materials: [AssetGuid.derive(packageId, 'material')] },
+            },
+          },
         },
       },
     }),
@@ -45,6 +54,7 @@ export default definePack({
 func scripts(dir string, n, seed int) {
 	writeFile(dir+"/grid.ts", []byte(gridHelper))
 	for i := range n {
-		writeFile(fmt.Sprintf("%s/s%04d.pack.ts", dir, i), fmt.Appendf(nil, terrainScript, guid("script %d", i), seed+i))
+		script := fmt.Appendf(nil, terrainScript, guid("script %d", i), seed+i)
+		writeFile(fmt.Sprintf("%s/s%04d.pack.ts", dir, i), script)
 	}
 }

@@ -12,50 +12,67 @@ import (
 // textures writes 2048x2048 images, PNG and JPEG in turn.
 func textures(dir string, n, seed int) {
 	for i := range n {
-		ext := []string{"png", "jpg"}[i%2]
-		p := fmt.Sprintf("%s/t%02d.%s", dir, i, ext)
-		writeFile(p, encodeImage(photo(2048, int64(seed+i)), ext))
-		sidecar(p, "image", object{"colorSpace": "srgb", "mipmap": "auto", "compressionMode": "none"}, "texture")
+		format := []string{"png", "jpg"}[i%2]
+		name := fmt.Sprintf("%s/t%02d.%s", dir, i, format)
+		writeFile(name, encodeImage(photo(2048, int64(seed+i)), format))
+		sidecar(name, "image", object{"colorSpace": "srgb", "mipmap": "auto", "compressionMode": "none"}, "texture")
 	}
 }
 
-// photo is 1/f value noise with correlated channels and sensor grain.
-func photo(n int, seed int64) *image.RGBA {
-	r := rand.New(rand.NewSource(seed))
-	plane := func(top int) []float32 {
-		cur, w, amp := []float32{0}, 1, float32(70)
-		for w < n {
-			nx := make([]float32, 4*w*w)
-			for y := 0; y < 2*w; y++ {
-				y0, y1 := y/2*w, (y/2+y%2*2-1+w)%w*w
-				for x := 0; x < 2*w; x++ {
-					x0, x1 := x/2, (x/2+x%2*2-1+w)%w
-					v := (9*cur[y0+x0] + 3*cur[y0+x1] + 3*cur[y1+x0] + cur[y1+x1]) / 16
-					if w < top {
-						v += (r.Float32()*2 - 1) * amp
-					}
-					nx[y*2*w+x] = v
-				}
+// photo is 1/f value noise with correlated channels and sensor grain, so it compresses about as a photograph does.
+func photo(side int, seed int64) *image.RGBA {
+	random := rand.New(rand.NewSource(seed))
+	luma := noise(side, side, random)
+	red := noise(side, side/8, random)
+	blue := noise(side, side/8, random)
+	grainy := func(value float32) uint8 { return uint8(max(0, min(255, value+125+random.Float32()*2))) }
+	picture := image.NewRGBA(image.Rect(0, 0, side, side))
+	for i := range luma {
+		r := grainy(luma[i] + .4*red[i])
+		g := grainy(luma[i] - .15*(red[i]+blue[i]))
+		b := grainy(luma[i] + .4*blue[i])
+		copy(picture.Pix[4*i:], []byte{r, g, b, 255})
+	}
+	return picture
+}
+
+// noise doubles a square until it has a side, and adds weaker detail each time, until the square is finest wide.
+func noise(side, finest int, random *rand.Rand) []float32 {
+	plane := []float32{0}
+	amplitude := float32(70)
+	for width := 1; width < side; width *= 2 {
+		plane = doubled(plane, width)
+		if width < finest {
+			for i := range plane {
+				plane[i] += (random.Float32()*2 - 1) * amplitude
 			}
-			cur, w, amp = nx, 2*w, amp*0.76
 		}
-		return cur
+		amplitude *= 0.76
 	}
-	l, u, v := plane(n), plane(n/8), plane(n/8)
-	im := image.NewRGBA(image.Rect(0, 0, n, n))
-	c := func(f float32) uint8 { return uint8(max(0, min(255, f+125+r.Float32()*2))) }
-	for i := range l {
-		copy(im.Pix[4*i:], []byte{c(l[i] + .4*u[i]), c(l[i] - .15*(u[i]+v[i])), c(l[i] + .4*v[i]), 255})
-	}
-	return im
+	return plane
 }
 
-func encodeImage(im image.Image, ext string) []byte {
-	var b bytes.Buffer
-	if ext == "png" {
-		must(png.Encode(&b, im))
-	} else {
-		must(jpeg.Encode(&b, im, &jpeg.Options{Quality: 90}))
+// doubled enlarges a square that wraps around, by bilinear interpolation.
+func doubled(plane []float32, width int) []float32 {
+	neighbour := func(i int) int { return (i/2 + i%2*2 - 1 + width) % width }
+	larger := make([]float32, 4*width*width)
+	for y := range 2 * width {
+		near := plane[y/2*width:]
+		far := plane[neighbour(y)*width:]
+		for x := range 2 * width {
+			own, other := x/2, neighbour(x)
+			larger[y*2*width+x] = (9*near[own] + 3*near[other] + 3*far[own] + far[other]) / 16
+		}
 	}
-	return b.Bytes()
+	return larger
+}
+
+func encodeImage(picture image.Image, format string) []byte {
+	var file bytes.Buffer
+	if format == "png" {
+		must(png.Encode(&file, picture))
+	} else {
+		must(jpeg.Encode(&file, picture, &jpeg.Options{Quality: 90}))
+	}
+	return file.Bytes()
 }

@@ -13,10 +13,17 @@ import (
 )
 
 func main() {
-	result, err := cook.Build(context.Background(), cook.Options{Project: os.Args[1], Out: os.Args[2], BuildCacheRoot: os.Args[3], Producers: standard.Producers()})
+	options := cook.Options{
+		Project:        os.Args[1],
+		Out:            os.Args[2],
+		BuildCacheRoot: os.Args[3],
+		Producers:      standard.Producers(),
+	}
+	result, err := cook.Build(context.Background(), options)
 	if err != nil {
 		log.Fatal(err)
-	} else if result.Diagnostics.Blocked() {
+	}
+	if result.Diagnostics.Blocked() {
 		log.Fatal(result.Diagnostics.Text())
 	}
 }

@@ -1,5 +1,5 @@
-// Yardstick does the bare work of a build with the standard library on every
-// core, so that packcook can be timed as a ratio to it on any machine.
+// Yardstick does the bare work of a build with the standard library on every core, so that packcook can be timed as a
+// ratio to it on any machine.
 //
 //	yardstick cold SRC OUT   read, decode images, hash, store and copy out each file
 //	yardstick noop SRC OUT   stat each file of SRC and OUT
@@ -32,11 +32,12 @@ func check(err error) {
 	}
 }
 
+// eachFile numbers the files under a folder, and visits them on every core.
 func eachFile(root string, do func(n int, path string)) {
 	var paths []string
-	check(filepath.WalkDir(root, func(p string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() {
-			paths = append(paths, p)
+	check(filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			paths = append(paths, path)
 		}
 		return err
 	}))
@@ -45,24 +46,25 @@ func eachFile(root string, do func(n int, path string)) {
 		next <- n
 	}
 	close(next)
-	var wg sync.WaitGroup
+	var workers sync.WaitGroup
 	for range runtime.NumCPU() {
-		wg.Go(func() {
+		workers.Go(func() {
 			for n := range next {
 				do(n, paths[n])
 			}
 		})
 	}
-	wg.Wait()
+	workers.Wait()
 }
 
+// decode returns the RGBA texels of an image file.
 func decode(data []byte) []byte {
-	im, _, err := image.Decode(bytes.NewReader(data))
+	picture, _, err := image.Decode(bytes.NewReader(data))
 	check(err)
-	rgba, ok := im.(*image.RGBA)
+	rgba, ok := picture.(*image.RGBA)
 	if !ok {
-		rgba = image.NewRGBA(im.Bounds())
-		draw.Draw(rgba, rgba.Rect, im, image.Point{}, draw.Src)
+		rgba = image.NewRGBA(picture.Bounds())
+		draw.Draw(rgba, rgba.Rect, picture, image.Point{}, draw.Src)
 	}
 	return rgba.Pix
 }
@@ -71,16 +73,16 @@ func main() {
 	mode, src, out := os.Args[1], os.Args[2], os.Args[3]
 	if mode == "noop" {
 		for _, root := range []string{src, out} {
-			eachFile(root, func(_ int, p string) { must(os.Lstat(p)) })
+			eachFile(root, func(_ int, path string) { must(os.Lstat(path)) })
 		}
 		return
 	}
 	store := out + ".store"
 	check(os.MkdirAll(store, 0o755))
 	check(os.MkdirAll(out, 0o755))
-	eachFile(src, func(n int, p string) {
-		data := must(os.ReadFile(p))
-		if ext := filepath.Ext(p); ext == ".png" || ext == ".jpg" {
+	eachFile(src, func(n int, path string) {
+		data := must(os.ReadFile(path))
+		if ext := filepath.Ext(path); ext == ".png" || ext == ".jpg" {
 			data = decode(data)
 		}
 		object := fmt.Sprintf("%s/%x-%d", store, sha256.Sum256(data), n)
