@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,11 +65,15 @@ func (g *game) includer() *includer     { return g.Producers[len(g.Producers)-1]
 
 func (g *game) build() *cook.Result { return Must(cook.Build(context.Background(), g.Options)) }
 
-// cooks builds, and expects success with no diagnostic and exactly this many cooks.
+// cooks builds, and expects success with exactly this many cooks. The only diagnostics that it lets pass are those
+// about files that the game does not use.
 func (g *game) cooks(count int) *cook.Result {
 	g.t.Helper()
 	result := g.build()
-	if len(result.Diagnostics) > 0 || len(result.Cooked) != count || result.Cached != result.Declarations-count {
+	complained := slices.ContainsFunc(result.Diagnostics, func(d *pack.Diagnostic) bool {
+		return d.Code != pack.CodeArtUnused && d.Code != pack.CodeRootEmpty
+	})
+	if complained || len(result.Cooked) != count || result.Cached != result.Declarations-count {
 		g.t.Fatalf("want %d cooks, got %v and %d cached\n%s", count, result.Cooked, result.Cached, result.Diagnostics.Text())
 	}
 	return result

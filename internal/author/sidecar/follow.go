@@ -57,7 +57,7 @@ type follower struct {
 func (r *run) follow() (lost []*file) {
 	f := &follower{run: r, moves: map[*file]*item{}, taken: map[*item]bool{}}
 	f.gather()
-	f.pair(f.byLetterCase)
+	f.pair(f.byLetterCase())
 	f.pair(f.byContent())
 	f.pair(f.byObjects)
 	f.dropHalfMoves()
@@ -121,23 +121,21 @@ func (f *follower) pair(candidatesOf func(*file) []*item) {
 
 func sameFileName(a, b string) bool { return fold(path.Base(a)) == fold(path.Base(b)) }
 
-// newcomers returns the strangers with no sidecar that pass a test, if the sidecar has lost its source.
-func (f *follower) newcomers(sidecar *file, passes func(*item) bool) (found []*item) {
-	if sidecar.lost == nil {
-		return nil
-	}
+// byLetterCase needs no content, since on many disks the two names are one.
+func (f *follower) byLetterCase() func(*file) []*item {
+	newcomers := map[string]*item{}
 	for _, it := range f.strangers {
-		if it.existing == nil && passes(it) {
-			found = append(found, it)
+		if it.existing == nil {
+			newcomers[fold(it.source)] = it
 		}
 	}
-	return found
-}
-
-// byLetterCase needs no content, since on many disks the two names are one.
-func (f *follower) byLetterCase(sidecar *file) []*item {
-	was := fold(sidecar.source)
-	return f.newcomers(sidecar, func(it *item) bool { return it.source != sidecar.source && fold(it.source) == was })
+	return func(sidecar *file) []*item {
+		it := newcomers[fold(sidecar.source)]
+		if it == nil || it.source == sidecar.source {
+			return nil
+		}
+		return []*item{it}
+	}
 }
 
 func (f *follower) byContent() func(*file) []*item {
@@ -157,13 +155,23 @@ func (f *follower) byContent() func(*file) []*item {
 
 // byObjects finds a model that was exported again. Under another name it must have all the same objects, because
 // the models of one kit often share most of theirs.
-func (f *follower) byObjects(sidecar *file) []*item {
-	return f.newcomers(sidecar, func(it *item) bool {
+func (f *follower) byObjects(sidecar *file) (found []*item) {
+	if sidecar.lost == nil {
+		return nil
+	}
+	for _, it := range f.strangers {
+		if it.existing != nil {
+			continue
+		}
 		shared := sharedObjects(sidecar, it)
-		return shared == 1 || shared > mostObjects && sameFileName(it.source, sidecar.source)
-	})
+		if shared == 1 || shared > mostObjects && sameFileName(it.source, sidecar.source) {
+			found = append(found, it)
+		}
+	}
+	return found
 }
 
+// mostObjects is the share of its objects that a model must have kept to be likely the same.
 const mostObjects = 0.5
 
 // sharedObjects returns the share of their signed objects that a sidecar and a source have in common, from 0 to 1.

@@ -1,6 +1,7 @@
 package sidecar
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -11,14 +12,17 @@ import (
 // holdBack reports the sidecars that stay lost, and gives no new sidecar to a file that may be one of their sources.
 // New GUIDs would hide that the old ones are still owed to it.
 func (r *run) holdBack(lost []*file) {
-	held := map[*item]bool{}
+	var newcomers []newcomer
+	for _, it := range r.items {
+		if it.existing == nil {
+			newcomers = append(newcomers, newcomer{item: it, stem: fileStem(it.source)})
+		}
+	}
+	held := map[string]bool{}
 	for _, sidecar := range lost {
-		var suspects []string
-		for _, it := range r.items {
-			if it.existing == nil && r.mayBeSourceOf(sidecar, it) {
-				held[it] = true
-				suspects = append(suspects, it.source)
-			}
+		suspects := r.suspects(sidecar, newcomers)
+		for _, name := range suspects {
+			held[name] = true
 		}
 		switch {
 		case r.copies.doubts[sidecar] != nil && (len(suspects) > 0 || r.isWanted(sidecar)):
@@ -31,20 +35,31 @@ func (r *run) holdBack(lost []*file) {
 			r.report(sidecar.lost.Saying("its source %s is gone, and no new file has its content", sidecar.source))
 		}
 	}
-	r.items = slices.DeleteFunc(r.items, func(it *item) bool { return held[it] })
+	r.items = slices.DeleteFunc(r.items, func(it *item) bool { return held[it.source] })
 }
 
-// mayBeSourceOf is false for a file whose name and content both differ from those of the lost one. If that content
-// is not known, any file of the same importer may be it, unless the user asked for the file and not for the sidecar.
-func (r *run) mayBeSourceOf(sidecar *file, it *item) bool {
-	if it.importer.Name() != sidecar.importer {
-		return false
-	}
+// A newcomer is a source that has no sidecar, with its stem worked out once, since every lost sidecar asks for it.
+type newcomer struct {
+	*item
+	stem string
+}
+
+// fileStem is the same for files of one name in any folder, letter case and format.
+func fileStem(name string) string { return fold(art.Stem(path.Base(name))) }
+
+// suspects leaves out the files whose name and content both differ from those of the lost one. If that content is
+// not known, any file of the same importer may be it, unless the user asked for the file and not for the sidecar.
+func (r *run) suspects(sidecar *file, newcomers []newcomer) (paths []string) {
 	known := r.history.sourcePast(sidecar)
-	return sameFileName(art.Stem(it.source), art.Stem(sidecar.source)) ||
-		known.has(it.signatures.Source) ||
-		sharedObjects(sidecar, it) > mostObjects ||
-		len(known) == 0 && r.isWanted(sidecar)
+	mayBeAny := len(known) == 0 && r.isWanted(sidecar)
+	stem := fileStem(sidecar.source)
+	for _, n := range newcomers {
+		resembles := n.stem == stem || known.has(n.signatures.Source) || sharedObjects(sidecar, n.item) > mostObjects
+		if (mayBeAny || resembles) && n.importer.Name() == sidecar.importer {
+			paths = append(paths, n.source)
+		}
+	}
+	return paths
 }
 
 // maxListed is how many names a message lists.

@@ -15,6 +15,7 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/driver/outdir"
+	"github.com/packcook/packcook/internal/engine/art"
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/pass"
 	"github.com/packcook/packcook/internal/engine/source"
@@ -71,6 +72,7 @@ type build struct {
 	pass *pass.Pass[stamps]
 	// scanned has the faults of the scan.
 	scanned pack.Diagnostics
+	audit   *art.Audit
 }
 
 func open(ctx context.Context, options config.Options) (*build, error) {
@@ -138,6 +140,7 @@ func (b *build) declare(ctx context.Context, driver pass.Driver[stamps]) error {
 	}()
 	var paths []string
 	paths, b.scanned = b.project.Scan(b.options.Target)
+	b.audit = art.NewAudit(b.project, b.options.Target, art.ImportersAmong(b.options.Producers), paths)
 	<-recalled
 	return b.pass.Declare(ctx, paths)
 }
@@ -188,5 +191,8 @@ func (b *build) remember(next *nextState) {
 func (b *build) result(generation link.Generation) *pass.Result {
 	summary, diagnostics := b.pass.Summarise()
 	diagnostics = slices.Concat(b.scanned, diagnostics, generation.Diagnostics)
+	if !diagnostics.Blocked() {
+		diagnostics = append(diagnostics, b.audit.Diagnostics()...)
+	}
 	return &pass.Result{Result: catalog.NewResult(generation.Entries, diagnostics), Summary: summary}
 }
