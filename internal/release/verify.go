@@ -58,12 +58,11 @@ func (a *Asset) asDeclaration(output cooked.Output) link.Declaration {
 // checkIndex reports the rows that the index lacks, and an index that calls itself degraded.
 // builtins are the builtin meshes that are used and have no row, which only studio-0.3 can do without.
 func (r *Release) checkIndex(builtins []pack.GUID) (diagnostics pack.Diagnostics) {
-	report := func(expected, actual string) *pack.Diagnostic {
-		fault := pack.Fault(pack.CodeCatalogInvalid, "the index", expected, actual, rebuild)
+	report := func(expected, actual, sentence string) {
+		fault := pack.Fault(pack.CodeCatalogInvalid, "the index", expected, actual, rebuild).Saying("%s", sentence)
 		diagnostics = append(diagnostics, fault.At(pack.IndexFile, pack.Position{}))
-		return fault
 	}
-	lacks := func(asset string) { report("a row for "+asset, "none").Saying("the index lacks a row for %s", asset) }
+	lacks := func(asset string) { report("a row for "+asset, "none", "the index lacks a row for "+asset) }
 	if r.Target == pack.Current {
 		for _, builtin := range builtins {
 			lacks("the builtin mesh " + builtin.String())
@@ -77,7 +76,7 @@ func (r *Release) checkIndex(builtins []pack.GUID) (diagnostics pack.Diagnostics
 		}
 	}
 	if authority := r.root.Get("authority").Text(); authority != "" && authority != string(catalog.Authoritative) {
-		report("an authoritative catalog", "a "+authority+" one").Saying("the catalog is %s", authority)
+		report("an authoritative catalog", "a "+authority+" one", "the catalog is "+authority)
 	}
 	return diagnostics
 }

@@ -42,14 +42,14 @@ func (r *run) refuseOccupied() {
 // needed says that the source cannot do without: the user named it, or its GUIDs wait for it.
 func occupied(it *item, occupant string, parsed *file, needed bool) *pack.Diagnostic {
 	name := path.Base(it.source)
-	fault := pack.Fault(pack.CodeSidecarUnclear, "source", name, "another", "repair it, or move it out of the way")
-	fault.At(occupant, pack.Position{})
+	fault := pack.Fault(pack.CodeSidecarUnclear, "source", name, "another", "repair it, or move it out of the way").
+		At(occupant, pack.Position{})
 	if parsed == nil || parsed.lost != nil {
 		return fault.Saying("%s gets no sidecar, because this one has its name", name)
 	}
 	fault.Actual = parsed.source
 	fault.Hint = `rename this sidecar after its own source, or correct its "source"`
-	fault.Saying("this sidecar is named after %s, but describes %s, so %[1]s gets none", name, parsed.source)
+	fault = fault.Saying("this sidecar is named after %s, but describes %s, so %[1]s gets none", name, parsed.source)
 	if needed {
 		return fault
 	}

@@ -57,8 +57,8 @@ func (i Importers) IsArt(file string) bool {
 func (i Importers) Refuse(file string) *pack.Diagnostic {
 	endings := pack.Alternatives(slices.Sorted(maps.Keys(i.byExtension)))
 	name := path.Base(file)
-	fault := pack.Fault(pack.CodeImporterMissing, "the file", "one that ends in "+endings, name, conversionOf(name))
-	fault.At(file, pack.Position{})
+	fault := pack.Fault(pack.CodeImporterMissing, "the file", "one that ends in "+endings, name, conversionOf(name)).
+		At(file, pack.Position{})
 	if fault.Hint == "" {
 		fault.Hint = "convert it to one of these formats"
 		return fault.Saying("no importer takes this file; its name must end in %s", endings)
