@@ -58,6 +58,7 @@ func (h *history) changeSurroundings() string {
 		"target":        func() { h.Target = h.Target.Other() },
 		"base":          func() { h.Base = h.pick("", "/game/") },
 		"external":      func() { h.ExternalGUIDs = []pack.GUID{pack.MustGUID(h.pick(GUID(97), GUID(99)))} },
+		"profile":       func() { h.Profile = h.pick("", "web") },
 		"jobs":          func() { h.Jobs = 1 + h.random.IntN(3) },
 		"producer":      func() { h.importer.version = h.pick("1", "2") },
 		"cache size":    func() { h.BuildCacheSize = 1 + h.random.Int64N(50_000) },

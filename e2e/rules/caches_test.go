@@ -29,7 +29,8 @@ func wantHits(t *testing.T, run bazel.Run, cooks int) {
 func TestASecondCheckoutCooksNothing(t *testing.T) {
 	for _, digest := range []string{"sha256", "blake3"} {
 		t.Run(digest, func(t *testing.T) {
-			first, second := newGame(t, "--digest_function="+digest), newGame(t, "--digest_function="+digest)
+			first := newGame(t, "--digest_function="+digest)
+			second := newGame(t, "--digest_function="+digest)
 			remote, served := startNginx(t)
 			for _, cache := range []string{"--disk_cache=" + t.TempDir(), remote} {
 				args := []string{cache, "//assets:pack", "//game:verify", "//e2e/glow:pack"}
@@ -54,7 +55,8 @@ func (w *workspace) testMinimalDownloads(t *testing.T, remote, served string) {
 	log := filepath.Join(served, "access.log")
 	Check(os.Truncate(log, 0))
 	wantRan(t, w.build(t, remote, "--remote_download_minimal", "--output_groups=index", "//assets:pack"), 1, 1)
-	requests, blobs := string(Must(os.ReadFile(log))), 0
+	requests := string(Must(os.ReadFile(log)))
+	blobs := 0
 	for name, content := range w.commandOutput(t) {
 		if digest := SHA256(content); strings.Contains(requests, "GET /cas/"+digest) {
 			t.Errorf("%s was downloaded", name)
@@ -63,7 +65,7 @@ func (w *workspace) testMinimalDownloads(t *testing.T, remote, served string) {
 		}
 	}
 	if blobs < 20 || !strings.Contains(requests, "GET /cas/") {
-		t.Errorf("the server should have the shipped files, and serve the manifests: it has %d, and saw\n%s", blobs, requests)
+		t.Errorf("the server should have the shipped files and serve the manifests; it has %d:\n%s", blobs, requests)
 	}
 }
 
@@ -71,7 +73,7 @@ func (w *workspace) testMinimalDownloads(t *testing.T, remote, served string) {
 func closureGame(m *Model) Files {
 	script := Reader(2, "import { n } from './help';", "none")
 	return Files{
-		"game/BUILD.bazel":     loadRules + rule("pack", "pack", `srcs = glob(["**"])`),
+		"game/BUILD.bazel":     buildFile(rule("pack", "pack", everything)),
 		"game/models/a.gltf":   m.GLTF("a.bin"),
 		"game/models/a.bin":    string(m.Bin),
 		"game/models/b.gltf":   m.GLTF("b.bin"),
@@ -129,8 +131,12 @@ func TestOnlyAChangedClosureIsCooked(t *testing.T) {
 // A cache drops empty folders, so nothing may depend on one.
 func (w *workspace) testNoArtifacts(t *testing.T) {
 	w.write(Files{
-		"bare/BUILD.bazel": loadRules + rule("pack", "pack", `srcs = glob(["*.json"])`) + rule("pack_verify_test", "verify", `pack = ":pack"`),
-		"bare/a.pack.json": Pack(Asset(1, "prop", Object{})), "bare/none.pack.json": Pack(),
+		"bare/BUILD.bazel": buildFile(
+			rule("pack", "pack", `srcs = glob(["*.json"])`),
+			rule("pack_verify_test", "verify", `pack = ":pack"`),
+		),
+		"bare/a.pack.json":    Pack(Asset(1, "prop", Object{})),
+		"bare/none.pack.json": Pack(),
 	})
 	args := []string{"--disk_cache=" + t.TempDir(), "--nocache_test_results", "//bare:verify"}
 	w.must(t, "test", args...)

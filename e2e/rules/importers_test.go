@@ -40,7 +40,7 @@ func (w *workspace) testAnUnknownFormat(t *testing.T) {
 	m := NewModel()
 	m.Show(m.Quad())
 	w.write(Files{
-		"novel/BUILD.bazel":   loadRules + rule("pack", "pack", `srcs = glob(["**"])`),
+		"novel/BUILD.bazel":   buildFile(rule("pack", "pack", everything)),
 		"novel/models/m.gltf": m.GLTF("../buffers/m.bin"),
 		"novel/buffers/m.bin": string(m.Bin),
 	})

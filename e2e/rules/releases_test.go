@@ -22,15 +22,27 @@ def _impl(ctx):
 damaged = rule(_impl, attrs = {"pack": attr.label()})
 `
 
+// shipBuild returns a BUILD file whose gate has these attributes besides its baseline.
+func shipBuild(gate ...string) Files {
+	return Files{"ship/BUILD.bazel": `load(":damage.bzl", "damaged")` + "\n" + buildFile(
+		rule("pack", "pack", everything),
+		rule("pack_verify_test", "verify", `pack = ":pack"`),
+		rule("pack_gate_test", "gate", append(gate, `pack = ":pack"`, `baseline = "v1.json"`)...),
+		rule("damaged", "damaged", `pack = ":pack"`),
+		rule("pack_verify_test", "verify_damaged", `pack = ":damaged"`),
+		rule("pack_gate_test", "gate_damaged", `pack = ":damaged"`),
+	)}
+}
+
 func (w *workspace) testReleases(t *testing.T) {
-	build := func(gate ...string) Files {
-		return Files{"ship/BUILD.bazel": `load(":damage.bzl", "damaged")` + "\n" + loadRules + rule("pack", "pack", `srcs = glob(["**"])`) + rule("damaged", "damaged", `pack = ":pack"`) +
-			rule("pack_verify_test", "verify", `pack = ":pack"`) + rule("pack_gate_test", "gate", append(gate, `pack = ":pack"`, `baseline = "v1.json"`)...) +
-			rule("pack_verify_test", "verify_damaged", `pack = ":damaged"`) + rule("pack_gate_test", "gate_damaged", `pack = ":damaged"`)}
-	}
 	w.write(oddGame())
-	w.write(build())
-	w.write(Files{"ship/damage.bzl": damageRule, "ship/a.png": PNG(32, 1), "ship/a.png.meta.json": Sidecar(1, "image", "texture", nil), "ship/gone.pack.json": Pack(Material(2, Object{}))})
+	w.write(shipBuild())
+	w.write(Files{
+		"ship/damage.bzl":      damageRule,
+		"ship/a.png":           PNG(32, 1),
+		"ship/a.png.meta.json": Sidecar(1, "image", "texture", nil),
+		"ship/gone.pack.json":  Pack(Material(2, Object{})),
+	})
 	wantJUnit := func(test string, texts ...string) {
 		t.Helper()
 		for _, text := range texts {
@@ -40,22 +52,23 @@ func (w *workspace) testReleases(t *testing.T) {
 		}
 	}
 	w.must(t, "run", "//ship:gate.update")
-	w.must(t, "test", "//ship:verify", "//ship:gate", "//game:verify") // the last has an external GUID
+	w.must(t, "test", "//ship:verify", "//ship:gate", "//game:verify") // The last has an external GUID.
 	wantJUnit("gate", `failures="0"`, `name="lost GUIDs"`)
 
 	w.fails(t, "test //ship:verify_damaged //ship:gate_damaged", "2 fail locally")
 	wantJUnit("verify_damaged", `failures="1"`, GUID(1))
 	wantJUnit("gate_damaged", `failures="1"`, GUID(1))
 
-	w.write(build(`max_kind_bytes = {"texture": "4 kB"}`, `max_total_bytes = "1.5MB"`))
+	w.write(shipBuild(`max_kind_bytes = {"texture": "4 kB"}`, `max_total_bytes = "1.5MB"`))
 	w.fails(t, "test //ship:gate --test_summary=detailed", "FAILED  packcook.gate.texture size")
 	w.fails(t, "run //ship:gate.update", "budget")
 
 	groups := "--output_groups=archive,report,receipts,ddc_entries"
-	w.write(build())
+	w.write(shipBuild())
 	w.build(t, "//ship:pack", groups)
 	var receipts []struct{ GUID, Status string }
-	if Check(json.Unmarshal([]byte(w.text("bazel-bin/ship/pack.receipts.json")), &receipts)); len(receipts) != 2 || receipts[1].GUID != GUID(2) || receipts[0].Status != "succeeded" {
+	Check(json.Unmarshal([]byte(w.text("bazel-bin/ship/pack.receipts.json")), &receipts))
+	if len(receipts) != 2 || receipts[1].GUID != GUID(2) || receipts[0].Status != "succeeded" {
 		t.Errorf("the receipts are %v", receipts)
 	}
 	if !strings.Contains(w.text("bazel-bin/ship/pack.report.html"), GUID(2)) {
@@ -71,9 +84,9 @@ func (w *workspace) testReleases(t *testing.T) {
 	Same(t, "the archive after a deletion", Read(unpacked, true), w.commandOutput(t, "ship"))
 	w.matchesCommand(t, "ship/pack", "ship")
 
-	w.write(build(`allow_lost = ["` + GUID(2) + `"]`))
+	w.write(shipBuild(`allow_lost = ["` + GUID(2) + `"]`))
 	w.must(t, "test", "//ship:gate")
-	w.write(build())
+	w.write(shipBuild())
 	w.must(t, "run", "//ship:gate.update")
 	w.must(t, "test", "//ship:gate")
 }

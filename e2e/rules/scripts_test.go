@@ -10,8 +10,12 @@ import (
 
 func (w *workspace) testScripts(t *testing.T) {
 	build := func(attributes ...string) Files {
-		return Files{"scripts/BUILD.bazel": loadRules + rule("pack", "base", `srcs = glob(["base/**"])`, `project = "scripts"`) +
-			rule("pack", "pack", append([]string{`srcs = glob(["assets/**"])`, `data = glob(["node_modules/**"])`, `project = "scripts"`, `deps = [":base"]`}, attributes...)...)}
+		attributes = append(attributes,
+			`srcs = glob(["assets/**"])`, `data = glob(["node_modules/**"])`, `project = "scripts"`, `deps = [":base"]`)
+		return Files{"scripts/BUILD.bazel": buildFile(
+			rule("pack", "base", `srcs = glob(["base/**"])`, `project = "scripts"`),
+			rule("pack", "pack", attributes...),
+		)}
 	}
 	w.write(Files{
 		"scripts/base/b.pack.json":              Pack(Asset(1, "prop", Object{"from": "base"})),
@@ -29,13 +33,16 @@ func (w *workspace) testScripts(t *testing.T) {
 	w.write(build(line))
 	w.build(t, "//scripts:pack")
 	w.matchesCommand(t, "scripts/pack", "--project", "scripts", "assets", "base")
-	for _, edit := range []Files{{"scripts/assets/help.ts": "export const n = 2;"}, {"scripts/node_modules/one/index.js": "module.exports = 2;"}} {
-		w.write(edit)
-		wantRan(t, w.build(t, "//scripts:pack"), 1, 1)
-	}
+	w.write(Files{"scripts/assets/help.ts": "export const n = 2;"})
+	wantRan(t, w.build(t, "//scripts:pack"), 1, 1)
+	w.write(Files{"scripts/node_modules/one/index.js": "module.exports = 2;"})
+	wantRan(t, w.build(t, "//scripts:pack"), 1, 1)
 
 	// Scripts that name what they read of deps do not follow the rest of it.
-	const narrow = `reads = {"assets/a.pack.ts": ["//scripts:base/b.pack.json"], "assets/b.pack.ts": ["assets/m.pack.json", "base/b.pack.json"]}`
+	const narrow = `reads = {
+    "assets/a.pack.ts": ["//scripts:base/b.pack.json"],
+    "assets/b.pack.ts": ["assets/m.pack.json", "base/b.pack.json"],
+}`
 	Check(os.Symlink(Program(t, "node"), w.path("scripts/node")))
 	w.write(build(narrow, `js = "node"`, `node = "node"`))
 	w.build(t, "//scripts:pack")
@@ -53,7 +60,7 @@ export default { schemaVersion: '2.0.0', packageId: definePackageId(%q),
 	reading := func(names string) Files {
 		attributes := []string{`srcs = glob(["assets/**"])`, `project = "files"`, `js = "node"`, `node = "node"`}
 		attributes = append(attributes, `reads = {"assets/s.pack.ts": [`+names+`]}`)
-		return Files{"files/BUILD.bazel": loadRules + rule("pack", "pack", attributes...)}
+		return Files{"files/BUILD.bazel": buildFile(rule("pack", "pack", attributes...))}
 	}
 	matches := func() {
 		t.Helper()
@@ -76,11 +83,15 @@ export default { schemaVersion: '2.0.0', packageId: definePackageId(%q),
 
 func (w *workspace) testPlugins(t *testing.T) {
 	w.addEveryKind(t)
-	w.write(Files{"e2e/glow/assets/s.wav": Sound("sound"), "e2e/glow/assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)})
+	w.write(Files{
+		"e2e/glow/assets/s.wav":           Sound("sound"),
+		"e2e/glow/assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil),
+	})
 	w.build(t, "//e2e/glow:pack")
 	w.write(Files{"e2e/glow/assets/shaders/unused.wgsl": "#define_import_path game::unused"})
 	wantRan(t, w.build(t, "//e2e/glow:pack"), 0, 0)
-	w.write(Files{"e2e/glow/assets/shaders/light.wgsl": "#define_import_path game::light\nfn luminance(c: vec3f) -> f32 { return c.g; }"})
+	const light = "#define_import_path game::light\nfn luminance(c: vec3f) -> f32 { return c.g; }"
+	w.write(Files{"e2e/glow/assets/shaders/light.wgsl": light})
 	wantRan(t, w.build(t, "//e2e/glow:pack"), 1, 1)
 	w.matchesCommand(t, "e2e/glow/pack", "--project", "e2e/glow")
 }

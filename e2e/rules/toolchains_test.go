@@ -14,9 +14,12 @@ import (
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
-// Compiled Go is kept between runs, to save minutes. Our own actions and the tests always run.
+// compiled returns flags that keep compiled Go between runs, which saves minutes. Our actions and the tests always run.
 func compiled() []string {
-	return []string{"--disk_cache", filepath.Join(Must(os.UserCacheDir()), "packcook-toolbox", "bazel-disk-cache"), "--modify_execution_info=Pack.*=+no-cache", "--nocache_test_results", "--test_output=errors"}
+	return []string{
+		"--disk_cache", filepath.Join(Must(os.UserCacheDir()), "packcook-toolbox", "bazel-disk-cache"),
+		"--modify_execution_info=Pack.*=+no-cache", "--nocache_test_results", "--test_output=errors",
+	}
 }
 
 func TestFromSource(t *testing.T) {
@@ -67,11 +70,14 @@ func TestPrebuilt(t *testing.T) {
 		archive := filepath.Join(t.TempDir(), "packcook.tar.gz")
 		Run(t, filepath.Dir(packcook), "tar", "-I", "gzip -1", "-cf", archive, "packcook")
 		// The binary of another platform is never fetched.
-		const other = `use_extension("@rules_pack//rules:extensions.bzl", "packcook").prebuilt(platform = "windows_arm64", url = "file:///absent", integrity = "x")`
+		const other = `use_extension("@rules_pack//rules:extensions.bzl", "packcook").prebuilt(
+    platform = "windows_arm64", url = "file:///absent", integrity = "x")`
 		w := smoke(t, "", Files{"MODULE.bazel": bazel.Module(Checkout(), download(archive)) + other})
 		w.passesSmoke(t)
+		wrongDigest := integrity(filepath.Join(Checkout(), "LICENSE"))
+		tampered := fmt.Sprintf("url = %q, integrity = %q", "file://"+archive, wrongDigest)
 		for prebuilt, message := range map[string]string{
-			fmt.Sprintf("url = %q, integrity = %q", "file://"+archive, integrity(filepath.Join(Checkout(), "LICENSE"))): "Checksum was",
+			tampered:                 "Checksum was",
 			`url = "file:///absent"`: "integrity: a download must be pinned",
 			`path = "tools/absent"`:  "tools/absent; build or download packcook to there",
 		} {
@@ -80,7 +86,8 @@ func TestPrebuilt(t *testing.T) {
 		}
 	})
 	t.Run("Bazel 7", func(t *testing.T) {
-		w := smoke(t, "7.7.1", Files{"MODULE.bazel": bazel.Module(Checkout(), `path = "bin/packcook"`), "bin/note": ""})
+		module := bazel.Module(Checkout(), `path = "bin/packcook"`)
+		w := smoke(t, "7.7.1", Files{"MODULE.bazel": module, "bin/note": ""})
 		Check(os.Symlink(packcook, w.path("bin/packcook")))
 		w.passesSmoke(t)
 		w.write(oddGame())
@@ -88,10 +95,11 @@ func TestPrebuilt(t *testing.T) {
 		w.matchesCommand(t, "game/pack", "--project", "game", "--target", "studio-0.3", "--base", "/orbit")
 	})
 	t.Run("Bazel 7 with WORKSPACE", func(t *testing.T) {
-		smoke(t, "7.7.1", Files{"MODULE.bazel": "", "WORKSPACE": fmt.Sprintf(`local_repository(name = "rules_pack", path = %q)
+		text := fmt.Sprintf(`local_repository(name = "rules_pack", path = %q)
 load("@rules_pack//rules:repositories.bzl", "packcook_prebuilt")
 packcook_prebuilt(name = "packcook", %s)
-`, Checkout(), download(packcook))}).passesSmoke(t, "--config=workspace")
+`, Checkout(), download(packcook))
+		smoke(t, "7.7.1", Files{"MODULE.bazel": "", "WORKSPACE": text}).passesSmoke(t, "--config=workspace")
 	})
 }
 

@@ -11,17 +11,24 @@ import (
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
+// packcook is the binary under test.
 var packcook string
 
 func TestMain(m *testing.M) { WithCommand(m, &packcook) }
 
+// A workspace is a temporary folder with a Bazel server of its own.
 type workspace struct{ bazel.Workspace }
 
 func newWorkspace(t *testing.T, files Files, startup ...string) *workspace {
 	if testing.Short() {
 		t.Skip("installs and runs Bazel")
 	}
-	w := &workspace{bazel.Workspace{Checkout: Checkout(), Dir: t.TempDir(), OutputBase: t.TempDir(), Startup: startup}}
+	w := &workspace{Workspace: bazel.Workspace{
+		Checkout:   Checkout(),
+		Dir:        t.TempDir(),
+		OutputBase: t.TempDir(),
+		Startup:    startup,
+	}}
 	files.Write(w.Dir)
 	t.Cleanup(func() { Check(w.Close()) })
 	return w
@@ -29,7 +36,8 @@ func newWorkspace(t *testing.T, files Files, startup ...string) *workspace {
 
 // newGame returns a user's module, whose toolchain is the binary under test.
 func newGame(t *testing.T, startup ...string) *workspace {
-	return newWorkspace(t, Files{"MODULE.bazel": bazel.Module(Checkout(), fmt.Sprintf("path = %q", packcook))}, startup...)
+	module := bazel.Module(Checkout(), fmt.Sprintf("path = %q", packcook))
+	return newWorkspace(t, Files{"MODULE.bazel": module}, startup...)
 }
 
 func (w *workspace) write(files Files) { files.Write(w.Dir) }
@@ -69,7 +77,8 @@ func (w *workspace) clean() { Check(w.Command("clean").Run()) }
 func wantRan(t *testing.T, run bazel.Run, cooks, finalizes int) {
 	t.Helper()
 	cooked, _ := run.Count("PackCook")
-	if finalized, _ := run.Count("PackFinalize"); cooked != cooks || finalized != finalizes {
+	finalized, _ := run.Count("PackFinalize")
+	if cooked != cooks || finalized != finalizes {
 		t.Errorf("ran %d PackCook and %d PackFinalize, want %d and %d", cooked, finalized, cooks, finalizes)
 	}
 }
@@ -90,6 +99,12 @@ func (w *workspace) matchesCommand(t *testing.T, folder string, args ...string) 
 const loadRules = `load("@rules_pack//rules:defs.bzl", "pack", "pack_gate_test", "pack_library", "pack_verify_test")
 package(default_visibility = ["//visibility:public"])
 `
+
+// everything is the srcs of a rule that takes its whole folder.
+const everything = `srcs = glob(["**"])`
+
+// buildFile returns a BUILD file with some rules.
+func buildFile(rules ...string) string { return loadRules + strings.Join(rules, "") }
 
 func rule(kind, name string, attributes ...string) string {
 	return fmt.Sprintf("%s(name = %q, %s)\n", kind, name, strings.Join(attributes, ", "))
