@@ -33,14 +33,17 @@ var common = []string{
 func CheckNames(checker *pack.Checker, importSettings jsondoc.Value, own ...string) {
 	known := slices.Concat(own, common)
 	for name, value := range importSettings.Members() {
-		meant, isMiss := nearMiss(name, known)
-		if !isMiss {
-			continue
+		if meant, isMiss := nearMiss(name, known); isMiss {
+			ReportMiss(checker, name, value, meant)
 		}
-		hint := fmt.Sprintf("rename it to %q, or remove it", meant)
-		fault := pack.Fault(pack.CodeImportSettings, value.Path(), strconv.Quote(meant), strconv.Quote(name), hint)
-		checker.Add(fault.Saying("there is no setting %q; did you mean %q?", name, meant), value.Position())
 	}
+}
+
+// ReportMiss reports a setting that was written under a wrong name.
+func ReportMiss(checker *pack.Checker, name string, value jsondoc.Value, meant string) {
+	hint := fmt.Sprintf("rename it to %q, or remove it", meant)
+	fault := pack.Fault(pack.CodeImportSettings, value.Path(), strconv.Quote(meant), strconv.Quote(name), hint)
+	checker.Add(fault.Saying("there is no setting %q; did you mean %q?", name, meant), value.Position())
 }
 
 // nearMiss returns the known name that is nearest to an unknown one, if it is near enough to have been meant.

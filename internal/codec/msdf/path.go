@@ -171,6 +171,22 @@ func (p *Path) Bounds(distanceRange float64) (image.Rectangle, error) {
 	return image.Rect(floor(low.x-margin), floor(low.y-margin), ceil(high.x+margin), ceil(high.y+margin)), nil
 }
 
+// MeanStroke estimates the width of the path's strokes in texels, as twice its area over the length of its outline.
+// It is 0 for an empty path.
+func (p *Path) MeanStroke() float64 {
+	p.close()
+	var twiceArea, perimeter float64
+	for _, s := range p.spans {
+		top, bottom := s.top.point(), s.bottom.point()
+		twiceArea += float64(float64(s.winding) * top.cross(bottom))
+		perimeter += bottom.minus(top).length()
+	}
+	if perimeter == 0 {
+		return 0
+	}
+	return math.Abs(twiceArea) / perimeter
+}
+
 // Draw writes the field of Bounds into atlas, with its top left texel at a
 // point. A channel is 0 at half of distanceRange outside the outline, and 255 as
 // far inside. Alpha is 255.

@@ -2,7 +2,6 @@ package typeface
 
 import (
 	"errors"
-	"fmt"
 	"math"
 )
 
@@ -18,6 +17,8 @@ const (
 	opCallSubr   = 10
 	opReturn     = 11
 	opEndChar    = 14
+	opVSIndex    = 15
+	opBlend      = 16
 	opHStemHM    = 18
 	opHintMask   = 19
 	opCntrMask   = 20
@@ -47,33 +48,46 @@ var errCharstring = errors.New("a damaged CFF outline")
 // A plotter runs the program that draws one glyph.
 type plotter struct {
 	*compactFont
-	subroutines index
-	segments    []Segment
-	pen         Point
-	stack       []float64
-	stems, work int
-	ended       bool
-	err         error
+	glyphGroup
+	// deltas is the font's delta store at the face's instance. It is nil if there is none.
+	deltas *deltaStore
+
+	stack    []float64
+	pen      Point
+	segments []Segment
+	// stems counts the hints, which matter only because they give the length of a mask.
+	stems int
+	work  int
+	ended bool
+	err   error
 }
 
-func (f *compactFont) outline(id int) ([]Segment, error) {
-	if id >= len(f.groups) || int(f.groups[id]) >= len(f.local) {
+func (f *compactFont) outline(id int, deltas *deltaStore) ([]Segment, error) {
+	group := f.groupFor(id)
+	if group == nil {
 		return nil, errCompact
 	}
-	p := &plotter{compactFont: f, subroutines: f.local[f.groups[id]]}
+	p := &plotter{compactFont: f, glyphGroup: *group, deltas: deltas}
 	p.run(f.glyphs.item(id), 0)
 	return p.segments, p.err
 }
 
+// fail ends the program, and keeps its first fault.
 func (p *plotter) fail(err error) {
 	if !p.ended {
-		p.err, p.ended = err, true
+		p.err = err
+		p.ended = true
 	}
 }
 
-func (p *plotter) run(code reader, depth int) {
-	for len(code.rest) > 0 && !p.ended && depth <= maxCallDepth {
-		if p.work++; p.work > maxGlyphWork {
+// run runs a glyph's program, or a subroutine at some depth of calls.
+func (p *plotter) run(code *reader, depth int) {
+	if depth > maxCallDepth {
+		p.fail(errCharstring)
+	}
+	for len(code.rest) > 0 && !p.ended {
+		p.work++
+		if p.work > maxGlyphWork {
 			p.fail(errGlyphWork)
 		}
 		first := code.unsigned(1)
@@ -81,183 +95,104 @@ func (p *plotter) run(code reader, depth int) {
 			p.stack = append(p.stack, value)
 			continue
 		}
-		switch op := code.operator(first); op {
-		case fixedPointPrefix:
-			p.stack = append(p.stack, float64(float64(int32(code.unsigned(4)))/(1<<16)))
-		case opDiv:
-			divisor := p.pop()
-			dividend := p.pop()
-			p.stack = append(p.stack, dividend/divisor)
-		case opCallSubr:
-			p.call(p.subroutines, depth)
-		case opCallGSubr:
-			p.call(p.global, depth)
-		case opReturn:
+		op := code.operator(first)
+		if op == opReturn {
 			return
-		case opHStem, opVStem, opHStemHM, opVStemHM, opHintMask, opCntrMask: // hints matter only for the length of a mask
-			if p.stems, p.stack = p.stems+len(p.stack)/2, p.stack[:0]; op == opHintMask || op == opCntrMask {
-				code.take((p.stems + 7) / 8)
-			}
-		default:
-			p.draw(op)
-			p.stack = p.stack[:0]
 		}
+		p.execute(op, code, depth)
 	}
-	if code.failed || depth > maxCallDepth {
+	if code.failed {
 		p.fail(errCharstring)
 	}
 }
 
-func (p *plotter) pop() (value float64) {
+// execute runs one operator. Some take more bytes from the code.
+func (p *plotter) execute(op int, code *reader, depth int) {
+	switch {
+	case op == fixedPointPrefix:
+		p.stack = append(p.stack, code.fixed())
+	case op == opDiv:
+		divisor := p.pop()
+		dividend := p.pop()
+		p.stack = append(p.stack, dividend/divisor)
+	case op == opCallSubr:
+		p.call(p.subroutines, depth)
+	case op == opCallGSubr:
+		p.call(p.global, depth)
+	case op == opVSIndex && p.isCFF2:
+		p.deltaGroup = p.popCount()
+	case op == opBlend && p.isCFF2:
+		p.blend()
+	case op == opHStem, op == opVStem, op == opHStemHM, op == opVStemHM:
+		p.countStems()
+	case op == opHintMask, op == opCntrMask:
+		p.countStems()
+		code.take((p.stems + 7) / 8)
+	default:
+		p.draw(op)
+		p.stack = p.stack[:0]
+	}
+}
+
+func (p *plotter) countStems() {
+	p.stems += len(p.stack) / 2
+	p.stack = p.stack[:0]
+}
+
+func (p *plotter) pop() float64 {
 	if len(p.stack) == 0 {
 		p.fail(errCharstring)
 		return 0
 	}
-	value, p.stack = p.stack[len(p.stack)-1], p.stack[:len(p.stack)-1]
-	return value
+	top := p.stack[len(p.stack)-1]
+	p.stack = p.stack[:len(p.stack)-1]
+	return top
+}
+
+// popCount pops a number that counts or numbers something.
+func (p *plotter) popCount() int {
+	count := p.pop()
+	if !(0 <= count && count <= math.MaxUint16) {
+		p.fail(errCharstring)
+		return 0
+	}
+	return int(count)
 }
 
 // call runs a subroutine. They are numbered from below zero, so that more have short numbers.
 func (p *plotter) call(subroutines index, depth int) {
 	bias := 32768.0
-	if subroutines.count < 1240 {
+	switch {
+	case subroutines.count < 1240:
 		bias = 107
-	} else if subroutines.count < 33900 {
+	case subroutines.count < 33900:
 		bias = 1131
 	}
-	if number := p.pop() + bias; number >= 0 && number < float64(subroutines.count) {
-		p.run(subroutines.item(int(number)), depth+1)
-	} else {
+	number := p.pop() + bias
+	if !(0 <= number && number < float64(subroutines.count)) {
 		p.fail(errCharstring)
+		return
 	}
+	p.run(subroutines.item(int(number)), depth+1)
 }
 
-// add appends a segment whose points are given as moves in x and y, each from the one before.
-func (p *plotter) add(moves ...float64) {
-	segment := Segment{Count: len(moves) / 2}
-	for i := range segment.Count {
-		p.pen = Point{p.pen.X + moves[2*i], p.pen.Y + moves[2*i+1]}
-		segment.Points[i] = Point{
-			float64(p.pen.X*p.xAxis.X) + float64(p.pen.Y*p.yAxis.X),
-			float64(p.pen.X*p.xAxis.Y) + float64(p.pen.Y*p.yAxis.Y),
-		}
-	}
-	p.segments = append(p.segments, segment)
-}
-
-func (p *plotter) move(x, y float64) {
-	p.add(x, y)
-	p.segments[len(p.segments)-1].Starts = true
-}
-
-// repeat adds segments of size operands each, until no more than spare are left, and returns those.
-func (p *plotter) repeat(operands []float64, size, spare int) []float64 {
-	for ; len(operands) >= size+spare; operands = operands[size:] {
-		p.add(operands[:size]...)
-	}
-	return operands
-}
-
-// draw runs an operator that uses up the stack. A glyph's first one may have the width beneath its operands.
-func (p *plotter) draw(op int) {
-	s := p.stack
-	switch op {
-	case opRMoveTo:
-		y := p.pop()
-		p.move(p.pop(), y)
-	case opHMoveTo:
-		p.move(p.pop(), 0)
-	case opVMoveTo:
-		p.move(0, p.pop())
-	case opRLineTo:
-		p.finish(p.repeat(s, 2, 0))
-	case opRRCurveTo, opRCurveLine:
-		p.finish(p.repeat(p.repeat(s, 6, 0), 2, 0))
-	case opRLineCurve:
-		p.finish(p.repeat(p.repeat(s, 2, 6), 6, 0))
-	case opHLineTo, opVLineTo:
-		for i, length := range s {
-			if (i%2 == 0) == (op == opHLineTo) {
-				p.add(length, 0)
-			} else {
-				p.add(0, length)
-			}
-		}
-	case opHHCurveTo, opVVCurveTo:
-		p.parallelCurves(s, op == opHHCurveTo)
-	case opHVCurveTo, opVHCurveTo:
-		p.turningCurves(s, op == opHVCurveTo)
-	case opFlex, opHFlex, opHFlex1, opFlex1:
-		p.flex(op, s)
-	case opEndChar:
-		if len(s) >= 4 {
-			p.fail(UnsupportedError("a glyph composed with the obsolete CFF operator seac"))
-		}
-		p.ended = true
-	case opDotSection:
-	default:
-		p.fail(UnsupportedError(fmt.Sprintf("a glyph that uses the reserved or obsolete CFF operator %#x", op)))
-	}
-}
-
-func (p *plotter) finish(unused []float64) {
-	if len(unused) > 0 {
+// blend moves some operands to the face's instance.
+// The stack ends with those operands, then the deltas of each for every region, and then the count of the operands.
+func (p *plotter) blend() {
+	count := p.popCount()
+	regions, ok := p.deltas.regionsOf(p.deltaGroup)
+	first := len(p.stack) - count*(1+len(regions))
+	if !ok || first < 0 {
 		p.fail(errCharstring)
+		return
 	}
-}
-
-// parallelCurves start and end along one axis. An odd operand in front tilts the first start.
-func (p *plotter) parallelCurves(s []float64, horizontal bool) {
-	tilt := 0.0
-	if len(s)%2 == 1 {
-		tilt, s = s[0], s[1:]
-	}
-	for ; len(s) >= 4; s, tilt = s[4:], 0 {
-		if horizontal {
-			p.add(s[0], tilt, s[1], s[2], s[3], 0)
-		} else {
-			p.add(tilt, s[0], s[1], s[2], 0, s[3])
+	p.work += len(regions)
+	operands := p.stack[first : first+count]
+	deltas := p.stack[first+count:]
+	for i := range operands {
+		for j, weight := range regions {
+			operands[i] += float64(deltas[i*len(regions)+j] * weight)
 		}
 	}
-	p.finish(s)
-}
-
-// turningCurves each start along one axis and end along the other. An odd operand behind tilts the last end.
-func (p *plotter) turningCurves(s []float64, horizontal bool) {
-	for ; len(s) >= 4; horizontal = !horizontal {
-		tilt, used := 0.0, 4
-		if len(s) == 5 {
-			tilt, used = s[4], 5
-		}
-		if horizontal {
-			p.add(s[0], 0, s[1], s[2], tilt, s[3])
-		} else {
-			p.add(0, s[0], s[1], s[2], s[3], tilt)
-		}
-		s = s[used:]
-	}
-	p.finish(s)
-}
-
-// flex adds a pair of shallow curves. The short forms end level with their start.
-func (p *plotter) flex(op int, s []float64) {
-	switch {
-	case op == opFlex && len(s) == 13:
-		p.repeat(s, 6, 0)
-	case op == opHFlex && len(s) == 7:
-		p.add(s[0], 0, s[1], s[2], s[3], 0)
-		p.add(s[4], 0, s[5], -s[2], s[6], 0)
-	case op == opHFlex1 && len(s) == 9:
-		p.add(s[0], s[1], s[2], s[3], s[4], 0)
-		p.add(s[5], 0, s[6], s[7], s[8], -(s[1] + s[3] + s[7]))
-	case op == opFlex1 && len(s) == 11:
-		p.add(s[:6]...)
-		if x, y := s[0]+s[2]+s[4]+s[6]+s[8], s[1]+s[3]+s[5]+s[7]+s[9]; math.Abs(x) > math.Abs(y) {
-			p.add(s[6], s[7], s[8], s[9], s[10], -y)
-		} else {
-			p.add(s[6], s[7], s[8], s[9], -x, s[10])
-		}
-	default:
-		p.fail(errCharstring)
-	}
+	p.stack = p.stack[:first+count]
 }

@@ -2,90 +2,27 @@ package typeface
 
 import (
 	"errors"
-	"strconv"
-	"strings"
+	"slices"
 )
 
-// This file and charstring.go read the Compact Font Format. Package sfnt lacks
-// two of its flex operators, which whole alphabets use, and rounds each relative
-// move to an integer, so that contours drift.
+// This file, compactdata.go, charstring.go and curves.go read the Compact Font Format,
+// and CFF2, which is its form for variable fonts.
 
 var errCompact = errors.New("a damaged CFF table")
-
-// escape is the first byte of a two-byte operator. Such an operator is numbered escaped plus its second byte.
-const escape, escaped = 12, 0x100
 
 // The keys of dictionaries.
 const (
 	keyCharStrings = 17
 	keyPrivate     = 18
 	keySubroutines = 19
+	keyDeltaGroup  = 22 // "vsindex"
+	keyDeltaStore  = 24 // "vstore"
 	keyFontMatrix  = escaped + 7
 	keyFDArray     = escaped + 36
 	keyFDSelect    = escaped + 37
 )
 
-// An index is a list of byte strings.
-type index struct {
-	count, offsetSize int
-	offsets, data     []byte
-}
-
-func (r *reader) index() (list index) {
-	if list.count = r.unsigned(2); list.count > 0 {
-		list.offsetSize = r.unsigned(1)
-		list.offsets = r.take((list.count + 1) * list.offsetSize)
-		list.data = r.take(list.offset(list.count))
-	}
-	return list
-}
-
-func (list index) offset(i int) int {
-	return readerAt(list.offsets, i*list.offsetSize).unsigned(list.offsetSize) - 1
-}
-
-// item returns a reader that has failed if there is no such item.
-func (list index) item(i int) reader {
-	all := readerAt(list.data, list.offset(i))
-	item := all.take(list.offset(i+1) - list.offset(i))
-	return reader{item, all.failed || i < 0 || i >= list.count}
-}
-
-// operator finishes reading the operator that starts with a byte.
-func (r *reader) operator(first int) int {
-	if first == escape {
-		return escaped + r.unsigned(1)
-	}
-	return first
-}
-
-// integer finishes reading a number in one of the forms that dictionaries and glyphs share.
-func (r *reader) integer(first int) (value float64, ok bool) {
-	switch {
-	case first == 28:
-		return float64(r.int16()), true
-	case first < 32 || first == 255:
-		return 0, false
-	case first < 247:
-		return float64(first - 139), true
-	case first < 251:
-		return float64((first-247)<<8 + r.unsigned(1) + 108), true
-	}
-	return float64(-(first-251)<<8 - r.unsigned(1) - 108), true
-}
-
-// decimal reads a number that is spelled with a character to each half of a byte.
-func (r *reader) decimal() float64 {
-	spellings := [16]string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "9", ".", "e", "e-", "", "-", ""}
-	var text strings.Builder
-	for pair := 0; pair&15 != 15 && !r.failed; {
-		pair = r.unsigned(1)
-		text.WriteString(spellings[pair>>4] + spellings[pair&15])
-	}
-	value, _ := strconv.ParseFloat(text.String(), 32) // the format lets a number be empty, for 0
-	return value
-}
-
+// A dictionary holds the operands of each key.
 type dictionary map[int][]float64
 
 // offset returns an operand that is a position or a size, or -1.
@@ -96,95 +33,176 @@ func (d dictionary) offset(key, operand int) int {
 	return -1
 }
 
+// A compactFont holds the programs that draw the glyphs of a CFF or CFF2 table.
 type compactFont struct {
+	isCFF2         bool
 	glyphs, global index
-	// local has the subroutines of each group of glyphs, and groups the group of each glyph.
-	local  []index
-	groups []byte
-	// xAxis and yAxis are the font's matrix without its scale, which the em square gives.
-	xAxis, yAxis Point
+	groups         []glyphGroup
+	// groupOf gives each glyph's position in groups. It is nil if they are all in the first.
+	groupOf []uint16
+	// slant is the font's matrix without its scale, which the em square gives.
+	slant matrix
+	// deltaStore is the item variation store that a CFF2 table's programs blend with, or nil.
+	deltaStore []byte
+}
+
+// A glyphGroup is what the programs of some glyphs share.
+type glyphGroup struct {
+	subroutines index
+	// deltaGroup is the group of the delta store that they blend with, unless they choose another.
+	deltaGroup int
 }
 
 // A compactParser remembers each reader that it made, so that one test at the end finds any failure.
 type compactParser struct {
-	data    []byte
-	readers []*reader
+	data []byte
+	// countSize is that of the count of an index.
+	countSize int
+	readers   []*reader
+}
+
+func parseCompact(data []byte, isCFF2 bool) (*compactFont, error) {
+	p := &compactParser{data: data, countSize: 2}
+	font := &compactFont{isCFF2: isCFF2}
+
+	afterHeader := p.at(p.at(2).unsigned(1))
+	var top dictionary
+	if isCFF2 {
+		p.countSize = 4
+		top = p.dictionary(afterHeader.part(p.at(3).unsigned(2)))
+	} else {
+		afterHeader.index(p.countSize) // the names
+		top = p.dictionary(afterHeader.index(p.countSize).item(0))
+		afterHeader.index(p.countSize) // the strings
+	}
+	font.global = afterHeader.index(p.countSize)
+	font.glyphs = p.indexAt(top.offset(keyCharStrings, 0))
+	font.slant = slantOf(top[keyFontMatrix])
+	font.groups = p.groups(top)
+	if top[keyFDSelect] != nil {
+		font.groupOf = p.at(top.offset(keyFDSelect, 0)).groupOfEach(font.glyphs.count)
+	}
+	if isCFF2 && top[keyDeltaStore] != nil {
+		const lengthSize = 2
+		font.deltaStore = p.at(top.offset(keyDeltaStore, 0) + lengthSize).rest
+	}
+
+	if slices.ContainsFunc(p.readers, func(r *reader) bool { return r.failed }) {
+		return nil, errCompact
+	}
+	return font, nil
+}
+
+func slantOf(m []float64) matrix {
+	if len(m) != 6 || m[3] == 0 {
+		return identity
+	}
+	scale := m[3]
+	return matrix{xAxis: Point{X: m[0] / scale, Y: m[1] / scale}, yAxis: Point{X: m[2] / scale, Y: 1}}
 }
 
 func (p *compactParser) at(offset int) *reader {
-	p.readers = append(p.readers, readerAt(p.data, offset))
-	return p.readers[len(p.readers)-1]
+	r := readerAt(p.data, offset)
+	p.readers = append(p.readers, r)
+	return r
 }
 
-func (p *compactParser) dictionary(r reader) dictionary {
+func (p *compactParser) indexAt(offset int) index { return p.at(offset).index(p.countSize) }
+
+func (p *compactParser) dictionary(r *reader) dictionary {
 	const maxSize = 1 << 16
-	p.readers, r.failed = append(p.readers, &r), r.failed || len(r.rest) > maxSize
-	entries, operands := dictionary{}, []float64(nil)
+	const longInteger, decimal = 29, 30
+	p.readers = append(p.readers, r)
+	if len(r.rest) > maxSize {
+		r.failed = true
+	}
+	entries := dictionary{}
+	var operands []float64
 	for len(r.rest) > 0 && !r.failed {
 		first := r.unsigned(1)
 		switch value, ok := r.integer(first); {
 		case ok:
 			operands = append(operands, value)
-		case first == 29:
-			operands = append(operands, float64(int32(r.unsigned(4))))
-		case first == 30:
+		case first == longInteger:
+			operands = append(operands, float64(r.signed(4)))
+		case first == decimal:
 			operands = append(operands, r.decimal())
 		default:
-			entries[r.operator(first)], operands = operands, nil
+			entries[r.operator(first)] = operands
+			operands = nil
 		}
 	}
 	return entries
 }
 
-func (p *compactParser) subroutines(font dictionary) index {
-	if font[keyPrivate] == nil {
-		return index{}
-	}
-	start := font.offset(keyPrivate, 1)
-	private := p.dictionary(reader{rest: p.at(start).take(font.offset(keyPrivate, 0))})
-	if private[keySubroutines] == nil {
-		return index{}
-	}
-	return p.at(start + private.offset(keySubroutines, 0)).index()
-}
+// maxGroups is the limit of CFF, and far more than a CFF2 font has.
+const maxGroups = 256
 
-// groups reads which group each glyph is in: as a plain list, or as ranges.
-func (r *reader) groups(glyphs int) (groups []byte) {
-	if r.unsigned(1) == 0 {
-		return r.take(glyphs)
+// groups reads the dictionary of each group. A font with no list of them is one group.
+func (p *compactParser) groups(top dictionary) []glyphGroup {
+	if top[keyFDArray] == nil {
+		return []glyphGroup{p.group(top)}
 	}
-	ranges := r.unsigned(2)
-	r.take(2) // the first range starts at glyph 0
-	for range ranges {
-		for group, end := r.unsigned(1), r.unsigned(2); len(groups) < end; {
-			groups = append(groups, byte(group))
-		}
+	list := p.indexAt(top.offset(keyFDArray, 0))
+	var groups []glyphGroup
+	for i := range min(list.count, maxGroups) {
+		groups = append(groups, p.group(p.dictionary(list.item(i))))
 	}
 	return groups
 }
 
-func parseCompact(data []byte) (*compactFont, error) {
-	p := &compactParser{data: data}
-	header := p.at(p.at(2).unsigned(1))
-	_, tops, _, global := header.index(), header.index(), header.index(), header.index() // the others are names and strings
-	top := p.dictionary(tops.item(0))
-	font := &compactFont{glyphs: p.at(top.offset(keyCharStrings, 0)).index(), global: global, xAxis: Point{1, 0}, yAxis: Point{0, 1}}
-	if m := top[keyFontMatrix]; len(m) == 6 && m[3] != 0 {
-		font.xAxis, font.yAxis = Point{m[0] / m[3], m[1] / m[3]}, Point{m[2] / m[3], 1}
+func (p *compactParser) group(font dictionary) glyphGroup {
+	var group glyphGroup
+	if font[keyPrivate] == nil {
+		return group
 	}
-	if top[keyFDArray] == nil {
-		font.local, font.groups = []index{p.subroutines(top)}, make([]byte, font.glyphs.count)
-	} else {
-		fonts := p.at(top.offset(keyFDArray, 0)).index()
-		for i := range min(fonts.count, 256) { // a group is one byte
-			font.local = append(font.local, p.subroutines(p.dictionary(fonts.item(i))))
+	size := font.offset(keyPrivate, 0)
+	start := font.offset(keyPrivate, 1)
+	private := p.dictionary(p.at(start).part(size))
+	if private[keySubroutines] != nil {
+		group.subroutines = p.indexAt(start + private.offset(keySubroutines, 0))
+	}
+	group.deltaGroup = max(private.offset(keyDeltaGroup, 0), 0)
+	return group
+}
+
+// groupOfEach reads which group each glyph is in: as a plain list, or as ranges with short or long numbers.
+func (r *reader) groupOfEach(glyphs int) []uint16 {
+	const plainList, longRanges = 0, 4
+	groupOf := make([]uint16, 0, glyphs)
+	glyphSize, groupSize := 2, 1
+	switch r.unsigned(1) {
+	case plainList:
+		for _, group := range r.take(glyphs) {
+			groupOf = append(groupOf, uint16(group))
 		}
-		font.groups = p.at(top.offset(keyFDSelect, 0)).groups(font.glyphs.count)
+		return groupOf
+	case longRanges:
+		glyphSize, groupSize = 4, 2
 	}
-	for _, r := range p.readers {
-		if r.failed {
-			return nil, errCompact
+	ranges := r.unsigned(glyphSize)
+	r.take(glyphSize) // The first range starts at glyph 0.
+	for i := 0; i < ranges && !r.failed; i++ {
+		group := uint16(r.unsigned(groupSize))
+		end := min(r.unsigned(glyphSize), glyphs)
+		for len(groupOf) < end {
+			groupOf = append(groupOf, group)
 		}
 	}
-	return font, nil
+	return groupOf
+}
+
+// groupFor returns the group of a glyph, or nil.
+func (f *compactFont) groupFor(id int) *glyphGroup {
+	position := 0
+	if f.groupOf != nil {
+		if id >= len(f.groupOf) {
+			return nil
+		}
+		position = int(f.groupOf[id])
+	}
+	if position >= len(f.groups) {
+		return nil
+	}
+	return &f.groups[position]
 }

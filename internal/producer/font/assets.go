@@ -9,21 +9,21 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// metrics are one glyph of a font's payload, in texels.
+// metrics are one glyph of a font's payload. All but the region are in texels at the font's size.
 type metrics struct {
 	Advance  float64 `json:"advance"`
-	BearingX int     `json:"bearingX"`
+	BearingX float64 `json:"bearingX"`
 	// BearingY is how far the region's bottom lies below the baseline, since the engine's layout puts it there.
 	// BMFont's yoffset, which the engine's own importer writes, makes the line uneven.
-	BearingY int    `json:"bearingY"`
-	Size     size   `json:"size"`
-	Region   region `json:"region"`
+	BearingY float64 `json:"bearingY"`
+	Size     size    `json:"size"`
+	Region   region  `json:"region"`
 }
 
 // A size is that of the quad which the engine draws.
 type size struct {
-	W int `json:"w"`
-	H int `json:"h"`
+	W float64 `json:"w"`
+	H float64 `json:"h"`
 }
 
 // A region is the part of the atlas that the quad shows.
@@ -99,14 +99,15 @@ func (b *bake) fontPayload() (jsondoc.Value, error) {
 			glyphs[char] = b.metricsOf(g)
 		}
 	}
+	ascender, lineHeight := b.face.LineMetrics()
 	return jsondoc.From(map[string]any{
 		"kind":        kind.Font,
 		"atlasGuid":   atlas,
 		"samplerGuid": sampler,
 		"glyphs":      glyphs,
 		"common": map[string]any{
-			"lineHeight":    b.rounded(b.face.LineHeight),
-			"base":          b.rounded(b.face.Ascender),
+			"lineHeight":    b.scaled(lineHeight),
+			"base":          b.scaled(ascender),
 			"distanceRange": b.fieldRange,
 			"pxRange":       b.fieldRange,
 			"atlasWidth":    b.textureSize.X,
@@ -128,16 +129,18 @@ func (b *bake) declared(assetKind string) (pack.GUID, error) {
 }
 
 func (b *bake) metricsOf(g *glyph) metrics {
+	unzoomed := func(texels int) float64 { return rounded(float64(texels) / float64(g.zoom)) }
 	return metrics{
-		Advance:  b.rounded(g.advance),
-		BearingX: g.bounds.Min.X,
-		BearingY: g.bounds.Max.Y,
-		Size:     size{W: g.bounds.Dx(), H: g.bounds.Dy()},
+		Advance:  b.scaled(g.advance),
+		BearingX: unzoomed(g.bounds.Min.X),
+		BearingY: unzoomed(g.bounds.Max.Y),
+		Size:     size{W: unzoomed(g.bounds.Dx()), H: unzoomed(g.bounds.Dy())},
 		Region:   region{X: g.place.X, Y: g.place.Y, W: g.bounds.Dx(), H: g.bounds.Dy()},
 	}
 }
 
-// rounded scales font units to texels, and keeps the digits of the payload few.
-func (b *bake) rounded(units int) float64 {
-	return math.Round(texels(b.face, float64(units), b.fontSize)*1e4) / 1e4
-}
+// scaled turns font units into texels.
+func (b *bake) scaled(units float64) float64 { return rounded(texels(b.face, units, b.fontSize)) }
+
+// rounded keeps the digits of the payload few.
+func rounded(length float64) float64 { return math.Round(length*1e4) / 1e4 }

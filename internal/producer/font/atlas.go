@@ -27,7 +27,7 @@ func (b *bake) arrange() error {
 	case !found:
 		const hint = "lower fontSize or fieldRange, or share the characters among several sidecars"
 		return b.atlasFull(image.Pt(kind.MaxTextureSide, kind.MaxTextureSide), hint)
-	case !isAuto:
+	case b.hasTextureSize && !isAuto:
 		hint := fmt.Sprintf(`set importSettings.textureSize to "auto" or %d, or lower fontSize`, smallest.X)
 		return b.atlasFull(b.textureSize, hint)
 	}

@@ -15,6 +15,7 @@ import (
 // It is the key of the sub-action that draws them, so every field must be exported.
 type plan struct {
 	FaceIndex            int
+	Axes                 map[string]float64
 	FontSize, FieldRange float64
 	Size                 image.Point
 	Glyphs               []placement
@@ -22,27 +23,33 @@ type plan struct {
 
 // A placement is one glyph of a plan.
 type placement struct {
-	ID typeface.GlyphID
-	At image.Point
+	ID   typeface.GlyphID
+	At   image.Point
+	Zoom int
 }
 
-func (p *plan) key() ([]byte, error) { return json.Marshal(p) }
+func (p *plan) key() ([]byte, error) { return json.Marshal(p, json.Deterministic(true)) }
 
 // quickGlyphs is about as many glyphs as are drawn in the time that it takes to fetch their atlas from a remote cache.
 const quickGlyphs = 256
 
 // draw returns the texels of the atlas, as its artifact.
 func (b *bake) draw(ctx context.Context) (pack.Artifact, error) {
-	p := plan{FaceIndex: b.faceIndex, FontSize: b.fontSize, FieldRange: b.fieldRange, Size: b.textureSize}
+	p := plan{
+		FaceIndex:  b.faceIndex,
+		Axes:       b.axisValues,
+		FontSize:   b.fontSize,
+		FieldRange: b.fieldRange,
+		Size:       b.textureSize,
+	}
 	for _, g := range b.glyphs {
-		p.Glyphs = append(p.Glyphs, placement{ID: g.id, At: g.place})
+		p.Glyphs = append(p.Glyphs, placement{ID: g.id, At: g.place, Zoom: g.zoom})
 	}
 	key, err := p.key()
 	if err != nil {
 		return pack.Artifact{}, err
 	}
-	// The face holds a copy of some of the source's tables.
-	memory := 2*int64(len(b.Source)) + 4*int64(p.Size.X)*int64(p.Size.Y)
+	memory := int64(len(b.Source)) + 4*int64(p.Size.X)*int64(p.Size.Y)
 	if err := b.Reserve(ctx, memory); err != nil {
 		return pack.Artifact{}, err
 	}
@@ -63,7 +70,7 @@ func (b *bake) draw(ctx context.Context) (pack.Artifact, error) {
 func (b *bake) drawGlyphs(ctx context.Context, cores int) (producer.Piece, error) {
 	atlas := image.NewNRGBA(image.Rectangle{Max: b.textureSize})
 	err := eachGlyph(ctx, cores, b.Document.Source, b.glyphs, func(g *glyph) error {
-		path, err := trace(b.face, g.id, b.fontSize)
+		path, err := b.traceZoomed(g)
 		if err != nil {
 			return err
 		}

@@ -8,28 +8,30 @@ import (
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
-// eachNumber visits every number within a value, and fails the test on a field that it could not change.
-func eachNumber(t *testing.T, name string, v reflect.Value, visit func(name string, number reflect.Value)) {
-	switch {
-	case v.Kind() == reflect.Struct:
+// eachLeaf visits every number and map within a value.
+func eachLeaf(name string, v reflect.Value, visit func(name string, leaf reflect.Value)) {
+	switch v.Kind() {
+	case reflect.Struct:
 		for field, value := range v.Fields() {
-			eachNumber(t, name+"."+field.Name, value, visit)
+			eachLeaf(name+"."+field.Name, value, visit)
 		}
-	case v.Kind() == reflect.Slice:
+	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
-		eachNumber(t, name+"[0]", v.Index(0), visit)
-	case v.CanSet() && reflect.TypeFor[int]().ConvertibleTo(v.Type()):
-		visit(name, v)
+		eachLeaf(name+"[0]", v.Index(0), visit)
 	default:
-		t.Errorf("%s cannot be changed", name)
+		visit(name, v)
 	}
 }
 
 func TestEveryFieldOfAPlanIsInItsKey(t *testing.T) {
 	var p plan
-	eachNumber(t, "plan", reflect.ValueOf(&p).Elem(), func(name string, number reflect.Value) {
+	eachLeaf("plan", reflect.ValueOf(&p).Elem(), func(name string, leaf reflect.Value) {
 		before := Must(p.key())
-		number.Set(reflect.ValueOf(1).Convert(number.Type()))
+		if leaf.Kind() == reflect.Map {
+			leaf.Set(reflect.ValueOf(map[string]float64{"wght": 1}))
+		} else {
+			leaf.Set(reflect.ValueOf(1).Convert(leaf.Type()))
+		}
 		if bytes.Equal(before, Must(p.key())) {
 			t.Errorf("%s is not in the key", name)
 		}

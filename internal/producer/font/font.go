@@ -1,9 +1,9 @@
 // Package font is the `font` importer. A TrueType or OpenType file becomes three assets: an atlas of distance fields,
 // its sampler, and the metrics of its glyphs.
 //
-// A cook reads the settings (settings.go, charset.go), finds and measures the glyphs (glyphs.go), gives each a place
-// (atlas.go), draws them (draw.go) and words the payloads (assets.go). Drawing takes nearly all the time, so it is a
-// sub-action: an edit of a text that adds no character draws nothing.
+// A cook reads the settings (settings.go, charset.go, axes.go), finds and measures the glyphs (defaultset.go,
+// glyphs.go), gives each a place (atlas.go), draws them (draw.go) and words the payloads (assets.go). Drawing takes
+// nearly all the time, so it is a sub-action: an edit of a text that adds no character draws nothing.
 package font
 
 import (
@@ -24,7 +24,7 @@ type Producer struct{}
 func (Producer) Name() string { return "font" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "font/1" }
+func (Producer) Version() string { return "font/2" }
 
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".ttf", ".otf", ".ttc", ".otc"} }
@@ -50,6 +50,8 @@ type bake struct {
 	*producer.Job
 	settings
 	face *typeface.Face
+	// axisValues are those that the settings give, by tag.
+	axisValues map[string]float64
 	// glyphs are in the order of their first characters.
 	glyphs []*glyph
 }
@@ -62,6 +64,9 @@ func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, e
 	}
 	var err error
 	if b.face, err = open(job.Document.Source, job.Source, b.faceIndex); err != nil {
+		return nil, err
+	}
+	if err := b.chooseInstance(); err != nil || job.Checker.Diagnostics.Blocked() {
 		return nil, err
 	}
 	if err := b.findGlyphs(ctx); err != nil {
@@ -87,8 +92,10 @@ func open(name string, source []byte, faceIndex int) (*typeface.Face, error) {
 		const subject = "importSettings.faceIndex"
 		return nil, pack.Fault(pack.CodeImportSettings, subject, expected, fmt.Sprint(faceIndex), "faces count from 0")
 	}
-	return nil, unreadable(name, err, "restore the file, or export it again")
+	return nil, unreadable(name, err, damageHint)
 }
+
+const damageHint = "restore the file, or export it again"
 
 // unreadable words an error of a font, or of one glyph. hint is for a file that is damaged.
 func unreadable(subject string, err error, hint string) error {

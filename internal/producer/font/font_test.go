@@ -1,10 +1,8 @@
 package font_test
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"maps"
@@ -21,6 +19,7 @@ import (
 	"github.com/packcook/packcook/cook/standard"
 	"github.com/packcook/packcook/internal/author/sidecar"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
+	ff "github.com/packcook/packcook/internal/testkit/fontfile"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -33,7 +32,10 @@ func TestDefaultsAreTheEngines(t *testing.T) {
 		f := load(t, options)
 		for guid, want := range map[string]Object{
 			atlasGUID: {
-				"payload":   Object{"width": 1024, "height": 1024, "mipmap": false, "format": "rgba8unorm", "colorSpace": "linear", "mips": Object{"kind": "none"}},
+				"payload": Object{
+					"width": 1024, "height": 1024, "format": "rgba8unorm", "colorSpace": "linear",
+					"mipmap": false, "mips": Object{"kind": "none"},
+				},
 				"artifacts": Object{"atlas": Object{"mediaType": "application/octet-stream", "byteLength": 4 << 20}},
 			},
 			samplerGUID: {"payload": Object{"addressModeU": "clamp-to-edge", "minFilter": "linear", "mipmapFilter": "nearest"}},
@@ -56,10 +58,16 @@ func TestDefaultsAreTheEngines(t *testing.T) {
 // The digest holds on every processor. When the atlas is meant to change, so must the producer's version.
 func TestSameBytesEverywhere(t *testing.T) {
 	for _, jobs := range []int{1, 7} {
-		options := project(t, goregular.TTF, Object{"charsetRanges": "U+0-FFFF", "fontSize": 21.3, "textureSize": "auto"}, nil)
+		options := project(
+			t,
+			goregular.TTF,
+			Object{"charsetRanges": "U+0-FFFF", "fontSize": 21.3, "textureSize": "auto"},
+			nil,
+		)
 		options.Jobs = jobs
 		f := load(t, options)
-		if got := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(f.atlas.Pix, f.Glyphs))); got != "9ddf11925e3e92d9" {
+		got := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(f.atlas.Pix, f.Glyphs)))
+		if got != "b44cd020a451d84a" {
 			t.Errorf("with %d jobs the digest is %s", jobs, got)
 		}
 	}
@@ -70,7 +78,8 @@ func TestRegionsLieApartInsideTheAtlas(t *testing.T) {
 		f := bake(t, goregular.TTF, Object{"charsetRanges": "U+20-17F", "fontSize": 24, "textureSize": size})
 		regions, area := map[image.Rectangle]bool{}, 0
 		for _, m := range f.Glyphs {
-			regions[image.Rect(0, 0, int(m.Region.W), int(m.Region.H)).Add(image.Pt(int(m.Region.X), int(m.Region.Y)))] = true
+			r := m.Region
+			regions[image.Rect(int(r.X), int(r.Y), int(r.X+r.W), int(r.Y+r.H))] = true
 			area += int(m.Region.W * m.Region.H)
 		}
 		delete(regions, image.Rectangle{})
@@ -81,14 +90,20 @@ func TestRegionsLieApartInsideTheAtlas(t *testing.T) {
 				}
 			}
 		}
-		if whole := f.atlas.Rect.Size(); size == "auto" && 4*area < 3*whole.X*whole.Y || size != "auto" && whole != image.Pt(200, 2000) {
+		whole := f.atlas.Rect.Size()
+		if size == "auto" && 4*area < 3*whole.X*whole.Y || size != "auto" && whole != image.Pt(200, 2000) {
 			t.Errorf("%d texels of glyphs in %v", area, whole)
 		}
 	}
 }
 
 func TestCharacterSet(t *testing.T) {
-	settings := Object{"CharSet": "ba\n漢b", "charsetRanges": []string{"U+30-32, u+20ac", "U+4E00-U+9FFF"}, "charsetFiles": []string{"ru.txt", "de.po"}, "textureSize": 256}
+	settings := Object{
+		"CharSet":       "ba\n漢b",
+		"charsetRanges": []string{"U+30-32, u+20ac", "U+4E00-U+9FFF"},
+		"charsetFiles":  []string{"ru.txt", "de.po"},
+		"textureSize":   256,
+	}
 	russian := Must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String("да\r\n"))
 	options := project(t, goregular.TTF, settings, Files{"ru.txt": russian, "de.po": "\ufeffß\t"})
 	options.BuildCacheRoot = t.TempDir()
@@ -104,9 +119,7 @@ func TestCharacterSet(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	onlyFont := Files{"f.ttf.meta.json": Sidecar(3, "font", "font", nil)}
-	blank := slices.Clone(goregular.TTF) // with every glyph at offset 0, none has an outline
-	_, entry, _ := bytes.Cut(blank, []byte("loca"))
-	clear(blank[binary.BigEndian.Uint32(entry[4:]):][:binary.BigEndian.Uint32(entry[8:])])
+	blank := ff.TrueType(nil, ff.Box(0, 1, 1)).File() // Its 'A' has no outline.
 	for _, c := range []struct {
 		settings Object
 		files    Files
@@ -114,6 +127,9 @@ func TestFaults(t *testing.T) {
 		words    string
 	}{
 		{Object{"fontSize": "48"}, nil, pack.CodeImportSettings, "a number from 8 to 256"},
+		{Object{"fontSzie": 32}, nil, pack.CodeImportSettings, `did you mean "fontSize"`},
+		{Object{"charsetFile": "a.txt"}, nil, pack.CodeImportSettings, `did you mean "charsetFiles"`},
+		{Object{"axis": Object{"wght": 700}}, nil, pack.CodeImportSettings, `did you mean "axes"`},
 		{Object{"fieldRange": 0}, nil, pack.CodeImportSettings, "fieldRange"},
 		{Object{"textureSize": []int{64, 99999}}, nil, pack.CodeImportSettings, "from 1 to 16384"},
 		{Object{"charset": ""}, nil, pack.CodeImportSettings, "charset"},
@@ -129,22 +145,47 @@ func TestFaults(t *testing.T) {
 		{nil, Files{"f.ttf": string(goregular.TTF[:5000])}, pack.CodeFontInvalid, "cut short"},
 		{nil, onlyFont, pack.CodeSidecarOutdated, "a texture for the font"},
 	} {
-		diagnostics := build(project(t, goregular.TTF, c.settings, c.files)).Diagnostics
-		if !diagnostics.Blocked() || len(diagnostics) != 1 || diagnostics[0].Code != c.code || !strings.Contains(diagnostics.Text(), c.words) {
-			t.Errorf("want %s with %q, got\n%s", c.code, c.words, diagnostics.Text())
-		}
+		wantFault(t, project(t, goregular.TTF, c.settings, c.files), c.code, c.words)
+	}
+}
+
+func wantFault(t *testing.T, options cook.Options, code pack.Code, words string) {
+	t.Helper()
+	diagnostics := build(options).Diagnostics
+	isOneFault := len(diagnostics) == 1 && diagnostics.Blocked()
+	if !isOneFault || diagnostics[0].Code != code || !strings.Contains(diagnostics.Text(), words) {
+		t.Errorf("want %s with %q, got\n%s", code, words, diagnostics.Text())
+	}
+}
+
+func TestTheEnginesOwnSettingsRaiseNothing(t *testing.T) {
+	settings := Object{"charset": "A", "colorSpace": "linear", "mipmap": "none", "notes": "for the menu"}
+	if f := bake(t, goregular.TTF, settings); f.warnings != "" {
+		t.Error(f.warnings)
 	}
 }
 
 func TestImportKeepsGUIDs(t *testing.T) {
-	options := project(t, goregular.TTF, nil, Files{"f.ttf.meta.json": Sidecar(3, "font", "font", Object{"importSettings": Object{"charset": "x"}}), "new.OTF": string(gomono.TTF)})
+	options := project(
+		t,
+		goregular.TTF,
+		nil,
+		Files{
+			"f.ttf.meta.json": Sidecar(3, "font", "font", Object{"importSettings": Object{"charset": "x"}}),
+			"new.OTF":         string(gomono.TTF),
+		},
+	)
 	for _, want := range []string{"updated created", "unchanged unchanged"} {
-		changes, faults, err := sidecar.Import(context.Background(), sidecar.Options{Project: options, Paths: []string{filepath.Join(options.Project, "assets")}})
+		changes, faults, err := sidecar.Import(
+			context.Background(),
+			sidecar.Options{Project: options, Paths: []string{filepath.Join(options.Project, "assets")}},
+		)
 		if err != nil || len(faults) > 0 || fmt.Sprintf("%s %s", changes[0].Status, changes[1].Status) != want {
 			t.Fatal(changes, faults.Text(), err)
 		}
 	}
-	if f := load(t, options); len(f.assets) != 6 || f.chars() != "x" || f.assets[fontGUID].Row["sourceKey"] != "font:font" {
+	if f := load(t, options); len(f.assets) != 6 || f.chars() != "x" ||
+		f.assets[fontGUID].Row["sourceKey"] != "font:font" {
 		t.Error(len(f.assets), f.chars(), f.assets[fontGUID].Row)
 	}
 }
@@ -158,7 +199,12 @@ func FuzzImporter(f *testing.F) {
 	f.Fuzz(func(t *testing.T, at uint32, damage []byte) {
 		file := slices.Clone(goregular.TTF)
 		copy(file[at%(1<<15):], damage)
-		Files{"assets/f.ttf": string(file), "assets/f.ttf.meta.json": sidecarWith(Object{"charsetRanges": "U+20-45", "fontSize": 8, "textureSize": 128})}.Write(options.Project)
+		Files{
+			"assets/f.ttf":           string(file),
+			"assets/f.ttf.meta.json": sidecarWith(Object{"charsetRanges": "U+20-45", "fontSize": 8, "textureSize": 128}),
+		}.Write(
+			options.Project,
+		)
 		for _, d := range build(options).Diagnostics {
 			if !strings.Contains(string(d.Code), "font") {
 				t.Error(d)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,8 +22,10 @@ type glyph struct {
 	// chars are the wanted characters that the font draws with it.
 	chars []rune
 	// advance is in font units.
-	advance int
-	// bounds are texels from the pen, with Y growing downward. They are empty for a blank glyph.
+	advance float64
+	// zoom is how many texels of the atlas stand for one of the metrics. It is above 1 only for a thin glyph.
+	zoom int
+	// bounds are the atlas's texels from the pen, with Y growing downward. They are empty for a blank glyph.
 	bounds image.Rectangle
 	// place is the top left of its region in the atlas.
 	place image.Point
@@ -31,7 +34,9 @@ type glyph struct {
 // findGlyphs finds and measures the glyphs of the character set.
 func (b *bake) findGlyphs(ctx context.Context) error {
 	if !b.hasCharset {
-		b.charset.add(' ', '~', needed)
+		if err := b.chooseDefaultSet(); err != nil {
+			return err
+		}
 	}
 	if err := b.lookUp(); err != nil {
 		return err
@@ -73,8 +78,40 @@ func (b *bake) measure(g *glyph) error {
 	if g.advance, err = b.face.Advance(g.id); err != nil {
 		return err
 	}
+	if g.bounds, err = path.Bounds(b.fieldRange); err != nil {
+		return err
+	}
+	g.zoom = b.zoomFor(path, g.bounds)
+	if g.zoom == 1 {
+		return nil
+	}
+	if path, err = b.traceZoomed(g); err != nil {
+		return err
+	}
 	g.bounds, err = path.Bounds(b.fieldRange)
 	return err
+}
+
+const (
+	// thinnestStroke is the mean width, in texels, below which strokes start to break up between the texels of a field.
+	thinnestStroke = 1.4
+	maxZoom        = 4
+)
+
+// zoomFor gives a thin glyph more texels, unless the sidecar says how many there are. The engine sizes a glyph by its
+// metrics and not by its region, so the text stays the same size.
+func (b *bake) zoomFor(path *msdf.Path, bounds image.Rectangle) int {
+	hasFixedAtlas := b.hasTextureSize && b.textureSize != image.Point{}
+	if b.hasFontSize || hasFixedAtlas || bounds.Empty() {
+		return 1
+	}
+	reach := max(-bounds.Min.X, -bounds.Min.Y, bounds.Max.X, bounds.Max.Y)
+	wanted := math.Ceil(min(thinnestStroke/path.MeanStroke(), maxZoom))
+	return max(min(int(wanted), msdf.MaxCoordinate/reach), 1)
+}
+
+func (b *bake) traceZoomed(g *glyph) (*msdf.Path, error) {
+	return trace(b.face, g.id, b.fontSize*float64(g.zoom))
 }
 
 // trace returns a glyph's outline at a size, in texels. Outlines are read again for each use, since those of a large

@@ -17,7 +17,10 @@ var atlasGUID, samplerGUID, fontGUID = GUID(1), GUID(2), GUID(3)
 func sidecarWith(settings Object) string {
 	var subAssets []Object
 	for i, kind := range []string{"texture", "sampler", "font"} {
-		subAssets = append(subAssets, Object{"guid": GUID(i + 1), "kind": kind, "sourceIndex": 0, "sourceKey": "font:" + kind})
+		subAssets = append(
+			subAssets,
+			Object{"guid": GUID(i + 1), "kind": kind, "sourceIndex": 0, "sourceKey": "font:" + kind},
+		)
 	}
 	if settings == nil {
 		settings = Object{}
@@ -60,9 +63,17 @@ func load(t testing.TB, options cook.Options) *shipped {
 	if diagnostics.Blocked() {
 		t.Fatal(diagnostics.Text())
 	}
-	f := &shipped{assets: Load(t, filepath.Join(options.Project, "dist")), dir: options.Project, warnings: diagnostics.Text()}
+	f := &shipped{
+		assets:   Load(t, filepath.Join(options.Project, "dist")),
+		dir:      options.Project,
+		warnings: diagnostics.Text(),
+	}
 	Check(json.Unmarshal(Must(json.Marshal(f.assets[fontGUID].Entry["payload"])), f))
-	f.atlas = &image.NRGBA{Pix: f.assets[atlasGUID].Artifacts["atlas"], Stride: 4 * f.Common.AtlasWidth, Rect: image.Rect(0, 0, f.Common.AtlasWidth, f.Common.AtlasHeight)}
+	f.atlas = &image.NRGBA{
+		Pix:    f.assets[atlasGUID].Artifacts["atlas"],
+		Stride: 4 * f.Common.AtlasWidth,
+		Rect:   image.Rect(0, 0, f.Common.AtlasWidth, f.Common.AtlasHeight),
+	}
 	return f
 }
 

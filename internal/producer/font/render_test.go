@@ -27,10 +27,12 @@ type quad struct {
 func (f *shipped) layOut(text string) (quads []quad) {
 	var x, y float64
 	for _, char := range text {
-		if m, ok := f.Glyphs[char]; char == '\n' {
+		if char == '\n' {
 			x, y = 0, y+f.Common.LineHeight
-		} else if ok {
-			quads, x = append(quads, quad{x + m.BearingX, y + m.BearingY - m.Size.H, m}), x+m.Advance
+		}
+		if m, ok := f.Glyphs[char]; ok {
+			quads = append(quads, quad{left: x + m.BearingX, top: y + m.BearingY - m.Size.H, metrics: m})
+			x += m.Advance
 		}
 	}
 	return quads
@@ -41,7 +43,8 @@ func (f *shipped) ink(text string) Ink {
 	return func(x, y float64) bool {
 		for _, q := range quads {
 			u, v := (x-q.left)/q.Size.W, (y-q.top)/q.Size.H
-			if 0 <= u && u < 1 && 0 <= v && v < 1 && Median(f.atlas, q.Region.X+u*q.Region.W, q.Region.Y+v*q.Region.H) > 0.5 {
+			isInQuad := 0 <= u && u < 1 && 0 <= v && v < 1
+			if isInQuad && Median(f.atlas, q.Region.X+u*q.Region.W, q.Region.Y+v*q.Region.H) > 0.5 {
 				return true
 			}
 		}
@@ -69,9 +72,13 @@ func outlineInk(file []byte, size float64, text string) Ink {
 		for _, segment := range Must(face.LoadGlyph(nil, id, em, nil)) {
 			var points [][2]float64
 			for _, p := range segment.Args[:max(segment.Op, 1)] {
-				points = append(points, [2]float64{float64(pen.X+p.X) * size / float64(em), float64(pen.Y+p.Y) * size / float64(em)})
+				points = append(
+					points,
+					[2]float64{float64(pen.X+p.X) * size / float64(em), float64(pen.Y+p.Y) * size / float64(em)},
+				)
 			}
-			if last := len(polygons) - 1; segment.Op == sfnt.SegmentOpMoveTo {
+			last := len(polygons) - 1
+			if segment.Op == sfnt.SegmentOpMoveTo {
 				polygons = append(polygons, points)
 			} else {
 				polygons[last] = Trace(polygons[last], points...)
@@ -84,7 +91,8 @@ func outlineInk(file []byte, size float64, text string) Ink {
 
 func within(t *testing.T, what string, m Mismatch, share, depth float64) {
 	t.Helper()
-	if t.Logf("%s: %v", what, m); !(m.Area <= share*m.Ink && m.Depth <= depth && m.Ink > 0) {
+	t.Logf("%s: %v", what, m)
+	if !(m.Area <= share*m.Ink && m.Depth <= depth && m.Ink > 0) {
 		t.Errorf("%s: want at most %g%% and %g texels", what, 100*share, depth)
 	}
 }
@@ -107,7 +115,13 @@ func TestGlyphsMatchTheirOutlines(t *testing.T) {
 func TestTextStandsOnItsBaselines(t *testing.T) {
 	const text = "Typo, \"gj\"_x\nÅé-'Ж."
 	f := bake(t, goregular.TTF, Object{"charset": text, "fontSize": 37.5, "fieldRange": 7})
-	within(t, "two lines", Compare(f.ink(text), outlineInk(goregular.TTF, 37.5, text), image.Rect(-5, -45, 260, 65), 4), 0.01, 0.4)
+	within(
+		t,
+		"two lines",
+		Compare(f.ink(text), outlineInk(goregular.TTF, 37.5, text), image.Rect(-5, -45, 260, 65), 4),
+		0.01,
+		0.4,
+	)
 }
 
 // againstMsdfgen compares each character with what that program makes of the file, which it reads with FreeType.
@@ -136,10 +150,19 @@ func TestGlyphsMatchMsdfgen(t *testing.T) {
 func TestInstalledFontsMatchMsdfgen(t *testing.T) {
 	t.Parallel()
 	const chars = "ABKQRXaegkw47&#$+"
-	for _, name := range []string{"texmf/fonts/opentype/public/tex-gyre/texgyrepagella-regular.otf", "fonts/truetype/inter-vf/Inter-roman.var.ttf"} {
+	for _, name := range []string{
+		"texmf/fonts/opentype/public/tex-gyre/texgyrepagella-regular.otf",
+		"fonts/truetype/inter-vf/Inter-roman.var.ttf",
+	} {
 		file := filepath.Join(Installed(t, "fonts"), name)
 		f, total := bake(t, Must(os.ReadFile(file)), Object{"charset": chars}), Mismatch{}
-		againstMsdfgen(t, f, file, chars, func(char rune, ink Ink) { total.Add(Compare(f.ink(string(char)), ink, f.bounds(char), 8)) })
+		againstMsdfgen(
+			t,
+			f,
+			file,
+			chars,
+			func(char rune, ink Ink) { total.Add(Compare(f.ink(string(char)), ink, f.bounds(char), 8)) },
+		)
 		within(t, filepath.Base(name), total, 0.003, 0.75)
 	}
 }

@@ -3,10 +3,12 @@ package font
 import (
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/asset/setting"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -16,15 +18,27 @@ type settings struct {
 	// fontSize is the texels to the em, and fieldRange the span of distances that the atlas holds, in texels.
 	fontSize, fieldRange float64
 	faceIndex            int
+	// axes is an object of numbers by tag, or absent.
+	axes jsondoc.Value
 	// textureSize is zero for the smallest atlas that fits.
 	textureSize image.Point
 	charset     charset
-	// hasCharset says that the sidecar chooses the characters, even if it chooses none.
-	hasCharset bool
+
+	// These say what the sidecar chooses itself. What it leaves to the defaults can be fitted to the font.
+	hasFontSize, hasTextureSize, hasCharset bool
 }
 
 // defaults are those of the engine's own importer.
 var defaults = settings{fontSize: 48, fieldRange: 4, textureSize: image.Pt(1024, 1024)}
+
+var settingNames = []string{
+	"fontSize", "fieldRange", "faceIndex", "axes", "textureSize", "charset", "charsetRanges", "charsetFiles",
+}
+
+// namesForAxes are what a person may write for "axes", which is too short for setting.CheckNames to see a slip in.
+var namesForAxes = []string{"axis", "axe", "variations", "weight", "wght"}
+
+const settingHint = "correct the setting, or remove it for the default"
 
 // A settingsReader reports to the job's checker.
 type settingsReader struct {
@@ -35,7 +49,12 @@ type settingsReader struct {
 // readSettings matches names in any letter case, and takes null for the default.
 func readSettings(job *producer.Job) settings {
 	r := &settingsReader{Job: job, settings: defaults}
-	for name, v := range job.Document.Root.Get("importSettings").Members() {
+	written := job.Document.Root.Get("importSettings")
+	setting.CheckNames(job.Checker, written, settingNames...)
+	for name, v := range written.Members() {
+		if slices.Contains(namesForAxes, strings.ToLower(name)) {
+			setting.ReportMiss(job.Checker, name, v, "axes")
+		}
 		if v.Type() != jsondoc.Null {
 			r.read(strings.ToLower(name), v)
 		}
@@ -47,6 +66,7 @@ func (r *settingsReader) read(lowercaseName string, v jsondoc.Value) {
 	switch lowercaseName {
 	case "fontsize":
 		r.fontSize = r.number(v, 8, 256)
+		r.hasFontSize = true
 	case "fieldrange":
 		r.fieldRange = r.number(v, 1, 64)
 	case "faceindex":
@@ -55,6 +75,9 @@ func (r *settingsReader) read(lowercaseName string, v jsondoc.Value) {
 		r.faceIndex = index
 	case "texturesize":
 		r.textureSize = r.size(v)
+		r.hasTextureSize = true
+	case "axes":
+		r.readAxes(v)
 	case "charset":
 		r.need(v.Text() != "", v, "a string of the characters to include")
 		r.charset.addText(v.Text())
@@ -70,8 +93,7 @@ func (r *settingsReader) read(lowercaseName string, v jsondoc.Value) {
 
 func (r *settingsReader) need(holds bool, v jsondoc.Value, expected string) bool {
 	if !holds {
-		const hint = "correct the setting, or remove it for the default"
-		r.Checker.Report(pack.Blocking, pack.CodeImportSettings, v, expected, v.Describe(), hint)
+		r.Checker.Report(pack.Blocking, pack.CodeImportSettings, v, expected, v.Describe(), settingHint)
 	}
 	return holds
 }
