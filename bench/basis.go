@@ -18,7 +18,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/packcook/packcook/internal/asset/texture"
-	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/pixels"
 	"github.com/packcook/packcook/internal/testkit/fixture"
 )
@@ -211,20 +210,23 @@ func (w workspace) encodeWithPackcook(b batch) (encoding, error) {
 	return encoding{files: files, cpu: median(samples, cpu)}, err
 }
 
-// texturesBySource finds in an output the KTX2 file of each source, which lies beside its body.
+// texturesBySource returns the KTX2 file of each source in an output.
 func texturesBySource(built fixture.Files) (fixture.Files, error) {
-	textures := fixture.Files{}
 	var rows []struct {
 		SourcePath string `json:"sourcePath"`
 		PackageURL string `json:"packageUrl"`
 	}
-	err := json.Unmarshal([]byte(built["pack-index.json"]), &rows)
-	for _, row := range rows {
-		for name, file := range built {
-			if path.Dir(name) == path.Dir(row.PackageURL) && ktx2.Is([]byte(file)) {
-				textures[path.Base(row.SourcePath)] = file
-			}
-		}
+	if err := json.Unmarshal([]byte(built["pack-index.json"]), &rows); err != nil {
+		return nil, err
 	}
-	return textures, err
+	textures := fixture.Files{}
+	for _, row := range rows {
+		var body any
+		if err := json.Unmarshal([]byte(built[row.PackageURL]), &body); err != nil {
+			return nil, err
+		}
+		artifact, _ := fixture.At(body, "assets", 0, "artifacts", "body", "path").(string)
+		textures[path.Base(row.SourcePath)] = built[path.Join(path.Dir(row.PackageURL), artifact)]
+	}
+	return textures, nil
 }

@@ -13,6 +13,7 @@ import (
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
+// matches returns the first group of each match of a pattern in a file, sorted.
 func matches(name, pattern string) (found []string) {
 	for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(Must(os.ReadFile(name)), -1) {
 		found = append(found, string(match[1]))
@@ -21,7 +22,10 @@ func matches(name, pattern string) (found []string) {
 }
 
 func TestEveryErrorCodeIsDocumented(t *testing.T) {
-	defined := slices.Concat(matches("../pack/codes.go", `Code = "(.+)"`), matches("../ddc/errors.go", `Code = "(.+)"`))
+	var defined []string
+	for _, name := range []string{"../pack/codes.go", "../ddc/errors.go", "../ddc/store/errors.go"} {
+		defined = append(defined, matches(name, `Code = "(.+)"`)...)
+	}
 	slices.Sort(defined)
 	documented := matches("../docs/errors.md", "(?m)^\\| `([a-z-]+)` \\|")
 	if len(defined) == 0 || !slices.Equal(defined, documented) {
@@ -57,11 +61,21 @@ func TestDocsLinkOnlyToWhatExists(t *testing.T) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(name, filepath.Base(page)))
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s links to %s", page, link)
-			} else if anchor != "" && !slices.ContainsFunc(matches(target, "(?m)^#+ (.+)"), func(heading string) bool {
-				return strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading), ""), " ", "-") == anchor
-			}) {
+				continue
+			}
+			if anchor != "" && !slices.Contains(anchorsOf(target), anchor) {
 				t.Errorf("%s links to %s, which has no such heading", page, link)
 			}
 		}
 	}
+}
+
+// anchorsOf returns the anchors that GitHub gives to the headings of a page.
+func anchorsOf(page string) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range matches(page, "(?m)^#+ (.+)") {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }

@@ -32,8 +32,10 @@ import (
 func capped(t *testing.T, dir string, mebibytes int, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	t.Cleanup(cancel)
-	command := exec.CommandContext(ctx, "sh", append([]string{"-c", fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, mebibytes<<10), packcook}, args...)...)
-	command.Dir, command.Env = dir, append(os.Environ(), "GOMAXPROCS=2")
+	script := fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, mebibytes<<10)
+	command := exec.CommandContext(ctx, "sh", append([]string{"-c", script, packcook}, args...)...)
+	command.Dir = dir
+	command.Env = append(os.Environ(), "GOMAXPROCS=2")
 	return command
 }
 
@@ -64,6 +66,7 @@ func emptyPoints(meshes, primitives, points int) Files {
 	return Files{"assets/m.glb": m.GLB()}
 }
 
+// claimedArchive has the header of a file of a size, and no data.
 func claimedArchive(size int64) string {
 	var header bytes.Buffer
 	Check(tar.NewWriter(&header).WriteHeader(&tar.Header{Name: "pack-index.json", Size: size}))
@@ -72,7 +75,8 @@ func claimedArchive(size int64) string {
 
 // claimedKTX2 has the header of a texture of one row, and no data.
 func claimedKTX2(width uint32) string {
-	header := Must(binary.Append([]byte("\xabKTX 20\xbb\r\n\x1a\n"), binary.LittleEndian, []uint32{0, 1, width, 1, 0, 0, 1, 1, 0}))
+	fields := []uint32{0, 1, width, 1, 0, 0, 1, 1, 0}
+	header := Must(binary.Append([]byte("\xabKTX 20\xbb\r\n\x1a\n"), binary.LittleEndian, fields))
 	return string(append(header, make([]byte, 128)...))
 }
 
@@ -84,71 +88,195 @@ func magnifiedFont() string {
 	return string(file)
 }
 
+func nested(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
+
+// described is a source with its sidecar.
+func described(name, content, importer, kind string, settings Object) Files {
+	sidecar := Sidecar(1, importer, kind, Object{"importSettings": settings})
+	return Files{"assets/" + name: content, "assets/" + name + ".meta.json": sidecar}
+}
+
+// withScript is a project whose script starts with some code.
+func withScript(code string) Files {
+	return Files{"assets/a.pack.ts": Reader(1, code, GUID(2)), "assets/b.pack.json": Pack(Asset(2, "prop", Object{}))}
+}
+
+// withPlugin is a project whose plugin is a shell script.
+func withPlugin(code string) Files {
+	return Files{"packcook.json": `{"plugins": ["p.sh"]}`, "p.sh": "#!/bin/sh\n" + code, "assets/a.pack.json": Pack()}
+}
+
+func buildWith(flags ...string) []string { return append([]string{"build", "--no-cache"}, flags...) }
+
+// An excess is an input that is past one limit.
+type excess struct {
+	files Files
+	// sparse has the sizes to which some of the files are extended, with no data.
+	sparse map[string]int64
+	// args is the command. The default is a build.
+	args []string
+	// want is a part of the refusal.
+	want string
+}
+
+func excessiveFiles() map[string]excess {
+	return map[string]excess{
+		"a source": {
+			files:  described("s.wav", "", "audio", "audio", Object{}),
+			sparse: map[string]int64{"assets/s.wav": 4<<30 + 1},
+			want:   "limit of 4096 MiB",
+		},
+		"an import": {
+			files:  Files{"s.glb": ""},
+			sparse: map[string]int64{"s.glb": 4<<30 + 1},
+			args:   []string{"import", "s.glb"},
+			want:   "limit of 4096 MiB",
+		},
+		"a declaration": {
+			files:  Files{"assets/a.pack.json": ""},
+			sparse: map[string]int64{"assets/a.pack.json": 512<<20 + 1},
+			want:   "limit of 512 MiB",
+		},
+		"the settings": {
+			files:  Files{"packcook.json": ""},
+			sparse: map[string]int64{"packcook.json": 512<<20 + 1},
+			want:   "limit of 512 MiB",
+		},
+		"an index": {
+			files:  Files{"dist/pack-index.json": ""},
+			sparse: map[string]int64{"dist/pack-index.json": 512<<20 + 1},
+			args:   []string{"verify", "--catalog", "dist"},
+			want:   "limit of 512 MiB",
+		},
+		"an archive": {
+			files: Files{"a.tar.zst": claimedArchive(64<<30 + 1)},
+			args:  []string{"verify", "--catalog", "a.tar.zst"},
+			want:  "limit of 64 GiB",
+		},
+		"nesting": {files: Files{"assets/a.pack.json": nested(257)}, want: "limit of 256 levels"},
+		"far more nesting": {
+			files: Files{"assets/a.pack.json": nested(1e6)},
+			want:  "limit of 256 levels",
+		},
+		"a model's nesting": {
+			files: Files{"m.gltf": `{"asset": {"version": "2.0"}, "extras": ` + nested(1e6) + "}"},
+			args:  []string{"import", "m.gltf"},
+			want:  "limit of 256 levels",
+		},
+	}
+}
+
+func excessiveArt() map[string]excess {
+	return map[string]excess{
+		"an image's area": {
+			files: described("a.png", claimedPNG(23171), "image", "texture", Object{}),
+			want:  "at most 536870912 pixels",
+		},
+		"an image's side": {
+			files: described("a.png", blankPNG(16385, 1, 0), "image", "texture", Object{}),
+			want:  "at most 16384 pixels",
+		},
+		"a KTX2 file's side": {
+			files: described("a.ktx2", claimedKTX2(16385), "image", "texture", Object{}),
+			want:  "16384",
+		},
+		"an empty accessor": {files: emptyPoints(1, 1, 1e9), want: "elements with no data"},
+		"a mesh":            {files: emptyPoints(1, 100, 1e6), want: "4 GiB"},
+		"a model":           {files: emptyPoints(200, 1, 1e6), want: "GiB of memory to cook, and the limit is 16"},
+		"an atlas": {
+			files: described("f.ttf", string(goregular.TTF), "font", "font", Object{"textureSize": 16385}),
+			want:  "from 1 to 16384",
+		},
+		"a glyph": {
+			files: described("f.ttf", magnifiedFont(), "font", "font", Object{}),
+			want:  "more than 1024 texels",
+		},
+		"levels of detail": {
+			files: Files{"assets/a.pack.json": Pack(Asset(1, "mesh", Object{
+				"vertices": make([]int, 12),
+				"lods":     slices.Repeat([]Object{{}}, 100_000),
+			}))},
+			want: "at most 7 levels",
+		},
+		"an IES file": {
+			files: described("a.ies", strings.Repeat(" ", 32<<20+1), "ies", "ies-profile", Object{}),
+			want:  "at most 32 MiB",
+		},
+	}
+}
+
+func excessiveCode() map[string]excess {
+	return map[string]excess{
+		"an output's nesting": {
+			files: withScript("let n = []; for (let i = 0; i < 300; i++) n = [n];"),
+			want:  "limit of 256 levels",
+		},
+		"imported nesting": {
+			files: Files{"assets/a.pack.ts": Reader(1, "import n from './n.json';", Cube), "assets/n.json": nested(1e6)},
+			want:  "limit of 256 levels",
+		},
+		"a script's nesting": {
+			files: withScript("const n = " + nested(1e6)),
+			want:  "limit of 1024 levels",
+		},
+		"a script's time": {
+			files: withScript("for (;;);"),
+			args:  buildWith("--script-timeout", "300ms"),
+			want:  "--script-timeout",
+		},
+		"a script's memory": {
+			files: withScript("const n = []; for (;;) n.push(new Uint8Array(1 << 20));"),
+			args:  buildWith("--script-memory", "64MiB"),
+			want:  "--script-memory",
+		},
+		"a script's stack": {
+			files: withScript("const n = (function f() { return f() + 1; })();"),
+			want:  "stack",
+		},
+		"a plugin's time": {
+			files: withPlugin("while read -r line; do :; done"),
+			args:  buildWith("--script-timeout", "300ms"),
+			want:  "a time-out",
+		},
+		"a plugin's blob": {
+			files: withPlugin(`read -r line; echo '{"op":"result","blobs":[4294967297]}'; read -r line`),
+			want:  "limit of 4 GiB",
+		},
+	}
+}
+
 func TestPastEachLimit(t *testing.T) {
-	nested := func(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
-	described := func(name, content, importer, kind string, settings Object) Files {
-		return Files{"assets/" + name: content, "assets/" + name + ".meta.json": Sidecar(1, importer, kind, Object{"importSettings": settings})}
+	for _, excesses := range []map[string]excess{excessiveFiles(), excessiveArt(), excessiveCode()} {
+		for name, e := range excesses {
+			t.Run(name, e.wantRefusal)
+		}
 	}
-	script := func(code string) Files {
-		return Files{"assets/a.pack.ts": Reader(1, code, GUID(2)), "assets/b.pack.json": Pack(Asset(2, "prop", Object{}))}
+}
+
+func (e excess) wantRefusal(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	e.files.Write(dir)
+	for name, size := range e.sparse {
+		Check(os.Truncate(filepath.Join(dir, name), size))
 	}
-	plugin := func(code string) Files {
-		return Files{"packcook.json": `{"plugins": ["p.sh"]}`, "p.sh": "#!/bin/sh\n" + code, "assets/a.pack.json": Pack()}
+	if e.files["p.sh"] != "" {
+		Check(os.Chmod(filepath.Join(dir, "p.sh"), 0o755))
 	}
-	build := []string{"build", "--no-cache"}
-	for name, c := range map[string]struct {
-		files  Files
-		sparse map[string]int64
-		args   []string
-		want   string
-	}{
-		"a source":            {described("s.wav", "", "audio", "audio", Object{}), map[string]int64{"assets/s.wav": 4<<30 + 1}, build, "limit of 4096 MiB"},
-		"an import":           {Files{"s.glb": ""}, map[string]int64{"s.glb": 4<<30 + 1}, []string{"import", "s.glb"}, "limit of 4096 MiB"},
-		"a declaration":       {Files{"assets/a.pack.json": ""}, map[string]int64{"assets/a.pack.json": 512<<20 + 1}, build, "limit of 512 MiB"},
-		"the settings":        {Files{"packcook.json": ""}, map[string]int64{"packcook.json": 512<<20 + 1}, build, "limit of 512 MiB"},
-		"an index":            {Files{"dist/pack-index.json": ""}, map[string]int64{"dist/pack-index.json": 512<<20 + 1}, []string{"verify", "--catalog", "dist"}, "limit of 512 MiB"},
-		"an archive":          {Files{"a.tar.zst": claimedArchive(64<<30 + 1)}, nil, []string{"verify", "--catalog", "a.tar.zst"}, "limit of 64 GiB"},
-		"nesting":             {Files{"assets/a.pack.json": nested(257)}, nil, build, "limit of 256 levels"},
-		"far more nesting":    {Files{"assets/a.pack.json": nested(1e6)}, nil, build, "limit of 256 levels"},
-		"a model's nesting":   {Files{"m.gltf": `{"asset": {"version": "2.0"}, "extras": ` + nested(1e6) + "}"}, nil, []string{"import", "m.gltf"}, "limit of 256 levels"},
-		"an output's nesting": {script("let n = []; for (let i = 0; i < 300; i++) n = [n];"), nil, build, "limit of 256 levels"},
-		"imported nesting":    {Files{"assets/a.pack.ts": Reader(1, "import n from './n.json';", Cube), "assets/n.json": nested(1e6)}, nil, build, "limit of 256 levels"},
-		"a script's nesting":  {script("const n = " + nested(1e6)), nil, build, "limit of 1024 levels"},
-		"an image's area":     {described("a.png", claimedPNG(23171), "image", "texture", Object{}), nil, build, "at most 536870912 pixels"},
-		"an image's side":     {described("a.png", blankPNG(16385, 1, 0), "image", "texture", Object{}), nil, build, "at most 16384 pixels"},
-		"a KTX2 file's side":  {described("a.ktx2", claimedKTX2(16385), "image", "texture", Object{}), nil, build, "16384"},
-		"an empty accessor":   {emptyPoints(1, 1, 1e9), nil, build, "elements with no data"},
-		"a mesh":              {emptyPoints(1, 100, 1e6), nil, build, "4 GiB"},
-		"a model":             {emptyPoints(200, 1, 1e6), nil, build, "16 GiB of memory"},
-		"an atlas":            {described("f.ttf", string(goregular.TTF), "font", "font", Object{"textureSize": 16385}), nil, build, "from 1 to 16384"},
-		"a glyph":             {described("f.ttf", magnifiedFont(), "font", "font", Object{}), nil, build, "more than 1024 texels"},
-		"levels of detail":    {Files{"assets/a.pack.json": Pack(Asset(1, "mesh", Object{"vertices": make([]int, 12), "lods": slices.Repeat([]Object{{}}, 100_000)}))}, nil, build, "at most 7 levels"},
-		"an IES file":         {described("a.ies", strings.Repeat(" ", 32<<20+1), "ies", "ies-profile", Object{}), nil, build, "at most 32 MiB"},
-		"a script's time":     {script("for (;;);"), nil, append(build, "--script-timeout", "300ms"), "--script-timeout"},
-		"a script's memory":   {script("const n = []; for (;;) n.push(new Uint8Array(1 << 20));"), nil, append(build, "--script-memory", "64MiB"), "--script-memory"},
-		"a script's stack":    {script("const n = (function f() { return f() + 1; })();"), nil, build, "stack"},
-		"a plugin's time":     {plugin("while read -r line; do :; done"), nil, append(build, "--script-timeout", "300ms"), "a time-out"},
-		"a plugin's blob":     {plugin(`read -r line; echo '{"op":"result","blobs":[4294967297]}'; read -r line`), nil, build, "limit of 4 GiB"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			dir := t.TempDir()
-			c.files.Write(dir)
-			for name, size := range c.sparse {
-				Check(os.Truncate(filepath.Join(dir, name), size))
-			}
-			if c.files["p.sh"] != "" {
-				Check(os.Chmod(filepath.Join(dir, "p.sh"), 0o755))
-			} else if c.files["assets/m.glb"] != "" {
-				Run(t, dir, packcook, "import", "assets")
-			}
-			command := capped(t, dir, 400, c.args...)
-			output, _ := command.CombinedOutput()
-			// The runtime exits with 2 when it runs out of memory, as a bad setting does.
-			if !strings.Contains(string(output), c.want) || !strings.Contains(string(output), "hint: ") || command.ProcessState.ExitCode() < 1 || strings.Contains(string(output), "goroutine ") {
-				t.Errorf("want a refusal with %q, got %v\n%.600s", c.want, command.ProcessState, output)
-			}
-		})
+	if e.files["assets/m.glb"] != "" {
+		Run(t, dir, packcook, "import", "assets")
+	}
+	if e.args == nil {
+		e.args = buildWith()
+	}
+	command := capped(t, dir, 400, e.args...)
+	printed, _ := command.CombinedOutput()
+	output := string(printed)
+	explained := strings.Contains(output, e.want) && strings.Contains(output, "hint: ")
+	// The runtime exits with 2 when it runs out of memory, as a bad setting does, so only the text tells them apart.
+	crashed := strings.Contains(output, "goroutine ")
+	if !explained || crashed || command.ProcessState.ExitCode() < 1 {
+		t.Errorf("want a refusal with %q, got %v\n%.600s", e.want, command.ProcessState, output)
 	}
 }
 
@@ -157,7 +285,7 @@ func TestPastTheLimitsOfAReleasesFiles(t *testing.T) {
 		dir := t.TempDir()
 		Files{"assets/s.wav": Sound("sound"), "assets/s.wav.meta.json": Sidecar(1, "audio", "audio", nil)}.Write(dir)
 		Run(t, dir, packcook, "build", "--no-cache")
-		Check(os.Truncate(Must(filepath.Glob(filepath.Join(dir, "dist/assets/*", pattern)))[0], mebibytes<<20+1))
+		Check(os.Truncate(Must(filepath.Glob(filepath.Join(dir, "dist/assets", pattern)))[0], mebibytes<<20+1))
 		output, err := capped(t, dir, 400, "verify", "--catalog", "dist").CombinedOutput()
 		if err == nil || !strings.Contains(string(output), fmt.Sprintf("limit of %d MiB", mebibytes)) {
 			t.Errorf("%s: %v: %.600s", pattern, err, output)
@@ -197,8 +325,11 @@ func TestPastTheLimitsOfTheRemoteCache(t *testing.T) {
 	for name, handler := range map[string]http.HandlerFunc{
 		"no answer": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"an endless answer": func(w http.ResponseWriter, _ *http.Request) {
-			for chunk, err := make([]byte, 1<<16), error(nil); err == nil; {
-				_, err = w.Write(chunk)
+			chunk := make([]byte, 1<<16)
+			for {
+				if _, err := w.Write(chunk); err != nil {
+					return
+				}
 			}
 		},
 	} {
@@ -228,9 +359,13 @@ func TestPastTheLimitsOfTheDevServer(t *testing.T) {
 	withBody := Must(http.NewRequest(http.MethodPost, catalog, strings.NewReader(strings.Repeat("x", 4<<10+1))))
 	withHeader := Must(http.NewRequest(http.MethodGet, catalog, nil))
 	withHeader.Header.Set("Cookie", strings.Repeat("x", 70<<10))
-	for want, request := range map[int]*http.Request{http.StatusRequestEntityTooLarge: withBody, http.StatusRequestHeaderFieldsTooLarge: withHeader} {
+	for want, request := range map[int]*http.Request{
+		http.StatusRequestEntityTooLarge:       withBody,
+		http.StatusRequestHeaderFieldsTooLarge: withHeader,
+	} {
 		response := Must(http.DefaultClient.Do(request))
-		if response.Body.Close(); response.StatusCode != want {
+		response.Body.Close()
+		if response.StatusCode != want {
 			t.Errorf("want %d, got %s", want, response.Status)
 		}
 	}
@@ -248,10 +383,10 @@ func TestPastTheLimitsOfTheDevServer(t *testing.T) {
 
 // Decoded, the textures take 256 MiB.
 func TestServingManyLargeTexturesTakesLittleMemory(t *testing.T) {
-	dir, files := t.TempDir(), Files{}
+	dir := t.TempDir()
+	files := Files{}
 	for n := range 64 {
-		name := fmt.Sprintf("assets/%d.png", n)
-		files[name], files[name+".meta.json"] = blankPNG(1024, 1024, n), Sidecar(n, "image", "texture", nil)
+		addTexture(files, fmt.Sprintf("assets/%d.png", n), n, blankPNG(1024, 1024, n))
 	}
 	files.Write(dir)
 	catalog := listen(t, capped(t, dir, 240, serveArgs...))

@@ -17,7 +17,8 @@ func TestASecondCheckoutCooksNoTexture(t *testing.T) {
 	Run(t, Checkout(), "go", "run", "./bench/gen", "-case", "textures", "-n", "6", first)
 	Read(first, true).Write(second)
 	build := func(dir, want string, flags ...string) Files {
-		output := Run(t, dir, packcook, append([]string{"build", "--build-cache-root", "cache", "--remote-cache", url}, flags...)...)
+		args := append([]string{"build", "--build-cache-root", "cache", "--remote-cache", url}, flags...)
+		output := Run(t, dir, packcook, args...)
 		if !strings.Contains(output, want) || strings.Contains(output, "warning") {
 			t.Fatalf("want %q, got %s", want, output)
 		}

@@ -7,8 +7,12 @@ import (
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
+// browse uses the report as a person would, and returns what it saw.
 const browse = `
-const args = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+const args = [
+  '--disable-gpu', '--disable-quic', '--no-first-run',
+  '--disable-background-networking', '--disable-component-update', '--disable-sync',
+];
 const browser = await require('playwright-core').chromium.launch({ executablePath: input.chromium, args });
 const page = await browser.newPage();
 const seen = { problems: [] };
@@ -18,7 +22,8 @@ page.on('request', (request) => /^(file|data):/.test(request.url()) || seen.prob
 await page.goto('file://' + input.page);
 const names = () => page.locator('#rows .link').allTextContents();
 seen.rows = (await names()).length;
-seen.views = await page.locator('#views button').evaluateAll((all) => all.map((button) => button.lastChild.textContent));
+const views = page.locator('#views button');
+seen.views = await views.evaluateAll((all) => all.map((button) => button.lastChild.textContent));
 await page.fill('#search', 'A.PNG texture');
 await page.click('#rows .link');
 seen.thumbnail = await page.locator('#details img').evaluate((image) => image.naturalWidth);
@@ -34,25 +39,36 @@ return seen;`
 
 func TestReportInChromium(t *testing.T) {
 	const hostile = `</script><img src=x onerror="console.log(1)"><!--`
-	chromium, files := filepath.Join(Installed(t, "chromium"), "chromium"), releasable()
-	material, many := Material(3, Object{"baseColorTexture": Object{"texture": 0}}, GUID(1)), []Object{}
+	chromium := filepath.Join(Installed(t, "chromium"), "chromium")
+	material := Material(3, Object{"baseColorTexture": Object{"texture": 0}}, GUID(1))
+	material["name"] = hostile
+	var many []Object
 	for n := range 20_000 {
 		many = append(many, Asset(100+n, "prop", Object{}))
 	}
-	material["name"] = hostile
-	files["assets/m.pack.json"], files["assets/many.pack.json"] = Pack(material, Asset(6, "scene", Object{"entities": []any{}}, GUID(3))), Pack(many...)
-	files["assets/copies/c.png"], files["assets/copies/c.png.meta.json"] = PNG(8, 2), Sidecar(7, "image", "texture", nil)
-	files["assets/copies/d.png"], files["assets/copies/d.png.meta.json"] = PNG(100, 2), Sidecar(8, "image", "texture", nil)
+	files := releasable()
+	files["assets/m.pack.json"] = Pack(material, Asset(6, "scene", Object{"entities": []any{}}, GUID(3)))
+	files["assets/many.pack.json"] = Pack(many...)
+	addTexture(files, "assets/copies/c.png", 7, PNG(8, 2))
+	addTexture(files, "assets/copies/d.png", 8, PNG(100, 2))
 	s := newStudio(t, files, "--target", "studio-0.3")
 	s.passes("gate", "--write-baseline", "baseline.json")
 	s.edit(Files{"assets/a.png": PNG(8, 7)})
 	s.passes("build", "--target", "studio-0.3")
 	s.passes("report", "--baseline", "baseline.json")
 	want := Object{
-		"problems": []any{}, "rows": 200, "thumbnail": 8, "user": hostile, "folder": []string{"d.png", "c.png"}, "changes": []string{"changed: source"},
-		"views": []string{"20008 assets", "20005 that no scene reaches", "0 with duplicated bytes", "1 changed since the baseline"},
+		"problems":  []any{},
+		"rows":      200,
+		"thumbnail": 8,
+		"user":      hostile,
+		"folder":    []string{"d.png", "c.png"},
+		"changes":   []string{"changed: source"},
+		"views": []string{
+			"20008 assets", "20005 that no scene reaches", "0 with duplicated bytes", "1 changed since the baseline",
+		},
 	}
-	if got := Node[Object](t, browse, Object{"chromium": chromium, "page": s.path("pack-report.html")}); !Near(got, want, 0) {
+	got := Node[Object](t, browse, Object{"chromium": chromium, "page": s.path("pack-report.html")})
+	if !Near(got, want, 0) {
 		t.Errorf("got %s", JSON(got))
 	}
 }

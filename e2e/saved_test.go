@@ -21,56 +21,126 @@ import (
 type textInput struct {
 	name, text string
 	others     Files
-	comment    string // starts a comment; "" if the format has none
-	source     bool   // it gets its sidecar from import
+	// noComments says that the format has no comments, nor any other syntax of code.
+	noComments bool
+	// source says that the file gets its sidecar from import.
+	source bool
 }
 
 // echo is a plugin that ships what it reads for itself.
 const echo = `import fs from 'node:fs';
 export const cookers = [{ key: 'effect', async cook({ guid }) {
   const name = 'assets/data/' + fs.readdirSync('assets/data')[0];
-  const texts = [fs.readFileSync(name, 'utf8'), await fs.promises.readFile(name), await new Promise(done => fs.readFile(name, (_, data) => done(data)))];
-  return { guid, payload: { texts: texts.map(text => String(text).replace(/^.. typed\n/m, '')) }, refs: [], artifacts: {}, inputFingerprint: 'f' };
+  const texts = [
+    fs.readFileSync(name, 'utf8'),
+    await fs.promises.readFile(name),
+    await new Promise(done => fs.readFile(name, (_, data) => done(data))),
+  ];
+  const payload = { texts: texts.map(text => String(text).replace(/^.. typed\n/m, '')) };
+  return { guid, payload, refs: [], artifacts: {}, inputFingerprint: 'f' };
 } }];`
 
+// textInputs returns one of each sort of text file. Each has a letter beyond ASCII, and where it can, a path.
 func textInputs() map[string]textInput {
-	model, prop := NewModel(), Asset(1, "prop", Object{"text": "café"}, Cube)
-	model.Show(model.Quad())["name"] = "café"
-	prop["artifacts"] = Object{"table": Object{"path": "data/table.bin", "mediaType": "application/octet-stream"}}
-	effect := Asset(1, "effect", Object{"passes": []Object{{"program": Object{"module": "game::glow"}}}})
-	effect["execution"] = "cooked"
-	plugin := Files{"packcook.json": `{"plugins": ["tools\\echo.mjs"]}`, "tools/echo.mjs": echo, "assets/e.pack.json": Pack(effect)}
-	elsewhere := Files{"café/data/a.pack.json": Pack(Asset(1, "prop", Object{}, GUID(2)), Asset(2, "prop", Object{}))}
-	var fontAssets []Object
-	for i, kind := range []string{"texture", "sampler", "font"} {
-		fontAssets = append(fontAssets, Object{"guid": GUID(i + 1), "kind": kind, "sourceIndex": 0, "sourceKey": "font:" + kind})
+	inputs := map[string]textInput{}
+	for _, group := range []map[string]textInput{jsonInputs(), scriptInputs(), sourceInputs()} {
+		maps.Copy(inputs, group)
 	}
-	script := strings.Replace(Reader(1, "\nimport { n } from './data/help';", Cube), `(await readByGuid("`+Cube+`")).value`, "[\n'café'\n]", 1) + "\n"
-	const helper = "export const n = [\n'café'\n];\n"
+	return inputs
+}
+
+func jsonInputs() map[string]textInput {
+	prop := Asset(1, "prop", Object{"text": "café"}, Cube)
+	prop["artifacts"] = Object{"table": Object{"path": "data/table.bin", "mediaType": "application/octet-stream"}}
+	roots := []string{"café/data/"}
+	inRoots := Files{"café/data/a.pack.json": Pack(Asset(1, "prop", Object{}, GUID(2)), Asset(2, "prop", Object{}))}
 	return map[string]textInput{
-		"Pack":          {"assets/a.pack.json", Pack(prop), Files{"assets/data/table.bin": "table"}, "//", false},
-		"sidecar":       {"assets/a.meta.json", Sidecar(1, "audio", "audio", Object{"source": "data/café.wav"}), Files{"assets/data/café.wav": Sound("sound")}, "//", false},
-		"packcook.json": {"packcook.json", JSON(Object{"roots": []string{"café/data/"}, "externalGuids": []string{GUID(9)}}), elsewhere, "//", false},
-		"package.json":  {"package.json", JSON(Object{"forgeax": Object{"assets": Object{"roots": []string{"café/data/"}}}}), elsewhere, "//", false},
-		"glTF":          {"assets/m.gltf", model.GLTF("data/m.bin"), Files{"assets/data/m.bin": string(model.Bin)}, "//", true},
-		"script":        {"assets/s.pack.ts", script, Files{"assets/data/help.ts": helper}, "//", false},
-		"helper":        {"assets/data/help.ts", helper, Files{"assets/s.pack.ts": script}, "//", false},
-		"imported JSON": {"assets/data/n.json", JSON([]string{"café"}), Files{"assets/s.pack.ts": script, "assets/data/help.ts": "export { default as n } from './n.json';"}, "//", false},
-		"WGSL":          {"assets/data/glow.wgsl", "#define_import_path game::glow\nfn glow() {}\n", plugin, "//", false},
-		"IES":           {"assets/lamp.ies", "IESNA:LM-63-2002\n[LUMINAIRE] café\nTILT=NONE\n1 -1 1 2 1 1 2 0 0 0\n1 1 9\n0 90\n0\n200 100\n", nil, "", true},
-		"charset": {"assets/chars.txt", "ca\nfé\n", Files{
-			"assets/f.ttf": string(goregular.TTF), "assets/f.ttf.meta.json": Sidecar(0, "font", "", Object{
-				"subAssets": fontAssets, "importSettings": Object{"charsetFiles": "chars.txt", "textureSize": "auto", "fontSize": 8},
-			}),
-		}, "", false},
-		"baseline": {"baseline.json", "", Files{"assets/a.pack.json": Pack(Asset(1, "prop", Object{}))}, "//", false},
+		"Pack": {name: "assets/a.pack.json", text: Pack(prop), others: Files{"assets/data/table.bin": "table"}},
+		"sidecar": {
+			name:   "assets/a.meta.json",
+			text:   Sidecar(1, "audio", "audio", Object{"source": "data/café.wav"}),
+			others: Files{"assets/data/café.wav": Sound("sound")},
+		},
+		"packcook.json": {
+			name:   "packcook.json",
+			text:   JSON(Object{"roots": roots, "externalGuids": []string{GUID(9)}}),
+			others: inRoots,
+		},
+		"package.json": {
+			name:   "package.json",
+			text:   JSON(Object{"forgeax": Object{"assets": Object{"roots": roots}}}),
+			others: inRoots,
+		},
+		// The gate writes its text.
+		"baseline": {name: "baseline.json", others: Files{"assets/a.pack.json": Pack(Asset(1, "prop", Object{}))}},
 	}
 }
 
-// A saving changes a file's name or its text. cause is a pattern for the refusal, or "" if the result is that of the clean file.
+func scriptInputs() map[string]textInput {
+	const helper = "export const n = [\n'café'\n];\n"
+	script := Reader(1, "\nimport { n } from './data/help';", Cube) + "\n"
+	script = strings.Replace(script, `(await readByGuid("`+Cube+`")).value`, "[\n'café'\n]", 1)
+	effect := Asset(1, "effect", Object{"passes": []Object{{"program": Object{"module": "game::glow"}}}})
+	effect["execution"] = "cooked"
+	return map[string]textInput{
+		"script": {name: "assets/s.pack.ts", text: script, others: Files{"assets/data/help.ts": helper}},
+		"helper": {name: "assets/data/help.ts", text: helper, others: Files{"assets/s.pack.ts": script}},
+		"imported JSON": {
+			name:   "assets/data/n.json",
+			text:   JSON([]string{"café"}),
+			others: Files{"assets/s.pack.ts": script, "assets/data/help.ts": "export { default as n } from './n.json';"},
+		},
+		"WGSL": {
+			name: "assets/data/glow.wgsl",
+			text: "#define_import_path game::glow\nfn glow() {}\n",
+			others: Files{
+				"packcook.json":      `{"plugins": ["tools\\echo.mjs"]}`,
+				"tools/echo.mjs":     echo,
+				"assets/e.pack.json": Pack(effect),
+			},
+		},
+	}
+}
+
+func sourceInputs() map[string]textInput {
+	model := NewModel()
+	model.Show(model.Quad())["name"] = "café"
+	var fontAssets []Object
+	for i, kind := range []string{"texture", "sampler", "font"} {
+		asset := Object{"guid": GUID(i + 1), "kind": kind, "sourceIndex": 0, "sourceKey": "font:" + kind}
+		fontAssets = append(fontAssets, asset)
+	}
+	fontSidecar := Sidecar(0, "font", "", Object{
+		"subAssets":      fontAssets,
+		"importSettings": Object{"charsetFiles": "chars.txt", "textureSize": "auto", "fontSize": 8},
+	})
+	return map[string]textInput{
+		"glTF": {
+			name:   "assets/m.gltf",
+			text:   model.GLTF("data/m.bin"),
+			others: Files{"assets/data/m.bin": string(model.Bin)},
+			source: true,
+		},
+		"IES": {
+			name:       "assets/lamp.ies",
+			text:       "IESNA:LM-63-2002\n[LUMINAIRE] café\nTILT=NONE\n1 -1 1 2 1 1 2 0 0 0\n1 1 9\n0 90\n0\n200 100\n",
+			noComments: true,
+			source:     true,
+		},
+		"charset": {
+			name:       "assets/chars.txt",
+			text:       "ca\nfé\n",
+			others:     Files{"assets/f.ttf": string(goregular.TTF), "assets/f.ttf.meta.json": fontSidecar},
+			noComments: true,
+		},
+	}
+}
+
+// A saving changes a file's name or its text.
 type saving struct {
+	save func(in *textInput)
+	// cause is a pattern for the refusal. It is "" if the result must be that of the clean file.
 	cause string
-	save  func(in *textInput)
 }
 
 func encoded(encode func(string) (string, error)) func(*textInput) {
@@ -83,7 +153,7 @@ func replaced(pattern string, with func(string) string) func(*textInput) {
 
 func inCode(save func(*textInput)) func(*textInput) {
 	return func(in *textInput) {
-		if in.comment != "" {
+		if !in.noComments {
 			save(in)
 		}
 	}
@@ -99,33 +169,50 @@ func inJSON(save func(*textInput)) func(*textInput) {
 
 const lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
 
+func inUTF16(order unicode.Endianness, mark unicode.BOMPolicy) func(*textInput) {
+	return encoded(unicode.UTF16(order, mark).NewEncoder().String)
+}
+
+func withComment(in *textInput) { in.text = strings.Replace(in.text, "\n", "\n// typed\n", 1) }
+
+func withMergeConflict(in *textInput) {
+	in.text = "<<<<<<< HEAD\n" + in.text + "=======\n" + in.text + ">>>>>>> art\n"
+}
+
+func withUpperCaseExtension(in *textInput) {
+	folder, file := path.Split(in.name)
+	stem, extension, _ := strings.Cut(file, ".")
+	in.name = folder + stem + "." + strings.ToUpper(extension)
+}
+
 var savings = map[string]saving{
-	"BOM":                   {"", encoded(unicode.UTF8BOM.NewEncoder().String)},
-	"UTF-16LE":              {"", encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String)},
-	"UTF-16BE":              {"", encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String)},
-	"UTF-16LE with no BOM":  {"UTF-16", encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String)},
-	"UTF-16BE with no BOM":  {"UTF-16", encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String)},
-	"Latin-1":               {"invalid UTF-8|code page", encoded(charmap.Windows1252.NewEncoder().String)},
-	"CRLF":                  {"", replaced("\n", func(string) string { return "\r\n" })},
-	"upper-case GUIDs":      {"", replaced(`[0-9a-f]{8}-[0-9a-f-]{27}`, strings.ToUpper)},
-	"backslashes":           {"", replaced(`/?data/`, func(part string) string { return strings.ReplaceAll(part, "/", `\\`) })},
-	"unescaped backslashes": {"backslash", inJSON(replaced(`data/`, func(string) string { return `data\` }))},
-	"comments":              {"", inCode(func(in *textInput) { in.text = strings.Replace(in.text, "\n", "\n"+in.comment+" typed\n", 1) })},
-	"trailing commas":       {"", inCode(replaced(`["'}]\n *[]}]`, func(end string) string { return end[:1] + "," + end[1:] }))},
-	"merge conflict":        {"merge conflict", func(in *textInput) { in.text = "<<<<<<< HEAD\n" + in.text + "=======\n" + in.text + ">>>>>>> art\n" }},
-	"LFS pointer":           {"git lfs pull", func(in *textInput) { in.text = lfsPointer }},
-	"upper-case extension": {"", func(in *textInput) {
-		folder, file := path.Split(in.name)
-		stem, extension, _ := strings.Cut(file, ".")
-		in.name = folder + stem + "." + strings.ToUpper(extension)
-	}},
+	"BOM":                  {save: encoded(unicode.UTF8BOM.NewEncoder().String)},
+	"UTF-16LE":             {save: inUTF16(unicode.LittleEndian, unicode.UseBOM)},
+	"UTF-16BE":             {save: inUTF16(unicode.BigEndian, unicode.UseBOM)},
+	"UTF-16LE with no BOM": {save: inUTF16(unicode.LittleEndian, unicode.IgnoreBOM), cause: "UTF-16"},
+	"UTF-16BE with no BOM": {save: inUTF16(unicode.BigEndian, unicode.IgnoreBOM), cause: "UTF-16"},
+	"Latin-1":              {save: encoded(charmap.Windows1252.NewEncoder().String), cause: "invalid UTF-8|code page"},
+	"CRLF":                 {save: replaced("\n", func(string) string { return "\r\n" })},
+	"upper-case GUIDs":     {save: replaced(`[0-9a-f]{8}-[0-9a-f-]{27}`, strings.ToUpper)},
+	"backslashes":          {save: replaced(`/?data/`, strings.NewReplacer("/", `\\`).Replace)},
+	"comments":             {save: inCode(withComment)},
+	"merge conflict":       {save: withMergeConflict, cause: "merge conflict"},
+	"LFS pointer":          {save: func(in *textInput) { in.text = lfsPointer }, cause: "git lfs pull"},
+	"upper-case extension": {save: withUpperCaseExtension},
+	"trailing commas": {
+		save: inCode(replaced(`["'}]\n *[]}]`, func(end string) string { return end[:1] + "," + end[1:] })),
+	},
+	"unescaped backslashes": {
+		save:  inJSON(replaced(`data/`, func(string) string { return `data\` })),
+		cause: "backslash",
+	},
 }
 
 // causes are where an input differs from the rest. "-" marks a saving that is not that input's concern.
 var causes = map[[2]string]string{
 	{"IES", "Latin-1"}:                        "",
 	{"packcook.json", "upper-case extension"}: "letter case",
-	{"package.json", "upper-case extension"}:  "-", // npm would not find it either
+	{"package.json", "upper-case extension"}:  "-", // Nor would npm find it.
 	{"helper", "upper-case extension"}:        "letter case",
 	{"imported JSON", "upper-case extension"}: "letter case",
 	{"charset", "upper-case extension"}:       "letter case",
@@ -159,7 +246,8 @@ func (in textInput) result(t *testing.T, sidecar string) (results []string, refu
 	}
 	if strings.HasPrefix(in.name, "baseline") {
 		Run(t, dir, packcook, "build", "--no-cache")
-		run(func(output string) string { return strings.ReplaceAll(output, in.name, "") }, "diff", "--json", "--catalog", "dist", "--baseline", in.name)
+		withoutName := func(output string) string { return strings.ReplaceAll(output, in.name, "") }
+		run(withoutName, "diff", "--json", "--catalog", "dist", "--baseline", in.name)
 		return results, refusals
 	}
 	run(func(string) string { return shipped(t, dir) }, "build", "--no-cache")
@@ -175,41 +263,58 @@ func TestInputsAsPeopleSaveThem(t *testing.T) {
 			if kind == "WGSL" {
 				PutProgramsOnPath(t)
 			}
-			dir, sidecar := t.TempDir(), ""
-			clean.others.Write(dir)
-			if kind == "baseline" {
-				Run(t, dir, packcook, "build", "--no-cache")
-				Run(t, dir, packcook, "gate", "--no-cache", "--catalog", "dist", "--write-baseline", clean.name)
-				clean.text = Read(dir, false)[clean.name]
-			} else if (Files{clean.name: clean.text}).Write(dir); clean.source {
-				Run(t, dir, packcook, "import", clean.name)
-				sidecar = regexp.MustCompile(`"source": .*\n`).ReplaceAllString(Read(dir, false)[clean.name+".meta.json"], "")
-			}
+			sidecar := clean.prepare(t)
 			want, refusals := clean.result(t, sidecar)
 			if len(refusals) > 0 {
 				t.Fatal(refusals)
 			}
 			for how, s := range savings {
-				saved := clean
 				if cause, differs := causes[[2]string{kind, how}]; differs {
 					s.cause = cause
 				}
-				if s.save(&saved); s.cause == "-" || saved.name == clean.name && saved.text == clean.text {
-					continue
-				}
-				got, refusals := saved.result(t, sidecar)
-				if s.cause == "" && JSON(got) != JSON(want) {
-					t.Errorf("%s: want %.300q, got %.300q%s", how, want, got, refusals)
-				} else if s.cause != "" && len(refusals) == 0 {
-					t.Errorf("%s: it was not refused", how)
-				}
-				for _, refusal := range refusals {
-					if !regexp.MustCompile(s.cause).MatchString(refusal) || !strings.Contains(strings.ToLower(refusal), path.Base(clean.name)) {
-						t.Errorf("%s: want the file's name and %q, got %s", how, s.cause, refusal)
-					}
-				}
+				t.Run(how, func(t *testing.T) { s.check(t, clean, sidecar, want) })
 			}
 		})
+	}
+}
+
+// prepare lets packcook write what it would in a real project: the text of a baseline, or the sidecar of a source.
+func (in *textInput) prepare(t *testing.T) (sidecar string) {
+	dir := t.TempDir()
+	in.others.Write(dir)
+	switch {
+	case in.name == "baseline.json":
+		Run(t, dir, packcook, "build", "--no-cache")
+		Run(t, dir, packcook, "gate", "--no-cache", "--catalog", "dist", "--write-baseline", in.name)
+		in.text = Read(dir, false)[in.name]
+	case in.source:
+		Files{in.name: in.text}.Write(dir)
+		Run(t, dir, packcook, "import", in.name)
+		// With no source named in it, the sidecar also fits a file whose name is saved otherwise.
+		sidecar = regexp.MustCompile(`"source": .*\n`).ReplaceAllString(Read(dir, false)[in.name+".meta.json"], "")
+	}
+	return sidecar
+}
+
+// check expects a saved input to give what the clean one does, or else a refusal that names the file and the cause.
+func (s saving) check(t *testing.T, clean textInput, sidecar string, want []string) {
+	saved := clean
+	s.save(&saved)
+	if s.cause == "-" || saved.name == clean.name && saved.text == clean.text {
+		t.Skip("this way of saving does not concern this input")
+	}
+	got, refusals := saved.result(t, sidecar)
+	if s.cause == "" && JSON(got) != JSON(want) {
+		t.Errorf("want %.300q, got %.300q%s", want, got, refusals)
+	}
+	if s.cause != "" && len(refusals) == 0 {
+		t.Error("it was not refused")
+	}
+	for _, refusal := range refusals {
+		namesFile := strings.Contains(strings.ToLower(refusal), path.Base(clean.name))
+		if !namesFile || !regexp.MustCompile(s.cause).MatchString(refusal) {
+			t.Errorf("want the file's name and %q, got %s", s.cause, refusal)
+		}
 	}
 }
 
@@ -220,15 +325,15 @@ func TestTheContentOfABinaryFileDecides(t *testing.T) {
 	clip := Asset(3, "prop", Object{})
 	clip["artifacts"] = Object{"body": Object{"path": "clip.ts", "mediaType": "video/mp2t"}}
 	dir := t.TempDir()
-	Files{
-		"assets/a.jpg": photo.String(), "assets/a.jpg.meta.json": Sidecar(1, "image", "texture", nil),
-		"assets/b.PNG": photo.String(), "assets/b.PNG.meta.json": Sidecar(2, "image", "texture", nil),
-		"assets/clip.ts": video, "assets/clip.pack.json": Pack(clip), "assets/new.png": photo.String(),
-	}.Write(dir)
+	files := Files{"assets/clip.ts": video, "assets/clip.pack.json": Pack(clip), "assets/new.png": photo.String()}
+	addTexture(files, "assets/a.jpg", 1, photo.String())
+	addTexture(files, "assets/b.PNG", 2, photo.String())
+	files.Write(dir)
 	Run(t, dir, packcook, "import", "assets")
 	Run(t, dir, packcook, "build", "--no-cache")
 	assets := Load(t, filepath.Join(dir, "dist"))
-	if len(assets) != 4 || !bytes.Equal(assets[GUID(1)].Artifacts["body"], assets[GUID(2)].Artifacts["body"]) || string(assets[GUID(3)].Artifacts["body"]) != video {
+	body := func(n int) string { return string(assets[GUID(n)].Artifacts["body"]) }
+	if len(assets) != 4 || body(1) != body(2) || body(3) != video {
 		t.Errorf("got %v", assets)
 	}
 }

@@ -17,7 +17,9 @@ import (
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
-var serveArgs = []string{"serve", "--json", "--listen", "127.0.0.1:0", "--project-ddc-root", ".forgeax/ddc/v2", "--no-cache"}
+const ddcRoot = ".forgeax/ddc/v2"
+
+var serveArgs = []string{"serve", "--json", "--listen", "127.0.0.1:0", "--project-ddc-root", ddcRoot, "--no-cache"}
 
 // serve starts the command, and returns the URL of its Catalog.
 func serve(t *testing.T, dir string, flags ...string) (*exec.Cmd, string) {
@@ -26,10 +28,17 @@ func serve(t *testing.T, dir string, flags ...string) (*exec.Cmd, string) {
 	return command, listen(t, command)
 }
 
+// kill ends a command at once. It does nothing to one that has ended.
+func kill(command *exec.Cmd) {
+	_ = command.Process.Kill()
+	_ = command.Wait()
+}
+
+// listen starts a serve command, which lasts no longer than the test, and returns the URL of its Catalog.
 func listen(t *testing.T, command *exec.Cmd) string {
 	printed := bufio.NewReader(Must(command.StdoutPipe()))
 	Check(command.Start())
-	t.Cleanup(func() { _, _ = command.Process.Kill(), command.Wait() })
+	t.Cleanup(func() { kill(command) })
 	var listening Object
 	Check(json.Unmarshal(Must(printed.ReadBytes('\n')), &listening))
 	return fmt.Sprint(listening["url"], At(listening, "binding", "catalogUrl"))
@@ -42,12 +51,13 @@ func get(url string) string {
 }
 
 func TestServeAfterAKill(t *testing.T) {
-	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
+	dir := t.TempDir()
+	random := rand.New(rand.NewPCG(1, 1))
 	edit := func(round int) {
 		files := Files{}
 		for n := range 12 {
-			if name := fmt.Sprintf("assets/%d.png", n); round == 0 || random.IntN(2) == 0 {
-				files[name], files[name+".meta.json"] = PNG(16<<(n%5), round), Sidecar(n, "image", "texture", nil)
+			if round == 0 || random.IntN(2) == 0 {
+				addTexture(files, fmt.Sprintf("assets/%d.png", n), n, PNG(16<<(n%5), round))
 			}
 		}
 		files.Write(dir)
@@ -61,17 +71,20 @@ func TestServeAfterAKill(t *testing.T) {
 			edit(round)
 		}
 		time.Sleep(time.Duration(random.IntN(40_000)) * time.Microsecond)
-		_, _ = command.Process.Kill(), command.Wait()
+		kill(command)
 		if round%2 == 0 {
 			edit(round + 100)
 		}
 		command, url = serve(t, dir, "--base", "/game/")
 		Run(t, dir, packcook, "gate", "--catalog", url, "--no-cache")
-		if Check(command.Process.Signal(syscall.SIGTERM)); command.Wait() != nil {
+		Check(command.Process.Signal(syscall.SIGTERM))
+		if command.Wait() != nil {
 			t.Fatalf("it should stop cleanly: %v", command.ProcessState)
 		}
 	}
-	if status := Run(t, dir, packcook, "ddc", "status", "--project-ddc-root", ".forgeax/ddc/v2", "--build-cache-root", "none", "--verify"); strings.Contains(status, "failed") || strings.Contains(status, "blocked") {
+	status := Run(t, dir, packcook,
+		"ddc", "status", "--project-ddc-root", ddcRoot, "--build-cache-root", "none", "--verify")
+	if strings.Contains(status, "failed") || strings.Contains(status, "blocked") {
 		t.Error(status)
 	}
 }

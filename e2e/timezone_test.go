@@ -10,7 +10,10 @@ import (
 
 // The embedded executor takes its zone from the process, so this needs the command.
 func TestNoTimeZoneReachesAScript(t *testing.T) {
-	const tenOClock, hour = 1577872800000, 3600000 // on 1 January 2020
+	const (
+		hour      = 3600000
+		tenOClock = 1577872800000 // This is on 1 January 2020.
+	)
 	cases := map[string]any{
 		`Date.parse("Jan 1 2020 10:00")`:                                     tenOClock,
 		`Date.parse("2020-01-01 10:00")`:                                     tenOClock,

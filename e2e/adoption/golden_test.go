@@ -19,7 +19,8 @@ const goldenFile = "testdata/digests.json"
 
 func onAMD64v3(t *testing.T) program {
 	binary := filepath.Join(t.TempDir(), "packcook")
-	runIn(t, append(slices.Clone(likeRelease), "GOAMD64=v3"), Checkout(), "go", "build", "-ldflags=-s -w", "-o", binary, "./tools/packcook")
+	environment := append(slices.Clone(likeRelease), "GOAMD64=v3")
+	runIn(t, environment, Checkout(), "go", "build", "-ldflags=-s -w", "-o", binary, "./tools/packcook")
 	if output, _ := Attempt(shared, binary, "--version"); strings.Contains(output, "v3 microarchitecture") {
 		t.Skip(output)
 	}
@@ -29,12 +30,13 @@ func onAMD64v3(t *testing.T) program {
 // digests has one for the index and one for each source, so that a failure names the importer.
 func (p program) digests(t *testing.T, sample, generated string) Files {
 	digests := Files{}
+	// The sample's level is written for the current era only.
+	const withoutLevel = "assets/audio assets/materials.pack.json assets/models assets/props assets/sky assets/textures"
 	for _, build := range []struct{ name, project, target, roots string }{
-		{"sample", sample, "current", "assets"},
-		// Its level is written for the other era.
-		{"sample", sample, "studio-0.3", "assets/audio assets/materials.pack.json assets/models assets/props assets/sky assets/textures"},
-		{"generated", generated, "current", "assets current"},
-		{"generated", generated, "studio-0.3", "assets"},
+		{name: "sample", project: sample, target: "current", roots: "assets"},
+		{name: "sample", project: sample, target: "studio-0.3", roots: withoutLevel},
+		{name: "generated", project: generated, target: "current", roots: "assets current"},
+		{name: "generated", project: generated, target: "studio-0.3", roots: "assets"},
 	} {
 		out := t.TempDir()
 		files := p.cook(t, build.project, strings.Fields("--target "+build.target+" "+build.roots)...)
@@ -64,9 +66,11 @@ func TestGoldenDigests(t *testing.T) {
 	}
 	var golden Files
 	Check(json.Unmarshal(Must(os.ReadFile(goldenFile)), &golden))
-	for name, build := range map[string]func(*testing.T) program{"amd64": onAMD64, "amd64 v3": onAMD64v3, "arm64": onARM64} {
+	builds := map[string]func(*testing.T) program{"amd64": onAMD64, "amd64 v3": onAMD64v3, "arm64": onARM64}
+	for name, build := range builds {
 		t.Run(name, func(t *testing.T) {
-			Same(t, "the output and "+goldenFile+" (if the change is meant, run with -update)", build(t).digests(t, sample, generated), golden)
+			got := build(t).digests(t, sample, generated)
+			Same(t, "the output and "+goldenFile+" (if the change is meant, run with -update)", got, golden)
 		})
 	}
 }

@@ -20,14 +20,18 @@ import (
 // work. Only the current target takes what lies outside assets/. The inputs are made with integers and single
 // divisions, so that they are themselves the same everywhere.
 func generated(t *testing.T) string {
-	dir, files, settings := t.TempDir(), Read("testdata/generated", false), map[string]Object{}
+	dir := t.TempDir()
+	files := Read("testdata/generated", false)
+	settings := map[string]Object{} // These are by the name of the sidecar.
 	add := func(name, content string, importSettings Object) {
-		files[name], settings[name+".meta.json"] = content, importSettings
+		files[name] = content
+		settings[name+".meta.json"] = importSettings
 	}
 	for _, space := range []string{"srgb", "linear"} {
 		add("assets/resized-"+space+".png", picture(), Object{"colorSpace": space, "downscaleMaxDimension": 53})
 		for _, mode := range []string{"uastc", "etc1s"} {
-			add("assets/"+mode+"-"+space+".png", picture(), Object{"colorSpace": space, "compressionMode": mode, "mipmap": true})
+			compressed := Object{"colorSpace": space, "compressionMode": mode, "mipmap": true}
+			add("assets/"+mode+"-"+space+".png", picture(), compressed)
 		}
 	}
 	add("assets/zstd.png", picture(), Object{"compression": "zstd"})
@@ -36,9 +40,10 @@ func generated(t *testing.T) string {
 	add("current/lamp.ies", lamp(), Object{})
 	files.Write(dir)
 
-	// import gives random GUIDs.
+	// The import command gives random GUIDs, so they are replaced with numbered ones.
 	onAMD64(t).run(t, dir, "import", "assets", "current")
-	imported, guids := Read(dir, false), 0
+	imported := Read(dir, false)
+	guids := 0
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		var sidecar Object
 		Check(json.Unmarshal([]byte(imported[name]), &sidecar))
@@ -58,7 +63,11 @@ func picture() string {
 	image := Noise(side, 1)
 	for i, grain := range image.Pix {
 		x, y := i/4%side, i/4/side
-		image.Pix[i] = [4]uint8{uint8(x*y/40) + grain/32, uint8(2*x) + grain/64, uint8(y / 9 * 37), uint8(min(255, 5*max(0, x-9)))}[i%4]
+		red := uint8(x*y/40) + grain/32
+		green := uint8(2*x) + grain/64
+		blue := uint8(y / 9 * 37)
+		alpha := uint8(min(255, 5*max(0, x-9)))
+		image.Pix[i] = [4]uint8{red, green, blue, alpha}[i%4]
 	}
 	var file bytes.Buffer
 	Check((&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&file, image))
@@ -68,7 +77,8 @@ func picture() string {
 // lamp has uneven angles, so that every sample is interpolated.
 func lamp() string {
 	var text strings.Builder
-	text.WriteString("IESNA:LM-63-2002\nTILT=NONE\n1 -1 1.7 7 5 1 2 0 0 0\n1 1 9\n0 7.3 22.1 47.9 90 133.3 171\n0 33.3 81.7 140.1 180\n")
+	text.WriteString("IESNA:LM-63-2002\nTILT=NONE\n1 -1 1.7 7 5 1 2 0 0 0\n1 1 9\n")
+	text.WriteString("0 7.3 22.1 47.9 90 133.3 171\n0 33.3 81.7 140.1 180\n")
 	for i := range 7 * 5 {
 		fmt.Fprintf(&text, "%d.%d\n", i*7919%997, i%10)
 	}
@@ -102,13 +112,19 @@ func (n numbers) surface(m *Model, side int) Object {
 	var positions, uvs []float32
 	var indices []uint32
 	for i := range side * side {
-		x, y, jitter := float32(i%side), float32(i/side), n.fractions(3)
-		positions, uvs = append(positions, x/3, y/7, jitter[0]), append(uvs, (x+jitter[1])/float32(side), (y+jitter[2])/float32(side))
-		if at, row := uint32(i), uint32(side); i%side > 0 && i > side {
+		x, y := float32(i%side), float32(i/side)
+		jitter := n.fractions(3)
+		positions = append(positions, x/3, y/7, jitter[0])
+		uvs = append(uvs, (x+jitter[1])/float32(side), (y+jitter[2])/float32(side))
+		if i%side > 0 && i > side {
+			at, row := uint32(i), uint32(side)
 			indices = append(indices, at-row-1, at-row, at, at-row-1, at, at-1)
 		}
 	}
-	return Object{"indices": m.Accessor("SCALAR", indices), "attributes": Object{"POSITION": m.Accessor("VEC3", positions), "TEXCOORD_0": m.Accessor("VEC2", uvs)}}
+	return Object{
+		"indices":    m.Accessor("SCALAR", indices),
+		"attributes": Object{"POSITION": m.Accessor("VEC3", positions), "TEXCOORD_0": m.Accessor("VEC2", uvs)},
+	}
 }
 
 func (n numbers) normals(m *Model, primitive Object, count int) Object {
@@ -136,20 +152,42 @@ func (n numbers) addPaints(m *Model) {
 	}
 }
 
-// creature needs flat normals, both sorts of tangent, weights cut from eight to four, a matrix taken apart, and splines.
+// creature needs flat normals, both sorts of tangent, weights cut from eight to four, a matrix taken apart, and
+// splines.
 func creature() string {
-	const side, largeSide, joints = 9, 183, 8
-	m, n := NewModel(), numbers{rand.NewPCG(1, 2)}
+	const (
+		side      = 9
+		largeSide = 183
+	)
+	m := NewModel()
+	n := numbers{PCG: rand.NewPCG(1, 2)}
 	m.Show(n.surface(m, side), n.normals(m, n.surface(m, side), side*side))
-	m.Show(n.normals(m, n.surface(m, largeSide), largeSide*largeSide))["matrix"] = []float32{0.2, 0.4, 0.4, 0, 0.6, 0.3, -0.6, 0, -1.4, 1.4, -0.7, 0, 1, 2, 3, 1}
-
+	large := m.Show(n.normals(m, n.surface(m, largeSide), largeSide*largeSide))
+	large["matrix"] = []float32{0.2, 0.4, 0.4, 0, 0.6, 0.3, -0.6, 0, -1.4, 1.4, -0.7, 0, 1, 2, 3, 1}
 	n.addPaints(m)
+	bones := n.addSkinnedBody(m)
+	n.addSplines(m, bones)
+	return m.GLB()
+}
 
-	var bones []int
+// addSkinnedBody adds a surface with a morph target, whose every vertex follows eight bones. It returns those.
+func (n numbers) addSkinnedBody(m *Model) (bones []int) {
+	const (
+		side   = 9
+		joints = 8
+	)
 	var inverseBinds []float32
 	for i := range joints {
-		bones = append(bones, m.Add("nodes", Object{"name": fmt.Sprint("Bone", i), "translation": n.fractions(3), "rotation": n.rotations(1), "scale": n.fractions(3)}))
-		inverseBinds = slices.Concat(inverseBinds, n.fractions(3), []float32{0}, n.fractions(3), []float32{0}, n.fractions(3), []float32{0}, n.fractions(3), []float32{1})
+		bones = append(bones, m.Add("nodes", Object{
+			"name":        fmt.Sprint("Bone", i),
+			"translation": n.fractions(3),
+			"rotation":    n.rotations(1),
+			"scale":       n.fractions(3),
+		}))
+		for _, lastOfColumn := range []float32{0, 0, 0, 1} {
+			inverseBinds = append(inverseBinds, n.fractions(3)...)
+			inverseBinds = append(inverseBinds, lastOfColumn)
+		}
 	}
 	m.Root(Object{"name": "Rig", "children": bones})
 	body := n.surface(m, side)
@@ -159,7 +197,10 @@ func creature() string {
 	}
 	body["targets"] = []Object{{"POSITION": m.Accessor("VEC3", n.fractions(3*side*side))}}
 	m.Show(body)["skin"] = m.Add("skins", Object{"joints": bones, "inverseBindMatrices": m.Accessor("MAT4", inverseBinds)})
+	return bones
+}
 
+func (n numbers) addSplines(m *Model, bones []int) {
 	times := m.Accessor("SCALAR", []float32{0, 0.37, 1.1, 1.93})
 	m.Add("animations", Object{
 		"samplers": []Object{
@@ -171,5 +212,4 @@ func creature() string {
 			{"sampler": 1, "target": Object{"node": bones[1], "path": "rotation"}},
 		},
 	})
-	return m.GLB()
 }

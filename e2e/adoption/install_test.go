@@ -17,15 +17,23 @@ import (
 
 func TestGoInstall(t *testing.T) {
 	start(t)
-	game, home := sample(t), t.TempDir()
+	game := sample(t)
+	home := t.TempDir()
 	want := onAMD64(t).cook(t, game)
 	// Our made-up version must stay out of the user's module cache, which serves the other modules as a proxy.
 	Run(t, Checkout(), "go", "mod", "download")
 	proxy := "file://" + strings.TrimSpace(Run(t, Checkout(), "go", "env", "GOMODCACHE")) + "/cache/download"
-	runIn(t, slices.Concat(likeRelease, ownGit, []string{
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository(t) + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
-		"GONOPROXY=" + module, "GOPROXY=" + proxy, "GOSUMDB=off", "GOMODCACHE=" + home + "/modules", "GOBIN=" + home,
-	}), game, "go", "install", module+"/tools/packcook@"+version)
+	environment := slices.Concat(likeRelease, ownGit, []string{
+		"GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://" + repository(t) + ".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://" + module,
+		"GONOPROXY=" + module,
+		"GOPROXY=" + proxy,
+		"GOSUMDB=off",
+		"GOMODCACHE=" + home + "/modules",
+		"GOBIN=" + home,
+	})
+	runIn(t, environment, game, "go", "install", module+"/tools/packcook@"+version)
 
 	installed := program{filepath.Join(home, "packcook")}
 	installed.wantVersion(t)
@@ -34,7 +42,8 @@ func TestGoInstall(t *testing.T) {
 	// A pattern still compiles when the zip has lost only some of its files.
 	zipped := Must(zip.OpenReader(filepath.Join(home, "modules/cache/download", module, "@v", version+".zip")))
 	defer zipped.Close()
-	embedded := strings.Fields(Run(t, Checkout(), "go", "list", "-f", `{{range .EmbedFiles}}{{$.ImportPath}}/{{.}} {{end}}`, "./..."))
+	const eachEmbedded = `{{range .EmbedFiles}}{{$.ImportPath}}/{{.}} {{end}}`
+	embedded := strings.Fields(Run(t, Checkout(), "go", "list", "-f", eachEmbedded, "./..."))
 	if len(embedded) == 0 {
 		t.Error("go list found no embedded file")
 	}
@@ -50,6 +59,7 @@ func TestBazelByGitOverride(t *testing.T) {
 	prebuilt := regexp.MustCompile(`packcook\.prebuilt\(.*`).FindAllString(Read(release(t), false)["checksums.txt"], -1)
 	w := bazel.Workspace{Checkout: Checkout(), Dir: sample(t), OutputBase: t.TempDir()}
 	t.Cleanup(func() { Check(w.Close()) })
+	targets := Read(w.Dir, false)["assets/BUILD.bazel"]
 	Files{
 		"MODULE.bazel": fmt.Sprintf(`bazel_dep(name = "rules_pack")
 git_override(module_name = "rules_pack", remote = %q, tag = %q)
@@ -57,7 +67,7 @@ packcook = use_extension("@rules_pack//rules:extensions.bzl", "packcook")
 RELEASE = %q
 %s
 `, "file://"+repository(t), version, "file://"+release(t), strings.Join(prebuilt, "\n")),
-		"assets/BUILD.bazel": strings.Replace(Read(w.Dir, false)["assets/BUILD.bazel"], `load("//rules`, `load("@rules_pack//rules`, 1),
+		"assets/BUILD.bazel": strings.Replace(targets, `load("//rules`, `load("@rules_pack//rules`, 1),
 	}.Write(w.Dir)
 
 	run, err := w.Run("test", "//assets:pack", "//assets:verify")
@@ -67,12 +77,14 @@ RELEASE = %q
 	if tool := run.Spawns[0].CommandArgs[0]; !strings.Contains(tool, "linux_amd64") {
 		t.Errorf("Bazel ran %s, not the release", tool)
 	}
-	Same(t, "Bazel and the release", Read(filepath.Join(w.Dir, "bazel-bin/assets/pack"), true), onAMD64(t).cook(t, w.Dir))
+	built := Read(filepath.Join(w.Dir, "bazel-bin/assets/pack"), true)
+	Same(t, "Bazel and the release", built, onAMD64(t).cook(t, w.Dir))
 }
 
 func TestViteBuildFromTheTarball(t *testing.T) {
 	start(t)
-	game, packcook := sample(t), onAMD64(t)
+	game := sample(t)
+	packcook := onAMD64(t)
 	Files{
 		"package.json":   `{"type": "module"}`,
 		"index.html":     "<title>Game</title>",
@@ -80,8 +92,10 @@ func TestViteBuildFromTheTarball(t *testing.T) {
 	}.Write(game)
 	path := strings.Join([]string{filepath.Dir(packcook[0]), Installed(t, "programs"), os.Getenv("PATH")}, ":")
 	environment := []string{"PATH=" + path, "PACKCOOK=", "npm_config_cache=" + t.TempDir()}
-	runIn(t, environment, game, "npm", "install", "--offline", "--legacy-peer-deps", "--no-audit", filepath.Join(release(t), tarball))
-	Check(os.Symlink(filepath.Join(Installed(t, "packages"), "node_modules/vite"), filepath.Join(game, "node_modules/vite")))
+	plugin := filepath.Join(release(t), tarball)
+	runIn(t, environment, game, "npm", "install", "--offline", "--legacy-peer-deps", "--no-audit", plugin)
+	vite := filepath.Join(Installed(t, "packages"), "node_modules/vite")
+	Check(os.Symlink(vite, filepath.Join(game, "node_modules/vite")))
 	runIn(t, environment, game, "node", "node_modules/vite/bin/vite.js", "build")
 
 	built := Read(filepath.Join(game, "dist"), false)

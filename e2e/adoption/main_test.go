@@ -31,6 +31,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// start skips a test that cannot run here, and lets the others run side by side.
 func start(t *testing.T) {
 	if testing.Short() || os.Getenv("BAZEL_TEST") != "" {
 		t.Skip("installs programs, and builds for other platforms")
@@ -66,13 +67,15 @@ func once(name string, fill func(t *testing.T, dir string)) func(*testing.T) str
 	}
 }
 
+// release holds what tools/release makes of the checkout, and unpacked has its programs.
 var release = once("release", func(t *testing.T, dir string) {
 	Run(t, shared, filepath.Join(Checkout(), "tools/release"), version, filepath.Base(dir), "linux-amd64", "linux-arm64")
 })
 
 var unpacked = once("unpacked", func(t *testing.T, dir string) {
 	for _, processor := range []string{"amd64", "arm64"} {
-		Run(t, dir, "tar", "-xf", filepath.Join(release(t), "packcook-linux-"+processor+".tar.gz"), "--one-top-level="+processor)
+		packed := filepath.Join(release(t), "packcook-linux-"+processor+".tar.gz")
+		Run(t, dir, "tar", "-xf", packed, "--one-top-level="+processor)
 	}
 })
 
@@ -82,7 +85,8 @@ type program []string
 func onAMD64(t *testing.T) program { return program{filepath.Join(unpacked(t), "amd64/packcook")} }
 
 func onARM64(t *testing.T) program {
-	return program{filepath.Join(Installed(t, "qemu"), "qemu-aarch64-static"), filepath.Join(unpacked(t), "arm64/packcook")}
+	emulator := filepath.Join(Installed(t, "qemu"), "qemu-aarch64-static")
+	return program{emulator, filepath.Join(unpacked(t), "arm64/packcook")}
 }
 
 func (p program) run(t *testing.T, dir string, args ...string) string {
@@ -121,7 +125,8 @@ var ownGit = []string{"GIT_CONFIG_GLOBAL=", "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_
 // repository is a new one, since the checkout's own may be shallow, or lack the edits under test.
 var repository = once("repository", func(t *testing.T, dir string) {
 	CopyCheckout(t, dir)
-	for _, args := range []string{"init", "add --all", "-c user.name=Test -c user.email=test@example.com commit --message Release", "tag " + version} {
+	const commit = "-c user.name=Test -c user.email=test@example.com commit --message Release"
+	for _, args := range []string{"init", "add --all", commit, "tag " + version} {
 		runIn(t, ownGit, dir, strings.Fields("git "+args)...)
 	}
 })

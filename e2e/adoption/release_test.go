@@ -24,7 +24,8 @@ func wantNames(t *testing.T, files Files, want ...string) {
 func TestReleaseArchive(t *testing.T) {
 	start(t)
 	wantNames(t, Read(release(t), true), "checksums.txt", archive, "packcook-linux-arm64.tar.gz", tarball)
-	if checked := Run(t, release(t), "sha256sum", "--check", "--strict", "checksums.txt"); strings.Count(checked, ": OK") != 3 {
+	checked := Run(t, release(t), "sha256sum", "--check", "--strict", "checksums.txt")
+	if strings.Count(checked, ": OK") != 3 {
 		t.Errorf("the checksums should cover three files:\n%s", checked)
 	}
 	packcook := onAMD64(t)
@@ -36,7 +37,8 @@ func TestReleaseArchive(t *testing.T) {
 	if binary.Section(".interp") != nil {
 		t.Error("the binary needs a dynamic loader")
 	}
-	files, info := Read(filepath.Dir(packcook[0]), true), Must(buildinfo.ReadFile(packcook[0]))
+	files := Read(filepath.Dir(packcook[0]), true)
+	info := Must(buildinfo.ReadFile(packcook[0]))
 	wantNames(t, files, "LICENSE", "NOTICES", "packcook")
 	// Two of these are licences of other code inside a module.
 	notices := []string{info.GoVersion + "/LICENSE", "Fabrice Bellard", "/zstd/internal/xxhash/LICENSE"}
@@ -48,7 +50,8 @@ func TestReleaseArchive(t *testing.T) {
 			t.Errorf("NOTICES lacks %s", notice)
 		}
 	}
-	for _, folder := range append(strings.Split(strings.TrimSpace(Run(t, shared, "go", "env", "GOROOT", "GOMODCACHE")), "\n"), Checkout()) {
+	goFolders := strings.TrimSpace(Run(t, shared, "go", "env", "GOROOT", "GOMODCACHE"))
+	for _, folder := range append(strings.Split(goFolders, "\n"), Checkout()) {
 		if strings.Contains(files["NOTICES"], folder+"/") {
 			t.Errorf("NOTICES names this machine's %s", folder)
 		}
@@ -64,11 +67,13 @@ func (p program) cooked(t *testing.T, cache string) int {
 
 func TestReleaseFollowsOnlyItsSources(t *testing.T) {
 	start(t)
-	original, clone := Read(release(t), true), t.TempDir()
+	original := Read(release(t), true)
+	clone := t.TempDir()
 	runIn(t, ownGit, clone, "git", "clone", repository(t), ".")
 	releaseClone := func() string {
 		out := t.TempDir()
-		runIn(t, []string{"TZ=Asia/Tokyo", "GOAMD64=v2", "GOFLAGS=-tags=noasm"}, clone, "tools/release", version[1:], out, "linux-amd64")
+		elsewhere := []string{"TZ=Asia/Tokyo", "GOAMD64=v2", "GOFLAGS=-tags=noasm"}
+		runIn(t, elsewhere, clone, "tools/release", version[1:], out, "linux-amd64")
 		return out
 	}
 	if again := Read(releaseClone(), true); again[archive] != original[archive] || again[tarball] != original[tarball] {
@@ -93,7 +98,8 @@ func TestReleaseFollowsOnlyItsSources(t *testing.T) {
 
 func TestReleaseRefusesBadArguments(t *testing.T) {
 	start(t)
-	dir, earlier := t.TempDir(), Files{"used/checksums.txt": "earlier"}
+	dir := t.TempDir()
+	earlier := Files{"used/checksums.txt": "earlier"}
 	earlier.Write(dir)
 	for args, want := range map[string]string{
 		"1.2.3":                 "usage:",
@@ -101,7 +107,8 @@ func TestReleaseRefusesBadArguments(t *testing.T) {
 		"1.2.3 out plan9-amd64": "plan9-amd64 is not one of",
 		"1.2.3 used":            "used is not empty",
 	} {
-		if output, err := Attempt(dir, filepath.Join(Checkout(), "tools/release"), strings.Fields(args)...); err == nil || !strings.Contains(output, want) {
+		output, err := Attempt(dir, filepath.Join(Checkout(), "tools/release"), strings.Fields(args)...)
+		if err == nil || !strings.Contains(output, want) {
 			t.Errorf("tools/release %s should fail with %q: %v\n%s", args, want, err, output)
 		}
 	}
