@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"github.com/packcook/packcook/internal/format/jsonout"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/packfile"
 )
 
 // writePublication writes the record that the loader of the current target checks a body against.
@@ -10,7 +10,7 @@ import (
 func (e *Entry) writePublication(w *jsonout.Writer, url string) {
 	source := e.Source
 	body := e.Body
-	generation := int64(pack.Generation)
+	generation := int64(packfile.Generation)
 	if source.Revision != nil {
 		generation = int64(source.Revision.Generation)
 	}

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/zeebo/blake3"
-
-	"github.com/packcook/packcook/internal/codec/wire"
 )
 
 // A Digest is a BLAKE3 hash. It identifies inputs.
@@ -41,13 +39,6 @@ type FileInfo struct {
 	Name   string
 	Size   int64
 	Digest SHA256
-}
-
-// DescribeFile is a FileInfo's stored form.
-func DescribeFile(c *wire.Codec, file *FileInfo) {
-	wire.String(c, &file.Name)
-	wire.Int(c, &file.Size)
-	wire.Fixed(c, file.Digest[:])
 }
 
 // A File is a shipped file with its content.

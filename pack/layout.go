@@ -5,6 +5,3 @@ const (
 	IndexFile = "pack-index.json"
 	AssetsDir = "assets"
 )
-
-// Generation is the publication generation of every static build.
-const Generation = 1

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -54,14 +55,8 @@ type preamble struct {
 func describePreamble(c *wire.Codec, p *preamble) {
 	wire.Fixed(c, p.key[:])
 	wire.Bytes(c, &p.manifest)
-	wire.Slice(c, &p.files, describeFile)
+	wire.Slice(c, &p.files, packfile.DescribeFile)
 	wire.String(c, &p.guid)
-}
-
-func describeFile(c *wire.Codec, file *pack.FileInfo) {
-	wire.String(c, &file.Name)
-	wire.Int(c, &file.Size)
-	wire.Fixed(c, file.Digest[:])
 }
 
 func (e *Entry) encodePreamble() []byte {

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/packfile"
+	"github.com/packcook/packcook/internal/format/transit"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -24,7 +25,7 @@ func newFrames(from io.Reader, to io.Writer) frames {
 }
 
 func (f frames) send(frame *authored.Object) error {
-	message := authored.Encode(frame)
+	message := transit.Encode(frame)
 	sizes := make([]any, len(message.Blobs))
 	for i, blob := range message.Blobs {
 		sizes[i] = float64(len(blob))
@@ -55,7 +56,7 @@ func (f frames) receive() (*authored.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	message := authored.Message{JSON: line}
+	message := transit.Message{JSON: line}
 	sizes, err := message.BlobSizes()
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok && syntax.Cause == jsondoc.TooDeep {
 		return nil, errors.New("a value with " + syntax.Cause)
@@ -64,7 +65,7 @@ func (f frames) receive() (*authored.Object, error) {
 		return nil, fmt.Errorf("%w: %.200q", errStray, line)
 	}
 	for _, size := range sizes {
-		if size > pack.MaxArtifactBytes {
+		if size > packfile.MaxArtifactBytes {
 			return nil, fmt.Errorf("a blob of %d bytes, past the limit of 4 GiB", size)
 		}
 		blob := make([]byte, size)

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/internal/sys/bulk"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -42,7 +43,7 @@ type storage interface {
 // The sizes past which the files of a release are refused. The index, a baseline, a body and a receipt are documents.
 const (
 	maxDocumentBytes = jsondoc.MaxBytes
-	maxArtifactBytes = pack.MaxArtifactBytes
+	maxArtifactBytes = packfile.MaxArtifactBytes
 )
 
 func checkSize(size, limit int64) error {

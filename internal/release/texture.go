@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/texture"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/packfile"
 )
 
 // previewSide is enough texels for a thumbnail.
@@ -57,7 +57,7 @@ func (r *Release) Texels(a *Asset) (width, height int, pixels []byte) {
 	if err != nil {
 		return 0, 0, nil
 	}
-	artifact, err := pack.ReadArtifact("body", descriptor, stored)
+	artifact, err := packfile.ReadArtifact("body", descriptor, stored)
 	if err != nil {
 		return 0, 0, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -207,7 +208,7 @@ func (v *verifier) readArtifact(key string, descriptor jsondoc.Value) (pack.Arti
 		return pack.Artifact{}, a.fault(pack.CodeArtifactMissing, name, what, cause(err))
 	}
 	*v.buffer = grown
-	artifact, err := pack.ReadArtifact(key, descriptor, grown[start:])
+	artifact, err := packfile.ReadArtifact(key, descriptor, grown[start:])
 	if err != nil {
 		return artifact, a.fault(pack.CodeArtifactDamaged, name, what, err.Error())
 	}

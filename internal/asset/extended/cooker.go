@@ -7,6 +7,7 @@ import (
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -69,7 +70,7 @@ func checkDraft(draft *producer.Draft) error {
 	if draft == nil || draft.Payload == nil {
 		return errors.New("no payload")
 	}
-	return pack.CheckArtifacts(draft.Artifacts)
+	return packfile.CheckArtifacts(draft.Artifacts)
 }
 
 // RefsOf returns a draft's refs as an asset has them.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -51,7 +52,7 @@ func (j Job) cookerInput(declared *pack.Declared, source *authored.Object, hasAr
 		return authored.NewObject("source", source)
 	case isRawMaterial && (j.Exploring || j.Cooker(declared.Kind) != nil):
 		table := authored.NewObject(declared.GUID.String(), source)
-		return authored.NewObject("source", source, "table", table, "cookGeneration", pack.Generation)
+		return authored.NewObject("source", source, "table", table, "cookGeneration", packfile.Generation)
 	default:
 		return nil
 	}

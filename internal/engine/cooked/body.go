@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/packcook/packcook/internal/format/jsonout"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -32,7 +33,7 @@ func (m *Manifest) appendBody(files []pack.File, position int, members []int, te
 	// The verify command of studio-0.3 refuses a body with a binding.
 	if m.Inputs.Target == pack.Current {
 		body.OutputSetDigest = m.outputSetDigest(members)
-		body.writeBinding(&text, staticScopeID, pack.Generation)
+		body.writeBinding(&text, staticScopeID, packfile.Generation)
 	}
 	text.EndObject()
 	file := pack.NewFile(text.Bytes, pack.SuffixPack)
@@ -95,6 +96,6 @@ func (m *Manifest) Rebind(name string, file []byte, scopeID string, generation i
 		return file
 	}
 	body := &m.Bodies[position]
-	assets := bytes.TrimSuffix(file, body.ending(staticScopeID, pack.Generation))
+	assets := bytes.TrimSuffix(file, body.ending(staticScopeID, packfile.Generation))
 	return slices.Concat(assets, body.ending(scopeID, generation))
 }

@@ -3,6 +3,7 @@ package cooked
 import (
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -70,7 +71,7 @@ func describeManifest(c *wire.Codec, m *Manifest) {
 		wire.Fixed(c, body.Digest[:])
 		wire.Fixed(c, body.OutputSetDigest[:])
 	})
-	wire.Slice(c, &m.Files, pack.DescribeFile)
+	wire.Slice(c, &m.Files, packfile.DescribeFile)
 	wire.Slice(c, &m.MediaTypes, wire.String)
 	wire.Slice(c, (*[]*pack.Diagnostic)(&m.Diagnostics), describeDiagnostic)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -15,7 +16,7 @@ var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
 })
 
 var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(pack.MaxArtifactBytes)) // Only an option can fail.
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(packfile.MaxArtifactBytes)) // Only an option can fail.
 	return decoder
 })
 

@@ -3,6 +3,7 @@ package cooked
 import (
 	"errors"
 
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -22,7 +23,7 @@ func (m *Manifest) Unpack(position int, open func(name string) ([]byte, error)) 
 		if err != nil {
 			return nil, err
 		}
-		artifact, err := pack.ReadArtifact(key, descriptor, stored)
+		artifact, err := packfile.ReadArtifact(key, descriptor, stored)
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -27,7 +28,7 @@ type Live struct {
 // Generation counts the contents that the declaration has been published with.
 func (d *Declaration) Generation() int {
 	if d.Live == nil {
-		return pack.Generation
+		return packfile.Generation
 	}
 	return d.Live.revision.Generation
 }

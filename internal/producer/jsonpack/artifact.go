@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -36,7 +37,7 @@ func readArtifact(job *producer.Job, key string, descriptor jsondoc.Value) (pack
 		job.Checker.Report(pack.Blocking, fault.Code, path, fault.Expected, fault.Actual, fault.Hint)
 		return pack.Artifact{}, false
 	}
-	artifact, err := pack.ReadArtifact(key, descriptor, stored)
+	artifact, err := packfile.ReadArtifact(key, descriptor, stored)
 	if err != nil {
 		const hint = "correct contentEncoding, or compress the file again"
 		job.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, path, "a file that decodes", err.Error(), hint)

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/extended"
+	"github.com/packcook/packcook/internal/format/packfile"
+	"github.com/packcook/packcook/internal/format/transit"
 	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -67,7 +69,7 @@ func artifactsOf(owner *authored.Object) ([]pack.Artifact, error) {
 			Codec:     codecOf(fields.Object("assetCodec")),
 		})
 	}
-	return artifacts, pack.CheckArtifacts(artifacts)
+	return artifacts, packfile.CheckArtifacts(artifacts)
 }
 
 func codecOf(fields *authored.Object) pack.Codec {
@@ -107,7 +109,7 @@ func summarise(job extended.Job, result *authored.Object) {
 	for _, field := range []string{"name", "payload", "refs", "artifacts", "inputFingerprint"} {
 		shipped.Set(field, result.Get(field))
 	}
-	message := authored.Encode(shipped)
+	message := transit.Encode(shipped)
 	for _, data := range append(message.Blobs, message.JSON) {
 		job.Summarise(pack.DigestOf(data).String())
 		if view := job.View(); view != nil && mentions(data, view.Dir()) {

@@ -13,6 +13,7 @@ import (
 	"modernc.org/quickjs"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/format/transit"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -161,7 +162,7 @@ func (m *machine) exchange(ctx context.Context, args []any) (string, error) {
 
 // decodeArguments reads a frame that is given as its JSON, and then each of its blobs in Base64.
 func decodeArguments(args []any) (*authored.Object, error) {
-	message := authored.Message{JSON: []byte(authored.As[string](args[0]))}
+	message := transit.Message{JSON: []byte(authored.As[string](args[0]))}
 	for _, text := range args[1:] {
 		blob, err := base64.StdEncoding.DecodeString(authored.As[string](text))
 		if err != nil {
@@ -175,7 +176,7 @@ func decodeArguments(args []any) (*authored.Object, error) {
 
 // encodeReply writes a frame as a line of JSON, and then a line of Base64 for each blob.
 func encodeReply(frame *authored.Object) string {
-	message := authored.Encode(frame)
+	message := transit.Encode(frame)
 	lines := []string{string(message.JSON)}
 	for _, blob := range message.Blobs {
 		lines = append(lines, base64.StdEncoding.EncodeToString(blob))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/internal/sys/bulk"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
@@ -97,7 +98,7 @@ var plainName = regexp.MustCompile(`^\w[\w.-]*$`)
 
 func plausible(file pack.FileInfo) bool {
 	named := filepath.IsLocal(file.Name) && plainName.MatchString(file.Name)
-	return named && file.Size >= 0 && file.Size <= pack.MaxArtifactBytes
+	return named && file.Size >= 0 && file.Size <= packfile.MaxArtifactBytes
 }
 
 func intact(file pack.File) bool {

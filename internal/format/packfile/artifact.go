@@ -1,4 +1,4 @@
-package pack
+package packfile
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -22,12 +23,12 @@ var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
 var errWrapper = errors.New("not a zstd file, as contentEncoding says")
 
 // ReadArtifact returns the artifact that a body's descriptor describes, given the bytes of its file.
-func ReadArtifact(key string, descriptor jsondoc.Value, stored []byte) (Artifact, error) {
+func ReadArtifact(key string, descriptor jsondoc.Value, stored []byte) (pack.Artifact, error) {
 	codec := descriptor.Get("assetCodec")
-	artifact := Artifact{
+	artifact := pack.Artifact{
 		Key:       key,
 		MediaType: descriptor.Get("mediaType").Text(),
-		Codec: Codec{
+		Codec: pack.Codec{
 			Name:      codec.Get("name").Text(),
 			Profile:   codec.Get("profile").Text(),
 			Version:   codec.Get("version").Text(),
@@ -49,7 +50,7 @@ func ReadArtifact(key string, descriptor jsondoc.Value, stored []byte) (Artifact
 
 // CheckArtifacts tests the keys and media types of artifacts that a plugin made.
 // The error is a noun phrase, which a diagnostic gives as what was found.
-func CheckArtifacts(artifacts []Artifact) error {
+func CheckArtifacts(artifacts []pack.Artifact) error {
 	for _, artifact := range artifacts {
 		key := artifact.Key
 		if key == "" || key[0] == '/' || strings.Contains(key, "..") || strings.Contains(key, `\`) {

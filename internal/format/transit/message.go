@@ -1,9 +1,14 @@
-package authored
+// Package transit carries an authored value to or from another program, such as a plugin or the script engine.
+//
+// The value travels as JSON, with the bytes of its typed arrays beside it. In the JSON, {"$binary": 0, "class": name}
+// stands for the first of those blobs. docs/plugins.md gives the framing.
+package transit
 
 import (
 	"errors"
 	"slices"
 
+	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -19,27 +24,27 @@ type Message struct {
 func Encode(value any) Message {
 	m := Message{Blobs: [][]byte{}}
 	marked := m.takeBlobs(value)
-	m.JSON = JSON(marked)
+	m.JSON = authored.JSON(marked)
 	return m
 }
 
 // takeBlobs returns a copy of a value that has a mark in place of each typed array.
 func (m *Message) takeBlobs(value any) any {
 	switch v := value.(type) {
-	case Binary:
+	case authored.Binary:
 		m.Blobs = append(m.Blobs, v.Data)
-		return NewObject(binaryKey, len(m.Blobs)-1, "class", v.Class)
+		return authored.NewObject(binaryKey, len(m.Blobs)-1, "class", v.Class)
 	case []any:
 		list := slices.Clone(v)
 		for i, item := range list {
 			list[i] = m.takeBlobs(item)
 		}
 		return list
-	case *Object:
+	case *authored.Object:
 		if v == nil {
 			return nil
 		}
-		object := NewObject()
+		object := authored.NewObject()
 		for name, member := range v.All() {
 			object.Set(name, m.takeBlobs(member))
 		}
@@ -54,7 +59,7 @@ func (m Message) Decode() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	value := From(root)
+	value := authored.From(root)
 	if len(m.Blobs) == 0 {
 		return value, nil
 	}
@@ -68,12 +73,12 @@ func (m Message) restoreBlobs(value any) any {
 		for i, item := range v {
 			v[i] = m.restoreBlobs(item)
 		}
-	case *Object:
+	case *authored.Object:
 		if at, isMark := v.Get(binaryKey).(float64); isMark && 0 <= at && at < float64(len(m.Blobs)) {
-			return Binary{Class: v.Text("class"), Data: m.Blobs[int(at)]}
+			return authored.Binary{Class: v.Text("class"), Data: m.Blobs[int(at)]}
 		}
 		for _, name := range v.Names() {
-			if blob, isBlob := m.restoreBlobs(v.Get(name)).(Binary); isBlob {
+			if blob, isBlob := m.restoreBlobs(v.Get(name)).(authored.Binary); isBlob {
 				v.Set(name, blob)
 			}
 		}
