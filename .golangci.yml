@@ -11,6 +11,9 @@ linters:
       # Tests read better with the fixture helpers unqualified.
       - { path: _test\.go, text: "dot-imports|ST1001" }
   settings:
+    errcheck:
+      # A diagnostic is an error, but this method only rewords its receiver and returns it.
+      exclude-functions: ["(*github.com/packcook/packcook/pack.Diagnostic).Saying"]
     lll:
       line-length: 120
     # Each rule is one floor, from the bottom up, and names the floors that it may import. See docs/architecture.md.

@@ -63,15 +63,14 @@ func (c *Checker) Add(d *Diagnostic, at Position) {
 func (c *Checker) Report(severity Severity, code Code, v jsondoc.Value, expected, actual, hint string) {
 	// Finding a value's path takes time, so it is not done for a finding that would be dropped.
 	if c.Takes(severity) {
-		c.report(severity, code, v, expected, actual, hint)
+		c.Add(c.finding(severity, code, v, expected, actual, hint), c.Anchor)
 	}
 }
 
-// report returns the finding, so that the caller can reword it.
-func (c *Checker) report(severity Severity, code Code, v jsondoc.Value, expected, actual, hint string) *Diagnostic {
+func (c *Checker) finding(severity Severity, code Code, v jsondoc.Value, expected, actual, hint string) *Diagnostic {
 	d := Fault(code, subjectOf(v), expected, actual, cmp.Or(hint, c.Hint))
 	d.Severity = severity
-	c.Add(d, cmp.Or(v.Position(), c.Anchor))
+	d.Position = v.Position()
 	return d
 }
 
@@ -185,6 +184,6 @@ func (c *Checker) reportUnknown(name string, member jsondoc.Value, known []strin
 		}
 	}
 	choices := wording.Alternatives(known)
-	c.report(Blocking, c.Code, member, "a field named "+choices, "the unknown field "+strconv.Quote(name), hint).
-		Saying("%s: the field %q is unknown; it can be %s", subjectOf(member), name, choices)
+	d := c.finding(Blocking, c.Code, member, "a field named "+choices, "the unknown field "+strconv.Quote(name), hint)
+	c.Add(d.Saying("%s: the field %q is unknown; it can be %s", subjectOf(member), name, choices), c.Anchor)
 }

@@ -49,7 +49,8 @@ func TestWritingKeepsOrderAndSpelling(t *testing.T) {
 	root.Get("10").Add("k", "[]")
 	root.Add("first", "true")
 	root.Get("r").Replace("0")
-	if got, want := root.JSON(), `{"first":true,"z":1.0,"a":[],"10":{"k":[]},"s":"x y\"","r":0}`; got != want {
+	const want = `{"first":true,"z":1.0,"a":[],"10":{"k":[]},"s":"x y\"","r":0}`
+	if got := root.JSON(); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

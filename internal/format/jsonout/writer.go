@@ -89,8 +89,9 @@ func (w *Writer) Bool(value bool) { w.Bytes = strconv.AppendBool(w.Bytes, value)
 
 // GUID writes a GUID in lowercase.
 func (w *Writer) GUID(guid pack.GUID) {
-	text, _ := guid.AppendText(append(w.Bytes, '"')) // It never fails.
-	w.Bytes = append(text, '"')
+	w.Bytes = append(w.Bytes, '"')
+	w.Bytes, _ = guid.AppendText(w.Bytes) // It never fails.
+	w.Bytes = append(w.Bytes, '"')
 }
 
 // Digest writes the string "blake3:<hex>".
