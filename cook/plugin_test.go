@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
@@ -206,4 +208,29 @@ func TestAnImporterCanHaveAnImageCompressed(t *testing.T) {
 	if levels := Transcode(t, got.Artifacts["body"])[0]; len(levels) != 4 {
 		t.Errorf("%d levels", len(levels))
 	}
+}
+
+func TestNamesThatAreStoredDecomposedGiveTheSameBytes(t *testing.T) {
+	effect := Object{"mood": "calm", "passes": []Object{{"program": Object{"module": "né.wgsl"}}}}
+	files := Files{
+		"été/café.png":           PNG(8, 1),
+		"été/café.png.meta.json": Sidecar(1, "image", "texture", nil),
+		"été/cafz.meta.json":     Sidecar(2, "image", "texture", Object{"source": "@lib/ü.png"}),
+		"été/école/é.pack.json":  cookedRow(3, "prop", effect),
+		"été/né.wgsl":            "fn f() {}",
+		"../là/ü.png":            PNG(8, 2),
+		"outils/é.mjs":           moodyPlugin,
+	}
+	outputs := map[norm.Form]Files{}
+	for _, form := range []norm.Form{norm.NFC, norm.NFD} {
+		g := newGame(t, nil)
+		for name, content := range files {
+			g.write(Files{form.String(name): content})
+		}
+		g.Roots = []string{"été"}
+		g.Aliases = map[string]string{"lib": "../là"}
+		g.withPlugin("outils/é.mjs").cooks(3)
+		outputs[form] = g.output()
+	}
+	Same(t, "composed and decomposed", outputs[norm.NFD], outputs[norm.NFC])
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { get } from 'node:http';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
@@ -94,6 +95,89 @@ test('only a producer with an identity is cached, and only with a root', async (
     };
     assert.equal(await importsOf(session), 1);
   }
+});
+
+/** Returns options with one more cooker, whose two rows each ship what `read` gives for a file of their own. */
+function withReader(t, read, more = {}) {
+  for (const name of ['a', 'b']) {
+    const guid = `0190abcd-0000-7000-8000-00000000010${name}`;
+    const row = { guid, kind: 'prop', execution: 'cooked', payload: { file: `lib/${name}.txt` }, refs: [] };
+    writeFileSync(`lib/${name}.txt`, name);
+    writeFileSync(
+      `assets/${name}.pack.json`,
+      JSON.stringify({ schemaVersion: '2.0.0', kind: 'internal-text-package', assets: [row] }),
+    );
+    t.after(() => rmSync(`assets/${name}.pack.json`));
+  }
+  const results = [];
+  const cooker = {
+    key: 'prop',
+    ...more,
+    async cook({ guid, source }) {
+      const { text, sourceDependencies } = await read(source.file);
+      results.push(text);
+      return { guid, payload: { text }, refs: [], artifacts: {}, inputFingerprint: 'f', sourceDependencies };
+    },
+  };
+  const ddc = { ...options.ddc, buildCacheRoot: mkdtempSync(resolve('cache-')) };
+  /** Returns the texts that the cooker has made since this was last called. */
+  const cooked = () => results.splice(0).sort();
+  return { given: { cookers: [...options.cookers, cooker], ddc }, cooked };
+}
+
+test('what an inline cooker reads for itself is in its key', async (t) => {
+  writeFileSync('lib/unit.txt', 'm');
+  const read = async (file) => ({
+    text: (await readFile(file, 'utf8')) + readFileSync('lib/unit.txt') + (process.env.SUFFIX ?? ''),
+    sourceDependencies: [file],
+  });
+  const { given, cooked } = withReader(t, read, { cacheIdentity: () => '1' });
+  for (const [edit, want] of [
+    [() => {}, ['am', 'bm']],
+    [() => {}, []],
+    [() => writeFileSync('lib/a.txt', 'A'), ['Am']],
+    [() => Object.assign(process.env, { SUFFIX: '!' }), ['Am!', 'bm!']],
+    [() => writeFileSync('lib/unit.txt', 'km'), ['Akm!', 'bkm!']],
+  ]) {
+    edit();
+    await viteBuild(given);
+    assert.deepEqual(cooked(), want);
+  }
+});
+
+test('the dev server follows what an inline cooker reads, and caches nothing that it may have kept', async (t) => {
+  writeFileSync('lib/kept.txt', 'old');
+  let kept;
+  const read = async () => {
+    kept ??= readFile('lib/kept.txt', 'utf8');
+    return { text: await kept };
+  };
+  const { given, cooked } = withReader(t, read, { cacheIdentity: () => '1' });
+  const { plugin, server } = await serve(t, given);
+  for (const [file, want] of [
+    ['lib/help.ts', ['old', 'old']],
+    ['lib/kept.txt', ['old', 'old']],
+    ['lib/help.ts', []],
+  ]) {
+    appendFileSync(file, ' ');
+    await plugin.ready();
+    assert.deepEqual(cooked(), want);
+  }
+  await server.close();
+  kept = undefined; // This is as if Vite were started again.
+  await viteBuild(given);
+  assert.deepEqual(cooked(), ['old ', 'old ']);
+});
+
+test('an inline cooker that starts a program runs again at each save', async (t) => {
+  const { given, cooked } = withReader(t, (file) => ({ text: String(execFileSync('cat', [file])) }));
+  const { plugin } = await serve(t, given);
+  await plugin.ready();
+  cooked();
+  writeFileSync('lib/a.txt', 'A');
+  writeFileSync('lib/help.ts', 'export const n = 3;');
+  await plugin.ready();
+  assert.ok(cooked().includes('A'));
 });
 
 test('the host binds, rebinds and restarts', async (t) => {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/internal/sys/bulk"
+	sysdisk "github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
@@ -56,10 +57,14 @@ func (d *disk) name(path string) string { return filepath.Join(d.real, path) }
 
 // pathOf returns the path of something that a setting names, absolutely or from the project.
 func (d *disk) pathOf(name string) string {
-	if relative, ok := d.relative(name); ok {
-		return relative
+	given, ok := d.relative(name)
+	if !ok {
+		given = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	}
-	return path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if stored := sysdisk.AsStored(d.name(given)); stored != d.name(given) {
+		given, _ = inside(d.real, stored)
+	}
+	return given
 }
 
 func (d *disk) observe(path string) {

@@ -23,10 +23,12 @@ func (e MissingError) Unwrap() []error { return []error{e.Diagnostic, fs.ErrNotE
 // The error is a *pack.Diagnostic.
 func (t *Tree) Locate(from, ref string) (string, error) {
 	located, ok := t.join(path.Dir(from), strings.ReplaceAll(ref, `\`, "/"))
-	if !ok || !slices.ContainsFunc(t.areas, func(area string) bool { return within(area, located) }) {
+	located = norm.NFC.String(located)
+	holds := func(area string) bool { return within(norm.NFC.String(area), located) }
+	if !ok || !slices.ContainsFunc(t.areas, holds) {
 		return "", outside(ref)
 	}
-	return norm.NFC.String(located), nil
+	return located, nil
 }
 
 // join returns the path that a ref with slashes names from a folder. It reports false if the ref leaves its alias, or

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/packcook/packcook/pack"
 )
 
@@ -45,8 +47,20 @@ func (p *Project) Scan(target pack.Target) ([]string, pack.Diagnostics) {
 			paths = append(paths, sidecar)
 		}
 	}
-	slices.Sort(paths)
+	sortAsComposed(paths)
 	return slices.Compact(paths), diagnostics
+}
+
+// sortAsComposed gives paths the order that they would have in NFC, so that the index is the same however a disk
+// stores their accents.
+func sortAsComposed(paths []string) {
+	slices.Sort(paths)
+	isDecomposed := func(at string) bool { return !norm.NFC.IsNormalString(at) }
+	if slices.ContainsFunc(paths, isDecomposed) {
+		slices.SortStableFunc(paths, func(a, b string) int {
+			return strings.Compare(norm.NFC.String(a), norm.NFC.String(b))
+		})
+	}
 }
 
 // Find returns the paths of the files with a wanted name under the roots that are folders.

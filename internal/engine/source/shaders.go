@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/packcook/packcook/pack"
 )
 
@@ -23,7 +25,7 @@ func (t *Tree) Shader(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	paths := byName[name]
+	paths := byName[norm.NFC.String(name)]
 	switch len(paths) {
 	case 0:
 		return "", fs.ErrNotExist
@@ -53,7 +55,7 @@ func (t *Tree) nameShaders(paths []string) (map[string][]string, error) {
 		if bytes.IndexByte(file.Data, 0) >= 0 {
 			return nil, pack.SpoiledText(pack.CodeSourceInvalid, at, file.Data)
 		}
-		name := path.Base(at)
+		name := norm.NFC.String(path.Base(at))
 		byName[name] = append(byName[name], at)
 		if match := shaderID.FindSubmatch(file.Data); match != nil {
 			id := string(match[1])

@@ -13,6 +13,7 @@ import (
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/js"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -59,6 +60,7 @@ func (r *processes) command() *exec.Cmd {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(dir, strings.ReplaceAll(file, `\`, "/"))
 	}
+	file = disk.AsStored(file)
 	command := exec.Command(file)
 	if r.isModule() {
 		command = js.Node(cmp.Or(options.Node, "node"), js.Bridge(), nil, file)
