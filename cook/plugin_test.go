@@ -234,3 +234,22 @@ func TestNamesThatAreStoredDecomposedGiveTheSameBytes(t *testing.T) {
 	}
 	Same(t, "composed and decomposed", outputs[norm.NFD], outputs[norm.NFC])
 }
+
+func TestAPluginsResultComesFromTheRemoteCache(t *testing.T) {
+	remote := newServer(t)
+	for i, c := range []struct {
+		table  string
+		remote int
+	}{{table: "one"}, {table: "one", remote: 1}, {table: "two"}, {table: "one", remote: 1}} {
+		g := newGame(t, Files{
+			"p.mjs":              moodyPlugin + "fs.readFileSync('table');",
+			"table":              c.table,
+			"assets/a.pack.json": cookedRow(1, "prop", Object{"mood": "calm"}),
+		})
+		g.RemoteCache = remote.URL
+		g.RemoteUpload = true
+		if result := g.withPlugin("p.mjs").build(); result.Remote != c.remote || len(result.Diagnostics) > 0 {
+			t.Errorf("checkout %d: %d were remote\n%s", i, result.Remote, result.Diagnostics.Text())
+		}
+	}
+}

@@ -17,8 +17,11 @@ import { asItCounts, TEXT_FILE } from './text.js';
  * @property {(convert?: (value: never) => unknown, args?: unknown[]) => unknown} run Makes the call.
  */
 
-/** @type {Map<unknown, string>} The name of each descriptor and FileHandle that the plugin has open. */
+/** @type {Map<unknown, string>} The name of each descriptor that the plugin has opened. */
 const opened = new Map();
+
+/** @param {unknown} argument A descriptor or a FileHandle. */
+const openedAs = (argument) => opened.get(Object(argument).fd ?? argument);
 
 /**
  * Returns the absolute name of the file that an argument names, if it names one.
@@ -77,7 +80,7 @@ const isPrinting = ({ args }) => args[0] === 1 || args[0] === 2;
  * The note that was taken when the file was opened covers whatever is read from it.
  * @param {Call} call
  */
-const usingOpenFile = (call) => (opened.has(call.args[0]) ? call.run() : unknown(call));
+const usingOpenFile = (call) => (openedAs(call.args[0]) ? call.run() : unknown(call));
 
 /** @param {Call} call */
 function readFile(call) {
@@ -105,9 +108,8 @@ function open(call) {
   if (file === undefined || isForWriting(args[1])) return writing(0)(call);
   noteFile('bytes', file);
   return run((/** @type {number | fs.promises.FileHandle} */ handle) => {
-    opened.set(handle, file);
+    opened.set(typeof handle === 'number' ? handle : handle.fd, file);
     if (typeof handle === 'number') return handle;
-    opened.set(handle.fd, file);
     intercept(handle, 'stat', (stat, given) => converting(stat, given, watchStatus(file)));
     return handle;
   });
@@ -134,7 +136,7 @@ function watchStatus(file) {
 
 /** @type {(ask: FileAsk) => (call: Call) => unknown} */
 const askingStatus = (ask) => (call) => {
-  const file = call.file ?? opened.get(call.args[0]);
+  const file = call.file ?? openedAs(call.args[0]);
   if (file === undefined) return unknown(call);
   noteFile(ask, file);
   return call.run(watchStatus(file));

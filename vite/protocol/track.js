@@ -16,15 +16,17 @@ export function noteVariable(name) {
   take({ finding: name === 'PWD' ? { ask: 'place' } : { ask: 'variable', name } });
 }
 
+/** @typedef {'get' | 'has' | 'set' | 'deleteProperty' | 'ownKeys' | 'getOwnPropertyDescriptor'} Trap */
+
 function trackVariables() {
-  const variables = process.env;
+  let variables = process.env;
 
   /** @type {(name: string | symbol, trap: (...args: never[]) => unknown) => void} */
   function noteRead(name, trap) {
     if (typeof name === 'string' && isNoting() && !isCalledByNode(trap)) noteVariable(name);
   }
 
-  /** @type {Required<Pick<ProxyHandler<object>, 'get' | 'has' | 'set' | 'ownKeys' | 'getOwnPropertyDescriptor'>>} */
+  /** @type {Required<Pick<ProxyHandler<object>, Trap>>} */
   const traps = {
     get(_, name) {
       noteRead(name, traps.get);
@@ -35,6 +37,7 @@ function trackVariables() {
       return Reflect.has(variables, name);
     },
     set: (_, name, value) => Reflect.set(variables, name, value),
+    deleteProperty: (_, name) => Reflect.deleteProperty(variables, name),
     ownKeys() {
       if (isNoting() && !isCalledByNode(traps.ownKeys)) take({ finding: { ask: 'variables' } });
       return Reflect.ownKeys(variables);
@@ -47,7 +50,14 @@ function trackVariables() {
       return descriptor && { enumerable: true, configurable: true, get: () => Reflect.get(process.env, name) };
     },
   };
-  process.env = /** @type {NodeJS.ProcessEnv} */ (new Proxy(variables, traps));
+  const noting = new Proxy(variables, traps);
+  // A proxy cannot be sent to a worker, so the rest of a host's process keeps the real thing.
+  Reflect.defineProperty(process, 'env', {
+    get: () => (isNoting() ? noting : variables),
+    set(given) {
+      if (given !== noting) variables = given;
+    },
+  });
 }
 
 /**

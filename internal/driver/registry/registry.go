@@ -7,6 +7,7 @@ package registry
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/cook/producer"
@@ -50,8 +51,8 @@ func (r *Registry) Start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.Producers = append(r.builtIn.Producers, importers...)
-	r.Cookers = append(r.builtIn.Cookers, cookers...)
+	r.Producers = slices.Concat(r.builtIn.Producers, importers)
+	r.Cookers = slices.Concat(r.builtIn.Cookers, cookers)
 	return nil
 }
 

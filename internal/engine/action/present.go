@@ -153,6 +153,9 @@ func (r *Reader) ChangeSince(ctx context.Context, earlier, now *cooked.Inputs) s
 				continue
 			}
 			after, err := r.readAgain(ctx, before)
+			if errors.Is(err, errForgotten) {
+				return err.Error()
+			}
 			if err != nil {
 				return unreadableCause
 			}

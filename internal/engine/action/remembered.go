@@ -26,7 +26,7 @@ type memories struct {
 	changes sync.Map
 }
 
-var errForgotten = errors.New("the cache has lost what the plugin had read")
+var errForgotten = errors.New("no cache has the list of what its plugin had looked at")
 
 func readOf(memory *probe.Memory) cooked.Read {
 	return cooked.Read{Kind: cooked.ReadMemory, Ref: hex.EncodeToString(memory.ID[:])}

@@ -86,6 +86,8 @@ func (p *Plugin) noteCode(frame *authored.Object) {
 			p.code = append(p.code, finding.Watched())
 		}
 	}
+	slices.Sort(p.code)
+	p.code = slices.Compact(p.code)
 }
 
 // Describe asks the plugin what it offers.

@@ -69,7 +69,10 @@ var fileLessons = map[string]lesson{
 	"a stream":     {value: "fs.createReadStream('data/a.txt').toArray()", edit: newLineEnd, want: "1\r\n"},
 	"a descriptor": {value: "fs.readSync(fs.openSync('data/a.txt'), Buffer.alloc(9))", edit: newLineEnd, want: "3"},
 	"a handle":     {value: "(await fs.promises.open('data/a.txt')).readFile()", edit: newLineEnd, want: "1\r\n"},
-	"a blob":       {value: "(await fs.openAsBlob('data/a.bin')).text()", edit: newContent, want: "22"},
+	"readFile of a handle": {
+		value: "fs.promises.readFile(await fs.promises.open('data/a.bin'))", edit: newContent, want: "22",
+	},
+	"a blob": {value: "(await fs.openAsBlob('data/a.bin')).text()", edit: newContent, want: "22"},
 
 	"exists":             {value: "fs.existsSync('data') && fs.existsSync('data/new')", edit: newFile, want: "true"},
 	"promisified exists": {value: "require('util').promisify(fs.exists)('data/new')", edit: newFile, want: "true"},

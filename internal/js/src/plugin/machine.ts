@@ -29,6 +29,8 @@ function trackClock(): void {
   onUse(process.hrtime, 'bigint', noteClock);
   for (const name of ['now', 'mark', 'measure']) onUse(performance, name, noteClock);
   onRead(performance, 'timeOrigin', noteClock);
+  const now = Reflect.get(globalThis, 'Temporal')?.Now ?? {};
+  for (const name of Object.getOwnPropertyNames(now)) onUse(now, name, noteClock);
   distrust(perfHooks, 'perf_hooks', /^$/);
 }
 
@@ -63,6 +65,7 @@ function trackProcess(): void {
   // These are pure, are tracked elsewhere, or are what Node needs to print, to wait and to end.
   const harmless = /^(_(?!linked)|(nextTick|emitWarning|exit|reallyExit|abort|cwd|dlopen|getBuiltinModule|std...?)$)/;
   distrust(process, 'process', harmless);
+  distrust(process.report, 'process.report', /^$/);
   onUse(process, 'cwd', () => take({ finding: { ask: 'place' } }));
   for (const name of ['pid', 'ppid', 'execPath']) onRead(process, name, () => cannotRecord(`reads process.${name}`));
   for (const name of ['platform', 'arch']) onRead(process, name, noteSystem);

@@ -1,7 +1,7 @@
 // Notes the files that decide where a module resolves to, whether or not it is found. The questions here cover those
 // that Node's resolvers put, which do not pass through node:fs. Node keeps their answers for the life of the process.
 import { realpathSync } from 'node:fs';
-import { isBuiltin } from 'node:module';
+import Module, { isBuiltin } from 'node:module';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cannotRecord, type FileAsk, noteFile, statusOf, withoutNotes } from '../../../../vite/protocol/notes.js';
@@ -22,8 +22,8 @@ export interface Resolution {
 /** These built-in modules are pure, or each impure thing in them is tracked. */
 const KNOWN_BUILT_INS = new Set(
   `assert async_hooks buffer child_process console constants crypto dgram diagnostics_channel dns events fs http http2
-  https module net os path perf_hooks process punycode querystring readline stream string_decoder timers tls tty url util
-  worker_threads zlib`.split(/\s+/),
+  https module net os path perf_hooks process punycode querystring readline stream string_decoder timers tls tty url
+  util worker_threads zlib`.split(/\s+/),
 );
 
 const ENDINGS = ['.js', '.json', '.node'];
@@ -35,11 +35,13 @@ export function noteBuiltIn(specifier: string): void {
   if (!KNOWN_BUILT_INS.has(name)) cannotRecord(`imports node:${name}`);
 }
 
-function* foldersAbove(folder: string): Generator<string> {
+/** Yields the folders in which an npm package is looked for, in order. */
+function* searchPath({ folder, isCommonJS }: Resolution): Generator<string> {
   for (let at = folder; ; at = dirname(at)) {
-    yield at;
-    if (at === dirname(at)) return;
+    yield join(at, 'node_modules');
+    if (at === dirname(at)) break;
   }
+  if (isCommonJS) yield* Reflect.get(Module, 'globalPaths') as string[]; // NODE_PATH is among these.
 }
 
 const scopes = new Map<string, string | undefined>();
@@ -76,11 +78,11 @@ function notePackage(resolution: Resolution): void {
   const { specifier, folder, found, isCommonJS } = resolution;
   const name = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
   noteScope(folder); // An npm package may import itself by its name.
-  for (const above of foldersAbove(folder)) {
-    const installed = join(above, 'node_modules', name);
+  for (const modules of searchPath(resolution)) {
+    const installed = join(modules, name);
     note('target', installed);
     note('package', join(installed, 'package.json'));
-    notePath(join(above, 'node_modules', specifier), resolution);
+    notePath(join(modules, specifier), resolution);
     if (!statusOf(installed)) continue;
     if (!isCommonJS || found?.startsWith(withoutNotes(() => realpathSync(installed)) + sep)) return;
   }
