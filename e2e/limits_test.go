@@ -199,8 +199,9 @@ func excessiveArt() map[string]excess {
 			want: "at most 7 levels",
 		},
 		"an IES file": {
-			files: described("a.ies", strings.Repeat(" ", 32<<20+1), "ies", "ies-profile", Object{}),
-			want:  "at most 32 MiB",
+			files:  described("a.ies", "", "ies", "ies-profile", Object{}),
+			sparse: map[string]int64{"assets/a.ies": 1 << 30},
+			want:   "limit of 32 MiB",
 		},
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/packcook/packcook/internal/codec/lm63"
 	"github.com/packcook/packcook/internal/sys/bulk"
 	sysdisk "github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/internal/sys/probe"
@@ -132,12 +133,19 @@ func (d *disk) known(path string) (pack.Digest, bool) {
 	return d.index.lookup(path, d.name(path))
 }
 
-func (d *disk) load(path string) (File, error) {
-	limit := int64(MaxFileBytes)
-	if isDeclaration(path) {
-		limit = jsondoc.MaxBytes
+// sizeLimit returns the size past which a file of some name is refused unread.
+func sizeLimit(name string) int64 {
+	switch {
+	case isDeclaration(name):
+		return jsondoc.MaxBytes
+	case strings.EqualFold(path.Ext(name), ".ies"):
+		return lm63.MaxBytes
 	}
-	return d.read(path, limit, func(content *io.SectionReader) (File, error) {
+	return MaxFileBytes
+}
+
+func (d *disk) load(path string) (File, error) {
+	return d.read(path, sizeLimit(path), func(content *io.SectionReader) (File, error) {
 		data := bulk.Bytes(int(content.Size()))
 		if _, err := io.ReadFull(content, data); err != nil {
 			return File{}, err
