@@ -15,7 +15,9 @@ import (
 func TestEveryFaultOfACommit(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, fault := range Faults {
-		for n := 0; commitWithFault(t, fault, n, random); n++ {
+		n := 0
+		for commitWithFault(t, fault, n, random) {
+			n++
 		}
 	}
 }

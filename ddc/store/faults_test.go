@@ -53,7 +53,9 @@ func TestATornIndexLosesOnlyItsLastEntry(t *testing.T) {
 
 func TestEveryFaultOfAPublish(t *testing.T) {
 	for _, fault := range Faults {
-		for n := 0; publishWithFault(t, fault, n); n++ {
+		n := 0
+		for publishWithFault(t, fault, n) {
+			n++
 		}
 	}
 }

@@ -43,7 +43,8 @@ func mended(index []byte, segment id, content []byte) []byte {
 		if len(encoded) < recordSize {
 			break
 		}
-		r := parseRecord(encoded)
+		var r record
+		r.parse(encoded)
 		r.segment = segment
 		if r.isEntry() && r.offset >= 0 && r.offset <= int64(len(content))-int64(r.preambleSize) {
 			r.digest = pack.DigestOf(content[r.offset:][:r.preambleSize])

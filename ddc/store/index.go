@@ -40,25 +40,44 @@ func (x *index) refresh() error {
 }
 
 func (x *index) absorb(encoded []byte) {
-	for data := range slices.Chunk(encoded, recordSize) {
-		fields, ok := cutChecksum(data)
+	if count := len(encoded) / recordSize; len(x.slots)+count > cap(x.slots) {
+		x.slots = slices.Grow(x.slots, max(count, len(x.slots))) // Doubling copies less than append would.
+	}
+	// Records of one segment come together, so only the farthest of each run is noted.
+	var farthest span
+	var r record
+	for ; len(encoded) > 0; encoded = encoded[recordSize:] {
+		fields, ok := cutChecksum(encoded[:recordSize])
 		if !ok {
 			x.damaged = true
 			continue
 		}
-		r := parseRecord(fields)
-		x.segmentSizes[r.segment] = max(x.segmentSizes[r.segment], r.end())
+		r.parse(fields)
+		if r.segment != farthest.segment {
+			x.noteReach(farthest)
+			farthest = r.span
+		} else if r.end() > farthest.end() {
+			farthest = r.span
+		}
 		switch {
 		case r.isLink():
 			x.blobs[r.digest] = r.span
 			x.links = append(x.links, r)
 		case r.isEntry():
-			x.absorbEntry(r)
+			x.absorbEntry(&r)
 		}
+	}
+	x.noteReach(farthest)
+}
+
+// noteReach records that a segment is long enough to hold a span.
+func (x *index) noteReach(at span) {
+	if at.end() > x.segmentSizes[at.segment] {
+		x.segmentSizes[at.segment] = at.end()
 	}
 }
 
-func (x *index) absorbEntry(r record) {
+func (x *index) absorbEntry(r *record) {
 	entry := slot{key: r.key, integrity: r.digest, span: r.span, preambleSize: r.preambleSize}
 	for _, link := range x.links {
 		if link.key == r.key { // A crash may have left the links of another entry.

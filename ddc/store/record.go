@@ -35,18 +35,14 @@ func (r *record) append(dst []byte) []byte {
 	return appendChecksum(dst, start)
 }
 
-// parseRecord reads the fields of a record, without looking at its checksum.
-func parseRecord(data []byte) record {
-	return record{
-		key:    Key(data),
-		digest: [32]byte(data[32:]),
-		span: span{
-			segment: id(data[64:]),
-			offset:  int64(binary.LittleEndian.Uint64(data[72:])),
-			size:    int64(binary.LittleEndian.Uint64(data[80:])),
-		},
-		preambleSize: binary.LittleEndian.Uint32(data[88:]),
-	}
+// parse reads the fields of a record, without looking at its checksum.
+func (r *record) parse(data []byte) {
+	r.key = Key(data)
+	r.digest = [32]byte(data[32:])
+	r.segment = id(data[64:])
+	r.offset = int64(binary.LittleEndian.Uint64(data[72:]))
+	r.size = int64(binary.LittleEndian.Uint64(data[80:]))
+	r.preambleSize = binary.LittleEndian.Uint32(data[88:])
 }
 
 // encode returns the records of a table. segmentSizes has the lengths of the segments that may need an end mark.
