@@ -18,7 +18,7 @@ func TestImportSaysTheUseAndLookupTheEncoding(t *testing.T) {
 		packcook lookup assets/a.png && packcook lookup assets/a.png --json`))
 	for _, want := range []string{
 		`use "normal", because its texels are unit vectors`,
-		`auto +uastc for normal, at \d\d\.\d dB, with a greatest error of \d+ in 255`,
+		`auto +uastc for normal, at \d\d\.\d dB and \d\.\d\d° on average, with a greatest error of \d+ in 255`,
 		`"encoding": ?"uastc"`,
 	} {
 		if !regexp.MustCompile(want).MatchString(output) {

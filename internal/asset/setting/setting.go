@@ -18,7 +18,7 @@ import (
 var common = []string{
 	// The settings of textures, which images and models share.
 	"colorSpace", "mipmap", "compressionMode", "compression", "downscaleMaxDimension",
-	"use", "alphaCutoff", "opaque", "exifOrientation", "addressMode",
+	"quality", "use", "alphaCutoff", "opaque", "exifOrientation", "addressMode",
 	// What the link step reads.
 	"fold",
 	// What the import command records.

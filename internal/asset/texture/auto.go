@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/resample"
+	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -20,6 +22,8 @@ type Choice struct {
 	PSNR float64 `json:"psnr,omitzero"`
 	// MaxError is the greatest error in any channel of any texel, out of 255.
 	MaxError int `json:"maxError"`
+	// MeanAngle is by how many degrees a normal has turned, on average.
+	MeanAngle float64 `json:"meanAngle,omitzero"`
 	// Reason says why the texture is exact.
 	Reason string `json:"reason,omitzero"`
 }
@@ -45,7 +49,11 @@ func (c *Choice) String() string {
 	case c.MaxError == 0:
 		return fmt.Sprintf("%s for %s, with no error", c.Encoding, c.Use)
 	}
-	return fmt.Sprintf("%s for %s, at %.1f dB, with a greatest error of %d in 255", c.Encoding, c.Use, c.PSNR, c.MaxError)
+	accuracy := fmt.Sprintf("%.1f dB", c.PSNR)
+	if c.MeanAngle > 0 {
+		accuracy += fmt.Sprintf(" and %.2f° on average", c.MeanAngle)
+	}
+	return fmt.Sprintf("%s for %s, at %s, with a greatest error of %d in 255", c.Encoding, c.Use, accuracy, c.MaxError)
 }
 
 var modeOf = map[ktx2.Model]string{ktx2.ETC1S: ModeETC1S, ktx2.UASTC: ModeUASTC}
@@ -70,28 +78,74 @@ func (r *recipe) auto(ctx context.Context, picture *image.NRGBA) (*encoded, erro
 	if needsBasis && len(trials) == 0 {
 		trials = []trial{r.trial(ktx2.UASTC, r.use(), drawn)}
 	}
-	var levels []*image.NRGBA
-	if len(trials) > 0 {
-		levels = r.blockLevels(picture)
+	exact := r.rgba8(want)
+	exactBytes := math.MaxInt
+	if len(trials) > 0 && !needsBasis && r.mayPreferExact(want) {
+		exactBytes = ktx2.DeflatedSize(exact.body.Data)
+		whyExact = "that is smaller"
 	}
-	for _, trial := range trials {
-		candidate, err := r.encodeBlocks(ctx, trial.model, levels)
-		if err != nil {
-			return nil, err
-		}
-		found, err := r.deviationOf(ctx, trial.gauge, candidate, want)
-		if err != nil {
-			return nil, err
-		}
-		if trial.gauge.accepts(found) || needsBasis && trial.model == ktx2.UASTC {
-			result := candidate.file()
-			result.choice = &Choice{Use: r.use(), Encoding: modeOf[trial.model], PSNR: found.psnr(), MaxError: found.worst}
-			return result, nil
-		}
+	exact.choice = r.exactly(whyExact)
+	if len(trials) == 0 || exactBytes < len(exact.body.Data)/negligibleShare {
+		return exact, nil
 	}
-	result := r.rgba8(want)
-	result.choice = r.exactly(whyExact)
+	best, err := r.firstAccepted(ctx, trials, r.blockLevels(picture), want)
+	if err != nil {
+		return nil, err
+	}
+	if !best.isAccepted && !needsBasis {
+		return exact, nil
+	}
+	result := best.file()
+	// RGBA8 takes four times the GPU memory, so it must be clearly smaller.
+	if exactBytes < len(result.body.Data)*2/3 {
+		return exact, nil
+	}
+	result.choice = &Choice{
+		Use:       r.use(),
+		Encoding:  modeOf[best.Model],
+		PSNR:      best.psnr(),
+		MaxError:  best.worst,
+		MeanAngle: best.meanAngle(),
+	}
 	return result, nil
+}
+
+// negligibleShare is by how much zstd must divide RGBA8 for no Basis encoding to be worth a try.
+const negligibleShare = 128
+
+// mayPreferExact reports whether the image would ship as RGBA8 if zstd made that the smaller download. Palettes and
+// drawn art often compress better as they are, and need no cooked mips.
+func (r *recipe) mayPreferExact(want *image.NRGBA) bool {
+	const mostTexels = 1024 * 1024 // A larger image would take too much GPU memory.
+	isWrapped := r.Zstd && r.target == pack.Studio
+	isSmall := want.Rect.Dx()*want.Rect.Dy() <= mostTexels
+	return r.trades() && isWrapped && isSmall && r.styleOf(want) != continuous
+}
+
+func (r *recipe) styleOf(picture *image.NRGBA) style {
+	return styleOf(picture, r.content() == resample.CoveredColor)
+}
+
+// firstAccepted returns the first of the trials that is accepted, or else the last.
+func (r *recipe) firstAccepted(ctx context.Context, trials []trial, levels []*image.NRGBA, want *image.NRGBA) (
+	result *attempt, err error,
+) {
+	for _, trial := range trials {
+		// Stretching counts as error, unless that would leave a large image uncompressed. An exact one is never stretched.
+		reference := want
+		if want.Rect.Dx()*want.Rect.Dy() > mostUnstretchedTexels && !trial.gauge.isExact() {
+			reference = levels[0]
+		}
+		if trial.model == ktx2.UASTC {
+			result, err = r.smallestUASTC(ctx, trial.gauge, levels, reference)
+		} else {
+			result, err = r.try(ctx, trial.gauge, encoding{model: trial.model}, levels, reference)
+		}
+		if err != nil || result.isAccepted {
+			break
+		}
+	}
+	return result, err
 }
 
 // trials returns the encodings that may do, the smallest first, and the reason for RGBA8 if none does.
@@ -104,7 +158,7 @@ func (r *recipe) trials(want *image.NRGBA) (trials []trial, whyExact string) {
 	if isTiny(size) {
 		return nil, "it is tiny"
 	}
-	style := styleOf(want, r.content() == resample.CoveredColor)
+	style := r.styleOf(want)
 	if style == indexed {
 		if size.X*size.Y > mostExactTexels {
 			// RGBA8 would cost much, so the image may be UASTC if that changes no texel.
@@ -124,14 +178,30 @@ func (r *recipe) trials(want *image.NRGBA) (trials []trial, whyExact string) {
 }
 
 func (r *recipe) trial(model ktx2.Model, use Use, style style) trial {
-	return trial{model: model, gauge: gauge{tolerance: toleranceOf(use, model, style == drawn), content: r.content()}}
+	accepted := toleranceOf(use, model, style == drawn).loosened(r.slack())
+	isForgiving := use.IsColor() && style == continuous
+	return trial{model: model, gauge: gauge{tolerance: accepted, content: r.content(), isForgiving: isForgiving}}
 }
 
-// deviationOf decodes a candidate and measures it. Stretching it to whole blocks counts towards its error.
-func (r *recipe) deviationOf(ctx context.Context, g gauge, candidate *blocks, want *image.NRGBA) (deviation, error) {
+// An attempt is an encoding of a texture, with the error of its largest level.
+type attempt struct {
+	*blocks
+	deviation
+	isAccepted bool
+}
+
+// try encodes the levels, and compares the largest with an image that may differ from it in size.
+func (r *recipe) try(ctx context.Context, g gauge, how encoding, levels []*image.NRGBA, want *image.NRGBA) (
+	*attempt, error,
+) {
+	candidate, err := r.encodeBlocks(ctx, how, levels)
+	if err != nil {
+		return nil, err
+	}
 	got, err := candidate.decode(0)
 	if err != nil {
-		return deviation{}, err
+		return nil, err
 	}
-	return g.measure(ctx, r.cores, want, resample.Resize(got, want.Rect.Size(), r.content()))
+	found, err := g.measure(ctx, r.cores, want, resample.Resize(got, want.Rect.Size(), r.content()))
+	return &attempt{blocks: candidate, deviation: found, isAccepted: g.accepts(found)}, err
 }

@@ -19,37 +19,57 @@ type blocks struct {
 	levels [][]byte
 }
 
-// compress encodes the levels as a KTX2 file.
-func (r *recipe) compress(ctx context.Context, model ktx2.Model, levels []*image.NRGBA) (*encoded, error) {
-	b, err := r.encodeBlocks(ctx, model, levels)
+// An encoding is a way to make blocks.
+type encoding struct {
+	model ktx2.Model
+	// price is the error that UASTC accepts to save one bit of the file, or 0.
+	price int
+}
+
+// compress makes a KTX2 file in the model that the settings name, whatever its error. It trades only as much more
+// error for size as auto would accept.
+func (r *recipe) compress(ctx context.Context, model ktx2.Model, picture *image.NRGBA) (*encoded, error) {
+	levels := r.blockLevels(picture)
+	if model == ktx2.UASTC && r.trades() {
+		result, err := r.smallestUASTC(ctx, r.trial(model, r.use(), r.styleOf(levels[0])).gauge, levels, levels[0])
+		if err != nil {
+			return nil, err
+		}
+		return result.file(), nil
+	}
+	b, err := r.encodeBlocks(ctx, encoding{model: model}, levels)
 	if err != nil {
 		return nil, err
 	}
 	return b.file(), nil
 }
 
-func (r *recipe) encodeBlocks(ctx context.Context, model ktx2.Model, levels []*image.NRGBA) (*blocks, error) {
+func (r *recipe) encodeBlocks(ctx context.Context, how encoding, levels []*image.NRGBA) (*blocks, error) {
 	base := levels[0]
-	header := ktx2.Header{Model: model, Width: base.Rect.Dx(), Height: base.Rect.Dy(), SRGB: r.SRGB}
-	if model == ktx2.ETC1S {
+	header := ktx2.Header{Model: how.model, Width: base.Rect.Dx(), Height: base.Rect.Dy(), SRGB: r.SRGB}
+	if how.model == ktx2.ETC1S {
 		result, err := etc1s.Encode(ctx, levels, r.SRGB, r.cores)
 		header.Alpha = result.Alpha
 		return &blocks{Header: header, global: result.Global, levels: result.Levels}, err
 	}
 	header.Alpha = !base.Opaque()
-	result, err := encodeUASTC(ctx, r.cores, levels)
+	result, err := encodeUASTC(ctx, r.cores, levels, how.price)
 	return &blocks{Header: header, levels: result}, err
 }
 
 // bandHeight is how many rows of texels one core takes at a time. It is a whole number of blocks.
 const bandHeight = 4 * blockSide
 
-// bandOf returns the rows of an image from top, as many as one core takes.
-func bandOf(picture *image.NRGBA, top int) *image.NRGBA {
-	return picture.SubImage(image.Rect(0, top, picture.Rect.Dx(), top+bandHeight)).(*image.NRGBA)
-}
+const (
+	// tradedBlocks is about how many blocks of UASTC may borrow from each other. More would gain little, and leave
+	// fewer parts for the cores to share.
+	tradedBlocks = 16384
+	// mostTraders bounds the memory for those blocks.
+	mostTraders = 8
+)
 
-func encodeUASTC(ctx context.Context, cores int, levels []*image.NRGBA) ([][]byte, error) {
+// encodeUASTC divides the levels into bands by their size alone, so the bytes do not depend on the cores.
+func encodeUASTC(ctx context.Context, cores int, levels []*image.NRGBA, price int) ([][]byte, error) {
 	type band struct {
 		texels *image.NRGBA
 		blocks []byte
@@ -59,12 +79,20 @@ func encodeUASTC(ctx context.Context, cores int, levels []*image.NRGBA) ([][]byt
 	for i, level := range levels {
 		width, height := level.Rect.Dx(), level.Rect.Dy()
 		result[i] = make([]byte, uastc.Size(width, height))
-		for top := 0; top < height; top += bandHeight {
-			bands = append(bands, band{texels: bandOf(level, top), blocks: result[i][uastc.Size(width, top):]})
+		rows := bandHeight
+		if price > 0 {
+			rows = tradedBlocks / ((width + blockSide - 1) / blockSide) * blockSide
+		}
+		for top := 0; top < height; top += rows {
+			texels := level.SubImage(image.Rect(0, top, width, top+rows)).(*image.NRGBA)
+			bands = append(bands, band{texels: texels, blocks: result[i][uastc.Size(width, top):]})
 		}
 	}
-	err := parallel.Do(ctx, cores, len(bands), func(i int) { uastc.Encode(bands[i].blocks, bands[i].texels) })
-	return result, err
+	if price > 0 {
+		trade := func(i int) { uastc.Trade(bands[i].blocks, bands[i].texels, price) }
+		return result, parallel.Do(ctx, min(cores, mostTraders), len(bands), trade)
+	}
+	return result, parallel.Do(ctx, cores, len(bands), func(i int) { uastc.Encode(bands[i].blocks, bands[i].texels) })
 }
 
 // decode returns one level, as the runtime's transcoder would. The levels of UASTC must be plain blocks.

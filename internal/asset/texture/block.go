@@ -74,6 +74,20 @@ func (b *block) grain(alphaIsCoverage bool) int {
 	return grain
 }
 
+// hueError sums the squared errors of red and of blue, each taken against green.
+func (b *block) hueError(got *block, alphaIsCoverage bool) (sum int) {
+	for i, texel := range b {
+		green := int(texel[1]) - int(got[i][1])
+		red, blue := int(texel[0])-int(got[i][0])-green, int(texel[2])-int(got[i][2])-green
+		weight := math.MaxUint8
+		if alphaIsCoverage {
+			weight = int(texel[3])
+		}
+		sum += (red*red + blue*blue) * weight / math.MaxUint8 * weight / math.MaxUint8
+	}
+	return sum
+}
+
 // inOneHue returns the block with each texel's own brightness, and the mean hue of those that are seen.
 func (b *block) inOneHue(alphaIsCoverage bool) block {
 	var sums [3]int

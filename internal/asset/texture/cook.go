@@ -18,7 +18,7 @@ import (
 )
 
 // version names the sub-action. Change it, and the Version of each producer that calls Cook, when the output changes.
-const version = "texture/3"
+const version = "texture/4"
 
 // An uncompressed image of fewer texels than this decodes in less time than a look-up takes.
 const leastSharedTexels = 128 * 128
@@ -28,6 +28,7 @@ const leastSharedTexels = 128 * 128
 // The work, decoding included, is a sub-action that is keyed by the image's bytes and the settings. So every cook
 // that meets the same image shares one result, and must not change its bytes. The caller reserves the memory first.
 func (s *Source) Cook(ctx context.Context, job *producer.Job, settings Settings) (pack.Asset, error) {
+	settings = s.effective(settings)
 	r := &recipe{Settings: settings, source: s, target: job.Target, cores: job.Cores()}
 	isQuick := !settings.Compresses()
 	if isQuick && s.Width*s.Height < leastSharedTexels {
@@ -49,6 +50,24 @@ func (s *Source) Cook(ctx context.Context, job *producer.Job, settings Settings)
 	payload, err := jsondoc.Generated(piece.Facts)
 	// The check of a kind may correct an artifact's codec, so each cook gets a list of its own.
 	return pack.Asset{Payload: payload, Artifacts: slices.Clone(piece.Artifacts)}, err
+}
+
+// effective clears the settings that make no difference to this image, so that builds which differ only in those share
+// its sub-action.
+func (s *Source) effective(settings Settings) Settings {
+	unlimited := settings
+	unlimited.MaxDimension = 0
+	if s.size(unlimited) == s.size(settings) && s.blockSize(unlimited) == s.blockSize(settings) {
+		settings = unlimited
+	}
+	if !settings.trades() {
+		settings.Quality = 0
+	}
+	isBasis := settings.Mode == ModeETC1S || settings.Mode == ModeUASTC
+	if isBasis && s.Compressible() {
+		settings.Zstd = false
+	}
+	return settings
 }
 
 // CompressionMemory is about the most that Cook holds beyond the source's own Memory.
@@ -83,6 +102,9 @@ func (s *Source) CompressionMemory(settings Settings) int64 {
 	}
 	forETC1S := etc1s.Memory(size.X, size.Y)
 	forUASTC := 4*int64(uastc.Size(size.X, size.Y)) + ktx2.DeflateMemory // Every level, and the file as it grows.
+	if settings.trades() {
+		forUASTC += rgba8 + mostTraders*uastc.TradeMemory(tradedBlocks) // A trade is decoded, to be measured.
+	}
 	switch settings.Mode {
 	case ModeETC1S:
 		return memory + forETC1S
@@ -147,9 +169,9 @@ func (r *recipe) fromPixels(ctx context.Context, picture *image.NRGBA) (*encoded
 	case ModeAuto:
 		return r.auto(ctx, picture)
 	case ModeETC1S:
-		return r.compress(ctx, ktx2.ETC1S, r.blockLevels(picture))
+		return r.compress(ctx, ktx2.ETC1S, picture)
 	case ModeUASTC:
-		return r.compress(ctx, ktx2.UASTC, r.blockLevels(picture))
+		return r.compress(ctx, ktx2.UASTC, picture)
 	}
 	return r.rgba8(picture), nil
 }

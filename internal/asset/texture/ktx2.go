@@ -76,18 +76,20 @@ func (r *recipe) checkKTX2Settings() error {
 		fault := pack.Fault(pack.CodeImportSettings, source.name, expected, strconv.Quote(named), hint)
 		return fault.Saying("%s needs %s, not %q", source.name, expected, named)
 	}
-	if stored := image.Pt(file.Width, file.Height); source.size(r.Settings) != stored {
-		hint := "a KTX2 file cannot be resized: export it smaller, or remove importSettings.downscaleMaxDimension"
+	if stored := image.Pt(file.Width, file.Height); file.Model == ktx2.UASTCHDR && source.size(r.Settings) != stored {
+		hint := "an HDR KTX2 file cannot be resized: export it smaller, or remove importSettings.downscaleMaxDimension"
 		return tooLarge(source.name, r.MaxDimension, sizeText(stored), hint)
 	}
 	return nil
 }
 
-// needsCorrection reports whether a file has a property that the runtime ignores, or would not repeat correctly.
+// needsCorrection reports whether a file has a property that the runtime ignores, would not repeat correctly, or is
+// larger than the settings allow.
 func needsCorrection(file *ktx2.File, settings Settings) bool {
 	isSwizzled := file.Swizzle != "rgba" && (file.Swizzle != "rgb1" || file.Alpha)
 	slips := !settings.Clamped && (file.Width%blockSide != 0 || file.Height%blockSide != 0)
-	return orientationOf(file) != pixels.Upright || isSwizzled || file.Premultiplied && file.Alpha || slips
+	isTooLarge := settings.MaxDimension > 0 && max(file.Width, file.Height) > settings.MaxDimension
+	return orientationOf(file) != pixels.Upright || isSwizzled || file.Premultiplied && file.Alpha || slips || isTooLarge
 }
 
 func orientationOf(file *ktx2.File) pixels.Orientation {

@@ -11,6 +11,7 @@ import (
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/codec/ktx2"
+	"github.com/packcook/packcook/internal/codec/resample"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -43,6 +44,16 @@ func oneBlock(model ktx2.Model, block []byte) string {
 
 func hdrFile() string {
 	return patched(oneBlock(ktx2.UASTCHDR, make([]byte, 16)), atFormat, 1000066000)
+}
+
+func TestAKTX2SourcePastTheLimitIsEncodedAgain(t *testing.T) {
+	picture := Photo(128, 64, 1)
+	file := compressed(picture, texture.Settings{Mode: "uastc", SRGB: true})
+	got := levelsOf(cookWith(t, file, Object{"downscaleMaxDimension": 64}, pack.Current))[0]
+	want := resample.Resize(picture, image.Pt(64, 32), resample.Color)
+	if got.Rect != want.Rect || PSNR(want, got) < 40 {
+		t.Errorf("%v is not the picture at half its size", got.Rect)
+	}
 }
 
 func TestKTX2SourcesPassThrough(t *testing.T) {
@@ -116,7 +127,7 @@ func TestBadKTX2FilesAreRefused(t *testing.T) {
 		"cube map":                {pack.CodeImageFormat, source(patched(good, atFaces, 6))},
 		"drawn wrongly":           {pack.CodeImageFormat, source(withKey(hdrFile(), "KTXorientation", "ru"))},
 		"65536×16":                {pack.CodeImageSize, source(patched(good, atWidth, 65536))},
-		"cannot be resized":       {pack.CodeImageSize, with(good, Object{"downscaleMaxDimension": 8})},
+		"cannot be resized":       {pack.CodeImageSize, with(hdrFile(), Object{"downscaleMaxDimension": 2})},
 		`colorSpace of "linear"`:  {pack.CodeImportSettings, with(good, Object{"colorSpace": "srgb"})},
 		"transfer function":       {pack.CodePayloadMismatch, direct(good, "uastc", "srgb")},
 		"the profile uastc-ldr":   {pack.CodePayloadMismatch, direct(good, "uastc-hdr", "linear")},

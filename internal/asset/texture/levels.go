@@ -45,7 +45,7 @@ func (r *recipe) neededMips(base *image.NRGBA) []*image.NRGBA {
 
 // blockLevels returns the levels to compress. A GPU cannot generate compressed mips, so they are all cooked.
 func (r *recipe) blockLevels(picture *image.NRGBA) []*image.NRGBA {
-	base := r.resized(picture, r.blockSize())
+	base := r.resized(picture, r.source.blockSize(r.Settings))
 	if !r.Mipmap {
 		return []*image.NRGBA{base}
 	}
@@ -56,14 +56,14 @@ func (r *recipe) blockLevels(picture *image.NRGBA) []*image.NRGBA {
 //
 // The runtime pads a texture to whole blocks and scales its coordinates to match, so each repetition would show the
 // padding and slip by its width. A texture that may repeat is therefore stretched to whole blocks.
-func (r *recipe) blockSize() image.Point {
-	size := r.source.size(r.Settings)
-	if r.Clamped {
+func (s *Source) blockSize(settings Settings) image.Point {
+	size := s.size(settings)
+	if settings.Clamped {
 		return size
 	}
 	whole := func(side int) int {
 		above := (side + blockSide - 1) / blockSide * blockSide
-		if r.MaxDimension > 0 && above > max(r.MaxDimension, blockSide) {
+		if settings.MaxDimension > 0 && above > max(settings.MaxDimension, blockSide) {
 			return above - blockSide
 		}
 		return above

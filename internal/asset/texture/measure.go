@@ -22,6 +22,34 @@ type tolerance struct {
 	percent int64
 	// leastPSNR bounds the error of the whole image, in decibels, however much grain it has.
 	leastPSNR float64
+	// mostAngle bounds the mean angle by which normals turn, in degrees. It is 0 for any other use.
+	mostAngle float64
+	// mostHue is the error of hue at which a block is far beyond the tolerance, since no grain hides that. It may be 0.
+	mostHue int
+}
+
+func (t tolerance) isExact() bool { return t == tolerance{} }
+
+// loosened returns a tolerance that accepts some percent more error, up to double.
+func (t tolerance) loosened(percent int) tolerance {
+	if t.isExact() {
+		return t
+	}
+	const decibelsForDouble = 6
+	t.smooth += t.smooth * percent / 100
+	t.perGrain += t.perGrain * percent / 100
+	t.mostHue += t.mostHue * percent / 100
+	t.leastPSNR -= float64(decibelsForDouble*percent) / 100
+	t.mostAngle = float64(t.mostAngle*float64(100+percent)) / 100
+	return t
+}
+
+// withMargin returns a tolerance for a sample, such that the whole image is likely to meet t if the sample meets that.
+func (t tolerance) withMargin() tolerance {
+	t.percent -= t.percent / 8
+	t.leastPSNR += 0.2
+	t.mostAngle = float64(t.mostAngle * 0.97)
+	return t
 }
 
 // leastIconPSNR is what ETC1S must reach in a small image, where it would save only a few kilobytes.
@@ -34,6 +62,8 @@ func toleranceOf(use Use, model ktx2.Model, isDrawn bool) tolerance {
 		return tolerance{}
 	case use == Height:
 		return tolerance{smooth: 1, perGrain: 1, percent: 2, leastPSNR: 45}
+	case use == Normal:
+		return tolerance{smooth: 3, perGrain: 6, percent: 10, leastPSNR: 30, mostAngle: 3}
 	case use.IsData() && model == ktx2.ETC1S:
 		return tolerance{smooth: 3, perGrain: 4, percent: 5, leastPSNR: 36}
 	case use.IsData():
@@ -41,15 +71,17 @@ func toleranceOf(use Use, model ktx2.Model, isDrawn bool) tolerance {
 	case model == ktx2.UASTC:
 		return tolerance{smooth: 4, perGrain: 6, percent: 18, leastPSNR: 30}
 	case isDrawn:
-		return tolerance{smooth: 3, perGrain: 6, percent: 8, leastPSNR: 33}
+		return tolerance{smooth: 3, perGrain: 6, percent: 8, leastPSNR: 33, mostHue: 25}
 	}
-	return tolerance{smooth: 4, perGrain: 8, percent: 20, leastPSNR: 24}
+	return tolerance{smooth: 4, perGrain: 8, percent: 20, leastPSNR: 26, mostHue: 25}
 }
 
 // A gauge compares an image with what an encoding makes of it.
 type gauge struct {
 	tolerance
 	content resample.Content
+	// isForgiving says that the image is like a photograph, which bears a higher price for a bit than data or drawn art.
+	isForgiving bool
 }
 
 // A deviation is the error of an encoding, over the channels and texels that a shader reads.
@@ -60,6 +92,8 @@ type deviation struct {
 	judged, beyond int64
 	// far are the blocks that are beyond three times the tolerance.
 	far int64
+	// storedAngles and derivedAngles are sums over the texels of a normal map, in the two ways that it may be read.
+	storedAngles, derivedAngles, normals int64
 }
 
 func (d *deviation) add(other deviation) {
@@ -69,13 +103,22 @@ func (d *deviation) add(other deviation) {
 	d.judged += other.judged
 	d.beyond += other.beyond
 	d.far += other.far
+	d.storedAngles += other.storedAngles
+	d.derivedAngles += other.derivedAngles
+	d.normals += other.normals
 }
 
 // accepts reports whether the error is small enough for the use.
 func (g gauge) accepts(d deviation) bool {
 	const rarer = 20 // A block that is far beyond the tolerance stands out, so it may occur this much less often.
 	blocksPass := 100*d.beyond <= g.percent*d.judged && 100*rarer*d.far <= g.percent*d.judged
-	return blocksPass && (d.squares == 0 || d.psnr() >= g.leastPSNR)
+	return blocksPass && d.meanAngle() <= g.mostAngle && (d.squares == 0 || d.psnr() >= g.leastPSNR)
+}
+
+// meanAngle returns the mean error of a normal in the worse of its readings, in degrees, rounded up to a hundredth.
+func (d deviation) meanAngle() float64 {
+	hundredth := max(d.normals, 1) * angleUnit / 100
+	return float64((max(d.storedAngles, d.derivedAngles)+hundredth-1)/hundredth) / 100
 }
 
 // psnr returns the peak signal-to-noise ratio in decibels, rounded down to a tenth, or 0 if there is no error.
@@ -167,6 +210,10 @@ func (g gauge) compare(want, got *block, hasAlpha bool) deviation {
 		seen++
 	}
 	d := deviation{squares: int64(red + green + blue + alpha), samples: int64(seen) * channels, worst: worst}
+	if g.content == resample.Normals {
+		d.storedAngles, d.derivedAngles = want.anglesTo(got)
+		d.normals = blockTexels
+	}
 
 	// A sum of sixteen squares equals the square of their root mean square in quarter steps.
 	squared := max(red, green, blue, alpha)
@@ -175,8 +222,11 @@ func (g gauge) compare(want, got *block, hasAlpha bool) deviation {
 		accepted += accepted * min(want.contrast(), strongEdge) / strongEdge
 		accepted += g.perGrain * want.grain(g.content == resample.CoveredColor)
 	}
+	// The error of hue is at most eight times that of the worst channel, so most blocks need no look at it.
+	hueLimit := blockTexels * g.mostHue * g.mostHue
+	isOffHue := hueLimit > 0 && 8*squared > hueLimit && want.hueError(got, g.content == resample.CoveredColor) > hueLimit
 	switch {
-	case squared > 9*accepted*accepted:
+	case squared > 9*accepted*accepted || isOffHue:
 		d.far, d.beyond, d.judged = 1, 1, 1
 	case squared > accepted*accepted:
 		d.beyond, d.judged = 1, 1

@@ -66,7 +66,9 @@ type Settings struct {
 	MaxDimension int
 	// Mode is the compressionMode, or "" if none is named.
 	Mode string
-	Zstd bool
+	// Quality is from 1 to 100, or 0 if none is named.
+	Quality int
+	Zstd    bool
 }
 
 // For returns the settings of an image that materials put to the given use.
@@ -149,6 +151,9 @@ func (s *Settings) Read(checker *pack.Checker, importSettings jsondoc.Value) {
 			s.Zstd = v.oneOf("none", "zstd") == "zstd"
 		case "compressionmode":
 			s.Mode = v.oneOf(ModeNone, ModeAuto, ModeETC1S, ModeUASTC)
+		case "quality":
+			s.Quality, _ = value.Int()
+			v.need(s.Quality >= 1 && s.Quality <= bestQuality, "an integer from 1 to 100")
 		case "downscalemaxdimension":
 			s.MaxDimension, _ = value.Int()
 			v.need(s.MaxDimension > 0, "a positive integer")

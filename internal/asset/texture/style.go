@@ -15,6 +15,8 @@ const (
 	leastPhotographTexels = 256 * 256
 	// mostExactTexels is the area up to which a palette or pixel art ships as RGBA8 with no other encoding tried.
 	mostExactTexels = 512 * 512
+	// mostUnstretchedTexels is the area up to which an image ships as RGBA8 if stretching it to whole blocks would show.
+	mostUnstretchedTexels = 512 * 512
 )
 
 func isTiny(size image.Point) bool {

@@ -132,6 +132,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		`did you mean "compressionMode"`: {"compresionMode": "auto"},
 		`not "bumpy"`:                    {"use": "bumpy"},
 		"a number from 0 to 1":           {"use": "cutout", "alphaCutoff": 128},
+		"an integer from 1 to 100":       {"quality": 0.8},
 		"a positive integer":             {"downscaleMaxDimension": 0},
 		"cooked as colour":               {"use": "normal", "colorSpace": "srgb"},
 	} {
@@ -148,11 +149,12 @@ func TestTheImageAndEverySettingAreInTheKey(t *testing.T) {
 		source := Must(texture.Open("a", []byte(PNG(128, seed))))
 		Must(source.Cook(context.Background(), &producer.Job{Environment: shared}, settings))
 	}
-	share(1, texture.Settings{})
-	share(2, texture.Settings{})
+	base := texture.Settings{Mode: texture.ModeAuto}
+	share(1, base)
+	share(2, base)
 	fields := reflect.TypeFor[texture.Settings]().NumField()
 	for i := range fields {
-		var settings texture.Settings
+		settings := base
 		switch field := reflect.ValueOf(&settings).Elem().Field(i); field.Kind() {
 		case reflect.Bool:
 			field.SetBool(true)

@@ -81,9 +81,10 @@ func (e *encoder) refitEndpoints() {
 			}
 			p.finish()
 			f.restart()
-			f.try(current)
+			start, allowed := f.startFor(p.total, current)
+			f.try(start)
 			f.trySpans(&p, shadePairs)
-			f.descend(moves)
+			f.descend(allowed)
 			return f.best
 		}
 	})
@@ -110,8 +111,9 @@ func (e *encoder) refitEndpointsToSelectors() {
 				}
 			}
 			f.restart()
-			f.try(current)
-			f.descend(moves)
+			start, allowed := f.startFor(masses[0].plus(masses[1]).plus(masses[2]).plus(masses[3]), current)
+			f.try(start)
+			f.descend(allowed)
 			return f.best
 		}
 	})

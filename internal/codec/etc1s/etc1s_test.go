@@ -166,8 +166,8 @@ func TestHardAlphaEdgesStayExact(t *testing.T) {
 func TestBytesAreTheSameForAnyJobCount(t *testing.T) {
 	levels := chain(medley, 301, 270)
 	for srgb, want := range map[bool]string{
-		true:  "91b0f56d040ef69fe1c987c04d6675e3ed0d5d217b0c5913689e548ecccdf336",
-		false: "5fe4cf295cce69caf7f883aa7ea83faedc96dd7a13bee5481da7987efbf751d5",
+		true:  "98bf851cce550bba3456175289e77410d9262fa195333cad7d85171ce5e89a27",
+		false: "450beb216e423e04fcd1579c57497c6a18f953f7952c37a96618b56162599bbb",
 	} {
 		for _, jobs := range []int{0, 1, 3, 64} {
 			e := fixture.Must(Encode(t.Context(), levels, srgb, jobs))

@@ -99,13 +99,16 @@ func (f *fit) try(e endpoint) bool {
 // A move leads from an endpoint to a near one.
 type move struct{ r, g, b, table int8 }
 
-// grayMoves is how many of moves, from the first, keep the hue.
-const grayMoves = 4
+// These are how many of moves, from the first, are the simplest, and keep the hue.
+const (
+	simpleMoves = 4
+	grayMoves   = 8
+)
 
 var moves = []move{
 	{1, 1, 1, 0}, {-1, -1, -1, 0}, {0, 0, 0, 1}, {0, 0, 0, -1},
-	{1, 0, 0, 0}, {-1, 0, 0, 0}, {0, 1, 0, 0}, {0, -1, 0, 0}, {0, 0, 1, 0}, {0, 0, -1, 0},
 	{1, 1, 1, 1}, {-1, -1, -1, -1}, {1, 1, 1, -1}, {-1, -1, -1, 1},
+	{1, 0, 0, 0}, {-1, 0, 0, 0}, {0, 1, 0, 0}, {0, -1, 0, 0}, {0, 0, 1, 0}, {0, 0, -1, 0},
 	{1, 1, 0, 0}, {-1, -1, 0, 0}, {0, 1, 1, 0}, {0, -1, -1, 0}, {1, 0, 1, 0}, {-1, 0, -1, 0},
 }
 
@@ -163,7 +166,26 @@ func (f *fit) mean(p *profile) (color, int32) {
 	count := p.total.count
 	average := func(sum int32) uint8 { return uint8((sum + count/2) / count) }
 	mean, tone := f.metric.color(average(p.total.sum.r), average(p.total.sum.g), average(p.total.sum.b))
+	if f.looksGray(p.total) {
+		mean, _ = f.metric.color(tone, tone, tone)
+	}
 	return mean, int32(tone)
+}
+
+// looksGray reports whether pixels that are seen have so little hue that the least step of a base would overdo it.
+// The eye finds blotches of green and pink in grey, where it would not miss a faint tint.
+func (f *fit) looksGray(m mass) bool {
+	const faintHue = 5
+	hue := max(m.sum.r, m.sum.g, m.sum.b) - min(m.sum.r, m.sum.g, m.sum.b)
+	return f.metric == &perceptualMetric && hue <= faintHue*m.count
+}
+
+// startFor returns where to start refitting an endpoint to some pixels, and the moves that it may make.
+func (f *fit) startFor(pixels mass, current endpoint) (endpoint, []move) {
+	if !f.looksGray(pixels) {
+		return current, moves
+	}
+	return endpoint{r: current.g, g: current.g, b: current.g, table: current.table}, moves[:grayMoves]
 }
 
 // nearestEndpoint returns the endpoint whose base is nearest to a color that is made brighter by offset.

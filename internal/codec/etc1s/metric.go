@@ -25,8 +25,8 @@ type metric struct {
 
 var (
 	plainMetric = metric{r: 85 << 32, g: 86 << 32, b: 85 << 32, grayError: 3}
-	// The luma of perceptualMetric is four times that of Rec. 709.
-	perceptualMetric = metric{r: 59<<32 | 218, g: 168<<32 | 732, b: 29<<32 | 74, grayError: 19}
+	// The luma of perceptualMetric is twice that of Rec. 709.
+	perceptualMetric = metric{r: 68<<32 | 109, g: 141<<32 | 366, b: 47<<32 | 37, grayError: 7}
 )
 
 func (m *metric) color(r, g, b uint8) (c color, tone uint8) {

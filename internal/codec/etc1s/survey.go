@@ -82,7 +82,7 @@ func (e *encoder) surveyBand(area band) (total fitError) {
 				f.trySingleShades(&p)
 			} else {
 				f.trySpans(&p, shadePairs[:1])
-				f.descend(moves[:grayMoves])
+				f.descend(moves[:simpleMoves])
 			}
 			e.surveyOf[number] |= blockSurvey(f.best.key())
 			total.add(fitError{sum: f.cost + b.energy, blocks: 1})

@@ -46,6 +46,9 @@ func (d deflater) appendFrame(file, blocks []byte) []byte {
 	return file
 }
 
+// DeflatedSize returns about how many bytes zstd makes of some data.
+func DeflatedSize(data []byte) int { return len(quick.appendFrame(nil, data)) }
+
 // deflate appends a zstd frame. The thorough search takes up to a tenth more off blocks that repeat. On those of a
 // photograph it would double the time and gain less, so it runs only where the quick one has halved the size.
 func deflate(file, blocks []byte) []byte {

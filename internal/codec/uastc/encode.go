@@ -81,6 +81,10 @@ func (e *encoder) fitOneLine(f *family, main axis) {
 	if main.along > f.reach {
 		m = f.long
 	}
+	e.fitLine(m, main)
+}
+
+func (e *encoder) fitLine(m *mode, main axis) {
 	var l line
 	l.fit(e.source[:], main.direction, m)
 	e.best.mode = m
@@ -123,9 +127,13 @@ func (e *encoder) tryPlanes(f *family) {
 		return
 	}
 	along := rest.along + e.spread.covariance[lone][lone]/16
-	if !e.promises(rest.off, along, planesRounding) {
-		return
+	if e.promises(rest.off, along, planesRounding) {
+		e.fitPlanes(f.planes, lone, rest)
 	}
+}
+
+// fitPlanes keeps the fit of two planes if it is the best so far.
+func (e *encoder) fitPlanes(m *mode, lone int, rest axis) {
 	var planes [2][16]texel
 	for i, t := range e.source {
 		planes[1][i] = t & only(lone, 255)
@@ -134,14 +142,14 @@ func (e *encoder) tryPlanes(f *family) {
 	var unit [4]int64
 	unit[lone] = 1
 	var lines [2]line
-	lines[0].fit(planes[0][:], rest.direction, f.planes)
-	lines[1].fit(planes[1][:], directionOf(&unit), f.planes)
+	lines[0].fit(planes[0][:], rest.direction, m)
+	lines[1].fit(planes[1][:], directionOf(&unit), m)
 	loss := lines[0].loss + lines[1].loss
 	if loss >= e.loss {
 		return
 	}
 	e.loss = loss
-	e.best = block{mode: f.planes, secondChannel: lone, weights: [2][16]uint8{lines[0].weights, lines[1].weights}}
+	e.best = block{mode: m, secondChannel: lone, weights: [2][16]uint8{lines[0].weights, lines[1].weights}}
 	e.best.ends[0] = [2]texel{lines[0].low | lines[1].low, lines[0].high | lines[1].high}
 }
 

@@ -42,6 +42,12 @@ func (s *spread) measure(texels []texel) {
 	set(alpha, alpha, squares>>21)
 }
 
+// total returns the summed squares of the texels' distances from their mean.
+func (s *spread) total() int64 {
+	c := &s.covariance
+	return (c[0][0] + c[1][1] + c[2][2] + c[3][3]) / s.count
+}
+
 // without returns the spread of the other channels.
 func (s spread) without(c int) spread {
 	for i := range 4 {
@@ -75,8 +81,7 @@ func (s *spread) axis() axis {
 	s.multiply(&fine, &rough)
 	along := dot(&rough, &fine) / (dot(&rough, &rough) * s.count)
 	shorten(&fine)
-	total := (c[0][0] + c[1][1] + c[2][2] + c[3][3]) / s.count
-	return axis{direction: directionOf(&fine), along: along, off: total - along}
+	return axis{direction: directionOf(&fine), along: along, off: s.total() - along}
 }
 
 // multiply multiplies a vector by the covariance, which turns it towards the principal axis.

@@ -5,14 +5,16 @@
 // planes. The block's mode says which, and how finely ends and weights are stored. A block also has hints, which spare
 // a transcoder to ETC any search.
 //
-// The arithmetic is all integer, so the bytes are the same on every processor. A block's bytes depend only on its own
-// texels, so an image may be encoded in any parts.
+// The arithmetic is all integer, so the bytes are the same on every processor. Encode gives each block the least
+// error, whatever its neighbours are, so an image may be encoded in any parts. Trade gives up some of that for blocks
+// that zstd compresses well, which is known as rate-distortion optimisation.
 package uastc
 
 import (
 	"encoding/binary"
 	"fmt"
 	"image"
+	"iter"
 	"sync"
 )
 
@@ -32,30 +34,46 @@ var prepare = sync.OnceFunc(func() {
 // the edge's texels.
 func Encode(out []byte, picture *image.NRGBA) {
 	prepare()
-	width, height := picture.Rect.Dx(), picture.Rect.Dy()
 	var e encoder
 	var recent memo
-	var colours [16]uint32
-	for top := 0; top < height; top += 4 {
-		var rows [4][]byte
-		for y := range rows {
-			start := min(top+y, height-1) * picture.Stride
-			rows[y] = picture.Pix[start:][:4*width]
+	for colours := range blocksOf(picture) {
+		known := recent.entry(colours)
+		if known.encoded.length == 0 || known.colours != *colours {
+			known.colours = *colours
+			known.encoded = e.encode(colours)
 		}
-		for left := 0; left < width; left += 4 {
-			for y, row := range &rows {
-				readFour((*[4]uint32)(colours[4*y:]), row[4*left:])
+		out = writeBlock(out, known.encoded)
+	}
+}
+
+// blocksOf yields the colours of each block, row by row, in one array that it fills again and again.
+func blocksOf(picture *image.NRGBA) iter.Seq[*[16]uint32] {
+	return func(yield func(*[16]uint32) bool) {
+		width, height := picture.Rect.Dx(), picture.Rect.Dy()
+		var colours [16]uint32
+		for top := 0; top < height; top += 4 {
+			var rows [4][]byte
+			for y := range rows {
+				start := min(top+y, height-1) * picture.Stride
+				rows[y] = picture.Pix[start:][:4*width]
 			}
-			known := recent.entry(&colours)
-			if known.encoded.length == 0 || known.colours != colours {
-				known.colours = colours
-				known.encoded = e.encode(&colours)
+			for left := 0; left < width; left += 4 {
+				for y, row := range &rows {
+					readFour((*[4]uint32)(colours[4*y:]), row[4*left:])
+				}
+				if !yield(&colours) {
+					return
+				}
 			}
-			binary.LittleEndian.PutUint64(out, known.encoded.low)
-			binary.LittleEndian.PutUint64(out[8:], known.encoded.high)
-			out = out[blockBytes:]
 		}
 	}
+}
+
+// writeBlock returns what is left of out.
+func writeBlock(out []byte, encoded bitString) []byte {
+	binary.LittleEndian.PutUint64(out, encoded.low)
+	binary.LittleEndian.PutUint64(out[8:], encoded.high)
+	return out[blockBytes:]
 }
 
 // readFour reads the next four texels of a row, and repeats its last if it has fewer.

@@ -124,17 +124,21 @@ func TestAnySizeEncodesAsIfItsEdgesRepeated(t *testing.T) {
 	}
 }
 
-// Neither the encoder nor this picture uses floating point, so the digest holds on every processor.
-// If it changes, so must the versions of the producers that compress.
-func TestTheBytesAreFixed(t *testing.T) {
+// smoothToRough is smooth at the top and rough at the bottom. No floating point goes into it.
+func smoothToRough() *image.NRGBA {
 	picture := Noise(64, 1)
-	for i := range picture.Pix { // It goes from smooth at the top to rough at the bottom.
+	for i := range picture.Pix {
 		picture.Pix[i] = byte(i/4%64*(1+i%4)) + picture.Pix[i]>>(7-i/2048)
 		if i%4 == alpha && i/4%64 < 32 {
 			picture.Pix[i] = 255
 		}
 	}
-	if got := fmt.Sprintf("%.8x", sha256.Sum256(encode(picture))); got != "7de4bdcc0baf28f8" {
+	return picture
+}
+
+// The digest holds on every processor. If it changes, so must the versions of the producers that compress.
+func TestTheBytesAreFixed(t *testing.T) {
+	if got := fmt.Sprintf("%.8x", sha256.Sum256(encode(smoothToRough()))); got != "7de4bdcc0baf28f8" {
 		t.Errorf("the digest is %s", got)
 	}
 }

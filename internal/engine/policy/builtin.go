@@ -6,7 +6,9 @@ import "github.com/packcook/packcook/cook/config"
 var builtIn = map[string]config.Profile{
 	"web": {Rules: forAll(map[string]any{
 		"compressionMode": "auto",
+		"quality":         50,
 		"compression":     "zstd",
+		"trimAtlas":       true,
 	})},
 	"mobile": {Extends: "web", Rules: forAll(map[string]any{
 		"downscaleMaxDimension": 1024,

@@ -52,6 +52,7 @@ func (b *bake) assets(atlas pack.Artifact) ([]pack.Asset, error) {
 		var err error
 		switch declared.Kind {
 		case kind.Texture:
+			atlas.Compress = b.zstd
 			asset.Artifacts = []pack.Artifact{atlas}
 			b.describeAtlas(&asset, declared.At)
 		case kind.Sampler:

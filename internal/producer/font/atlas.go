@@ -19,7 +19,10 @@ func (b *bake) arrange() error {
 	slices.SortStableFunc(glyphs, func(a, b *glyph) int { return b.bounds.Dy() - a.bounds.Dy() })
 
 	isAuto := b.textureSize == image.Point{}
-	if !isAuto && fits(shelve(glyphs, b.textureSize.X), b.textureSize) {
+	if used := shelve(glyphs, b.textureSize.X); !isAuto && fits(used, b.textureSize) {
+		if b.trimAtlas {
+			b.textureSize.Y = max(used.Y, 1)
+		}
 		return nil
 	}
 	smallest, found := shelveSmallest(glyphs)

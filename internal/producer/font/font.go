@@ -24,7 +24,7 @@ type Producer struct{}
 func (Producer) Name() string { return "font" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "font/2" }
+func (Producer) Version() string { return "font/3" }
 
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".ttf", ".otf", ".ttc", ".otc"} }

@@ -55,6 +55,21 @@ func TestDefaultsAreTheEngines(t *testing.T) {
 	}
 }
 
+func TestWebTrimsAndWrapsTheAtlas(t *testing.T) {
+	whole := bake(t, gomono.TTF, nil)
+	options := project(t, gomono.TTF, Object{"textureSize": 1024}, nil)
+	options.Target = pack.Studio
+	options.Profile = "web"
+	trimmed := load(t, options)
+	kept, cut := whole.atlas.Pix[:len(trimmed.atlas.Pix)], whole.atlas.Pix[len(trimmed.atlas.Pix):]
+	if len(kept) > len(cut)/4 || !slices.Equal(kept, trimmed.atlas.Pix) || slices.Max(cut) != 0 {
+		t.Errorf("%v is not the part of the atlas that is used", trimmed.atlas.Rect)
+	}
+	if entry := trimmed.assets[atlasGUID].Entry; At(entry, "artifacts", "atlas", "contentEncoding") != "zstd" {
+		t.Error(entry)
+	}
+}
+
 // The digest holds on every processor. When the atlas is meant to change, so must the producer's version.
 func TestSameBytesEverywhere(t *testing.T) {
 	for _, jobs := range []int{1, 7} {

@@ -22,7 +22,9 @@ type settings struct {
 	axes jsondoc.Value
 	// textureSize is zero for the smallest atlas that fits.
 	textureSize image.Point
-	charset     charset
+	// trimAtlas cuts off the rows of the atlas that no glyph uses, and zstd asks for a wrapper around it.
+	trimAtlas, zstd bool
+	charset         charset
 
 	// These say what the sidecar chooses itself. What it leaves to the defaults can be fitted to the font.
 	hasFontSize, hasTextureSize, hasCharset bool
@@ -33,6 +35,7 @@ var defaults = settings{fontSize: 48, fieldRange: 4, textureSize: image.Pt(1024,
 
 var settingNames = []string{
 	"fontSize", "fieldRange", "faceIndex", "axes", "textureSize", "charset", "charsetRanges", "charsetFiles",
+	"trimAtlas",
 }
 
 // namesForAxes are what a person may write for "axes", which is too short for setting.CheckNames to see a slip in.
@@ -76,6 +79,12 @@ func (r *settingsReader) read(lowercaseName string, v jsondoc.Value) {
 	case "texturesize":
 		r.textureSize = r.size(v)
 		r.hasTextureSize = true
+	case "trimatlas":
+		r.trimAtlas = v.JSON() == "true"
+		r.need(r.trimAtlas || v.JSON() == "false", v, "true or false")
+	case "compression":
+		r.zstd = strings.EqualFold(v.Text(), "zstd")
+		r.need(r.zstd || strings.EqualFold(v.Text(), "none"), v, `"none" or "zstd"`)
 	case "axes":
 		r.readAxes(v)
 	case "charset":

@@ -22,7 +22,7 @@ type Producer struct{}
 func (Producer) Name() string { return "image" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "image/4" }
+func (Producer) Version() string { return "image/5" }
 
 // SelfContained implements producer.SelfContained.
 func (Producer) SelfContained() {}
@@ -74,13 +74,15 @@ func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, e
 
 func readSettings(job *producer.Job, source *texture.Source) texture.Settings {
 	var settings texture.Settings
+	importSettings := job.Document.Root.Get("importSettings")
 	if source.Kind() != kind.Texture {
-		return settings // The engine ignores the settings of an HDR image.
+		// The engine ignores the settings of an HDR image, so none is a fault. A wrapper changes no texel.
+		settings.Read(new(pack.Checker), importSettings)
+		return texture.Settings{Zstd: settings.Zstd}
 	}
 	if job.Target == pack.Studio && source.Compressible() {
 		settings.Mode = texture.ModeAuto // That is the default of this engine's own build.
 	}
-	importSettings := job.Document.Root.Get("importSettings")
 	setting.CheckNames(job.Checker, importSettings)
 	settings.Read(job.Checker, importSettings)
 	return settings
