@@ -38,8 +38,13 @@ func (n *node) identity() string { return n.version }
 func (n *node) close()           { n.pool.Close() }
 
 func (n *node) run(ctx context.Context, code string, answer js.Answerer) error {
-	request := authored.NewObject("op", "run", "harness", js.Harness(), "code", code)
-	_, _, err := n.pool.Ask(ctx, request, answer)
+	answerRunner := func(call *authored.Object) (*authored.Object, error) {
+		if call.Text("op") == "harness" { // Each of the runner's threads asks once.
+			return authored.NewObject("code", js.Harness()), nil
+		}
+		return answer(call)
+	}
+	_, _, err := n.pool.Ask(ctx, authored.NewObject("op", "run", "code", code), answerRunner)
 	failure, crashed := errors.AsType[js.Failure](err)
 	if crashed && strings.Contains(failure.Error(), "signal: abort") {
 		return errMemory // V8 aborts when its heap is full, and the runner does the same for typed arrays.

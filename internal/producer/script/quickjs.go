@@ -97,11 +97,11 @@ func (m *machine) evaluate(ctx context.Context, code string, memory int64) error
 	if err := vm.RegisterHostFunc("packcookExchange", exchange); err != nil {
 		return err
 	}
-	limit := fmt.Sprint("globalThis.packcookMemory = ", memory)
-	for _, program := range []string{limit, js.QuickJSHost(), js.Harness(), code} {
-		if _, err := vm.Eval(program, quickjs.EvalGlobal); err != nil {
-			return err
-		}
+	if err := loadHarness(vm, memory); err != nil {
+		return err
+	}
+	if _, err := vm.Eval(code, quickjs.EvalGlobal); err != nil {
+		return err
 	}
 	for ctx.Err() == nil {
 		if jobs, err := vm.ExecutePendingJobs(); jobs == 0 || err != nil {
@@ -109,6 +109,30 @@ func (m *machine) evaluate(ctx context.Context, code string, memory int64) error
 		}
 	}
 	return nil
+}
+
+// harnessBytecode is compiled once, since compiling the harness takes longer than running most scripts.
+var harnessBytecode = sync.OnceValues(func() ([]byte, error) {
+	vm, err := quickjs.NewVM()
+	if err != nil {
+		return nil, err
+	}
+	defer vm.Close()
+	// Both stay on line 1, where a bundle has no code of the script's.
+	program := strings.TrimSpace(js.QuickJSHost()) + js.Harness()
+	return vm.Compile(program, quickjs.EvalGlobal)
+})
+
+func loadHarness(vm *quickjs.VM, memory int64) error {
+	bytecode, err := harnessBytecode()
+	if err != nil {
+		return err
+	}
+	if _, err := vm.Eval(fmt.Sprint("globalThis.packcookMemory = ", memory), quickjs.EvalGlobal); err != nil {
+		return err
+	}
+	_, err = vm.EvalBytecode(bytecode)
+	return err
 }
 
 // haltWhenDone stops the JavaScript of a machine once ctx ends. Call release before the machine is closed.

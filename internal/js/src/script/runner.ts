@@ -3,7 +3,7 @@
 // Scripts run on a worker thread, one at a time, each in a new context that has no file system, network or process.
 // Nothing may pass from one script to the next. A context shares only what it takes from the thread: Buffer, URL and
 // Node's modules. So after a script has taken any of those, the thread ends and the main thread starts another.
-import { createContext, runInContext } from 'node:vm';
+import { createContext, runInContext, Script } from 'node:vm';
 import { isMainThread, Worker, workerData } from 'node:worker_threads';
 import { decode, describeError, encode, type Message } from '../../../../vite/protocol/wire.js';
 import { receive, send } from '../stdio';
@@ -53,6 +53,14 @@ function exchange(call: Message): Message {
 
 const readFile = (path: string) => decode(exchange(encode({ op: 'file', path }))).data as Uint8Array | undefined;
 
+/** A thread fetches and compiles the harness once, for its first script. */
+let harness: Script | undefined;
+
+function compileHarness(): Script {
+  const { code } = decode(exchange(encode({ op: 'harness' })));
+  return new Script(code as string, { filename: 'harness.js' });
+}
+
 /** One script's run, and what it has taken from the thread. */
 class Run {
   /** Whether the script has had hold of an object that the next script on this thread would get too. */
@@ -93,10 +101,11 @@ class Run {
     });
   }
 
-  start(harness: string, code: string, memory: number): void {
+  start(code: string, memory: number): void {
     try {
       const context = createContext(this.globals(memory));
-      runInContext(harness, context, 'harness.js');
+      harness ??= compileHarness();
+      harness.runInContext(context);
       runInContext(code, context, 'bundle.js');
     } catch (error) {
       exchange(encode({ op: 'finish', error: describeError(error) }));
@@ -106,7 +115,7 @@ class Run {
 
 /** Runs the next script. Its run lasts until the thread has nothing left to do, so none of its work outlives it. */
 function serve(memory: number, startingBytes: number): void {
-  const { harness, code } = decode(receive()) as { harness: string; code: string };
+  const { code } = decode(receive()) as { code: string };
   const run = new Run();
   process.once('beforeExit', () => {
     run.over = true;
@@ -116,7 +125,7 @@ function serve(memory: number, startingBytes: number): void {
     if (run.touchedThread || leftGarbage) process.exit(retired);
     setImmediate(serve, memory, startingBytes);
   });
-  run.start(harness, code, memory);
+  run.start(code, memory);
 }
 
 if (isMainThread) {
