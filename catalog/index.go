@@ -47,7 +47,7 @@ func WriteIndex(out io.Writer, entries []Entry) error {
 }
 
 func tooLarge(rows, total int) error {
-	fault := pack.Fault(pack.CodeOutputFailed, pack.IndexFile, "an index of less than 512 MiB",
+	fault := pack.Fault(pack.CodeIndexTooLarge, pack.IndexFile, "an index of less than 512 MiB",
 		fmt.Sprintf("more than that after %d of its %d rows", rows, total),
 		"split the game into builds with roots of their own, or leave unused sources out of the roots")
 	return fault.Saying("the index passes 512 MiB after %d of its %d rows, so no browser could parse it", rows, total)

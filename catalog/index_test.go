@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -18,7 +19,9 @@ func TestAnIndexThatNoBrowserCouldParseIsRefused(t *testing.T) {
 	if err := catalog.WriteIndex(io.Discard, rows[:500]); err != nil {
 		t.Error(err)
 	}
-	if err := catalog.WriteIndex(io.Discard, rows); err == nil || !strings.Contains(err.Error(), "512 of its 600 rows") {
+	err := catalog.WriteIndex(io.Discard, rows)
+	fault, worded := errors.AsType[*pack.Diagnostic](err)
+	if !worded || fault.Code != "index-too-large" || !strings.Contains(fault.Message, "512 of its 600 rows") {
 		t.Errorf("got %v", err)
 	}
 }

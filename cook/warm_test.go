@@ -176,6 +176,7 @@ func TestEveryOptionIsClassified(t *testing.T) {
 		"decides what is cooked":      "Project Roots Aliases Target Rules Profiles Profile Producers Cookers",
 		"decides what finalize does":  "Base ExternalGUIDs",
 		"changes no byte":             "Out Jobs MemoryBudget Progress",
+		"adds files to the output":    "Keep Precompress",
 		"says where results are kept": "BuildCacheRoot BuildCacheSize RemoteCache RemoteUpload RemoteTimeout",
 		"is in a producer's identity": "UseNode Node Plugins",
 		"only fails a cook, uncached": "ScriptTimeout ScriptMemory",

@@ -89,6 +89,7 @@ const (
 	CodeRootMissing   Code = "root-missing"
 	CodeScanFailed    Code = "catalog-scan-failed"
 	CodeOutputInRoot  Code = "output-inside-root"
+	CodeIndexTooLarge Code = "index-too-large"
 	CodeOutputFailed  Code = "output-write-failed"
 	CodeInterrupted   Code = "build-interrupted"
 

@@ -9,7 +9,7 @@ import (
 const manySettings = `{
 	"roots": ["a"], "out": "o", "target": "current", "base": "/b",
 	"externalGuids": ["cbe42beb-8975-5096-b3a1-3dda4cb4c077"], "jobs": 2, "memoryBudget": "1.5GiB",
-	"buildCacheSize": 1e9, "noCache": true, "remoteTimeout": "1s",
+	"buildCacheSize": 1e9, "noCache": true, "remoteTimeout": "1s", "keep": "7d", "precompress": true,
 	"js": "node", "scriptTimeout": "1m", "scriptMemory": "64MB", "plugins": ["p"]
 }`
 
@@ -34,6 +34,6 @@ func FuzzParse(f *testing.F) {
 
 func isUsable(c config.Config) bool {
 	leastSize := min(c.MemoryBudget, c.BuildCacheSize, c.Runtime.ScriptMemory)
-	leastTime := min(c.Runtime.ScriptTimeout, c.RemoteTimeout)
+	leastTime := min(c.Runtime.ScriptTimeout, c.RemoteTimeout, c.Keep)
 	return c.Jobs >= 0 && leastSize >= 0 && leastTime >= 0 && config.CheckBase(c.Base) == nil
 }

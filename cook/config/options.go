@@ -31,6 +31,10 @@ type Options struct {
 	Target pack.Target
 	// Base starts every URL in the index. Without it they are relative to the index.
 	Base string
+	// Keep is how long the files of an index stay in Out after it has been replaced, for the players who still use it.
+	Keep time.Duration
+	// Precompress puts .gz and .br copies beside the index, and beside each body and artifact that they shrink.
+	Precompress bool
 	// ExternalGUIDs are assets that the game supplies at run time.
 	ExternalGUIDs []pack.GUID
 	// Rules give import settings to sources by their paths. Profile names one of Profiles, or the built-in "web" or

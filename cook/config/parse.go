@@ -56,7 +56,7 @@ func (config *Config) parsePackage(c *pack.Checker, root jsondoc.Value) {
 func (config *Config) parseOwn(c *pack.Checker, root jsondoc.Value) {
 	c.Closed(root,
 		"roots", "out", "target", "base", "externalGuids", "jobs", "memoryBudget",
-		"rules", "profiles", "profile",
+		"rules", "profiles", "profile", "keep", "precompress",
 		"buildCacheRoot", "buildCacheSize", "noCache",
 		"js", "scriptTimeout", "scriptMemory", "plugins",
 		"remoteCache", "remoteUpload", "remoteTimeout")
@@ -75,6 +75,10 @@ func (config *Config) set(c *pack.Checker, name string, value jsondoc.Value) {
 		config.Target = pack.Target(c.OneOf(value, string(pack.Current), string(pack.Studio)))
 	case "base":
 		config.Base = readBase(c, value)
+	case "keep":
+		config.Keep = readKeep(c, value)
+	case "precompress":
+		config.Precompress = c.Bool(value) && value.True()
 	case "externalGuids":
 		config.ExternalGUIDs = readGUIDs(c, value)
 	case "jobs":
@@ -152,5 +156,11 @@ func readSize(c *pack.Checker, value jsondoc.Value) int64 {
 func readDuration(c *pack.Checker, value jsondoc.Value) time.Duration {
 	duration, err := ParseDuration(value.Text())
 	c.Need(err == nil, value, `a time such as "30s" or "5m"`)
+	return duration
+}
+
+func readKeep(c *pack.Checker, value jsondoc.Value) time.Duration {
+	duration, err := ParseKeep(value.Text())
+	c.Need(err == nil, value, `a time such as "24h" or "7d"`)
 	return duration
 }

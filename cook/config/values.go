@@ -5,6 +5,7 @@ package config
 import (
 	"errors"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -27,6 +28,20 @@ func ParseDuration(text string) (time.Duration, error) {
 	duration, err := time.ParseDuration(text)
 	if err != nil || duration <= 0 {
 		return 0, errors.New("not a time such as 30s or 5m")
+	}
+	return duration, nil
+}
+
+// ParseKeep reads how long files are kept. Besides what ParseDuration reads, that may be whole days, as in 7d, or 0.
+func ParseKeep(text string) (time.Duration, error) {
+	duration, err := time.ParseDuration(text)
+	if count, inDays := strings.CutSuffix(text, "d"); inDays {
+		var days uint64
+		days, err = strconv.ParseUint(count, 10, 16) // More days than 16 bits hold could overflow a Duration.
+		duration = time.Duration(days) * 24 * time.Hour
+	}
+	if err != nil || duration < 0 {
+		return 0, errors.New("not a time such as 24h or 7d")
 	}
 	return duration, nil
 }

@@ -22,6 +22,7 @@ func (r *Release) recook(ctx context.Context, project Project) (pack.Diagnostics
 	options.Out = filepath.Join(dir, "dist")
 	options.BuildCacheRoot = ""
 	options.RemoteCache = ""
+	options.Precompress = false
 	result, err := project.Build(ctx, options)
 	if err != nil {
 		return nil, err

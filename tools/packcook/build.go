@@ -26,10 +26,13 @@ Examples:
   packcook build
   packcook build --target studio-0.3 --out public
   packcook build --project games/orbit --base /orbit/ assets shared/ui
+  packcook build --profile web --precompress --keep 24h
   packcook build --explain`,
 	define: func(flags *pflag.FlagSet) action {
 		shared := defineProjectFlag(flags)
 		outOption.define(shared, flags)
+		keepOption.define(shared, flags)
+		precompressOption.define(shared, flags)
 		defineCookFlags(shared, flags)
 		explain := flags.Bool("explain", false, "name the input that caused each cook")
 		return cooking(shared, flags, func(ctx context.Context, out *printer, options cook.Options) int {

@@ -29,7 +29,7 @@ var archiveCommand = releaseCommand(command{
 
 Examples:
   packcook archive --out game.tar.zst
-  tar --zstd -xf game.tar.zst -C public`,
+  tar --zstd -xmf game.tar.zst -C public`,
 }, needs{}, func(flags *pflag.FlagSet) answer {
 	name := flags.String("out", "pack.tar.zst", "the `FILE` to write")
 	return func(q *inquiry) (int, error) { return q.archive(*name) }

@@ -50,6 +50,20 @@ var outOption = option[string]{
 	set:   func(c *config.Config, dir string) { c.Out = dir },
 }
 
+var keepOption = option[time.Duration]{
+	name:  "keep",
+	usage: "leave the files of a replaced index for this `TIME`, such as 24h or 7d, for players in mid-session",
+	parse: config.ParseKeep,
+	set:   func(c *config.Config, duration time.Duration) { c.Keep = duration },
+}
+
+var precompressOption = option[bool]{
+	name:  "precompress",
+	usage: "write .br and .gz copies beside the files that they shrink, for a web server to send",
+	parse: strconv.ParseBool,
+	set:   func(c *config.Config, precompress bool) { c.Precompress = precompress },
+}
+
 var profileOption = option[string]{
 	name:  "profile",
 	usage: "add the import settings of the profile `NAME`: web, mobile or one of packcook.json",

@@ -54,7 +54,8 @@ func (p *printer) print(text string) int {
 // finish prints result, which embeds o, or else the diagnostics and a summary.
 func (p *printer) finish(o outcome, result any, summary string) int {
 	if p.json {
-		text, _ := json.Marshal(result, jsontext.AllowInvalidUTF8(true)) // plain data always marshals
+		// Plain data always marshals.
+		text, _ := json.Marshal(result, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
 		summary = string(text)
 	} else {
 		fmt.Fprint(p.stderr, o.Diagnostics.Text())

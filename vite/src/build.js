@@ -77,7 +77,8 @@ export class Build {
   /** @type {(config: ResolvedConfig, options: PluginPackOptions) => Promise<Build>} */
   static async cook(config, options) {
     const dir = cookingFolder(config);
-    const flags = [`--out=${dir}`];
+    // The files are moved out of that folder, and Vite writes the index, so nothing there could be kept or compressed.
+    const flags = [`--out=${dir}`, '--keep=0', '--precompress=false'];
     if (options.base !== undefined) flags.push(`--base=${options.base}`);
     /** @param {string} line */
     const warn = (line) => config.logger.warn(line);

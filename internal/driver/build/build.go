@@ -1,8 +1,8 @@
 // Package build is the driver of `packcook build`. It makes one pass into an output folder, and publishes the
 // generation all or nothing: after a failure, a kill or a full disk, the previous one still loads.
 //
-// What it knew last time is a note in the build cache, so the output holds no time stamp, and a build with no change
-// looks only at the stamps of its inputs and outputs.
+// What it knew last time is a note in the build cache, so no shipped file holds a time stamp, and a build with no
+// change looks only at the stamps of its inputs and outputs.
 package build
 
 import (
@@ -10,6 +10,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook/config"
@@ -25,10 +26,16 @@ import (
 // Run cooks a project into its output folder. Faults of the content are in the result.
 // An error means that the build could not run or finish.
 func Run(ctx context.Context, options config.Options) (*pass.Result, error) {
+	return runBy(ctx, options, time.Now)
+}
+
+// runBy is Run with a clock of the caller's.
+func runBy(ctx context.Context, options config.Options, now func() time.Time) (*pass.Result, error) {
 	b, err := open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
+	b.now = now
 	defer b.resources.Cache.Close()
 	if err := b.checkOut(); err != nil {
 		return nil, err
@@ -68,6 +75,8 @@ type build struct {
 	resources pass.Resources
 	// earlier is what the last build into this output knew.
 	earlier *state
+	// now is the clock by which the files of replaced indexes age.
+	now func() time.Time
 
 	pass *pass.Pass[stamps]
 	// scanned has the faults of the scan.

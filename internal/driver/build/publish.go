@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
@@ -16,25 +17,43 @@ import (
 )
 
 // publish makes a generation live. The files of its cooks are in place, so what remains is to add those of the link
-// step, to replace the index, and only then to delete the files of earlier generations.
+// step and any compressed copies, to replace the index, and only then to delete the files of earlier generations.
 func (b *build) publish(ctx context.Context, dir *outdir.Dir, generation link.Generation, next *nextState) error {
 	var err error
 	if next.linked, err = b.placeLinked(ctx, dir, generation.Files); err != nil {
 		return err
 	}
-	if err := context.Cause(ctx); err != nil {
-		return err
-	}
-	index := indexRecord{key: b.indexKey(), stamp: b.earlier.index.stamp}
-	unchanged := index.key != ddc.Key{} && index.key == b.earlier.index.key && dir.IndexIntact(index.stamp)
-	if !unchanged {
-		index.stamp, err = dir.ReplaceIndex(func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) })
-		if err != nil {
+	next.copied = nil
+	if b.options.Precompress {
+		if next.copied, err = b.precompress(ctx, dir, generation); err != nil {
 			return err
 		}
 	}
-	next.index = index
-	return dir.Prune(filesOf(generation))
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	live := filesOf(generation, next.copied)
+	if next.index, err = b.placeIndex(ctx, dir, generation, live); err != nil {
+		return err
+	}
+	return dir.Prune(live, outdir.Retention{For: b.options.Keep, Now: b.now(), Copies: b.options.Precompress})
+}
+
+// placeIndex replaces the index, unless the output has this very one.
+func (b *build) placeIndex(
+	ctx context.Context, dir *outdir.Dir, generation link.Generation, live []string,
+) (indexRecord, error) {
+	key := b.indexKey()
+	earlier := b.earlier.index
+	if key != (ddc.Key{}) && key == earlier.key && dir.IndexIntact(earlier.stamps) {
+		return earlier, nil
+	}
+	written, err := dir.ReplaceIndex(ctx, outdir.Index{
+		Write:       func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) },
+		Files:       live,
+		Precompress: b.options.Precompress,
+	})
+	return indexRecord{key: key, stamps: written}, err
 }
 
 // placeLinked puts the files of the link step into the output.
@@ -60,10 +79,12 @@ func (b *build) placeLinked(ctx context.Context, dir *outdir.Dir, files []pack.F
 	return placed, err
 }
 
-// indexKey identifies the content of the index without writing it. It is zero if some cook has no key.
+// indexKey identifies the content of the index without writing it, and whether it has copies.
+// It is zero if some cook has no key.
 func (b *build) indexKey() ddc.Key {
 	steps := b.pass.Steps
-	ingredients := append(make([]string, 0, 2+3*len(steps)), b.options.Base, b.options.Profile)
+	ingredients := make([]string, 0, 3+3*len(steps))
+	ingredients = append(ingredients, b.options.Base, b.options.Profile, strconv.FormatBool(b.options.Precompress))
 	for _, s := range steps {
 		if s.Record.Manifest == nil && len(s.Assets) > 0 {
 			return ddc.Key{}
@@ -73,13 +94,16 @@ func (b *build) indexKey() ddc.Key {
 	return ddc.NewKey(ingredients...)
 }
 
-// filesOf names every file of a generation. One that several declarations ship is named for each.
-func filesOf(generation link.Generation) []string {
+// filesOf names every file of a generation, and their copies. One that several declarations ship is named for each.
+func filesOf(generation link.Generation, copied []copiedFile) []string {
 	names := make([]string, 0, len(generation.Declarations))
 	for _, declaration := range generation.Declarations {
 		for _, file := range declaration.Files {
 			names = append(names, file.Name)
 		}
+	}
+	for _, file := range copied {
+		names = append(names, file.copies.Names(file.name)...)
 	}
 	return names
 }

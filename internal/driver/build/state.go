@@ -5,6 +5,7 @@ import (
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/driver/outdir"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/sys/stamp"
@@ -16,6 +17,7 @@ type state struct {
 	sources source.Index
 	records []storedRecord
 	linked  []linkedFile
+	copied  []copiedFile
 	index   indexRecord
 	// byPath gives positions in records.
 	byPath map[string]int
@@ -33,10 +35,16 @@ type linkedFile struct {
 	stamp stamp.Stamp
 }
 
-// An indexRecord identifies the content of pack-index.json, and the file that has it.
+// A copiedFile is one that has been precompressed, with whichever copies came of that.
+type copiedFile struct {
+	name   string
+	copies outdir.Copies
+}
+
+// An indexRecord identifies the content of pack-index.json, and the files that have it.
 type indexRecord struct {
-	key   ddc.Key
-	stamp stamp.Stamp
+	key    ddc.Key
+	stamps outdir.IndexStamps
 }
 
 // recall returns the record of a declaration, or the zero record.
@@ -58,13 +66,15 @@ type nextState struct {
 	earlier *state
 	records []storedRecord
 	linked  []linkedFile
+	copied  []copiedFile
 	index   indexRecord
 	// changed says that some record is new.
 	changed bool
 }
 
 func (s *state) next(steps []*step) *nextState {
-	next := &nextState{earlier: s, linked: s.linked, index: s.index, records: make([]storedRecord, 0, len(steps))}
+	next := &nextState{earlier: s, linked: s.linked, copied: s.copied, index: s.index}
+	next.records = make([]storedRecord, 0, len(steps))
 	for _, step := range steps {
 		if latest := step.Latest(); latest.Manifest != nil {
 			next.records = append(next.records, storedRecord{path: step.Subject.Stored, record: latest})
@@ -76,7 +86,9 @@ func (s *state) next(steps []*step) *nextState {
 
 func (n *nextState) worthSaving() bool {
 	earlier := n.earlier
-	sameOutput := n.index == earlier.index && slices.Equal(n.linked, earlier.linked)
+	sameOutput := n.index == earlier.index &&
+		slices.Equal(n.linked, earlier.linked) &&
+		slices.Equal(n.copied, earlier.copied)
 	return n.changed || len(n.records) != len(earlier.records) || !sameOutput || earlier.sources.Grown()
 }
 
@@ -103,12 +115,13 @@ type encodedState struct {
 	sources []byte
 	records []storedRecord
 	linked  []linkedFile
+	copied  []copiedFile
 	index   indexRecord
 }
 
 func (n *nextState) encode(dst []byte) []byte {
 	sources, _ := n.earlier.sources.AppendBinary(nil) // Encoding cannot fail.
-	encoded := encodedState{sources: sources, records: n.records, linked: n.linked, index: n.index}
+	encoded := encodedState{sources: sources, records: n.records, linked: n.linked, copied: n.copied, index: n.index}
 	return wire.Append(dst, &encoded, describeState)
 }
 
@@ -119,6 +132,7 @@ func (s *state) decode(data []byte) error {
 	}
 	s.index = decoded.index
 	s.linked = decoded.linked
+	s.copied = decoded.copied
 	s.records = decoded.records
 	s.byPath = make(map[string]int, len(s.records))
 	for i := range s.records {
@@ -130,7 +144,12 @@ func (s *state) decode(data []byte) error {
 func describeState(c *wire.Codec, s *encodedState) {
 	wire.Bytes(c, &s.sources)
 	wire.Fixed(c, s.index.key[:])
-	stamp.Describe(c, &s.index.stamp)
+	stamp.Describe(c, &s.index.stamps.File)
+	describeCopies(c, &s.index.stamps.Copies)
+	wire.Slice(c, &s.copied, func(c *wire.Codec, file *copiedFile) {
+		wire.String(c, &file.name)
+		describeCopies(c, &file.copies)
+	})
 	wire.Slice(c, &s.linked, func(c *wire.Codec, file *linkedFile) {
 		wire.String(c, &file.name)
 		stamp.Describe(c, &file.stamp)
@@ -141,4 +160,10 @@ func describeState(c *wire.Codec, s *encodedState) {
 		wire.Bytes(c, &r.Encoded)
 		wire.Slice(c, (*[]stamp.Stamp)(&r.Placement), stamp.Describe)
 	})
+}
+
+func describeCopies(c *wire.Codec, copies *outdir.Copies) {
+	for i := range copies {
+		stamp.Describe(c, &copies[i])
+	}
 }

@@ -22,7 +22,7 @@ func FuzzState(f *testing.F) {
 		kept := storedRecord{path: "a.pack.ts"}
 		kept.Encoded = fixture.Must(manifest.AppendBinary(nil))
 		kept.Placement = make(stamps, count)
-		f.Add((&nextState{earlier: seed, records: []storedRecord{kept}}).encode(nil))
+		f.Add((&nextState{earlier: seed, records: []storedRecord{kept}, copied: make([]copiedFile, count)}).encode(nil))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		fixture.Recodes(t, data, func(data []byte) ([]byte, error) {
@@ -33,7 +33,8 @@ func FuzzState(f *testing.F) {
 			for path := range s.byPath {
 				stampsByName(s.recall(path))
 			}
-			return (&nextState{earlier: &s, records: s.records, linked: s.linked, index: s.index}).encode(nil), nil
+			next := nextState{earlier: &s, records: s.records, linked: s.linked, copied: s.copied, index: s.index}
+			return next.encode(nil), nil
 		})
 	})
 }

@@ -3,12 +3,14 @@
 // Shipped files are named by their content, so new ones go in beside the live generation. The index is then replaced in
 // one step, and only after that do old files go. A ledger says which files are packcook's to delete, and a lock makes
 // the builds of one folder take turns.
+//
+// A web server sends a file's compressed copy in its place, unchecked. So at no moment is there a copy that is torn, or
+// that is of other bytes than the file beside it.
 package outdir
 
 import (
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"sync"
 	"time"
@@ -16,14 +18,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/packcook/packcook/internal/sys/disk"
-	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
 )
 
-const (
-	lockFile      = ".packcook.lock"
-	nextIndexFile = ".packcook.index"
-)
+const lockFile = ".packcook.lock"
 
 // A Dir is a locked output folder. Intact and Place may be concurrent. Files are named within its assets folder.
 type Dir struct {
@@ -55,30 +53,24 @@ func Open(ctx context.Context, root string) (*Dir, error) {
 	return d, nil
 }
 
-// IndexIntact reports whether the index is still as ReplaceIndex left it.
-func (d *Dir) IndexIntact(written stamp.Stamp) bool {
-	return written.Matches(filepath.Join(d.root, pack.IndexFile))
+// A Retention says which files of earlier generations stay, for the players who are still using those.
+type Retention struct {
+	// For is how long a file stays after the last index that named it was replaced, and Now is the present time.
+	For time.Duration
+	Now time.Time
+	// Copies says that a file's compressed copies stay with it.
+	Copies bool
 }
 
-// ReplaceIndex is the step that makes a generation live.
-func (d *Dir) ReplaceIndex(write func(io.Writer) error) (stamp.Stamp, error) {
-	next := filepath.Join(d.root, nextIndexFile)
-	index := filepath.Join(d.root, pack.IndexFile)
-	_ = disk.Remove(next) // A killed build may have left one.
-	_, err := create(next, write)
-	if err == nil {
-		err = disk.Rename(next, index)
-	}
-	if err != nil {
-		_ = disk.Remove(next) // The first error says more.
-		return stamp.Stamp{}, err
-	}
-	d.ledger.commit()
-	return stamp.Of(index)
+func (r Retention) keeps(name string, replaced time.Time) bool {
+	return r.For > 0 && r.Now.Sub(replaced) < r.For && (r.Copies || !isCopy(name))
 }
 
-// Prune deletes the files that packcook wrote and that are not among live, which names those of the index.
-func (d *Dir) Prune(live []string) error { return d.ledger.prune(d.assets, live) }
+// Prune deletes the files that packcook wrote, but for those that retention keeps and those among live, which names
+// the files of the index and their copies.
+func (d *Dir) Prune(live []string, retention Retention) error {
+	return d.ledger.prune(d.assets, live, retention)
+}
 
 // Close unlocks the folder. Unless the generation went live, it first takes back the files that Place added.
 func (d *Dir) Close() error { return errors.Join(d.ledger.close(d.assets), d.lock.Close()) }

@@ -34,7 +34,11 @@ func (d *Dir) Place(
 	if len(files) == 0 {
 		return nil, nil
 	}
-	if err := errors.Join(d.createAssets(), d.ledger.claim(files)); err != nil {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Name
+	}
+	if err := errors.Join(d.createAssets(), d.ledger.claim(names)); err != nil {
 		return nil, err
 	}
 	stamps := make([]stamp.Stamp, len(files))

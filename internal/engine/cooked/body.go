@@ -42,7 +42,7 @@ func (m *Manifest) appendBody(files []pack.File, position int, members []int, te
 
 	for _, i := range members {
 		if m.Assets[i].Cooked {
-			receipt := pack.NewFile(m.receipt(i), receiptSuffix)
+			receipt := pack.NewFile(m.receipt(i), ReceiptSuffix)
 			m.Outputs[i].Receipt = receipt.Name
 			files = append(files, receipt)
 		}

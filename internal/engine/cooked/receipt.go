@@ -4,7 +4,8 @@ import (
 	"github.com/packcook/packcook/internal/format/jsonout"
 )
 
-const receiptSuffix = ".receipt.json"
+// ReceiptSuffix ends the name of a receipt.
+const ReceiptSuffix = ".receipt.json"
 
 // receipt returns the engine's CookReceipt for the asset at a position.
 func (m *Manifest) receipt(position int) []byte {

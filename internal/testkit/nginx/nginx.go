@@ -1,4 +1,4 @@
-// Package nginx runs a real HTTP cache on loopback, for the tests and the bench.
+// Package nginx runs a real HTTP cache or web server on loopback, for the tests and the bench.
 //
 // The server is one process, and keeps all its files, logs included, in the folder that it is given.
 package nginx
@@ -12,17 +12,38 @@ import (
 	"time"
 )
 
-const configuration = `daemon off; master_process off; pid nginx.pid;
+// configuration takes the directives that must come first, and then those of the http block.
+const configuration = `%s
+daemon off; master_process off; pid nginx.pid;
 events {}
 http {
   access_log access.log; sendfile on;
   client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
-  server { listen %s; root data; dav_methods PUT; create_full_put_path on; client_max_body_size 0; }
+  %s
 }`
 
-// Start serves dir/data with the nginx at program, until stop.
+// Start serves dir/data as a cache with the nginx at program, until stop.
 func Start(program, dir string) (url string, stop func(), err error) {
-	address, err := configure(dir)
+	const server = "server { listen %s; root data; dav_methods PUT; create_full_put_path on; client_max_body_size 0; }"
+	return start(program, dir, func(address string) string {
+		return fmt.Sprintf(configuration, "", fmt.Sprintf(server, address))
+	})
+}
+
+// StartSite runs the server block that a function gives for an address. The Brotli module and the media types of the
+// installation that program belongs to are loaded, as in Debian's own configuration.
+func StartSite(program, dir string, server func(address string) string) (url string, stop func(), err error) {
+	installation := filepath.Join(program, "..", "..", "..")
+	module := filepath.Join(installation, "usr/lib/nginx/modules/ngx_http_brotli_static_module.so")
+	types := filepath.Join(installation, "etc/nginx/mime.types")
+	return start(program, dir, func(address string) string {
+		http := fmt.Sprintf("include %q;\n%s", types, server(address))
+		return fmt.Sprintf(configuration, fmt.Sprintf("load_module %q;", module), http)
+	})
+}
+
+func start(program, dir string, text func(address string) string) (url string, stop func(), err error) {
+	address, err := configure(dir, text)
 	if err != nil {
 		return "", nil, err
 	}
@@ -43,7 +64,7 @@ func Start(program, dir string) (url string, stop func(), err error) {
 }
 
 // configure prepares the folder for a server on a free port, and returns that address.
-func configure(dir string) (address string, err error) {
+func configure(dir string, text func(address string) string) (address string, err error) {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", err
@@ -53,7 +74,7 @@ func configure(dir string) (address string, err error) {
 	if err := os.MkdirAll(filepath.Join(dir, "data"), 0o777); err != nil {
 		return "", err
 	}
-	return address, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, configuration, address), 0o666)
+	return address, os.WriteFile(filepath.Join(dir, "nginx.conf"), []byte(text(address)), 0o666)
 }
 
 // listens waits up to ten seconds for a server to accept a connection.

@@ -1,0 +1,4 @@
+package build
+
+// RunBy lets a test set the clock.
+var RunBy = runBy
