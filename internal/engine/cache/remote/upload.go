@@ -8,6 +8,7 @@ import (
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/internal/sys/bulk"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
@@ -31,9 +32,7 @@ func describeListing(c *wire.Codec, e *ddc.Entry) {
 	wire.Fixed(c, e.Key[:])
 	wire.Bytes(c, &e.Manifest)
 	wire.Slice(c, &e.Files, func(c *wire.Codec, file *pack.File) {
-		wire.String(c, &file.Name)
-		wire.Int(c, &file.Size)
-		wire.Fixed(c, file.Digest[:])
+		packfile.DescribeFile(c, &file.FileInfo)
 		wire.Bytes(c, &file.Data)
 	})
 }
