@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/packcook/packcook/internal/asset/model"
+	"github.com/packcook/packcook/internal/asset/motion"
 )
 
 // clipPayload is the engine's form of a clip.
@@ -14,10 +15,11 @@ type clipPayload struct {
 	Duration float32          `json:"duration"`
 }
 
+// A channelPayload has its words between the id and the numbers, where they compress as one phrase.
 type channelPayload struct {
-	Property model.Property `json:"property"`
-	Curve    *curve         `json:"sampler"`
 	TargetID string         `json:"targetId"`
+	Property model.Property `json:"property"`
+	Curve    motion.Curve   `json:"sampler"`
 }
 
 func (t *task) clip(ctx context.Context, index int) error {
@@ -27,6 +29,7 @@ func (t *task) clip(ctx context.Context, index int) error {
 		return err
 	}
 	var payload clipPayload
+	var channels []*motion.Channel
 	for i := range source.Channels {
 		if err := context.Cause(ctx); err != nil {
 			return err
@@ -41,39 +44,47 @@ func (t *task) clip(ctx context.Context, index int) error {
 		if !t.ships(source, i) {
 			continue
 		}
-		lowered, err := t.lowerCurve(channel, times)
+		lowered, err := t.lowerChannel(channel, times)
 		if err != nil {
 			return err
 		}
+		channels = append(channels, lowered)
+	}
+	if t.rig != nil {
+		if err := t.rig.Reduce(ctx, channels); err != nil {
+			return err
+		}
+	}
+	for _, channel := range channels {
+		channel.Values = t.reflectionOf(channel.Node).apply(channel.Property, channel.Values)
 		payload.Channels = append(payload.Channels, channelPayload{
-			Property: channel.Property,
-			Curve:    lowered,
 			TargetID: t.targetID(channel.Node),
+			Property: channel.Property,
+			Curve:    channel.Curve,
 		})
 	}
 	t.asset.Name = source.Name
 	return t.setPayload(source.Object, payload)
 }
 
-// lowerCurve runs the steps that ready one channel's keys for the target.
-func (t *task) lowerCurve(channel *model.Channel, times []float32) (*curve, error) {
+// lowerChannel runs the steps that ready one channel's keys for the target.
+func (t *task) lowerChannel(channel *model.Channel, times []float32) (*motion.Channel, error) {
 	size := t.valueSize(channel)
 	values, err := channel.Keys.LoadValues(size)
 	if err != nil {
 		return nil, err
 	}
-	c := &curve{Times: times, Values: values, Interpolation: channel.Interpolation, size: size}
+	c := motion.Curve{Times: times, Values: values, Interpolation: channel.Interpolation, Size: size}
 	if c.Interpolation == model.Cubic && (t.studio || len(times) == 1) {
-		c = c.resampled()
+		c = c.Resampled()
 	}
 	switch channel.Property {
 	case model.Weights:
-		c.keepComponents(t.morphs[t.Nodes[channel.Node].Mesh])
+		c.KeepComponents(t.morphs[t.Nodes[channel.Node].Mesh])
 	case model.Rotation:
-		c.normalizeRotations()
+		c.NormalizeRotations()
 	}
-	c.Values = t.reflectionOf(channel.Node).apply(channel.Property, c.Values)
-	return c, nil
+	return &motion.Channel{Node: channel.Node, Property: channel.Property, Curve: c}, nil
 }
 
 // valueSize returns the numbers in one value of a channel, or 0 if it changes nothing that a model has.

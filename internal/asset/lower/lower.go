@@ -15,6 +15,7 @@ import (
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/model"
+	"github.com/packcook/packcook/internal/asset/motion"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -43,6 +44,8 @@ type lowering struct {
 	palettes map[int]*palette
 	// ownRigs has, for each such skin, the mesh whose joints its declared skeleton holds.
 	ownRigs map[int]int
+	// rig reduces the keys of clips. It is nil if they ship exact.
+	rig *motion.Rig
 }
 
 // A task makes one asset.
@@ -75,7 +78,7 @@ func Cook(ctx context.Context, job *producer.Job, source *model.Model) ([]pack.A
 	l.planMirrors()
 	// No step before reserveMemory may load vertices, keys or pixels.
 	for _, step := range []func(context.Context) error{
-		l.planPictures, l.reserveMemory, l.planMorphs, l.planPalettes, l.planPlacements,
+		l.planPictures, l.reserveMemory, l.planMorphs, l.planPalettes, l.planPlacements, l.planRig,
 	} {
 		if err := step(ctx); err != nil {
 			return nil, err

@@ -47,6 +47,7 @@ func (l *lowering) meshOptions(index int) mesh.Options {
 	if palette := l.palettes[index]; palette != nil {
 		options.JointMap = palette.numbers
 	}
+	l.addSavings(&options, index)
 	return options
 }
 

@@ -13,6 +13,8 @@ type plan struct {
 	jointCounts []int
 	// onSkinned and onStatic say what each material is drawn on. They include the default material.
 	onSkinned, onStatic []bool
+	// spareNormalMap says that a material which no mesh uses has a normal map.
+	spareNormalMap bool
 	// animated says of each node whether a channel targets it.
 	animated []bool
 }
@@ -21,6 +23,7 @@ func newPlan(source *model.Model) *plan {
 	p := &plan{Model: source}
 	p.planSkins()
 	p.planMaterials()
+	p.spareNormalMap = p.hasSpareNormalMap()
 	p.animated = make([]bool, len(p.Nodes))
 	for _, clip := range p.Clips {
 		for _, channel := range clip.Channels {

@@ -19,6 +19,7 @@ type settings struct {
 	parent pack.GUID
 	// These accept what a limit of the engine does to the model.
 	extraJoints, extraInfluences, extraMorphTargets model.Loss
+	savings
 }
 
 func readSettings(job *producer.Job, source *model.Model) settings {
@@ -26,6 +27,7 @@ func readSettings(job *producer.Job, source *model.Model) settings {
 	given := sidecar.Get("importSettings")
 	s := settings{images: texture.Settings{Mipmap: true}}
 	s.images.Read(job.Checker, given)
+	s.savings = readSavings(job.Checker, given)
 	if parent := member(given, "standardMaterialGuid"); parent.Exists() {
 		s.parent, _ = job.Checker.GUID(parent)
 	}
@@ -53,14 +55,20 @@ func member(importSettings jsondoc.Value, name string) jsondoc.Value {
 }
 
 func readLoss(checker *pack.Checker, importSettings jsondoc.Value, name string) model.Loss {
+	return model.Loss{Setting: name, Accepted: readFlag(checker, importSettings, name)}
+}
+
+// readFlag returns false for a setting that is absent.
+func readFlag(checker *pack.Checker, importSettings jsondoc.Value, name string) bool {
 	value := member(importSettings, name)
-	if !value.Exists() {
-		return model.Loss{Setting: name}
+	if value.Exists() && value.Type() != jsondoc.Bool {
+		refuseSetting(checker, value, "true or false")
 	}
-	if text := value.JSON(); text != "true" && text != "false" {
-		fault := pack.Fault(pack.CodeImportSettings, value.Path(), "true or false", value.Describe(),
-			"correct the setting, or remove it for the default")
-		checker.Add(fault.Saying("%s must be true or false, not %s", value.Path(), value.Describe()), value.Position())
-	}
-	return model.Loss{Setting: name, Accepted: value.JSON() == "true"}
+	return value.True()
+}
+
+func refuseSetting(checker *pack.Checker, value jsondoc.Value, expected string) {
+	fault := pack.Fault(pack.CodeImportSettings, value.Path(), expected, value.Describe(),
+		"correct the setting, or remove it for the default")
+	checker.Add(fault.Saying("%s must be %s, not %s", value.Path(), expected, value.Describe()), value.Position())
 }

@@ -2,14 +2,15 @@
 // both come through Lower, so what it does to vertices holds for every mesh that ships.
 //
 // Each primitive goes through the same steps, in the order of (*lowering).prepare: it is loaded, unused vertices go,
-// its skin is cut to four influences, it gets sound normals and tangents, and it is mirrored if that is asked for. The
-// primitives are then joined under one vertex layout. A step replaces the lists that it changes, because they may share
-// a file's memory.
+// its skin is cut to four influences, it gets sound normals and tangents, and it is mirrored if that is asked for.
+// Where the options allow, the primitives are then rounded together, and each is welded and reordered. Last, they are
+// joined under one vertex layout. A step replaces the lists that it changes, because they may share a file's memory.
 package mesh
 
 import (
 	"context"
 	"fmt"
+	"image"
 	"slices"
 	"strconv"
 
@@ -45,6 +46,17 @@ type Options struct {
 	InheritsMaps bool
 	// Mirrored asks for the mesh's mirror image in X, with its fronts still outwards.
 	Mirrored bool
+
+	// Optimize asks for equal vertices to be joined, and for the order that a GPU draws fastest.
+	Optimize bool
+	// CheapTangents asks for tangents that compress, wherever no normal map can show them.
+	CheapTangents bool
+	// SpareNormalMap says that the game has a normal map which it may put on any primitive.
+	SpareNormalMap bool
+	Tolerances     Tolerances
+	// ImageSize returns that of an image which the materials sample. A tolerance for UVs needs it.
+	ImageSize func(image int) image.Point
+
 	// Share runs a sub-action. If it is nil, all the work is done directly.
 	Share func(context.Context, producer.SubAction) (producer.Piece, error)
 }
@@ -85,6 +97,8 @@ func Lower(ctx context.Context, source *model.Mesh, options Options, log *model.
 	}
 	if len(lowered.primitives) == 0 {
 		lowered.primitives = []*primitive{emptyPrimitive()}
+	} else {
+		l.shrink(lowered.primitives)
 	}
 	for _, p := range lowered.primitives {
 		// Without indices, every submesh would draw from vertex 0.
@@ -113,6 +127,17 @@ func (l *lowering) prepare(ctx context.Context, source *model.Primitive) (*primi
 		p.mirror()
 	}
 	return p, nil
+}
+
+// shrink rounds before it welds, because rounding makes more vertices equal.
+func (l *lowering) shrink(primitives []*primitive) {
+	l.round(primitives)
+	if !l.Optimize {
+		return
+	}
+	for _, p := range primitives {
+		p.optimize()
+	}
 }
 
 // load returns as much of a primitive as the engine draws.

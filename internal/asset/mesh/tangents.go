@@ -14,6 +14,10 @@ import (
 // Only a normal map shows which tangent it is, and MikkTSpace would take most of a cook. So the material decides which
 // method a primitive gets, and never its size.
 func (l *lowering) completeTangents(ctx context.Context, p *primitive) error {
+	if l.hasCheapTangents(p) {
+		p.addCheapTangents()
+		return nil
+	}
 	if p.Tangents == nil {
 		for i := range p.Morphs {
 			p.Morphs[i].Tangents = nil

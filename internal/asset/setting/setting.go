@@ -19,6 +19,8 @@ var common = []string{
 	// The settings of textures, which images and models share.
 	"colorSpace", "mipmap", "compressionMode", "compression", "downscaleMaxDimension",
 	"quality", "use", "alphaCutoff", "opaque", "exifOrientation", "addressMode",
+	// What makes meshes and clips smaller, in a model of any format.
+	"optimizeMeshes", "cheapTangents", "positionError", "normalError", "uvError", "animationError",
 	// What the link step reads.
 	"fold",
 	// What the import command records.

@@ -9,6 +9,12 @@ var builtIn = map[string]config.Profile{
 		"quality":         50,
 		"compression":     "zstd",
 		"trimAtlas":       true,
+		"optimizeMeshes":  true,
+		"cheapTangents":   true,
+		"positionError":   1.0 / 8192,
+		"normalError":     0.5,
+		"uvError":         0.25,
+		"animationError":  1.0 / 500,
 	})},
 	"mobile": {Extends: "web", Rules: forAll(map[string]any{
 		"downscaleMaxDimension": 1024,

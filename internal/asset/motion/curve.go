@@ -1,4 +1,4 @@
-package lower
+package motion
 
 import (
 	"math"
@@ -8,14 +8,15 @@ import (
 	"github.com/packcook/packcook/internal/codec/geometry"
 )
 
-// A curve is the keys of one channel, in the engine's form. Its lists may share the file's memory, so a step replaces
+// A Curve is the keys of one channel, in the engine's form. Its lists may share the file's memory, so a step replaces
 // those that it changes.
-type curve struct {
-	Times         []float32           `json:"input"`
-	Values        []float32           `json:"output"`
+type Curve struct {
 	Interpolation model.Interpolation `json:"interpolation"`
-	// size is the numbers in one value.
-	size int
+	// Times strictly increase, and there is at least one.
+	Times  []float32 `json:"input"`
+	Values []float32 `json:"output"`
+	// Size is the numbers in one value.
+	Size int `json:"-"`
 }
 
 // The three vectors of a cubic key.
@@ -26,20 +27,20 @@ const (
 	vectorsPerCubicKey
 )
 
-// keepComponents leaves only some of the numbers of each value.
-func (c *curve) keepComponents(kept []int) {
-	values := make([]float32, 0, len(c.Values)/c.size*len(kept))
-	for value := range slices.Chunk(c.Values, c.size) {
+// KeepComponents leaves only some of the numbers of each value.
+func (c *Curve) KeepComponents(kept []int) {
+	values := make([]float32, 0, len(c.Values)/c.Size*len(kept))
+	for value := range slices.Chunk(c.Values, c.Size) {
 		for _, component := range kept {
 			values = append(values, value[component])
 		}
 	}
 	c.Values = values
-	c.size = len(kept)
+	c.Size = len(kept)
 }
 
-// normalizeRotations gives each quaternion length 1. The tangents of a spline have any length.
-func (c *curve) normalizeRotations() {
+// NormalizeRotations gives each quaternion length 1. The tangents of a spline have any length.
+func (c *Curve) NormalizeRotations() {
 	c.Values = slices.Clone(c.Values)
 	for i := range len(c.Values) / 4 {
 		if c.Interpolation != model.Cubic || i%vectorsPerCubicKey == keyValue {
@@ -62,25 +63,18 @@ func (k cubic) at(s float64) float64 {
 	return k[0] + float64(s*(k[1]+float64(s*(k[2]+float64(s*k[3])))))
 }
 
-// cubicVector returns one of the three vectors of a spline's key.
-func (c *curve) cubicVector(key, which int) []float32 {
-	return c.Values[(vectorsPerCubicKey*key+which)*c.size:][:c.size]
-}
-
-// segment fills in the polynomial of each component, from one key of a spline to the next.
-func (c *curve) segment(key int, components []cubic) {
-	span := float64(c.Times[key+1] - c.Times[key])
-	for i := range components {
-		from := float64(c.cubicVector(key, keyValue)[i])
-		to := float64(c.cubicVector(key+1, keyValue)[i])
-		leave := float64(span * float64(c.cubicVector(key, outTangent)[i]))
-		arrive := float64(span * float64(c.cubicVector(key+1, inTangent)[i]))
-		components[i] = cubic{
-			from,
-			leave,
-			float64(3*(to-from)) - leave - leave - arrive,
-			(from - to) + (from - to) + leave + arrive,
-		}
+// hermite returns the polynomial of one component, from one key of a spline to the next.
+func (c *Curve) hermite(first, second key, component int) cubic {
+	span := float64(second.time - first.time)
+	from := float64(first.numbers[keyValue*c.Size+component])
+	to := float64(second.numbers[keyValue*c.Size+component])
+	leave := float64(span * float64(first.numbers[outTangent*c.Size+component]))
+	arrive := float64(span * float64(second.numbers[inTangent*c.Size+component]))
+	return cubic{
+		from,
+		leave,
+		float64(3*(to-from)) - leave - leave - arrive,
+		(from - to) + (from - to) + leave + arrive,
 	}
 }
 
@@ -99,14 +93,16 @@ func stepsFor(components []cubic) int {
 	return int(min(max(steps, 1), maxSplineSteps))
 }
 
-// resampled turns a cubic spline into straight pieces, with as many between two keys as it bends there.
-func (c *curve) resampled() *curve {
-	result := &curve{Interpolation: model.Straight, size: c.size}
-	components := make([]cubic, c.size)
+// Resampled turns a cubic spline into straight pieces, with as many between two keys as it bends there.
+func (c *Curve) Resampled() Curve {
+	result := Curve{Interpolation: model.Straight, Size: c.Size}
+	components := make([]cubic, c.Size)
 	last := len(c.Times) - 1
-	for key := range last {
-		c.segment(key, components)
-		start, end := c.Times[key], c.Times[key+1]
+	for i := range last {
+		for component := range components {
+			components[component] = c.hermite(c.key(i), c.key(i+1), component)
+		}
+		start, end := c.Times[i], c.Times[i+1]
 		steps := stepsFor(components)
 		for step := range steps {
 			s := float64(step) / float64(steps)
@@ -122,6 +118,6 @@ func (c *curve) resampled() *curve {
 		}
 	}
 	result.Times = append(result.Times, c.Times[last])
-	result.Values = append(result.Values, c.cubicVector(last, keyValue)...)
+	result.Values = append(result.Values, c.valueOf(c.key(last))...)
 	return result
 }
