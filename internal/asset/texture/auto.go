@@ -179,8 +179,14 @@ func (r *recipe) trials(want *image.NRGBA) (trials []trial, whyExact string) {
 
 func (r *recipe) trial(model ktx2.Model, use Use, style style) trial {
 	accepted := toleranceOf(use, model, style == drawn).loosened(r.slack())
-	isForgiving := use.IsColor() && style == continuous
-	return trial{model: model, gauge: gauge{tolerance: accepted, content: r.content(), isForgiving: isForgiving}}
+	g := gauge{tolerance: accepted, content: r.content(), thrift: 1}
+	switch {
+	case style == continuous && use.IsColor():
+		g.thrift = 3
+	case style == continuous && use != Normal:
+		g.thrift = 2
+	}
+	return trial{model: model, gauge: g}
 }
 
 // An attempt is an encoding of a texture, with the error of its largest level.

@@ -35,38 +35,49 @@ const strongEdge = 64
 
 // contrast returns the widest range of any channel.
 func (b *block) contrast() int {
-	widest := 0
-	for channel := range 4 {
-		low, high := b[0][channel], b[0][channel]
-		for i := range b {
-			low = min(low, b[i][channel])
-			high = max(high, b[i][channel])
-		}
-		widest = max(widest, int(high-low))
+	low := [4]int32{255, 255, 255, 255}
+	var high [4]int32
+	for i := range b {
+		red, green, blue, alpha := int32(b[i][0]), int32(b[i][1]), int32(b[i][2]), int32(b[i][3])
+		low = [4]int32{min(low[0], red), min(low[1], green), min(low[2], blue), min(low[3], alpha)}
+		high = [4]int32{max(high[0], red), max(high[1], green), max(high[2], blue), max(high[3], alpha)}
 	}
-	return widest
+	return int(max(high[0]-low[0], high[1]-low[1], high[2]-low[2], high[3]-low[3]))
 }
+
+// neighbours are the pairs of a block's texels that lie side by side, or one above the other.
+var neighbours = [...][2]uint8{
+	{0, 1}, {1, 2}, {2, 3}, {4, 5}, {5, 6}, {6, 7}, {8, 9}, {9, 10}, {10, 11}, {12, 13}, {13, 14}, {14, 15},
+	{0, 4}, {4, 8}, {8, 12}, {1, 5}, {5, 9}, {9, 13}, {2, 6}, {6, 10}, {10, 14}, {3, 7}, {7, 11}, {11, 15},
+}
+
+// gap and greater take no branch. The built-in max gets one wherever its result indexes a table, and on texels the
+// processor cannot predict that.
+func gap(a, b byte) int {
+	difference := int32(a) - int32(b)
+	sign := difference >> 31
+	return int(difference ^ sign - sign)
+}
+
+func greater(a, b int) int { return a - (a-b)&int(int32(a-b)>>31) }
 
 // grain returns the median step between neighbouring texels. An edge between flat areas has none, however sharp.
 func (b *block) grain(alphaIsCoverage bool) int {
 	const mostGrain = 16
-	var counts [mostGrain + 1]int
-	count := func(p, q *[4]byte) {
-		step := max(abs(int(p[0])-int(q[0])), abs(int(p[1])-int(q[1])), abs(int(p[2])-int(q[2])))
-		if alphaIsCoverage {
+	var counts [mostGrain + 1]uint8
+	for _, pair := range &neighbours {
+		p, q := &b[pair[0]%blockTexels], &b[pair[1]%blockTexels]
+		step := greater(greater(gap(p[0], q[0]), gap(p[1], q[1])), gap(p[2], q[2]))
+		switch {
+		case p[3]&q[3] == math.MaxUint8:
+		case alphaIsCoverage:
 			step = step * int(min(p[3], q[3])) / math.MaxUint8
-		} else {
-			step = max(step, abs(int(p[3])-int(q[3])))
+		default:
+			step = greater(step, gap(p[3], q[3]))
 		}
-		counts[min(step, mostGrain)]++
+		counts[step+mostGrain-greater(step, mostGrain)]++
 	}
-	for along := range blockSide {
-		for across := range blockSide - 1 {
-			count(&b[blockSide*along+across], &b[blockSide*along+across+1])
-			count(&b[blockSide*across+along], &b[blockSide*(across+1)+along])
-		}
-	}
-	const halfOfThePairs = blockSide * (blockSide - 1)
+	const halfOfThePairs = uint8(len(neighbours) / 2)
 	grain := 0
 	for seen := counts[0]; seen < halfOfThePairs; seen += counts[grain] {
 		grain++

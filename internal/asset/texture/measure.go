@@ -63,7 +63,7 @@ func toleranceOf(use Use, model ktx2.Model, isDrawn bool) tolerance {
 	case use == Height:
 		return tolerance{smooth: 1, perGrain: 1, percent: 2, leastPSNR: 45}
 	case use == Normal:
-		return tolerance{smooth: 3, perGrain: 6, percent: 10, leastPSNR: 30, mostAngle: 3}
+		return tolerance{smooth: 3, perGrain: 8, percent: 15, leastPSNR: 30, mostAngle: 3}
 	case use.IsData() && model == ktx2.ETC1S:
 		return tolerance{smooth: 3, perGrain: 4, percent: 5, leastPSNR: 36}
 	case use.IsData():
@@ -80,8 +80,9 @@ func toleranceOf(use Use, model ktx2.Model, isDrawn bool) tolerance {
 type gauge struct {
 	tolerance
 	content resample.Content
-	// isForgiving says that the image is like a photograph, which bears a higher price for a bit than data or drawn art.
-	isForgiving bool
+	// thrift multiplies the price of a bit, since grain bears more error than flat areas. Colour bears the most, and
+	// normals the least, because light magnifies their error.
+	thrift int
 }
 
 // A deviation is the error of an encoding, over the channels and texels that a shader reads.
@@ -220,6 +221,8 @@ func (g gauge) compare(want, got *block, hasAlpha bool) deviation {
 	accepted := 4 * g.smooth
 	if squared > accepted*accepted {
 		accepted += accepted * min(want.contrast(), strongEdge) / strongEdge
+	}
+	if squared > accepted*accepted {
 		accepted += g.perGrain * want.grain(g.content == resample.CoveredColor)
 	}
 	// The error of hue is at most eight times that of the worst channel, so most blocks need no look at it.

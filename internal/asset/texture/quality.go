@@ -34,10 +34,7 @@ func (s Settings) prices(g gauge) (prices []int) {
 		return []int{0}
 	}
 	shortfall := bestQuality - s.Quality
-	highest := (shortfall*shortfall + 99) / 100
-	if g.isForgiving {
-		highest *= 3
-	}
+	highest := (g.thrift*shortfall*shortfall + 99) / 100
 	for price := highest; price > 0; price = price * 2 / 3 {
 		prices = append(prices, price)
 	}
