@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/author/sidecar"
 	"github.com/packcook/packcook/internal/author/usage"
 	"github.com/packcook/packcook/pack"
@@ -62,12 +63,8 @@ func (i *importing) run(ctx context.Context, out *printer, paths []string) int {
 	}
 	i.Project = settings.Options
 	i.FindBindings = func(ctx context.Context) (map[pack.GUID][]usage.Binding, error) {
-		options, stop, err := startPlugins(ctx, settings, nil)
-		if err != nil {
-			return nil, err
-		}
-		defer stop()
-		return usage.FindBindings(ctx, options)
+		start := func(ctx context.Context) (config.Options, func(), error) { return startPlugins(ctx, settings, nil) }
+		return usage.FindBindings(ctx, settings.Options, start)
 	}
 	changes, diagnostics, err := sidecar.Import(ctx, i.Options)
 	if err != nil {

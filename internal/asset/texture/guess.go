@@ -28,11 +28,11 @@ type Guess struct {
 	Reason string
 }
 
-// Guess decodes a Compressible image, and finds its use from its content and its name. The siblings are the names of
-// the files beside it, which may show it to be one map of a set.
+// Guess decodes a Compressible image, and finds its use from its content and its name. The files beside it
+// may show it to be one map of a set.
 //
 // An ordinary word never makes an image data by itself: button_normal.png is a button, and gas_mask.png is a picture.
-func (s *Source) Guess(name string, siblings []string) (Guess, error) {
+func (s *Source) Guess(name string, siblings Siblings) (Guess, error) {
 	picture, err := s.Decode()
 	if err != nil {
 		return Guess{}, err

@@ -69,19 +69,36 @@ func (w words) endsWith(choices []string) bool {
 	return slices.Contains(choices, last)
 }
 
+// Siblings are what the names of a folder's files say about sets of maps. The zero value knows of none.
+type Siblings struct {
+	// These hold the stems, such as "rock", that have a colour map and that have a normal map.
+	withColor, withNormals map[string]bool
+}
+
+// NewSiblings reads the names of the files in one folder.
+func NewSiblings(names []string) Siblings {
+	s := Siblings{withColor: map[string]bool{}, withNormals: map[string]bool{}}
+	for _, name := range names {
+		stem, last := wordsOf(name).split()
+		switch {
+		case len(last) < 2: // A single letter is too weak: key_r.png lies beside key_d.png.
+		case slices.Contains(colorWords, last):
+			s.withColor[stem.joined()] = true
+		case slices.Contains(normalWords, last):
+			s.withNormals[stem.joined()] = true
+		}
+	}
+	return s
+}
+
+func (w words) joined() string { return strings.Join(w, " ") }
+
 // isOneOfASet reports whether a file such as rock_arm.png has one such as rock_albedo.png beside it.
 // For a grey image a normal map will do too, though button_normal.png may be none.
-func isOneOfASet(own words, siblings []string, isGrey bool) bool {
+func isOneOfASet(own words, siblings Siblings, isGrey bool) bool {
 	if !own.endsWith(slices.Concat(heightWords, greyDataWords, setDataWords)) {
 		return false
 	}
 	stem, _ := own.split()
-	return slices.ContainsFunc(siblings, func(sibling string) bool {
-		otherStem, last := wordsOf(sibling).split()
-		// A single letter is too weak: key_r.png lies beside key_d.png.
-		if len(last) < 2 || !slices.Equal(stem, otherStem) {
-			return false
-		}
-		return slices.Contains(colorWords, last) || isGrey && slices.Contains(normalWords, last)
-	})
+	return siblings.withColor[stem.joined()] || isGrey && siblings.withNormals[stem.joined()]
 }

@@ -52,7 +52,7 @@ func TestGuessing(t *testing.T) {
 		{"sepia.png", Photo(256, 16, 1), texture.Exact},
 	} {
 		source := Must(texture.Open(c.name, []byte(asPNG(c.picture))))
-		if got := Must(source.Guess(c.name, set)); got.Use != c.want {
+		if got := Must(source.Guess(c.name, texture.NewSiblings(set))); got.Use != c.want {
 			t.Errorf("%s is taken for %s, because %s; want %s", c.name, got.Use, got.Reason, c.want)
 		}
 	}

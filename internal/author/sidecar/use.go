@@ -25,11 +25,11 @@ func decideUses(ctx context.Context, project *source.Project, items []*item, opt
 		found, _ := options.FindBindings(ctx) // A build reports whatever keeps the materials from cooking.
 		return found
 	})
-	siblings := map[string][]string{}
+	siblings := map[string]texture.Siblings{}
 	for _, it := range images {
 		folder := path.Dir(it.source)
 		if _, isListed := siblings[folder]; !isListed && it.existing == nil {
-			siblings[folder] = namesIn(project.Name(folder))
+			siblings[folder] = texture.NewSiblings(namesIn(project.Name(folder)))
 		}
 	}
 	return parallel.Do(ctx, runtime.GOMAXPROCS(0), len(images), func(i int) {
@@ -67,7 +67,7 @@ func (it *item) image(project *source.Project) *texture.Source {
 	return image
 }
 
-func (it *item) guessUse(project *source.Project, siblings []string) {
+func (it *item) guessUse(project *source.Project, siblings texture.Siblings) {
 	if image := it.image(project); image != nil {
 		it.use = usage.Guess(image, path.Base(it.source), siblings)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/asset/kind"
@@ -14,13 +15,16 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
+// A Starter starts a project's plugins, and returns options that have their producers and cookers.
+type Starter func(context.Context) (started config.Options, stop func(), err error)
+
 // FindBindings returns how the materials of a project's Packs and scripts bind each texture, in the order of their
 // paths.
 //
-// Only running a script tells what it binds, so this cooks them, with no cache and no output. A sidecar is cooked only
-// if a script reads it. What does not cook is left out, since a build reports it.
-func FindBindings(ctx context.Context, options config.Options) (map[pack.GUID][]Binding, error) {
-	options.BuildCacheRoot = ""
+// Only running a script tells what it binds, so this cooks them, into the build cache but into no output. So it costs
+// little after a build, and spares the next one that work. A sidecar is cooked only if a script reads it. What does not
+// cook is left out, since a build reports it.
+func FindBindings(ctx context.Context, options config.Options, start Starter) (map[pack.GUID][]Binding, error) {
 	options.RemoteCache = ""
 	options.Progress = nil
 	options, err := options.WithDefaults()
@@ -31,6 +35,24 @@ func FindBindings(ctx context.Context, options config.Options) (map[pack.GUID][]
 	if err != nil {
 		return nil, err
 	}
+	paths, _ := project.Scan(options.Target)
+	isPackOrScript := func(path string) bool { return !strings.HasSuffix(path, pack.SuffixSidecar) }
+	if !slices.ContainsFunc(paths, isPackOrScript) {
+		return nil, nil
+	}
+	started, stop, err := start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+	options.Producers = started.Producers
+	options.Cookers = started.Cookers
+	return cookMaterials(ctx, project, options, paths)
+}
+
+func cookMaterials(ctx context.Context, project *source.Project, options config.Options, paths []string) (
+	map[pack.GUID][]Binding, error,
+) {
 	resources, err := pass.OpenResources(ctx, options, false)
 	if err != nil {
 		return nil, err
@@ -41,7 +63,6 @@ func FindBindings(ctx context.Context, options config.Options) (map[pack.GUID][]
 	if err != nil {
 		return nil, err
 	}
-	paths, _ := project.Scan(options.Target)
 	if err := materials.Declare(ctx, paths); err != nil {
 		return nil, err
 	}
@@ -71,7 +92,7 @@ func mayHoldMaterials(subject *action.Subject) bool {
 // nowhere is the placement of files that are not written.
 type nowhere struct{}
 
-// A dryRun drives a pass that remembers nothing and writes nothing.
+// A dryRun drives a pass that has no output.
 type dryRun struct{}
 
 func (dryRun) Recall(string) pass.Record[nowhere]                       { return pass.Record[nowhere]{} }

@@ -51,9 +51,9 @@ func look(image *texture.Source, decode func()) {
 	decode()
 }
 
-// Guess decides for an image that has no sidecar. The siblings are the names of the files beside it.
+// Guess decides for an image that has no sidecar.
 // It returns nil for an image that has no choice of use, or that does not decode, which a build will report.
-func Guess(image *texture.Source, name string, siblings []string) (decision *Decision) {
+func Guess(image *texture.Source, name string, siblings texture.Siblings) (decision *Decision) {
 	if !image.Compressible() {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -30,13 +31,16 @@ func newProject(t *testing.T, assets Files) project {
 
 func (p project) assets() string { return filepath.Join(p.Project, "assets") }
 
+// start is a usage.Starter for a project that has no plugins.
+func (p project) start(context.Context) (cook.Options, func(), error) { return p.Options, func() {}, nil }
+
 func (p project) importAll(compress bool) ([]sidecar.Change, pack.Diagnostics) {
 	changes, diagnostics, err := sidecar.Import(context.Background(), sidecar.Options{
 		Project:  p.Options,
 		Paths:    []string{p.assets()},
 		Compress: compress,
 		FindBindings: func(ctx context.Context) (map[pack.GUID][]usage.Binding, error) {
-			return usage.FindBindings(ctx, p.Options)
+			return usage.FindBindings(ctx, p.Options, p.start)
 		},
 	})
 	Check(err)
@@ -119,6 +123,27 @@ func TestMaterialsCorrectASidecar(t *testing.T) {
 		if again, _ := p.importAll(false); again[0].Status != sidecar.Unchanged {
 			t.Errorf("%s: a second import changes it again, to %v", name, p.settings("a.png"))
 		}
+	}
+}
+
+func TestImportAndBuildShareTheCooksOfMaterials(t *testing.T) {
+	files := Files{"m.pack.json": Pack(material(2, "normalTexture", false, 0))}
+	p := newProject(t, withImage(files, Object{"use": "color"}))
+	p.BuildCacheRoot = t.TempDir()
+	p.importAll(false)
+	if result := Must(cook.Build(context.Background(), p.Options)); result.Cached != 1 {
+		t.Errorf("the build took %d declarations from the cache", result.Cached)
+	}
+	if bindings := Must(usage.FindBindings(t.Context(), p.Options, p.start)); len(bindings) != 1 {
+		t.Errorf("the cache gives the bindings %v", bindings)
+	}
+}
+
+func TestNoPluginStartsWhereThereCanBeNoMaterial(t *testing.T) {
+	p := newProject(t, withImage(Files{}, Object{}))
+	refuse := func(context.Context) (cook.Options, func(), error) { return p.Options, nil, errors.New("started") }
+	if _, err := usage.FindBindings(t.Context(), p.Options, refuse); err != nil {
+		t.Error(err)
 	}
 }
 
