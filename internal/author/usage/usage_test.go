@@ -32,7 +32,9 @@ func newProject(t *testing.T, assets Files) project {
 func (p project) assets() string { return filepath.Join(p.Project, "assets") }
 
 // start is a usage.Starter for a project that has no plugins.
-func (p project) start(context.Context) (cook.Options, func(), error) { return p.Options, func() {}, nil }
+func (p project) start(context.Context) (cook.Options, func(), error) {
+	return p.Options, func() {}, nil
+}
 
 func (p project) importAll(compress bool) ([]sidecar.Change, pack.Diagnostics) {
 	changes, diagnostics, err := sidecar.Import(context.Background(), sidecar.Options{
