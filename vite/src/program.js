@@ -38,6 +38,7 @@ function flagsOf(options) {
   const cache = options.ddc?.buildCacheRoot;
   const flags = ['--stdio', `--project=${projectOf(options)}`, cache ? `--build-cache-root=${cache}` : '--no-cache'];
   if (options.target) flags.push(`--target=${options.target}`);
+  if (options.profile) flags.push(`--profile=${options.profile}`);
   return flags;
 }
 

@@ -55,6 +55,8 @@ export interface CookOptions {
   readonly ddc?: PluginPackDdcOptions | undefined;
   /** The era of the engine. The default is that of `packcook.json`, or else `current`. */
   readonly target?: 'current' | 'studio-0.3' | undefined;
+  /** `web`, `mobile` or a profile of `packcook.json`. The default is the one that the file names, if any. */
+  readonly profile?: string | undefined;
   /**
    * The folder of `packcook.json`, which roots and source paths are relative to.
    * The default is the working directory.

@@ -11,7 +11,7 @@ import { bindingOf, calls, importers, options, serve } from './game.mjs';
 
 const viteBuild = (more, config) =>
   build({ configFile: false, logLevel: 'silent', plugins: [pluginPack({ ...options, ...more })], ...config });
-const isPack = (name) => /^(assets\/.*\/|pack-index)/.test(name);
+const isPack = (name) => /^(assets\/[0-9a-f]{32}\.|pack-index)/.test(name);
 const packFiles = (dir) =>
   Object.fromEntries(
     readdirSync(dir, { recursive: true })
@@ -60,6 +60,14 @@ test('vite build emits the files of packcook build', async () => {
   );
   const { entries, authority } = await buildCatalogResult(['assets'], '', options);
   assert.deepEqual([entries, authority], [bare, 'authoritative']);
+});
+
+test('a profile gives the files of packcook build --profile', async () => {
+  const roots = ['assets/textures', 'assets/models'];
+  execFileSync(process.env.PACKCOOK, ['build', '--no-cache', '--out', 'web', '--profile', 'web', ...roots]);
+  await viteBuild({ profile: 'web', roots, runtimeBinding: undefined }, { build: { outDir: 'vite-web' } });
+  assert.deepEqual(packFiles('vite-web'), packFiles('web'));
+  await assert.rejects(viteBuild({ profile: 'absent' }), /there is no profile "absent"/);
 });
 
 test('a build that fails names the file, and leaves the last output', async () => {
