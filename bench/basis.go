@@ -189,7 +189,10 @@ func (w workspace) encodeWithReference(b batch) (encoding, error) {
 
 // encodeWithPackcook counts a whole build with no cache, start-up included.
 func (w workspace) encodeWithPackcook(b batch) (encoding, error) {
-	settings := fixture.Object{"importSettings": fixture.Object{"compressionMode": b.mode, "colorSpace": b.colorSpace}}
+	// A texture that never repeats keeps its size, as the reference's does.
+	settings := fixture.Object{"importSettings": fixture.Object{
+		"compressionMode": b.mode, "colorSpace": b.colorSpace, "addressMode": "clamp-to-edge",
+	}}
 	sidecars := fixture.Files{}
 	for name := range b.images {
 		sidecars[name+".meta.json"] = fixture.Sidecar(len(sidecars)+1, "image", "texture", settings)

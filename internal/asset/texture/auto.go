@@ -78,27 +78,27 @@ func (r *recipe) auto(ctx context.Context, picture *image.NRGBA) (*encoded, erro
 	if needsBasis && len(trials) == 0 {
 		trials = []trial{r.trial(ktx2.UASTC, r.use(), drawn)}
 	}
-	exact := r.rgba8(want)
-	exactBytes := math.MaxInt
-	if len(trials) > 0 && !needsBasis && r.mayPreferExact(want) {
-		exactBytes = ktx2.DeflatedSize(exact.body.Data)
-		whyExact = "that is smaller"
+	if len(trials) == 0 {
+		return r.exact(want, whyExact), nil
 	}
-	exact.choice = r.exactly(whyExact)
-	if len(trials) == 0 || exactBytes < len(exact.body.Data)/negligibleShare {
-		return exact, nil
+	exactBytes := math.MaxInt
+	if !needsBasis && r.mayPreferExact(want) {
+		exactBytes = ktx2.DeflatedSize(want.Pix)
+	}
+	if exactBytes < len(want.Pix)/negligibleShare {
+		return r.exact(want, isSmaller), nil
 	}
 	best, err := r.firstAccepted(ctx, trials, r.blockLevels(picture), want)
 	if err != nil {
 		return nil, err
 	}
 	if !best.isAccepted && !needsBasis {
-		return exact, nil
+		return r.exact(want, whyExact), nil
 	}
 	result := best.file()
 	// RGBA8 takes four times the GPU memory, so it must be clearly smaller.
 	if exactBytes < len(result.body.Data)*2/3 {
-		return exact, nil
+		return r.exact(want, isSmaller), nil
 	}
 	result.choice = &Choice{
 		Use:       r.use(),
@@ -110,8 +110,18 @@ func (r *recipe) auto(ctx context.Context, picture *image.NRGBA) (*encoded, erro
 	return result, nil
 }
 
-// negligibleShare is by how much zstd must divide RGBA8 for no Basis encoding to be worth a try.
-const negligibleShare = 128
+const (
+	// negligibleShare is by how much zstd must divide RGBA8 for no Basis encoding to be worth a try.
+	negligibleShare = 128
+	isSmaller       = "that is the smaller download"
+)
+
+// exact returns RGBA8, with the reason for it.
+func (r *recipe) exact(picture *image.NRGBA, reason string) *encoded {
+	result := r.rgba8(picture)
+	result.choice = r.exactly(reason)
+	return result
+}
 
 // mayPreferExact reports whether the image would ship as RGBA8 if zstd made that the smaller download. Palettes and
 // drawn art often compress better as they are, and need no cooked mips.

@@ -18,7 +18,7 @@ import (
 )
 
 // version names the sub-action. Change it, and the Version of each producer that calls Cook, when the output changes.
-const version = "texture/4"
+const version = "texture/5"
 
 // An uncompressed image of fewer texels than this decodes in less time than a look-up takes.
 const leastSharedTexels = 128 * 128

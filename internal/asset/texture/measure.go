@@ -45,10 +45,11 @@ func (t tolerance) loosened(percent int) tolerance {
 }
 
 // withMargin returns a tolerance for a sample, such that the whole image is likely to meet t if the sample meets that.
+// A sample has less error than the whole, since its blocks have fewer others to borrow from.
 func (t tolerance) withMargin() tolerance {
 	t.percent -= t.percent / 8
-	t.leastPSNR += 0.2
-	t.mostAngle = float64(t.mostAngle * 0.97)
+	t.leastPSNR += 0.4
+	t.mostAngle = float64(t.mostAngle * 0.93)
 	return t
 }
 

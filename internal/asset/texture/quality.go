@@ -49,13 +49,13 @@ func (r *recipe) smallestUASTC(ctx context.Context, g gauge, levels []*image.NRG
 	if err != nil {
 		return nil, err
 	}
-	for {
+	for step := 1; ; step *= 2 {
 		result, err := r.try(ctx, g, encoding{model: ktx2.UASTC, price: prices[0]}, levels, want)
 		if err != nil || result.isAccepted || len(prices) == 1 {
 			return result, err
 		}
-		// The sample has misled, so the steps grow. That bounds the number of whole encodings.
-		prices = prices[(len(prices)+1)/2:]
+		// The sample has misled. The steps grow, which bounds the number of whole encodings.
+		prices = prices[min(step, len(prices)-1):]
 	}
 }
 

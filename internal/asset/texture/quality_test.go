@@ -104,10 +104,10 @@ func TestALowerQualityIsSmaller(t *testing.T) {
 		for _, quality := range []int{100, 80, 50, 1} {
 			asset := cookWith(t, photo, Object{"compressionMode": mode, "use": "normal", "quality": quality}, pack.Current)
 			size := len(asset.Artifacts[0].Data)
-			if size > previous*9/10 {
+			if size > previous/10*9 {
 				t.Errorf("%s at quality %d has %d bytes, after %d", mode, quality, size, previous)
 			}
-			previous = min(size, math.MaxInt/9)
+			previous = size
 		}
 	}
 }
@@ -130,7 +130,8 @@ func TestWebShipsTheSameBytesForAnyJobCount(t *testing.T) {
 
 func TestAPaletteOfGradientsShipsExactWhereThatIsSmaller(t *testing.T) {
 	palette := paint(512, 512, func(x, y int) [4]byte {
-		return [4]byte{byte(x/64*20 + y/5), byte(y / 3), byte(250 - x/64*9 - y/4), 255}
+		shade := y / 3
+		return [4]byte{byte(x/64*10 + shade), byte(shade), byte(250 - x/64*9 - shade/2), 255}
 	})
 	files := declare(Files{}, 1, "a.png", asPNG(palette), Object{"use": "color", "mipmap": true})
 	for _, target := range targets {
@@ -196,7 +197,7 @@ func TestSaturatedEdgesAreNotLeftToETC1S(t *testing.T) {
 }
 
 func TestAFaintHueLeavesNoBlotches(t *testing.T) {
-	cement := grainy(paint(256, 256, func(x, y int) [4]byte {
+	cement := grainy(paint(256, 256, func(x, _ int) [4]byte {
 		grey := byte(100 + x/4)
 		return [4]byte{grey + 2, grey + 3, grey, 255}
 	}), 60)

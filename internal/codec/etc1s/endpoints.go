@@ -20,7 +20,7 @@ const (
 	reuseRate = 5 * bit / 2
 
 	// deltasTried is how many entries on either side of the previous one a block considers.
-	deltasTried = 2
+	deltasTried = 1
 )
 
 // clusterEndpoints makes a first codebook from the endpoints of the survey.

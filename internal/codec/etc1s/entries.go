@@ -57,7 +57,7 @@ func drawn(number int, share, of int64) bool {
 }
 
 // mostMembers bounds the time that refitting takes, and keeps a mass from overflowing.
-const mostMembers = 512
+const mostMembers = 48
 
 // members lists the blocks that use each entry: all of them, or a sample.
 func members(entryOf []uint16, uses []int64) [][]int32 {

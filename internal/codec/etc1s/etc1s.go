@@ -47,7 +47,7 @@ func Encode(ctx context.Context, levels []*image.NRGBA, srgb bool, jobs int) (En
 	e := newEncoder(workers{ctx: ctx, jobs: max(jobs, 1)}, levels, srgb)
 	steps := []func(){
 		e.survey,
-		e.clusterEndpoints, e.refitEndpoints, e.chooseEndpoints, e.refitEndpoints,
+		e.clusterEndpoints, e.refitEndpoints, e.chooseEndpoints,
 		e.clusterSelectors, e.chooseSelectors, e.refitSelectors,
 		e.refitEndpointsToSelectors,
 	}

@@ -166,8 +166,8 @@ func TestHardAlphaEdgesStayExact(t *testing.T) {
 func TestBytesAreTheSameForAnyJobCount(t *testing.T) {
 	levels := chain(medley, 301, 270)
 	for srgb, want := range map[bool]string{
-		true:  "98bf851cce550bba3456175289e77410d9262fa195333cad7d85171ce5e89a27",
-		false: "450beb216e423e04fcd1579c57497c6a18f953f7952c37a96618b56162599bbb",
+		true:  "bda875c825a6c97930b73f360a52fd2998b459698a1e4628f2250acb8b3d0d81",
+		false: "5ca89f9b1217f6aa079904034420a4e14479ceb8fec190edc839b441aa307dfa",
 	} {
 		for _, jobs := range []int{0, 1, 3, 64} {
 			e := fixture.Must(Encode(t.Context(), levels, srgb, jobs))

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	neighborCount = 16
+	neighborCount = 12
 
 	// These estimate what each way to name an entry costs.
 	runRate    = 2 * bit
@@ -20,7 +20,7 @@ const (
 
 	// A search must stand to gain this much.
 	historyMargin  = bit
-	codebookMargin = 2 * bit
+	codebookMargin = 5 * bit
 )
 
 // selectorGraph links each entry of the codebook to those most like it.
@@ -203,7 +203,8 @@ func (c *selectorChooser) accept(entry uint16, length int) {
 func (c *selectorChooser) searchHistory() pick {
 	best := worstPick
 	selectors := c.selectors
-	for position, entry := range (*[historySize]uint16)(c.recent.entries) {
+	// Entries move to the front as they are used. Those further back seldom win, and the codebook has them too.
+	for position, entry := range (*[historySize / 4]uint16)(c.recent.entries) {
 		best = min(best, c.pick(entry, c.costs.of(selectors[entry]), c.recentRates[position]))
 	}
 	return best

@@ -77,8 +77,10 @@ func prepareETC() {
 type etcHalf struct {
 	sum        texel
 	brightness [8]int
-	// extreme is 256 for a texel that is nearly black or white, which selects the second half of stepLoss.
-	extreme [8]int
+	// extremes has 256 for a texel that is nearly black or white, which selects the second half of stepLoss.
+	extremes [8]int
+	// extreme is not 0 if any texel is so.
+	extreme int
 	base    [3]int
 }
 
@@ -94,11 +96,16 @@ func chooseETC(texels *[16]texel, biased bool) (h etcHints) {
 		halves[0].quantize(15)
 		halves[1].quantize(15)
 	}
-	if biased {
+	// A bias gains little, but for black and white, which a base cannot reach without one.
+	if biased && halves[0].extreme|halves[1].extreme != 0 {
 		h.chooseBias(&halves)
 		return h
 	}
+	h.bias = etcBiases[0].code
 	for n := range halves {
+		if biased {
+			halves[n].base = halves[n].moved(0, h.differential)
+		}
 		h.tables[n] = halves[n].rate(&halves[n].base, h.differential).table()
 	}
 	return h
@@ -124,7 +131,8 @@ func split(texels *[16]texel, halves *[2]etcHalf) (flip uint8) {
 			total := int(uint16(texels[place&15] * (ones & rgb) >> 32)) // The product's third lane sums the colours.
 			brightness := (total + 1) / 3
 			half.brightness[i] = brightness
-			half.extreme[i] = ((brightness + 4) ^ (brightness - 4)) & 256
+			half.extremes[i] = ((brightness + 4) ^ (brightness - 4)) & 256
+			half.extreme |= half.extremes[i]
 		}
 	}
 	return flip
@@ -134,12 +142,9 @@ func split(texels *[16]texel, halves *[2]etcHalf) (flip uint8) {
 func (h *etcHints) chooseBias(halves *[2]etcHalf) {
 	var moved [2][3][3]int
 	var ratings [2][3]rating
-	limit := 16<<h.differential - 1
 	for n := range halves {
 		for move := range 3 {
-			for c, value := range halves[n].base {
-				moved[n][move][c] = biasedBase(value, move-1, limit)
-			}
+			moved[n][move] = halves[n].moved(move-1, h.differential)
 			ratings[n][move] = halves[n].rate(&moved[n][move], h.differential)
 		}
 	}
@@ -168,9 +173,13 @@ func (h *etcHalf) quantize(limit int) {
 	}
 }
 
-// biasedBase first steps in from either end of the range, as a transcoder does.
-func biasedBase(value, move, limit int) int {
-	return 1 + int(confine(int64(value-1), int64(limit-2))) + move
+// moved returns the base under a bias. It first steps in from either end of the range, as a transcoder does.
+func (h *etcHalf) moved(move int, differential uint8) (base [3]int) {
+	limit := int64(16)<<differential - 1
+	for c, value := range h.base {
+		base[c] = 1 + int(confine(int64(value-1), limit-2)) + move
+	}
+	return base
 }
 
 // A rating is a loss above three bits that name a table, so the least of several ratings names the best table.
@@ -186,7 +195,7 @@ func (h *etcHalf) rate(base *[3]int, differential uint8) rating {
 	brightness := (r + g + b + 1) / 3
 	var first, second, third uint64
 	for i := range h.brightness {
-		loss := &stepLoss[(abs(h.brightness[i]-brightness)|h.extreme[i])&511]
+		loss := &stepLoss[(abs(h.brightness[i]-brightness)|h.extremes[i])&511]
 		first += loss.first
 		second += loss.second
 		third += loss.third

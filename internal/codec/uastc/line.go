@@ -89,7 +89,7 @@ func (l *line) place(texels []texel, weights *weightScale) {
 	start, end := along.dot(low), along.dot(high)
 	scale := 128 << 32 / max(end-start, 1)
 	start -= (along.dot(128*ones) - (start+end)/2) >> 8 // This is the shortfall of all the channels.
-	var shades [16]texel // The encoder uses no scale of more weights.
+	var shades [16]texel                                // The encoder uses no scale of more weights.
 	for i, weight := range weights.value[:1<<weights.bits] {
 		shades[i&15] = blend(low, high, weight)
 	}

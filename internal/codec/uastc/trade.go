@@ -3,6 +3,8 @@ package uastc
 import (
 	"image"
 	"math/bits"
+	"slices"
+	"sync"
 	"unsafe"
 )
 
@@ -34,7 +36,9 @@ const (
 // A block is cheap if it repeats an earlier one, and fairly cheap if it repeats the ends of an earlier one's line.
 // So the bytes depend on how an image is divided among calls, and larger parts compress better.
 func Trade(out []byte, picture *image.NRGBA, price int) {
-	t := newTrader(picture, price)
+	t := traders.Get().(*trader)
+	defer traders.Put(t)
+	t.start(picture, price)
 	for colours := range blocksOf(picture) {
 		out = writeBlock(out, t.add(colours).encoded)
 	}
@@ -82,14 +86,15 @@ type offer struct {
 	endsFrom int
 }
 
-func newTrader(picture *image.NRGBA, price int) *trader {
+// traders are kept between calls, since fresh memory for the past would cost a tenth of the time.
+var traders = sync.Pool{New: func() any { return new(trader) }}
+
+// start forgets all but the memory of the last image.
+func (t *trader) start(picture *image.NRGBA, price int) {
 	prepare()
 	width, height := picture.Rect.Dx(), picture.Rect.Dy()
-	return &trader{
-		fullPrice: int64(price),
-		across:    (width + 3) / 4,
-		past:      make([]pastBlock, 0, Size(width, height)/blockBytes),
-	}
+	past := slices.Grow(t.past[:0], Size(width, height)/blockBytes)
+	*t = trader{fullPrice: int64(price), across: (width + 3) / 4, past: past}
 }
 
 // add encodes the next block.

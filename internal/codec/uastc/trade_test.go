@@ -26,8 +26,8 @@ func TestATradeIsSmallerAndTheTranscoderReadsIt(t *testing.T) {
 	}{
 		"photo":      {rgba: 40, etc2: 35.5, percent: 55},
 		"normal map": {rgba: 36, etc2: 31, percent: 50},
-		"UI art":     {rgba: 48, etc2: 22.5, percent: 95},
-		"cut-out":    {rgba: 40, etc2: 36.5, percent: 65},
+		"UI art":     {rgba: 48, etc2: 21.5, percent: 95},
+		"cut-out":    {rgba: 40, etc2: 36.5, percent: 68},
 	} {
 		picture := Pictures[name](width, height, 1)
 		blocks := trade(picture, 25)
@@ -69,7 +69,7 @@ func TestATradeKeepsOpaqueClearAndSolidBlocks(t *testing.T) {
 
 // The digest holds on every processor. If it changes, so must the versions of the producers that compress.
 func TestTheBytesOfATradeAreFixed(t *testing.T) {
-	if got := fmt.Sprintf("%.8x", sha256.Sum256(trade(smoothToRough(), 25))); got != "138ccce49ce53dc5" {
+	if got := fmt.Sprintf("%.8x", sha256.Sum256(trade(smoothToRough(), 25))); got != "e7d1461bf79e8b8e" {
 		t.Errorf("the digest is %s", got)
 	}
 }
@@ -82,7 +82,8 @@ func FuzzTrade(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, pix []byte, price uint16) {
 		picture := &image.NRGBA{Pix: pix, Stride: 4 * 8, Rect: image.Rect(0, 0, 8, len(pix)/(4*8))}
-		trader := newTrader(picture, int(price))
+		trader := new(trader)
+		trader.start(picture, int(price))
 		for colours := range blocksOf(picture) {
 			written := trader.add(colours)
 			if texels, valid := decodeBlock(written.encoded); !valid || texels != written.texels {

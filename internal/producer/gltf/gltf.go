@@ -21,7 +21,7 @@ type Producer struct{}
 func (Producer) Name() string { return "gltf" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "gltf/4" }
+func (Producer) Version() string { return "gltf/5" }
 
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".gltf", ".glb"} }

@@ -22,7 +22,7 @@ type Producer struct{}
 func (Producer) Name() string { return "image" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "image/5" }
+func (Producer) Version() string { return "image/6" }
 
 // SelfContained implements producer.SelfContained.
 func (Producer) SelfContained() {}

@@ -20,7 +20,7 @@ type importer struct{ part }
 func (i importer) Name() string { return i.key }
 
 // Version implements producer.Producer. The engine's importers have none of their own.
-func (importer) Version() string { return "plugin/3" }
+func (importer) Version() string { return "plugin/4" }
 
 // Produce implements producer.Producer.
 func (i importer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
