@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/mesh"
 	"github.com/packcook/packcook/internal/asset/model"
@@ -78,11 +79,38 @@ func (t *task) mesh(ctx context.Context, o object) error {
 	if err != nil {
 		return t.overflow(source.Object)
 	}
-	body := lowered.Artifact(text)
-	body.Compress = t.settings.images.Zstd
+	body, err := t.compressed(ctx, lowered.Artifact(text))
+	if err != nil {
+		return err
+	}
 	t.asset.Name = source.Name
 	t.asset.Artifacts = append(t.asset.Artifacts, body)
 	return t.setPayload(source.Object, record{})
+}
+
+// sharedMeshBytes is the size from which compressing a mesh is a sub-action. It then takes several milliseconds, which
+// an edit of another part of the model need not spend again.
+const sharedMeshBytes = 512 << 10
+
+// compressed marks a mesh binary for compression, if the settings ask for that.
+func (t *task) compressed(ctx context.Context, body pack.Artifact) (pack.Artifact, error) {
+	body.Compress = t.settings.images.Zstd
+	if !body.Compress || len(body.Data) < sharedMeshBytes {
+		return body, nil
+	}
+	// The artifacts of a piece are kept in the form that ships, so there is nothing else to run.
+	piece, err := t.job.Share(ctx, producer.SubAction{
+		Name:   "compressed-mesh/1",
+		Inputs: [][]byte{body.Data},
+		Quick:  true,
+		Run: func(context.Context) (producer.Piece, error) {
+			return producer.Piece{Artifacts: []pack.Artifact{body}}, nil
+		},
+	})
+	if err != nil {
+		return pack.Artifact{}, err
+	}
+	return piece.Artifacts[0], nil
 }
 
 func (t *task) warnOfMeshLosses(source *model.Mesh) {

@@ -197,7 +197,7 @@ func CheckSize(file *model.Source, source *model.Mesh, size int) error {
 func (m *Lowered) Artifact(facts []byte) pack.Artifact {
 	return pack.Artifact{
 		Key:       "body",
-		MediaType: "application/x-forgeax-mesh",
+		MediaType: meshbin.MediaType,
 		Codec:     pack.Codec{Name: "mesh-binary", Version: strconv.Itoa(m.version)},
 		Data:      meshbin.Write(m.version, m.mask, m.parts, facts),
 	}

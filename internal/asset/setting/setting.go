@@ -21,6 +21,8 @@ var common = []string{
 	"quality", "use", "alphaCutoff", "opaque", "exifOrientation", "addressMode",
 	// What makes meshes and clips smaller, in a model of any format.
 	"optimizeMeshes", "cheapTangents", "positionError", "normalError", "uvError", "animationError",
+	// What a profile gives every source, and only fonts read.
+	"trimAtlas",
 	// What the link step reads.
 	"fold",
 	// What the import command records.

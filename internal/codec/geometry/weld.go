@@ -1,5 +1,11 @@
 package geometry
 
+import (
+	"bytes"
+	"hash/maphash"
+	"math/bits"
+)
+
 // FirstEqual returns, for each vertex, the first one that has the same bits in all the lists.
 // Each list holds one attribute of all the vertices, or is empty.
 func FirstEqual(vertexCount int, lists ...[]byte) []uint32 {
@@ -7,25 +13,32 @@ func FirstEqual(vertexCount int, lists ...[]byte) []uint32 {
 	for _, list := range lists {
 		stride += len(list) / vertexCount
 	}
-	rows := make([]byte, 0, stride*vertexCount)
-	for vertex := range vertexCount {
-		for _, list := range lists {
-			size := len(list) / vertexCount
-			rows = append(rows, list[vertex*size:][:size]...)
+	rows := make([]byte, stride*vertexCount)
+	column := 0
+	for _, list := range lists {
+		size := len(list) / vertexCount
+		for vertex := range vertexCount {
+			copy(rows[vertex*stride+column:], list[vertex*size:][:size])
 		}
+		column += size
 	}
-	// The keys are all parts of one string, so the map allocates none.
-	keys := string(rows)
-	firstOf := make(map[string]uint32, vertexCount)
+	row := func(vertex uint32) []byte { return rows[int(vertex)*stride:][:stride] }
+
+	// This table takes half the time of a map. A slot has one more than the number of its vertex, or 0 if it is free.
+	// The seed changes only where a vertex lies in it.
+	slots := make([]uint32, 2<<bits.Len(uint(vertexCount)))
+	mask := uint64(len(slots) - 1)
+	seed := maphash.MakeSeed()
 	firsts := make([]uint32, vertexCount)
-	for vertex := range firsts {
-		key := keys[vertex*stride:][:stride]
-		first, seen := firstOf[key]
-		if !seen {
-			first = uint32(vertex)
-			firstOf[key] = first
+	for vertex := range uint32(vertexCount) {
+		slot := maphash.Bytes(seed, row(vertex)) & mask
+		for slots[slot] != 0 && !bytes.Equal(row(slots[slot]-1), row(vertex)) {
+			slot = (slot + 1) & mask
 		}
-		firsts[vertex] = first
+		if slots[slot] == 0 {
+			slots[slot] = vertex + 1
+		}
+		firsts[vertex] = slots[slot] - 1
 	}
 	return firsts
 }
@@ -58,7 +71,7 @@ func OnOpenEdges(positions []float32, indices []uint32) []bool {
 // mark scatters the number of a vertex over 64 bits, so that the sums of two different sets all but never agree.
 func mark(vertex uint32) uint64 {
 	const odd = 0x9e3779b97f4a7c15
-	bits := (uint64(vertex) + 1) * odd
-	bits = (bits ^ bits>>32) * odd
-	return bits ^ bits>>29
+	mixed := (uint64(vertex) + 1) * odd
+	mixed = (mixed ^ mixed>>32) * odd
+	return mixed ^ mixed>>29
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/packcook/packcook/internal/asset/meshbin"
 	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 )
@@ -34,11 +35,21 @@ type Seal struct {
 func NewSeal(artifact *pack.Artifact, target pack.Target) Seal {
 	// The strict loader of the current target would take a wrapper for the content.
 	if artifact.Compress && target == pack.Studio {
-		wrapped := zstdEncoder().EncodeAll(artifact.Data, nil)
+		wrapped := wrap(artifact)
 		return Seal{File: pack.NewFile(wrapped, ".bin"), Wrapped: true, Digest: sha256.Sum256(artifact.Data)}
 	}
 	file := pack.NewFile(artifact.Data, ".bin")
 	return Seal{File: file, Digest: file.Digest}
+}
+
+// wrap returns an artifact's bytes in a zstd frame.
+func wrap(artifact *pack.Artifact) []byte {
+	if artifact.MediaType == meshbin.MediaType {
+		if frame, isMesh := meshbin.Compress(artifact.Data); isMesh {
+			return frame
+		}
+	}
+	return zstdEncoder().EncodeAll(artifact.Data, nil)
 }
 
 // content returns the artifact's bytes without their wrapper.
