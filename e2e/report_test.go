@@ -64,7 +64,7 @@ func TestReportInChromium(t *testing.T) {
 		"folder":    []string{"d.png", "c.png"},
 		"changes":   []string{"changed: source"},
 		"views": []string{
-			"20008 assets", "20005 that no scene reaches", "0 with duplicated bytes", "1 changed since the baseline",
+			"20008 assets", "20005 that no scene reaches", "2 that share content", "1 changed since the baseline",
 		},
 	}
 	got := Node[Object](t, browse, Object{"chromium": chromium, "page": s.path("pack-report.html")})

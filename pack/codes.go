@@ -127,6 +127,7 @@ const (
 	CodeNotCooked       Code = "asset-not-cooked"
 	CodeSourceUnknown   Code = "asset-source-unknown"
 	CodeRecookDiffers   Code = "asset-recook-differs"
+	CodeCopyDamaged     Code = "precompressed-copy-damaged"
 	CodeOverBudget      Code = "release-over-budget"
 	CodeGUIDLost        Code = "release-guid-lost"
 )

@@ -63,6 +63,11 @@ func (w *workspace) testReleases(t *testing.T) {
 	w.fails(t, "test //ship:gate --test_summary=detailed", "FAILED  packcook.gate.texture size")
 	w.fails(t, "run //ship:gate.update", "budget")
 
+	w.write(shipBuild(`max_sent_bytes = "1kB"`, `max_patch_sent_bytes = "2kB"`,
+		`max_scene_sent_bytes = "3kB"`, `max_scene_requests = 4`, `max_scene_gpu_bytes = "5kB"`))
+	w.fails(t, "test //ship:gate --test_summary=detailed", "FAILED  packcook.gate.size as sent")
+	wantJUnit("gate", `failures="1"`, "patch as sent", "scene download", "scene requests", "scene GPU memory")
+
 	groups := "--output_groups=archive,report,receipts,ddc_entries"
 	w.write(shipBuild())
 	w.build(t, "//ship:pack", groups)

@@ -28,6 +28,9 @@ type baselineAsset struct {
 	Inputs     map[string]string `json:"inputs"`
 	// Files has the shortDigest of the identity of the asset's body and of each of its artifacts.
 	Files []string `json:"files"`
+	// Scene is the cost of a scene. Its SentBytes leave out the index, or every edit would change every scene's line.
+	// A baseline need not have it.
+	Scene *Cost `json:"scene,omitzero"`
 }
 
 func (a *Asset) forBaseline() baselineAsset {
@@ -50,18 +53,30 @@ func (r *Release) Baseline(ctx context.Context) ([]byte, error) {
 	if err := r.Load(ctx); err != nil {
 		return nil, err
 	}
+	weight, err := r.Weigh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	indexBytes := r.scale.sum([]File{r.indexFile()}).bytes
+	costs := map[string]*Cost{}
+	for _, scene := range weight.Scenes {
+		scene.SentBytes -= indexBytes
+		costs[scene.GUID] = &scene.Cost
+	}
 	var lines []string
 	for _, a := range r.Assets {
-		line, err := json.Marshal(a.forBaseline(), json.Deterministic(true))
+		recorded := a.forBaseline()
+		recorded.Scene = costs[recorded.GUID]
+		line, err := json.Marshal(recorded, json.Deterministic(true))
 		if err != nil {
 			return nil, err
 		}
 		lines = append(lines, string(line))
 	}
 	slices.Sort(lines)
-	const layout = `{"schemaVersion":%q,"index":%q,"assets":[` + "\n%s\n]}\n"
-	index := shortDigest([]byte(indexIdentity(r.index)))
-	return fmt.Appendf(nil, layout, baselineSchema, index, strings.Join(lines, ",\n")), nil
+	const layout = `{"schemaVersion":%q,"index":%q,"indexSentBytes":%d,"assets":[` + "\n%s\n]}\n"
+	index := shortDigest([]byte(r.indexIdentity()))
+	return fmt.Appendf(nil, layout, baselineSchema, index, indexBytes, strings.Join(lines, ",\n")), nil
 }
 
 func (r *Release) parseBaseline(c *pack.Checker, root jsondoc.Value) {
@@ -78,11 +93,29 @@ func (r *Release) parseBaseline(c *pack.Checker, root jsondoc.Value) {
 			Bytes:      int64(size),
 			Digest:     c.Text(line.Get("digest")),
 			Inputs:     texts(line.Get("inputs")),
+
+			recordedCost: parseCost(c, line.Get("scene"), root.Get("indexSentBytes")),
 		})
 		c.Filled(line.Get("files"))
 		for _, file := range line.Get("files").Items() {
 			r.recorded[c.Text(file)] = true
 		}
+	}
+}
+
+// parseCost returns nil for a line that has no cost.
+func parseCost(c *pack.Checker, cost, indexBytes jsondoc.Value) *Cost {
+	if !cost.Exists() {
+		return nil
+	}
+	amount := func(value jsondoc.Value) int64 {
+		number, _ := c.Integer(value, 0, pack.Unbounded)
+		return int64(number)
+	}
+	return &Cost{
+		SentBytes: amount(cost.Get("sentBytes")) + amount(indexBytes),
+		Requests:  int(amount(cost.Get("requests"))),
+		GPUBytes:  amount(cost.Get("gpuBytes")),
 	}
 }
 

@@ -94,6 +94,9 @@ func (r *Release) complete(a *Asset, content jsondoc.Value) {
 	}
 	for _, descriptor := range content.Get("artifacts").Members() {
 		name := a.body.artifactName(descriptor)
+		if slices.ContainsFunc(a.Artifacts, func(listed File) bool { return listed.Name == name }) {
+			continue
+		}
 		size, known := r.files.Size(name)
 		if !known {
 			declared, _ := descriptor.Get("byteLength").Int()

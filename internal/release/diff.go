@@ -7,19 +7,20 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 )
 
 // A Change is an asset that differs between two releases.
 type Change struct {
 	Link
 	SourcePath string `json:"sourcePath"`
+	// From is the earlier source of an asset that has moved.
+	From string `json:"from,omitzero"`
 	// Was is the earlier kind of a retyped asset.
 	Was   string `json:"was,omitzero"`
 	Bytes int64  `json:"bytes"`
-	// Causes are among "source", "settings", "dependency" and "producer", or "unknown" for another tool's release.
+	// Causes are among "source", "settings", "rules", "dependency" and "producer", or "unknown" for another tool's
+	// release, and then "moved".
 	Causes []string `json:"causes,omitzero"`
 }
 
@@ -31,8 +32,13 @@ type Diff struct {
 	Retyped []Change `json:"retyped"`
 	// PatchBytes is what a player who has all of the baseline downloads.
 	PatchBytes int64 `json:"patchBytes"`
+	// PatchSentBytes is the same as sent, and PatchSentIsEstimate says that its large files were sampled.
+	PatchSentBytes      int64 `json:"patchSentBytes"`
+	PatchSentIsEstimate bool  `json:"patchSentIsEstimate"`
 	// PatchIsUpperBound says that the baseline is only an index, so artifacts that a changed body keeps count as new.
 	PatchIsUpperBound bool `json:"patchIsUpperBound"`
+	// Scenes are those that load a file which the baseline lacks, apart from the index.
+	Scenes []Scene `json:"scenes"`
 }
 
 // A Line is one change, with its sort as a word.
@@ -57,7 +63,7 @@ func (d *Diff) Lines() (lines []Line) {
 
 // Summary counts the changes.
 func (d *Diff) Summary() string {
-	download := Size(d.PatchBytes)
+	download := SentSize(d.PatchSentBytes, d.PatchSentIsEstimate) + " as sent (" + Size(d.PatchBytes) + " stored)"
 	if d.PatchIsUpperBound {
 		download = "at most " + download
 	}
@@ -65,7 +71,7 @@ func (d *Diff) Summary() string {
 		len(d.Added), len(d.Changed), len(d.Removed), len(d.Retyped), download)
 }
 
-// Diff compares a release with a baseline. It reads only the bodies that may differ.
+// Diff compares a release with a baseline. It reads only the bodies that may differ, and those that scenes load.
 func (r *Release) Diff(ctx context.Context, baseline *Release) (*Diff, error) {
 	had, complete, err := baseline.downloaded(ctx, r)
 	if err != nil {
@@ -77,11 +83,39 @@ func (r *Release) Diff(ctx context.Context, baseline *Release) (*Diff, error) {
 		return nil, err
 	}
 
-	d := &Diff{PatchBytes: bytesToFetch(fresh, had), PatchIsUpperBound: !complete}
-	if !bytes.Equal(r.index, baseline.index) && !had(indexIdentity(r.index)) {
-		d.PatchBytes += int64(len(r.index))
+	d := &Diff{PatchIsUpperBound: !complete}
+	if err := d.listChanges(ctx, baseline, r, fresh); err != nil {
+		return nil, err
 	}
-	for _, b := range fresh {
+
+	patch := filesToFetch(fresh, had)
+	if !bytes.Equal(r.index, baseline.index) && !had(r.indexIdentity()) {
+		patch = append(patch, r.indexFile())
+	}
+	download, err := r.scale.weigh(ctx, r, patch)
+	if err != nil {
+		return nil, err
+	}
+	d.PatchBytes = storedBytes(patch)
+	d.PatchSentBytes = download.bytes
+	d.PatchSentIsEstimate = download.estimated
+	if d.Scenes, err = r.changedScenes(ctx, baseline, fresh); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// listChanges compares the assets of the fresh bodies, and of those whose source has moved.
+func (d *Diff) listChanges(ctx context.Context, baseline, r *Release, fresh []*body) error {
+	isFresh := setOf(fresh)
+	hasMoved := func(a *Asset) bool { return moved(baseline.byGUID[a.GUID], a) }
+	suspects := slices.DeleteFunc(slices.Clone(r.bodies), func(b *body) bool {
+		return !isFresh[b] && !slices.ContainsFunc(b.assets, hasMoved)
+	})
+	if err := r.loadAll(ctx, suspects); err != nil {
+		return err
+	}
+	for _, b := range suspects {
 		for _, a := range b.assets {
 			d.compare(baseline.byGUID[a.GUID], a)
 		}
@@ -94,7 +128,15 @@ func (r *Release) Diff(ctx context.Context, baseline *Release) (*Diff, error) {
 	for _, changes := range [][]Change{d.Added, d.Changed, d.Removed, d.Retyped} {
 		slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	}
-	return d, nil
+	return nil
+}
+
+func setOf(bodies []*body) map[*body]bool {
+	set := make(map[*body]bool, len(bodies))
+	for _, b := range bodies {
+		set[b] = true
+	}
+	return set
 }
 
 // downloaded returns a test for whether a player of this release has the file with some identity. Bodies that the
@@ -121,18 +163,18 @@ func (r *Release) downloaded(ctx context.Context, later *Release) (had func(stri
 	return func(identity string) bool { return identities[identity] }, complete, nil
 }
 
-// bytesToFetch counts each file of some loaded bodies once, unless the player had it.
-func bytesToFetch(bodies []*body, had func(identity string) bool) (total int64) {
+// filesToFetch lists each file of some loaded bodies once, unless the player had it.
+func filesToFetch(bodies []*body, had func(identity string) bool) (files []File) {
 	counted := map[string]bool{}
 	for _, b := range bodies {
 		for _, file := range b.downloads() {
 			if !had(file.identity()) && !counted[file.Name] {
 				counted[file.Name] = true
-				total += file.Bytes
+				files = append(files, file)
 			}
 		}
 	}
-	return total
+	return files
 }
 
 // identity is the same for a file that a browser need not fetch again.
@@ -143,57 +185,9 @@ func (f File) identity() string {
 	return f.Name + " " + f.Digest
 }
 
-func indexIdentity(index []byte) string { return "index " + shortDigest(index) }
+func (r *Release) indexIdentity() string { return "index " + r.indexFile().Digest }
 
 func shortDigest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:8])
-}
-
-func (a *Asset) change() Change {
-	return Change{Link: a.link(), SourcePath: a.SourcePath, Bytes: a.Bytes}
-}
-
-// compare files an asset under what happened to it, if anything did. before is nil for a new one.
-func (d *Diff) compare(before, after *Asset) {
-	change := after.change()
-	if before == nil {
-		d.Added = append(d.Added, change)
-		return
-	}
-	change.Causes = causes(before.Inputs, after.Inputs)
-	switch {
-	case before.Kind != after.Kind:
-		change.Was = before.Kind
-		d.Retyped = append(d.Retyped, change)
-	case !sameContent(before, after):
-		d.Changed = append(d.Changed, change)
-	}
-}
-
-func sameContent(before, after *Asset) bool {
-	if before.Digest != "" {
-		return strings.HasPrefix(after.Digest, before.Digest) // a baseline has only the start of a digest
-	}
-	// A row of studio-0.3 has no digest, so without its body only the body's name can tell.
-	if before.body == nil || !namedByContent(after.body.Name) {
-		return false
-	}
-	return path.Base(before.body.Name) == path.Base(after.body.Name)
-}
-
-// causes names the inputs that differ between two cooks of an asset whose content does.
-func causes(before, after map[string]string) (found []string) {
-	if len(before) == 0 || len(after) == 0 {
-		return []string{"unknown"}
-	}
-	for _, name := range []string{"source", "settings", "dependency", "producer"} {
-		if before[name] != after[name] {
-			found = append(found, name)
-		}
-	}
-	if found == nil {
-		return []string{"producer"} // nothing else is left
-	}
-	return found
 }

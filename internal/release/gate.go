@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,9 +21,7 @@ type Policy struct {
 	// External are the assets that the game supplies.
 	External []pack.GUID
 
-	// A budget of zero is none.
-	TotalBytes, AssetBytes, PatchBytes int64
-	KindBytes                          map[string]int64
+	Budgets
 
 	// MayLose are the GUIDs that may be removed or retyped. MayLoseAny allows all.
 	MayLose    []pack.GUID
@@ -45,7 +42,8 @@ type Ruling struct {
 	Checks     []Check          `json:"checks"`
 	TotalBytes int64            `json:"totalBytes"`
 	KindBytes  map[string]int64 `json:"kindBytes"`
-	Diff       *Diff            `json:"diff,omitzero"`
+	Weight
+	Diff *Diff `json:"diff,omitzero"`
 }
 
 // Diagnostics returns those of all the checks.
@@ -80,60 +78,41 @@ func (r *Release) Gate(ctx context.Context, p Policy) (*Ruling, error) {
 		return nil, err
 	}
 
-	g := &Ruling{TotalBytes: r.TotalBytes(), KindBytes: map[string]int64{}}
-	g.add("integrity", fmt.Sprintf("%d assets, %s, for %s", len(r.Assets), Size(g.TotalBytes), r.Target), integrity)
+	g, diffErr := r.measure(ctx, p.Baseline)
+	if p.needExactFigures(g.Weight, g.Diff) {
+		r.scale.exact = true
+		g, diffErr = r.measure(ctx, p.Baseline)
+	}
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
+	sizes := Size(g.TotalBytes) + " stored, " + SentSize(g.SentBytes, g.SentIsEstimate) + " as sent"
+	g.add("integrity", fmt.Sprintf("%d assets, %s, for %s", len(r.Assets), sizes, r.Target), integrity)
 	if sources != nil {
 		g.add("freshness", fmt.Sprintf("%d assets in the sources", len(sources.Entries)), sources.mismatches(r))
 	}
-	g.checkSizes(r.Assets, p)
-	if p.Baseline == nil {
-		return g, nil
+	g.checkSizes(r.Assets, p.Budgets)
+	g.checkScenes(p.Scene)
+	switch {
+	case diffErr != nil:
+		g.add("baseline", "not compared", pack.Diagnostics{pack.Diagnose(diffErr)})
+	case g.Diff != nil:
+		g.checkBudget("patch size", "a returning player's download", g.Diff.PatchBytes, p.PatchBytes)
+		g.checkBudget("patch as sent", "a returning player's download, as sent,", g.Diff.PatchSentBytes, p.PatchSentBytes)
+		g.add("lost GUIDs", g.Diff.Summary(), lostGUIDs(g.Diff, p))
 	}
-	diff, err := r.Diff(ctx, p.Baseline)
-	if err != nil {
-		g.add("baseline", "not compared", pack.Diagnostics{pack.Diagnose(err)})
-		return g, context.Cause(ctx)
-	}
-	g.Diff = diff
-	g.checkBudget("patch size", "a returning player's download", diff.PatchBytes, p.PatchBytes)
-	g.add("lost GUIDs", diff.Summary(), lostGUIDs(diff, p))
 	return g, nil
 }
 
-func (g *Ruling) checkSizes(assets []*Asset, p Policy) {
-	for _, a := range assets {
-		g.KindBytes[a.Kind] += a.Bytes
+// measure returns a ruling with its figures and no checks. Unless ctx has ended, an error is that of the comparison
+// with the baseline, which may be nil.
+func (r *Release) measure(ctx context.Context, baseline *Release) (g *Ruling, err error) {
+	g = &Ruling{TotalBytes: r.TotalBytes(), KindBytes: kindBytes(r.Assets)}
+	if g.Weight, err = r.Weigh(ctx); err != nil || baseline == nil {
+		return g, err
 	}
-	g.checkBudget("total size", "the release", g.TotalBytes, p.TotalBytes)
-	for _, name := range slices.Sorted(maps.Keys(p.KindBytes)) {
-		g.checkBudget(name+" size", "the kind "+name, g.KindBytes[name], p.KindBytes[name])
-	}
-	if p.AssetBytes == 0 {
-		return
-	}
-	var tooLarge pack.Diagnostics
-	var largest int64
-	for _, a := range assets {
-		largest = max(largest, a.Bytes)
-		tooLarge = append(tooLarge, overBudget(a.subject(), a.Bytes, p.AssetBytes).In(a.SourcePath)...)
-	}
-	g.add("asset size", "the largest has "+Size(largest)+" of "+Size(p.AssetBytes), tooLarge)
-}
-
-func (g *Ruling) checkBudget(name, subject string, bytes, budget int64) {
-	if budget > 0 {
-		g.add(name, Size(bytes)+" of "+Size(budget), overBudget(subject, bytes, budget))
-	}
-}
-
-func overBudget(subject string, bytes, budget int64) pack.Diagnostics {
-	if bytes <= budget {
-		return nil
-	}
-	actual := Size(bytes) + ", which is " + Size(bytes-budget) + " more"
-	hint := "shrink or remove assets, or raise the budget; packcook report shows where the bytes are"
-	return pack.Diagnostics{pack.Fault(pack.CodeOverBudget, subject, "at most "+Size(budget), actual, hint).
-		Saying("%s takes %s than its budget of %s", subject, actual, Size(budget))}
+	g.Diff, err = r.Diff(ctx, baseline)
+	return g, err
 }
 
 // lostGUIDs reports the assets of the baseline that are gone or of another kind, unless the policy allows that.

@@ -2,6 +2,7 @@ package release
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -31,7 +32,9 @@ func (g *Ruling) Markdown() []byte {
 	writeTable(&text, faults, "File", "Fault", "Repair")
 	if g.Diff != nil {
 		writeTable(&text, changeRows(g.Diff), "Change", "Asset", "Kind", "Source", "Size", "Cause")
+		writeTable(&text, sceneRows(g.Diff.Scenes), slices.Concat([]string{"Changed scene"}, SceneColumns[1:])...)
 	}
+	writeTable(&text, sceneRows(g.Scenes), SceneColumns...)
 	return []byte(text.String())
 }
 
@@ -45,7 +48,17 @@ func badge(ok bool) string {
 func changeRows(diff *Diff) (rows [][]string) {
 	for _, line := range diff.Lines() {
 		why := strings.Join(line.Causes, ", ")
-		row := []string{line.Sort, cell(line.Name), cell(line.Kind), cell(line.SourcePath), Size(line.Bytes), why}
+		row := []string{line.Sort, cell(line.Name), cell(line.Kind), cell(line.Source()), Size(line.Bytes), why}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func sceneRows(scenes []Scene) (rows [][]string) {
+	for _, scene := range scenes {
+		row := scene.Cells()
+		row[0] = cell(row[0])
+		row[1] = cell(row[1])
 		rows = append(rows, row)
 	}
 	return rows

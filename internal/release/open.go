@@ -60,10 +60,10 @@ func (r *Release) Close() {
 	}
 }
 
-func (r *Release) open(ctx context.Context) error {
-	index, err := r.mount(ctx)
+func (r *Release) open(ctx context.Context) (err error) {
+	r.indexName, err = r.mount(ctx)
 	if err == nil {
-		r.index, err = r.files.read(index, nil, maxDocumentBytes)
+		r.index, err = r.files.read(r.indexName, nil, maxDocumentBytes)
 	}
 	if err != nil {
 		expected := "an output folder, its " + pack.IndexFile + ", an archive or a URL"

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 
@@ -35,12 +36,19 @@ type Release struct {
 	files storage
 	// unpacked is the temporary folder of an archive.
 	unpacked string
-	index    []byte
-	root     jsondoc.Value
-	byGUID   map[pack.GUID]*Asset
-	bodies   []*body
+	// indexName is the index's among files.
+	indexName string
+	index     []byte
+	root      jsondoc.Value
+	byGUID    map[pack.GUID]*Asset
+	bodies    []*body
 	// recorded holds the shortDigest of each file's identity if the release is a baseline, and is otherwise nil.
 	recorded map[string]bool
+
+	scale scale
+	// indexDigest is worked out once, when it is first needed.
+	indexDigest string
+	indexOnce   sync.Once
 }
 
 // An Asset is one row. Loading its body completes Digest, Refs, Bytes and Artifacts.
@@ -57,7 +65,7 @@ type Asset struct {
 	// Inputs has a digest for each cause of change.
 	Inputs map[string]string
 	Refs   []pack.GUID
-	// Bytes counts its text in the body, and its artifacts.
+	// Bytes counts its text in the body, and its artifacts, of which equal ones are listed once.
 	Bytes     int64
 	Artifacts []File
 
@@ -66,6 +74,8 @@ type Asset struct {
 	body *body
 	// content is the asset's own item among the assets of its body.
 	content jsondoc.Value
+	// recordedCost is that of a scene in a baseline, if the baseline has it.
+	recordedCost *Cost
 }
 
 // A File is one that a release ships.

@@ -2,6 +2,7 @@ package release
 
 import (
 	"context"
+	"slices"
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/engine/cooked"
@@ -9,7 +10,7 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// Verify checks the index, every file that it names, and the rules of the target's loaders.
+// Verify checks the index, every file that it names, any compressed copies, and the rules of the target's loaders.
 // external are the assets that the game supplies.
 func (r *Release) Verify(ctx context.Context, external []pack.GUID) (pack.Diagnostics, error) {
 	verdicts := make([]verdict, len(r.Assets))
@@ -24,7 +25,8 @@ func (r *Release) Verify(ctx context.Context, external []pack.GUID) (pack.Diagno
 	}
 	linkFaults, builtins := link.Check(declarations, link.Options{Target: r.Target, ExternalGUIDs: external})
 	diagnostics = append(diagnostics, r.checkIndex(builtins)...)
-	return append(diagnostics, linkFaults...), nil
+	wrongCopies, err := r.checkCopies(ctx)
+	return slices.Concat(diagnostics, linkFaults, wrongCopies), err
 }
 
 // VerifyAgainst compares the release with a project. With compare it reports stale rows. With recook it also cooks

@@ -13,17 +13,29 @@ def _size(text, attribute):
         fail("\"{}\" is no size; write one such as \"200MB\" or \"512KiB\"".format(text), attr = attribute)
     return text
 
+def _size_flags(ctx, attributes):
+    """Returns the flag of each of these attributes that is set."""
+    return [
+        "--{}={}".format(attribute.replace("_", "-"), _size(getattr(ctx.attr, attribute), attribute))
+        for attribute in attributes
+        if getattr(ctx.attr, attribute)
+    ]
+
+# The attributes that are one size each. The second lot are measured against a baseline.
+_SIZES = ["max_total_bytes", "max_asset_bytes", "max_sent_bytes", "max_scene_sent_bytes", "max_scene_gpu_bytes"]
+_PATCH_SIZES = ["max_patch_bytes", "max_patch_sent_bytes"]
+
 def _budgets(ctx):
     """Returns the flags for the budgets that need no baseline."""
     flags = [
         "--max-kind-bytes={}={}".format(kind, _size(size, "max_kind_bytes"))
         for kind, size in ctx.attr.max_kind_bytes.items()
     ]
-    if ctx.attr.max_total_bytes:
-        flags.append("--max-total-bytes=" + _size(ctx.attr.max_total_bytes, "max_total_bytes"))
-    if ctx.attr.max_asset_bytes:
-        flags.append("--max-asset-bytes=" + _size(ctx.attr.max_asset_bytes, "max_asset_bytes"))
-    return flags
+    if ctx.attr.max_scene_requests < 0:
+        fail("it must be a number of files, such as 100", attr = "max_scene_requests")
+    if ctx.attr.max_scene_requests:
+        flags.append("--max-scene-requests={}".format(ctx.attr.max_scene_requests))
+    return flags + _size_flags(ctx, _SIZES)
 
 def _gate(ctx, flags, files = [], environment = {}):
     """Returns the providers of a program that runs `packcook gate`.
@@ -52,11 +64,10 @@ def _gate(ctx, flags, files = [], environment = {}):
 
 _PACK = {"pack": attr.label(doc = "The release to check.", mandatory = True, providers = [PackInfo])}
 
-_BUDGETS = {
+_BUDGETS = {attribute: attr.string() for attribute in _SIZES} | {
     "baseline": attr.label(allow_single_file = [".json", ".zst"]),
-    "max_asset_bytes": attr.string(),
     "max_kind_bytes": attr.string_dict(),
-    "max_total_bytes": attr.string(),
+    "max_scene_requests": attr.int(),
 }
 
 def _verify_impl(ctx):
@@ -76,11 +87,10 @@ def _is_guid(text):
 
 def _gate_impl(ctx):
     flags = _budgets(ctx) + ["--baseline=" + file.short_path for file in ctx.files.baseline]
-    for attribute in ("max_patch_bytes", "allow_lost"):
+    for attribute in _PATCH_SIZES + ["allow_lost"]:
         if getattr(ctx.attr, attribute) and not ctx.attr.baseline:
             fail("it is measured against an earlier release, so give a baseline too", attr = attribute)
-    if ctx.attr.max_patch_bytes:
-        flags.append("--max-patch-bytes=" + _size(ctx.attr.max_patch_bytes, "max_patch_bytes"))
+    flags += _size_flags(ctx, _PATCH_SIZES)
     for guid in ctx.attr.allow_lost:
         if guid != "all" and not _is_guid(guid):
             message = "\"{}\" is neither a GUID nor \"all\"; copy the GUID from the test's log"
@@ -90,7 +100,9 @@ def _gate_impl(ctx):
 
 _pack_gate_test = rule(
     implementation = _gate_impl,
-    attrs = _PACK | _BUDGETS | {"allow_lost": attr.string_list(), "max_patch_bytes": attr.string()},
+    attrs = _PACK | _BUDGETS | {attribute: attr.string() for attribute in _PATCH_SIZES} | {
+        "allow_lost": attr.string_list(),
+    },
     test = True,
     toolchains = [TOOLCHAIN_TYPE],
 )
@@ -119,6 +131,11 @@ def pack_gate_test(
         max_asset_bytes = "",
         max_patch_bytes = "",
         allow_lost = [],
+        max_sent_bytes = "",
+        max_patch_sent_bytes = "",
+        max_scene_sent_bytes = "",
+        max_scene_requests = 0,
+        max_scene_gpu_bytes = "",
         **kwargs):
     """Verifies a release, and holds it to budgets and to the GUIDs of a baseline. Each check is a JUnit case.
 
@@ -134,6 +151,11 @@ def pack_gate_test(
       max_asset_bytes: The same for any one asset.
       max_patch_bytes: The same for what a player who has the baseline downloads.
       allow_lost: GUIDs of the baseline that may go, or `["all"]`.
+      max_sent_bytes: The largest size of the release as it is sent, with gzip.
+      max_patch_sent_bytes: The same for what a player who has the baseline downloads.
+      max_scene_sent_bytes: The same for any one scene, with the index and all that the scene refers to.
+      max_scene_requests: The most files that any one scene may need.
+      max_scene_gpu_bytes: The most GPU memory that the textures and meshes of any one scene may take.
       **kwargs: The attributes of every test, such as `size` and `tags`.
     """
     shared = dict(
@@ -142,7 +164,17 @@ def pack_gate_test(
         max_total_bytes = max_total_bytes,
         max_kind_bytes = max_kind_bytes,
         max_asset_bytes = max_asset_bytes,
+        max_sent_bytes = max_sent_bytes,
+        max_scene_sent_bytes = max_scene_sent_bytes,
+        max_scene_requests = max_scene_requests,
+        max_scene_gpu_bytes = max_scene_gpu_bytes,
     )
-    _pack_gate_test(name = name, max_patch_bytes = max_patch_bytes, allow_lost = allow_lost, **(shared | kwargs))
+    _pack_gate_test(
+        name = name,
+        max_patch_bytes = max_patch_bytes,
+        max_patch_sent_bytes = max_patch_sent_bytes,
+        allow_lost = allow_lost,
+        **(shared | kwargs)
+    )
     if baseline:
         _pack_baseline_update(name = name + ".update", tags = ["manual"], testonly = True, **shared)

@@ -11,8 +11,8 @@ import (
 var diffCommand = releaseCommand(command{
 	name:    "diff",
 	summary: "list what changed since an earlier release, and why",
-	help: `Lists the added, changed, removed and retyped assets, the cause of each change, and the bytes
-that a returning player downloads.
+	help: `Lists the added, changed, removed and retyped assets, the cause of each change, the bytes
+that a returning player downloads, and what each changed scene costs. A move counts as a change.
 
 Example:
   packcook diff --baseline v1.tar.zst`,
@@ -44,7 +44,11 @@ func diffText(diff *release.Diff) string {
 		}
 		size := release.Size(line.Bytes)
 		causes := strings.Join(line.Causes, ", ")
-		rows = append(rows, []string{line.Sort, line.GUID, kind, line.Name, line.SourcePath, size, causes})
+		rows = append(rows, []string{line.Sort, line.GUID, kind, line.Name, line.Source(), size, causes})
 	}
-	return strings.TrimSpace(table(rows) + "\n" + diff.Summary() + ".")
+	text := table(rows) + "\n"
+	if len(diff.Scenes) > 0 {
+		text += "\n" + scenesText(diff.Scenes)
+	}
+	return strings.TrimSpace(text + diff.Summary() + ".")
 }

@@ -13,7 +13,7 @@ var reportCommand = releaseCommand(command{
 	name:    "report",
 	summary: "write one HTML page that shows where a release's bytes are",
 	help: `Writes a self-contained page with a treemap of sizes, a table of the assets, their thumbnails and
-dependencies, those that no scene reaches, duplicated bytes, and any changes since a baseline.
+dependencies, those that no scene reaches, those that share content, and any changes since a baseline.
 
 Example:
   packcook report --baseline baseline.json --out report.html`,

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -20,6 +21,7 @@ budgets and to the GUIDs of a baseline. It runs every check, and exits 1 if any 
 Examples:
   packcook gate
   packcook gate --max-total-bytes 200MB --max-kind-bytes texture=120MB --junit gate.xml
+  packcook gate --max-sent-bytes 50MB --max-scene-sent-bytes 5MB --max-scene-gpu-bytes 256MB
   packcook gate --baseline baseline.json --max-patch-bytes 40MB --markdown gate.md
   packcook gate --write-baseline baseline.json`,
 }, needs{sources: true, baseline: true}, defineGate)
@@ -33,7 +35,8 @@ type gating struct {
 }
 
 func defineGate(flags *pflag.FlagSet) answer {
-	g := &gating{policy: release.Policy{KindBytes: map[string]int64{}}}
+	g := new(gating)
+	g.policy.KindBytes = map[string]int64{}
 	budget := func(name, of string, bytes *int64) {
 		flags.Func(name, "the largest `SIZE` of "+of, func(text string) (err error) {
 			*bytes, err = config.ParseSize(text)
@@ -43,6 +46,14 @@ func defineGate(flags *pflag.FlagSet) answer {
 	budget("max-total-bytes", "the release, such as 200MB", &g.policy.TotalBytes)
 	budget("max-asset-bytes", "one asset", &g.policy.AssetBytes)
 	budget("max-patch-bytes", "a returning player's download", &g.policy.PatchBytes)
+	budget("max-sent-bytes", "the release as it is sent, with gzip", &g.policy.SentBytes)
+	budget("max-patch-sent-bytes", "a returning player's download as it is sent", &g.policy.PatchSentBytes)
+	budget("max-scene-sent-bytes", "one scene's download as it is sent", &g.policy.Scene.SentBytes)
+	budget("max-scene-gpu-bytes", "one scene's textures and meshes on the GPU", &g.policy.Scene.GPUBytes)
+	flags.Func("max-scene-requests", "the most files, `N`, that one scene may need", func(text string) (err error) {
+		g.policy.Scene.Requests, err = parseCount(text)
+		return err
+	})
 	flags.Func("max-kind-bytes",
 		"the largest size of one kind's assets together, as `KIND=SIZE`; may be repeated", g.parseKindBudget)
 	flags.Func("allow-lost",
@@ -105,13 +116,16 @@ func (g *gating) run(q *inquiry) (int, error) {
 	if err := g.saveFiles(q, report); err != nil {
 		return 0, err
 	}
-	return q.out.finish(report.outcome, report, checksText(ruling.Checks)), nil
+	return q.out.finish(report.outcome, report, scenesText(ruling.Scenes)+checksText(ruling.Checks)), nil
 }
 
 // refuseIdleBudgets fails on a budget that could never be exceeded, since its user believes that it guards something.
 func (g *gating) refuseIdleBudgets(q *inquiry) error {
 	if g.policy.PatchBytes > 0 && q.baseline == nil {
 		return usageError("--max-patch-bytes needs a --baseline")
+	}
+	if g.policy.PatchSentBytes > 0 && q.baseline == nil {
+		return usageError("--max-patch-sent-bytes needs a --baseline")
 	}
 	for kind := range g.policy.KindBytes {
 		if !q.KnowsKind(kind) {
@@ -142,4 +156,21 @@ func checksText(checks []release.Check) string {
 		rows = append(rows, []string{result, check.Name, check.Summary})
 	}
 	return table(rows)
+}
+
+// scenesText is a table of the first scenes and an empty line, or "" if there are none.
+func scenesText(scenes []release.Scene) string {
+	const mostRows = 10
+	if len(scenes) == 0 {
+		return ""
+	}
+	rows := [][]string{slices.Clone(release.SceneColumns)}
+	for _, scene := range scenes[:min(len(scenes), mostRows)] {
+		rows = append(rows, scene.Cells())
+	}
+	text := table(rows)
+	if len(scenes) > mostRows {
+		text += "\nAnd " + plural(len(scenes)-mostRows, "smaller scene") + ", which --json lists."
+	}
+	return text + "\n\n"
 }

@@ -13,6 +13,9 @@ import (
 type Data struct {
 	Target     pack.Target `json:"target"`
 	TotalBytes int64       `json:"totalBytes"`
+	// SentBytes is what a player of the whole release downloads. The inspector does not have it.
+	SentBytes      int64 `json:"sentBytes,omitzero"`
+	SentIsEstimate bool  `json:"sentIsEstimate,omitzero"`
 	// Diff sums up the changes since the baseline, if there is one.
 	Diff   string  `json:"diff,omitzero"`
 	Assets []Asset `json:"assets"`
@@ -23,17 +26,21 @@ type Data struct {
 // An Asset is one line of the page's table. It refers to others by their positions in Data.Assets, and must match
 // the type of the same name in page.ts.
 type Asset struct {
-	GUID  string `json:"guid"`
-	Kind  string `json:"kind"`
-	Name  string `json:"name"`
-	Path  string `json:"path"`
-	Bytes int64  `json:"bytes"`
-	Uses  []int  `json:"uses,omitzero"`
+	GUID string `json:"guid"`
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Path string `json:"path"`
+	Uses []int  `json:"uses,omitzero"`
+	// Bytes leaves out SharedBytes, which are those of its files that are charged to another asset.
+	Bytes       int64 `json:"bytes"`
+	SharedBytes int64 `json:"sharedBytes,omitzero"`
+	GPUBytes    int64 `json:"gpuBytes,omitzero"`
+	// Cost is that of a scene, with all that it loads.
+	Cost *release.Cost `json:"cost,omitzero"`
 	// Unreached says that no chain of references leads to the asset from a scene.
 	Unreached bool `json:"unreached,omitzero"`
-	// Duplicated counts the bytes that another file has too, and Twins are the assets of those files.
-	Duplicated int64 `json:"duplicated,omitzero"`
-	Twins      []int `json:"twins,omitzero"`
+	// Twins have an artifact that equals one of this asset's. The first of equal assets lists all, and they list it.
+	Twins []int `json:"twins,omitzero"`
 
 	Texture   *release.Texture `json:"texture,omitzero"`
 	Thumbnail string           `json:"thumbnail,omitzero"`
@@ -60,7 +67,7 @@ func Describe(r *release.Release) Data {
 	}
 	markUses(r, assets)
 	markUnreached(assets)
-	markDuplicates(r, assets)
+	markTwins(r, assets)
 	return Data{Target: r.Target, TotalBytes: r.TotalBytes(), Assets: assets}
 }
 
@@ -98,23 +105,62 @@ func markUnreached(assets []Asset) {
 	}
 }
 
-// markDuplicates finds files that have different names and the same content. It charges each copy but the first to
-// one asset. A file that several assets share by name is shipped once, so it is no duplicate.
-func markDuplicates(r *release.Release, assets []Asset) {
+// markTwins links the assets that have an equal artifact, and charges each file to one asset alone, so that any sum
+// of assets is true. Assets that others use come first, and so the survivor of folded textures has their bytes.
+func markTwins(r *release.Release, assets []Asset) {
 	originals := map[string]int{} // the first asset with each digest
-	seenNames := map[string]bool{}
-	for i, a := range r.Assets {
-		for _, file := range a.Artifacts {
-			original, known := originals[file.Digest]
-			switch {
-			case known && !seenNames[file.Name]:
-				assets[i].Duplicated += file.Bytes
-				assets[i].Twins = append(assets[i].Twins, original)
-			case !known && file.Digest != "":
-				originals[file.Digest] = i
+	charged := map[string]bool{}
+	for _, i := range usedFirst(assets) {
+		for _, file := range r.Assets[i].Artifacts {
+			if charged[file.Name] {
+				assets[i].Bytes -= file.Bytes
+				assets[i].SharedBytes += file.Bytes
 			}
-			seenNames[file.Name] = true
+			charged[file.Name] = true
+
+			content := cmp.Or(file.Digest, file.Name)
+			original, known := originals[content]
+			switch {
+			case !known:
+				originals[content] = i
+			case original != i && !slices.Contains(assets[i].Twins, original):
+				assets[i].Twins = append(assets[i].Twins, original)
+				assets[original].Twins = append(assets[original].Twins, i)
+			}
 		}
+	}
+}
+
+// usedFirst returns the positions of the assets that some other refers to, and then those of the rest.
+func usedFirst(assets []Asset) []int {
+	isUsed := make([]bool, len(assets))
+	for i := range assets {
+		for _, used := range assets[i].Uses {
+			isUsed[used] = true
+		}
+	}
+	var used, unused []int
+	for i := range assets {
+		if isUsed[i] {
+			used = append(used, i)
+		} else {
+			unused = append(unused, i)
+		}
+	}
+	return append(used, unused...)
+}
+
+// addWeight adds what the release, each scene and each asset cost a player. The dev server's files are not weighed.
+func (d *Data) addWeight(r *release.Release, weight release.Weight) {
+	d.SentBytes = weight.SentBytes
+	d.SentIsEstimate = weight.SentIsEstimate
+	costs := make(map[string]*release.Cost, len(weight.Scenes))
+	for _, scene := range weight.Scenes {
+		costs[scene.GUID] = &scene.Cost
+	}
+	for i, a := range r.Assets {
+		d.Assets[i].Cost = costs[d.Assets[i].GUID]
+		d.Assets[i].GPUBytes = r.GPUBytes(a)
 	}
 }
 

@@ -10,9 +10,11 @@ interface Asset {
   name: string;
   path: string;
   bytes: number;
+  sharedBytes?: number;
+  gpuBytes?: number;
+  cost?: { sentBytes: number; requests: number; gpuBytes: number };
   uses?: number[];
   unreached?: boolean;
-  duplicated?: number;
   twins?: number[];
   texture?: { width: number; height: number; format: string };
   thumbnail?: string;
@@ -30,6 +32,8 @@ interface Server {
 interface Data {
   target: string;
   totalBytes: number;
+  sentBytes?: number;
+  sentIsEstimate?: boolean;
   diff?: string;
   assets: Asset[];
   server?: Server;
@@ -127,14 +131,13 @@ function swatch(kind: string, className = ''): HTMLElement {
 }
 
 function listViews(): View[] {
-  const view = (label: string, assets: Asset[], bytes = totalBytes(assets)) => ({ label, assets, bytes });
+  const view = (label: string, assets: Asset[]) => ({ label, assets, bytes: totalBytes(assets) });
   const having = (field: keyof Asset) => data.assets.filter((asset) => asset[field]);
   const shipped = data.assets.filter((asset) => asset.change !== 'removed');
-  const duplicatedBytes = data.assets.reduce((total, asset) => total + (asset.duplicated ?? 0), 0);
   const list = [
     view('assets', shipped),
     view('that no scene reaches', having('unreached')),
-    view('with duplicated bytes', having('duplicated'), duplicatedBytes),
+    view('that share content', having('twins')),
   ];
   if (data.diff) list.push(view('changed since the baseline', having('change')));
   if (scope) list.push(view('failed or not cooked yet', having('lifecycle')));
@@ -159,7 +162,12 @@ function show(next: Data): void {
 function summary(): string {
   if (!data.target) return 'Cooking…';
   const changes = data.diff ? `Since the baseline: ${data.diff}.` : '';
-  return `${formatBytes(data.totalBytes)} for ${data.target}, with the index and receipts. ${changes}`;
+  const sent = data.sentBytes ? `; ${formatSent(data.sentBytes)} as sent` : '';
+  return `${formatBytes(data.totalBytes)} for ${data.target}, with the index and receipts${sent}. ${changes}`;
+}
+
+function formatSent(bytes: number): string {
+  return `${data.sentIsEstimate ? 'about ' : ''}${formatBytes(bytes)}`;
 }
 
 function showServer({ binding, diagnostics, ddc }: Server): void {
@@ -331,7 +339,12 @@ function thumbnail(asset: Asset): HTMLElement | string {
 
 function notes(asset: Asset): string {
   const change = asset.causes?.length ? `${asset.change}: ${asset.causes.join(', ')}` : asset.change;
-  const all = [asset.lifecycle, change, asset.duplicated && 'duplicate', asset.unreached && 'unreached'];
+  const { cost, sharedBytes } = asset;
+  const loading =
+    cost &&
+    `loads ${formatSent(cost.sentBytes)} in ${cost.requests} requests, ${formatBytes(cost.gpuBytes)} on the GPU`;
+  const shared = sharedBytes && `shares ${formatBytes(sharedBytes)}`;
+  const all = [asset.lifecycle, change, loading, shared, asset.unreached && 'unreached'];
   return all.filter(Boolean).join('; ');
 }
 

@@ -38,7 +38,12 @@ func Write(ctx context.Context, w io.Writer, r *release.Release, diff *release.D
 	if err := r.Load(ctx); err != nil {
 		return err
 	}
+	weight, err := r.Weigh(ctx)
+	if err != nil {
+		return err
+	}
 	data := Describe(r)
+	data.addWeight(r, weight)
 	if err := addThumbnails(ctx, r, data.Assets); err != nil {
 		return err
 	}
