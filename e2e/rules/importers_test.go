@@ -58,7 +58,7 @@ func (w *workspace) testAnUnknownFormat(t *testing.T) {
 
 	run := w.build(t, "//novel:pack")
 	w.matchesCommand(t, "novel/pack", "novel")
-	if inventories, _ := run.Count("PackInventory"); inventories > 8 {
+	if inventories, _ := run.Count("PackInventory"); inventories > 4 {
 		t.Errorf("%d inventories each have the whole target as inputs", inventories)
 	}
 	for _, spawn := range run.Spawns {

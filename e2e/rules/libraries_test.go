@@ -79,8 +79,7 @@ func (w *workspace) testMisuse(t *testing.T) {
 	}
 	refused("pack", `project = "../up"`, "project: give a folder relative to the repository root")
 	refused("pack", `base = "/a b"`, "base: give the start of a URL")
-	refused("pack", `target = "0.3"`, "has to be one of 'current' or 'studio-0.3'")
-	refused("pack", `target = "studio-0.3", deps = [":good"]`, "give both one target, or make it a pack_library")
+	refused("pack", `target = "0.3"`, "'studio-0.3' instead of '0.3'")
 	refused("pack", `srcs = [":library"]`, "is a library; move it to deps")
 	refused("pack", `srcs = ["a.pack.ts"], reads = {"a.pack.ts": ["b.pack.json"]}`,
 		"reads: b.pack.json is not a declaration among srcs or deps")

@@ -1,10 +1,9 @@
 """The steps of a build, as actions. internal/driver/worker reads their arguments.
 
-In every function, `ctx` is that of a rule or an aspect with a `target`, and `sources` is the PackLibraryInfo that is
-being built. A "path" is a file's place in the project, which is the same as under the packcook command.
+In every function, `ctx` is that of a rule or an aspect, and `sources` is the PackLibraryInfo that is being built.
+A "path" is a file's place in the project, which is the same as under the packcook command.
 """
 
-load(":sources.bzl", "settings_files")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 _WORKER = {
@@ -17,13 +16,19 @@ _WORKER = {
     "worker-key-mnemonic": "Pack",
 }
 
-def _args(ctx, step):
+def _args(ctx, sources, step):
     args = ctx.actions.args()
     args.use_param_file("@%s", use_always = True)
     args.set_param_file_format("multiline")
     args.add(step)
-    args.add("--target", ctx.attr.target)
+    args.add(sources.target, format = "--target=%s")
     return args
+
+def _add_config(args, *files):
+    """Names those of some files of settings that are not None, and returns a list of them."""
+    given = [file for file in files if file]
+    args.add_all(given, format_each = "--config=%s")
+    return given
 
 def _add_sources(args, paths, files):
     """Names source files. The two lists or depsets are in the same order."""
@@ -67,28 +72,69 @@ def pool(files):
     """Returns Files, given by path in the project, in a form that many inventories can share."""
     return struct(paths = depset(files.keys()), files = depset(files.values()))
 
-def inventory(ctx, sources, closures, candidates, shaders = [], runs_scripts = False, unused = None):
-    """Copies the files that each of some declarations needs out of a wider set.
+def excerpt_settings(ctx, name, sources):
+    """Copies what cooks depend on out of packcook.json, so that its other edits change none of their keys.
+
+    Args:
+      ctx: See above.
+      name: What the names of the outputs start with.
+      sources: See above.
+
+    Returns:
+      A struct with a File `for_scripts`, for the cooks that may run JavaScript, and one `for_cooks`, for the rest.
+      Both are None if there is no packcook.json.
+    """
+    if not sources.settings:
+        return struct(for_cooks = None, for_scripts = None)
+    for_cooks = ctx.actions.declare_file(name + ".settings/cooks.json")
+    for_scripts = ctx.actions.declare_file(name + ".settings/scripts.json")
+    args = _args(ctx, sources, "settings")
+    args.add("--cook-settings", for_cooks)
+    args.add("--script-settings", for_scripts)
+    _run(
+        ctx,
+        args,
+        inputs = _add_config(args, sources.settings),
+        outputs = [for_cooks, for_scripts],
+        mnemonic = "PackSettings",
+        progress_message = "Reading the settings of %{label}",
+    )
+    return struct(for_cooks = for_cooks, for_scripts = for_scripts)
+
+def inventory(
+        ctx,
+        sources,
+        cooks,
+        candidates,
+        settings,
+        profile = "",
+        shaders = [],
+        runs_scripts = False,
+        unused = None):
+    """Copies the files that each of some declarations needs out of a wider set, with its import settings.
 
     Args:
       ctx: See above.
       sources: See above.
-      closures: The File to write for each, by its path in the project.
+      cooks: Their structs in PackCooksInfo, by the closure File to write.
       candidates: The pool of the files that they may need.
+      settings: packcook.json or an excerpt of it, or None.
+      profile: The profile, if any of them is a sidecar.
       shaders: The paths of those that every script gets.
       runs_scripts: Whether any of them may be a script.
       unused: A File that tells Bazel which edits need not run this again, or None.
     """
-    args = _args(ctx, "inventory")
+    args = _args(ctx, sources, "inventory")
     _add_sources(args, candidates.paths, candidates.files)
-    args.add_all(sources.config, format_each = "--config=%s")
-    args.add_all(closures.keys(), format_each = "--declaration=%s")
-    args.add_all(closures.values(), format_each = "--closure=%s")
+    args.add(profile, format = "--profile=%s")
+    args.add_all([cooked.path for cooked in cooks.values()], format_each = "--declaration=%s")
+    args.add_all([cooked.path for cooked in cooks.values() if cooked.is_among_tests], format_each = "--among-tests=%s")
+    args.add_all(cooks.keys(), format_each = "--closure=%s")
     args.add_all(shaders, format_each = "--shader=%s")
-    inputs = list(sources.config)
+    inputs = _add_config(args, settings, sources.package_file)
     if runs_scripts:
         inputs += _add_executor(args, sources)
-    outputs = closures.values()
+    outputs = cooks.keys()
     if unused:
         args.add("--unused", unused)
         outputs.append(unused)
@@ -102,7 +148,7 @@ def inventory(ctx, sources, closures, candidates, shaders = [], runs_scripts = F
         progress_message = "Finding the files of %{label}",
     )
 
-def cook(ctx, sources, cooked, files, closure, reads, runs_javascript):
+def cook(ctx, sources, cooked, files, closure, reads, excerpts, runs_javascript):
     """Cooks one declaration.
 
     Args:
@@ -112,25 +158,26 @@ def cook(ctx, sources, cooked, files, closure, reads, runs_javascript):
       files: The Files that it may read, by path in the project.
       closure: A File from inventory with more of them, or None.
       reads: What else it may read, from resolve_reads.
+      excerpts: The result of excerpt_settings.
       runs_javascript: Whether it may run a script or a plugin.
     """
-    args = _args(ctx, "cook")
+    args = _args(ctx, sources, "cook")
     args.add(cooked.path, format = "--declaration=%s")
+    if cooked.is_among_tests:
+        args.add(cooked.path, format = "--among-tests=%s")
     args.add(cooked.label, format = "--label=%s")
-    args.add(str(ctx.label), format = "--rule=%s")
+    args.add(str(sources.label), format = "--rule=%s")
     args.add(sources.project, format = "--project=%s")
     files = files | reads.files
     if sources.plugins:
         files |= _add_plugins(args, sources)
     _add_sources(args, files.keys(), files.values())
-    inputs = files.values()
+    inputs = files.values() + _add_config(args, excerpts.for_scripts if runs_javascript else excerpts.for_cooks)
     if closure:
         args.add("--closure", closure)
         inputs.append(closure)
     if runs_javascript:
-        settings = settings_files(sources)  # They have the limits of scripts.
-        args.add_all(settings, format_each = "--config=%s")
-        inputs += settings + _add_executor(args, sources)
+        inputs += _add_executor(args, sources)
     other_cooks = _add_reads(args, reads)
     args.add_all("--out", [cooked.tree], expand_directories = False)
     args.add("--manifest", cooked.manifest)
@@ -155,11 +202,12 @@ def finalize(ctx, sources, cooks, manifests, index, linked):
       linked: The directory for the files that no cook makes.
     """
     warnings = ctx.actions.declare_file(ctx.label.name + ".warnings.txt")
-    args = _args(ctx, "finalize")
+    args = _args(ctx, sources, "finalize")
     args.add("--js", "node" if cooks.uses_node else "quickjs")
     args.add_all(cooks.plugins, format_each = "--plugin=%s")
     args.add(sources.base, format = "--base=%s")
-    args.add_all(sources.config, format_each = "--config=%s")
+    args.add(sources.profile, format = "--profile=%s")
+    config = _add_config(args, sources.settings, sources.package_file)
     args.add_all("--out", [linked], expand_directories = False)
     args.add("--index", index)
     args.add("--warnings", warnings)
@@ -167,17 +215,18 @@ def finalize(ctx, sources, cooks, manifests, index, linked):
     _run(
         ctx,
         args,
-        inputs = manifests + sources.config,
+        inputs = manifests + config,
         outputs = [warnings, index, linked],
         mnemonic = "PackFinalize",
         progress_message = "Finalizing %{label}",
     )
 
-def assemble(ctx, index, trees):
+def assemble(ctx, sources, index, trees):
     """Makes the shipped folder.
 
     Args:
       ctx: See above.
+      sources: See above.
       index: The File from finalize.
       trees: The directories from cook and from finalize.
 
@@ -185,7 +234,7 @@ def assemble(ctx, index, trees):
       The directory.
     """
     tree = ctx.actions.declare_directory(ctx.label.name)
-    args = _args(ctx, "assemble")
+    args = _args(ctx, sources, "assemble")
     args.add("--index", index)
     args.add_all("--out", [tree], expand_directories = False)
     args.add_all(trees, expand_directories = False)
@@ -213,9 +262,8 @@ def export(ctx, sources, step, name, operands):
       The File.
     """
     out = ctx.actions.declare_file(name)
-    settings = settings_files(sources)
-    args = _args(ctx, step)
-    args.add_all(settings, format_each = "--config=%s")
+    args = _args(ctx, sources, step)
+    settings = _add_config(args, sources.settings)
     args.add("--out", out)
     args.add_all(operands, expand_directories = False)
     _run(

@@ -55,12 +55,18 @@ def file_label(file):
     """Returns a file's label, less its repository."""
     return "//{}:{}".format(file.owner.package, _path_in_package(file))
 
-def is_declaration(file, target):
-    """Reports whether the command's scan of the file's package would cook it.
+def _folders_in_package(file):
+    return _path_in_package(file).split("/")[:-1]
+
+def is_among_tests(file):
+    """Reports whether a file lies in a folder that the command's scan enters only for some engine targets."""
+    return "__tests__" in _folders_in_package(file)
+
+def is_declaration(file):
+    """Reports whether the command's scan of the file's package would cook it for some engine target.
 
     Args:
       file: A File among the srcs.
-      target: The engine target.
 
     Returns:
       A bool.
@@ -70,10 +76,7 @@ def is_declaration(file, target):
         return False
     if name.startswith(("._", ".#")):  # macOS and Emacs leave these beside a file.
         return False
-    for folder in _path_in_package(file).split("/")[:-1]:
-        if folder in _SKIPPED or (folder == "__tests__" and target == "current"):
-            return False
-    return True
+    return not any([folder in _SKIPPED for folder in _folders_in_package(file)])
 
 def output_name(path):
     """Returns what the outputs of a declaration's actions are called, given its path in the project."""

@@ -1,8 +1,8 @@
 """The pack_library rule, and the aspect that cooks one."""
 
-load(":cooks.bzl", "declare_cooks")
+load(":parts.bzl", "cook_with_deps")
 load(":providers.bzl", "PackLibraryInfo")
-load(":sources.bzl", "SOURCE_ATTRS", "TARGETS", "describe_sources")
+load(":sources.bzl", "SOURCE_ATTRS", "TARGETS", "amend", "describe_sources")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 def _pack_library_impl(ctx):
@@ -12,7 +12,8 @@ pack_library = rule(
     implementation = _pack_library_impl,
     doc = """Names assets that `pack` targets of any package or repository can ship.
 
-It has no output of its own. It is cooked once for each engine target that some `pack` asks for.""",
+It has no output of its own, and is cooked with the `target`, `packcook.json` and `profile` of the `pack` that ships it.
+All the packs that name no other file or profile than the library does share its cooks, for each engine target.""",
     attrs = SOURCE_ATTRS | {
         "deps": attr.label_list(
             doc = "Other libraries. They ship wherever this one does, and its scripts may read their assets.",
@@ -20,11 +21,14 @@ It has no output of its own. It is cooked once for each engine target that some 
         ),
     },
     provides = [PackLibraryInfo],
+    # The toolchain chooses the execution platform, and so which `node` the rule has.
+    toolchains = [TOOLCHAIN_TYPE],
 )
 
 def _cook_library_impl(library, ctx):
-    name = "{}.{}".format(ctx.label.name, ctx.attr.target)
-    return [declare_cooks(ctx, name, library[PackLibraryInfo], ctx.rule.attr.deps).info]
+    name = "{}.{}".format(ctx.label.name, ctx.attr.target or "default")
+    sources = amend(library[PackLibraryInfo], target = ctx.attr.target)
+    return [cook_with_deps(ctx, name, sources, ctx.rule.attr.deps)]
 
 # Bazel applies an aspect once for each value of its parameter.
 # Unlike a transition, that leaves generated sources shared.

@@ -1,35 +1,27 @@
 """The pack rule."""
 
 load(":actions.bzl", "assemble", "export", "finalize")
-load(":cooks.bzl", "declare_cooks")
 load(":library.bzl", "cook_library")
+load(":parts.bzl", "cook_with_deps")
 load(":providers.bzl", "PackCooksInfo", "PackInfo", "PackLibraryInfo")
-load(":sources.bzl", "SOURCE_ATTRS", "TARGETS", "describe_sources", "settings_files")
+load(":sources.bzl", "SOURCE_ATTRS", "TARGETS", "describe_sources")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
-def _check_targets(ctx):
-    for dep in ctx.attr.deps:
-        target = dep[PackCooksInfo].target
-        if target != ctx.attr.target:
-            message = "{} is cooked for {}; give both one target, or make it a pack_library"
-            fail(message.format(dep.label, target), attr = "deps")
-
 def _pack_impl(ctx):
-    _check_targets(ctx)
     name = ctx.label.name
-    sources = describe_sources(ctx)
-    cooks = declare_cooks(ctx, name, sources, ctx.attr.deps)
-    manifests = [cooked.manifest for cooked in cooks.own + cooks.inherited]
-    trees = [cooked.tree for cooked in cooks.own + cooks.inherited]
+    sources = describe_sources(ctx, ctx.attr.target)
+    info = cook_with_deps(ctx, name, sources, ctx.attr.deps)
+    cooks = info.cooks.to_list()
+    manifests = [cooked.manifest for cooked in cooks]
+    trees = [cooked.tree for cooked in cooks]
 
     index = ctx.actions.declare_file(name + ".linked/pack-index.json")
     linked = ctx.actions.declare_directory(name + ".linked/assets")
-    finalize(ctx, sources, cooks.info, manifests, index, linked)
-    tree = assemble(ctx, index, trees + [linked])
+    finalize(ctx, sources, info, manifests, index, linked)
+    tree = assemble(ctx, sources, index, trees + [linked])
     files = depset([tree])
 
     archive = export(ctx, sources, "archive", name + ".tar.zst", [tree])
-    settings = (settings_files(sources) + [None])[0]
     return [
         DefaultInfo(files = depset([tree, archive]) if ctx.attr.archive else files, runfiles = ctx.runfiles([tree])),
         OutputGroupInfo(
@@ -39,8 +31,8 @@ def _pack_impl(ctx):
             receipts = [export(ctx, sources, "receipts", name + ".receipts.json", manifests)],
             report = [export(ctx, sources, "report", name + ".report.html", [tree])],
         ),
-        PackInfo(archive = archive, files = files, index = index, settings = settings, tree = tree),
-        cooks.info,
+        PackInfo(archive = archive, files = files, index = index, settings = sources.settings, tree = tree),
+        info,
     ]
 
 pack = rule(
@@ -60,14 +52,13 @@ with the bytes of `packcook build`.
             doc = "Whether the archive is a default output too.",
         ),
         "deps": attr.label_list(
-            doc = "Libraries, or `pack` targets with the same `target`. " +
-                  "Their assets join the index, and scripts may read them.",
+            doc = "Libraries, or other `pack` targets. Their assets join the index, and scripts may read them.",
             providers = [[PackLibraryInfo], [PackCooksInfo]],
             aspects = [cook_library],
         ),
         "target": attr.string(
-            doc = "The era of the engine that will load the output: `current` or `studio-0.3`.",
-            default = "current",
+            doc = "The era of the engine that will load the output: `current` or `studio-0.3`. " +
+                  "It holds for `deps` too. The default is that of `packcook.json`, or else `current`.",
             values = TARGETS,
         ),
     },

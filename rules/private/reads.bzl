@@ -28,23 +28,23 @@ def _group_by_label(cooks):
         groups.setdefault(cooked.label, []).append(cooked)
     return groups
 
-def _label_of(ctx, name):
+def _label_of(sources, name):
     """Returns a name from the attribute in the form that layout.bzl's file_label gives."""
     if name.startswith(("//", "@")) and "//" in name:
         return name[name.index("//"):]
-    return "//{}:{}".format(ctx.label.package, name.removeprefix(":"))
+    return "//{}:{}".format(sources.label.package, name.removeprefix(":"))
 
 def _path_of(label, project):
     folder, _, name = label.removeprefix("//").partition(":")
     return project_path(folder + "/" + name if folder else name, project)
 
-def _resolve_names(ctx, sources, names, own, inherited, by_default):
+def _resolve_names(sources, names, own, inherited, by_default):
     """Returns the allowance that one list of the attribute gives. `own` and `inherited` have cooks by label."""
     cooks = []
     files = {}
     absent = []
     for name in names:
-        label = _label_of(ctx, name.removesuffix("?"))
+        label = _label_of(sources, name.removesuffix("?"))
         declarations = own.get(label, []) + inherited.get(label, [])
         cooks.extend(declarations)
         if label in inherited:
@@ -63,12 +63,11 @@ def _resolve_names(ctx, sources, names, own, inherited, by_default):
         absent.append(path)
     return _allowance(outputs = [_outputs_of(cooks)] + by_default.outputs, files = files, absent = absent)
 
-def resolve_reads(ctx, sources, own, inherited):
+def resolve_reads(sources, own, inherited):
     """Says what each cook may read beyond its closure. By default a script may read all of deps, and others nothing.
 
     Args:
-      ctx: The context of a rule or an aspect.
-      sources: Its PackLibraryInfo.
+      sources: The PackLibraryInfo of a rule.
       own: A list of its cooks.
       inherited: A list of the cooks of its deps.
 
@@ -83,10 +82,10 @@ def resolve_reads(ctx, sources, own, inherited):
     own_by_label = _group_by_label(own)
     inherited_by_label = _group_by_label(inherited)
     for reader, names in sources.reads.items():
-        readers = own_by_label.get(_label_of(ctx, reader))
+        readers = own_by_label.get(_label_of(sources, reader))
         if not readers:
             fail("{} is not a declaration among srcs; correct the name".format(reader), attr = "reads")
         path = readers[0].path
         by_default = reads.get(path, READS_NOTHING)
-        reads[path] = _resolve_names(ctx, sources, names, own_by_label, inherited_by_label, by_default)
+        reads[path] = _resolve_names(sources, names, own_by_label, inherited_by_label, by_default)
     return reads

@@ -3,7 +3,8 @@
 load(":layout.bzl", "project_path", "repository_path")
 load(":providers.bzl", "PackLibraryInfo")
 
-TARGETS = ["current", "studio-0.3"]
+# The empty target follows packcook.json.
+TARGETS = ["", "current", "studio-0.3"]
 
 _JAVASCRIPT = ("mjs", "js", "cjs", "ts", "mts")
 
@@ -13,8 +14,9 @@ SOURCE_ATTRS = {
               "A library needs it only if its plugins write URLs.",
     ),
     "config": attr.label_list(
-        doc = "The project's `packcook.json`, for `externalGuids`, `base` and the limits of scripts; " +
-              "its `package.json`, for aliases; and any `tsconfig*.json`, for the `paths` of scripts.",
+        doc = "The project's `packcook.json`, for its `target`, `rules`, `profiles` and other settings; " +
+              "its `package.json`, for aliases; and any `tsconfig*.json`, for the `paths` of scripts. " +
+              "The `packcook.json` of a target holds for its `deps` too.",
         allow_files = [".json"],
     ),
     "data": attr.label_list(
@@ -39,6 +41,10 @@ SOURCE_ATTRS = {
     "plugins": attr.label_list(
         doc = "Modules that export `importers` and `cookers`, or programs that speak their protocol.",
         allow_files = True,
+    ),
+    "profile": attr.string(
+        doc = "`web`, `mobile` or a profile of `packcook.json`. It holds for `deps` too. " +
+              "The default is the one that the file names, if any.",
     ),
     "project": attr.string(
         doc = "The folder, from the repository root, that each row's `sourcePath` is relative to. " +
@@ -74,6 +80,9 @@ def _by_path(ctx, attribute, files):
 def _is_tsconfig(file):
     return file.basename.startswith("tsconfig")
 
+def _is_package_file(file):
+    return file.basename == "package.json"
+
 def _check_locations(ctx):
     parts = ctx.attr.project.split("/") if ctx.attr.project else []
     if any([part in ("", ".", "..") for part in parts]):
@@ -91,7 +100,7 @@ def _check_node(ctx):
         fail("a JavaScript plugin needs the Node.js program as a label", attr = "node")
 
 def _check_config(files):
-    package_files = [file for file in files if file.basename == "package.json"]
+    package_files = [file for file in files if _is_package_file(file)]
     if len(package_files) > 1 or len(files) - len(package_files) > 1:
         fail("give at most one packcook.json and one package.json", attr = "config")
 
@@ -100,11 +109,15 @@ def _check_srcs(ctx):
         if PackLibraryInfo in src:
             fail("{} is a library; move it to deps".format(src.label), attr = "srcs")
 
-def describe_sources(ctx):
+def _first(files):
+    return files[0] if files else None
+
+def describe_sources(ctx, target = ""):
     """Checks the attributes of a rule that has SOURCE_ATTRS, and fails if they are misused.
 
     Args:
       ctx: The rule's context.
+      target: Its attribute of that name, if it has one.
 
     Returns:
       Its PackLibraryInfo.
@@ -119,17 +132,24 @@ def describe_sources(ctx):
     _check_srcs(ctx)
     return PackLibraryInfo(
         base = ctx.attr.base,
-        config = config,
         data = _by_path(ctx, "data", ctx.files.data + tsconfigs),
         js = ctx.attr.js,
+        label = ctx.label,
         node = ctx.files.node,
+        package_file = _first([file for file in config if _is_package_file(file)]),
         plugin_data = _by_path(ctx, "plugin_data", ctx.files.plugin_data),
         plugins = _by_path(ctx, "plugins", ctx.files.plugins),
+        profile = ctx.attr.profile,
         project = ctx.attr.project,
         reads = ctx.attr.reads,
+        settings = _first([file for file in config if not _is_package_file(file)]),
         srcs = _by_path(ctx, "srcs", ctx.files.srcs),
+        target = target,
     )
 
-def settings_files(sources):
-    """Returns a list of the packcook.json of a PackLibraryInfo, if it has one."""
-    return [file for file in sources.config if file.basename != "package.json"]
+def amend(sources, **fields):
+    """Returns a copy of a PackLibraryInfo with other values in some fields."""
+
+    # Before Bazel 8, every provider also has two methods.
+    present = {name: getattr(sources, name) for name in dir(sources) if name not in ("to_json", "to_proto")}
+    return PackLibraryInfo(**(present | fields))

@@ -17,9 +17,10 @@ const sameRelease = "the rules and the packcook binary must be of one release"
 type arguments struct {
 	step     string
 	operands []string
-	target   pack.Target
-	base     string
-	// configs are the files packcook.json and package.json.
+	// These three are the rule's attributes. Where one is empty, packcook.json decides.
+	target        pack.Target
+	base, profile string
+	// configs are the files packcook.json and package.json. A cook gets only its part of the first, from settings.
 	configs []string
 
 	// Each source input has a path and a file, at the same position.
@@ -28,6 +29,8 @@ type arguments struct {
 	declarations, closures []string
 	// Each other cook that a cook may read has a manifest file and a tree, at the same position.
 	otherManifests, otherTrees []string
+	// amongTests has the declarations that lie in a folder of tests, which not every target cooks.
+	amongTests []string
 	// absent has the paths that the rule declares not to exist.
 	absent []string
 	// shaders has the paths that every script's closure gets, since only its build tells which its materials use.
@@ -44,6 +47,8 @@ type arguments struct {
 
 	// The rest are outputs. out is a tree for cook and finalize, and a file for the steps that export.
 	out, manifest, index, warnings, unused string
+	// cookSettings and scriptSettings are the two outputs of the step settings.
+	cookSettings, scriptSettings string
 }
 
 func parseArguments(args []string, log io.Writer) (*arguments, error) {
@@ -52,6 +57,7 @@ func parseArguments(args []string, log io.Writer) (*arguments, error) {
 	texts := map[string]*string{
 		"target":   &target,
 		"base":     &a.base,
+		"profile":  &a.profile,
 		"js":       &a.js,
 		"node":     &a.node,
 		"project":  &a.project,
@@ -62,6 +68,9 @@ func parseArguments(args []string, log io.Writer) (*arguments, error) {
 		"index":    &a.index,
 		"warnings": &a.warnings,
 		"unused":   &a.unused,
+
+		"cook-settings":   &a.cookSettings,
+		"script-settings": &a.scriptSettings,
 	}
 	lists := map[string]*[]string{
 		"config":        &a.configs,
@@ -71,6 +80,7 @@ func parseArguments(args []string, log io.Writer) (*arguments, error) {
 		"closure":       &a.closures,
 		"read-manifest": &a.otherManifests,
 		"read-tree":     &a.otherTrees,
+		"among-tests":   &a.amongTests,
 		"absent":        &a.absent,
 		"shader":        &a.shaders,
 		"plugin":        &a.plugins,
@@ -93,6 +103,9 @@ func parseArguments(args []string, log io.Writer) (*arguments, error) {
 	a.step = flags.Arg(0)
 	a.operands = flags.Args()[1:]
 
+	if target == "" {
+		return a, nil
+	}
 	var err error
 	a.target, err = pack.ParseTarget(target)
 	return a, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/packcook/packcook/internal/codec/wire"
+	"github.com/packcook/packcook/internal/engine/policy"
 )
 
 // A closureFile is what an inventory hands to one cook: the closure of its declaration, copied out of a wider set of
@@ -19,6 +20,8 @@ type closureFile struct {
 	aliases []namedBytes
 	// parents has the path of each packageId that an instance descends from.
 	parents []namedBytes
+	// settings has the JSON of each import setting that the project's rules add to those of a sidecar.
+	settings []namedBytes
 }
 
 type namedBytes struct {
@@ -34,6 +37,7 @@ func describeClosureFile(c *wire.Codec, closure *closureFile) {
 	wire.Slice(c, &closure.files, describeItem)
 	wire.Slice(c, &closure.aliases, describeItem)
 	wire.Slice(c, &closure.parents, describeItem)
+	wire.Slice(c, &closure.settings, describeItem)
 }
 
 // readClosure returns a cook's closure file, or an empty one if the rule gave it none.
@@ -47,6 +51,22 @@ func (t *task) readClosure() (closure closureFile, err error) {
 	}
 	err = wire.Decode(data, &closure, describeClosureFile)
 	return closure, err
+}
+
+// listSettings takes apart the JSON object that policy.Applied returns.
+func listSettings(applied string) (items []namedBytes) {
+	for _, setting := range policy.Effective(nil, applied) {
+		items = append(items, namedBytes{name: setting.Name, data: []byte(setting.Value)})
+	}
+	return items
+}
+
+// offer stands in for the project's rules in a cook, which has only one source.
+func (closure closureFile) offer(string) (offered []policy.Setting) {
+	for _, item := range closure.settings {
+		offered = append(offered, policy.Setting{Name: item.name, Value: string(item.data)})
+	}
+	return offered
 }
 
 func sortedByName(texts map[string]string) (items []namedBytes) {

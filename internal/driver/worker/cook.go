@@ -18,6 +18,10 @@ func (t *task) cook(ctx context.Context) error {
 	if len(t.args.declarations) != 1 {
 		return errors.New("a cook takes one --declaration")
 	}
+	declaration := t.args.declarations[0]
+	if t.isSkipped(declaration) {
+		return t.writeNothing()
+	}
 	closure, err := t.readClosure()
 	if err != nil {
 		return err
@@ -36,7 +40,8 @@ func (t *task) cook(ctx context.Context) error {
 		return err
 	}
 	defer closeProducers()
-	settings.Base = t.base()
+	settings.Base = t.config.Base
+	settings.Offer = closure.offer
 	settings.ConfirmAbsent = t.confirmAbsent
 	pipeline := action.NewPipeline(source.Declared(files, aliases, t.undeclaredHint), settings)
 
@@ -44,7 +49,6 @@ func (t *task) cook(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	declaration := t.args.declarations[0]
 	product, err := cookAmong(ctx, t.finishedGraph(closure, others), pipeline, declaration)
 	if err != nil {
 		return inFile(declaration, err)
@@ -61,11 +65,12 @@ func (t *task) finishedGraph(closure closureFile, others []manifestFile) *graph.
 		manifest.Facts.PackageID = parent.name
 		nodes.AddFinished(string(parent.data), graph.Result{Manifest: manifest})
 	}
-	for i, other := range others {
+	for _, other := range others {
 		// Only the closure has a parent's text, so here the others offer their assets and not their packages.
 		manifest := *other.Manifest
 		manifest.Facts.PackageID = ""
-		open := func(name string) ([]byte, error) { return t.disk.read(path.Join(t.args.otherTrees[i], name)) }
+		tree := t.args.otherTrees[other.position]
+		open := func(name string) ([]byte, error) { return t.disk.read(path.Join(tree, name)) }
 		nodes.AddFinished(other.Path, graph.Result{Manifest: &manifest, Open: open})
 	}
 	return nodes
@@ -93,6 +98,11 @@ func cookAmong(
 	return product, cmp.Or(failure, err)
 }
 
+// writeNothing leaves the outputs of a declaration that is skipped. No later step sees an empty manifest file.
+func (t *task) writeNothing() error {
+	return errors.Join(t.disk.writeTree(t.args.out, nil), t.disk.write(t.args.manifest, nil))
+}
+
 func (t *task) writeProduct(product *action.Product, others []manifestFile) error {
 	fmt.Fprint(t.log, product.Notices.In(product.Path).Text())
 	if err := t.disk.readFailure(); err != nil {
@@ -101,7 +111,12 @@ func (t *task) writeProduct(product *action.Product, others []manifestFile) erro
 	if err := t.disk.writeTree(t.args.out, product.Files); err != nil {
 		return err
 	}
-	manifest := &manifestFile{Declaration: product.Declaration, rule: t.args.rule, label: t.args.label, base: t.base()}
+	manifest := &manifestFile{
+		Declaration: product.Declaration,
+		rule:        t.args.rule,
+		label:       t.args.label,
+		base:        t.config.Base,
+	}
 	for _, other := range others {
 		if other.Diagnostics.Blocked() {
 			manifest.failedReadable = append(manifest.failedReadable, other.label)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/engine/pass"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/internal/release/report"
 )
@@ -56,7 +57,7 @@ func (t *task) receipts(ctx context.Context) error {
 		declarations[i] = m.Declaration
 	}
 	// A receipt has the digest of its body, which folding may change.
-	link.Finalize(declarations, link.Options{Target: t.args.target}, nil)
+	link.Finalize(declarations, pass.LinkOptions(t.config.Options), nil)
 	var receipts []string
 	for _, linked := range declarations {
 		receipts = append(receipts, linked.Receipts()...)

@@ -12,6 +12,7 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/engine/pass"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -24,13 +25,15 @@ func (t *task) finalize(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	declarations, err := arrange(manifests, t.base())
+	if err := t.checkTargets(manifests); err != nil {
+		return err
+	}
+	declarations, err := arrange(manifests, t.config.Base)
 	if err != nil {
 		return err
 	}
-	options := link.Options{Target: t.args.target, Base: t.base(), ExternalGUIDs: t.config.ExternalGUIDs}
 	explain := func(misses []link.Miss) pack.Diagnostics { return explainMisses(manifests, misses) }
-	generation := link.Finalize(declarations, options, explain)
+	generation := link.Finalize(declarations, pass.LinkOptions(t.config.Options), explain)
 	if generation.Authority == catalog.Degraded {
 		return errors.New(generation.Diagnostics.Text())
 	}
@@ -49,15 +52,23 @@ func (t *task) checkConfig() error {
 	disagreement := func(problem, addition string) error {
 		return fmt.Errorf("%s %s: add %s", config.File, problem, addition)
 	}
-	target := t.config.Target
 	switch {
-	case target != "" && target != t.args.target:
-		problem := fmt.Sprintf("asks for the target %s, but the cooks ran for %s", target, t.args.target)
-		return disagreement(problem, fmt.Sprintf("target = %q to the pack rule", target))
 	case len(t.config.Runtime.Plugins) > len(t.args.plugins):
 		return disagreement("names plugins that the cooks did not have", "them to plugins in the pack rule, with node")
 	case t.config.Runtime.UseNode && t.args.js != "node":
 		return disagreement("asks for Node, but the scripts ran without it", `js = "node" and node to the pack rule`)
+	}
+	_, err := t.policy() // A target with no sidecar has had no inventory to refuse an unknown profile.
+	return err
+}
+
+// checkTargets refuses a dep that has chosen another engine target, which it can only if this rule names none.
+func (t *task) checkTargets(manifests []manifestFile) error {
+	for _, m := range manifests {
+		if cookedFor := m.Inputs.Target; cookedFor != t.config.Target {
+			const message = "%s is cooked for %s, but the pack that ships it is for %s: give that pack a target"
+			return fmt.Errorf(message, ruleName(m.rule), cookedFor, t.config.Target)
+		}
 	}
 	return nil
 }

@@ -17,10 +17,18 @@ import (
 )
 
 // inventory is PackInventory. It asks each declaration's producer which files it needs, so the rules need to know no
-// importer. A fault of the content is left for the cook to find again.
+// importer, and it applies the rules of packcook.json. A fault of the content is left for the cook to find again.
 func (t *task) inventory(ctx context.Context) error {
 	if len(t.args.declarations) != len(t.args.closures) {
 		return errors.New("an inventory takes a --closure for each --declaration")
+	}
+	declarations, closures, err := t.dropSkipped()
+	if err != nil {
+		return err
+	}
+	rules, err := t.policy()
+	if err != nil {
+		return err
 	}
 	aliases := map[string]string{}
 	for alias, folder := range t.config.Aliases {
@@ -32,24 +40,42 @@ func (t *task) inventory(ctx context.Context) error {
 		return err
 	}
 	defer closeProducers()
+	settings.Offer = rules.Offer
 	pipeline := action.NewPipeline(source.Declared(inputs, aliases, nil), settings)
 
-	err = explore(ctx, pipeline, t.args.declarations, func(position int, found action.Closure) error {
-		closure := closureFile{aliases: sortedByName(aliases), parents: sortedByName(found.Parents)}
+	err = explore(ctx, pipeline, declarations, func(position int, found action.Closure) error {
+		closure := closureFile{
+			aliases:  sortedByName(aliases),
+			parents:  sortedByName(found.Parents),
+			settings: listSettings(found.Manifest.Inputs.Settings),
+		}
 		if found.Manifest.Scripted() {
 			found.Files = append(found.Files, t.args.shaders...)
 		}
 		var err error
-		closure.files, err = copyFiles(inputs, found.Files, namesake(t.args.declarations[position]))
+		closure.files, err = copyFiles(inputs, found.Files, namesake(declarations[position]))
 		if err != nil {
 			return err
 		}
-		return t.disk.write(t.args.closures[position], wire.Append(nil, &closure, describeClosureFile))
+		return t.disk.write(closures[position], wire.Append(nil, &closure, describeClosureFile))
 	})
 	if err = cmp.Or(err, t.disk.readFailure()); err != nil {
 		return err
 	}
 	return t.writeUnused()
+}
+
+// dropSkipped returns the declarations that are to be cooked, with their closure files. The rest get empty ones.
+func (t *task) dropSkipped() (declarations, closures []string, err error) {
+	for i, declaration := range t.args.declarations {
+		if t.isSkipped(declaration) {
+			err = errors.Join(err, t.disk.write(t.args.closures[i], nil))
+			continue
+		}
+		declarations = append(declarations, declaration)
+		closures = append(closures, t.args.closures[i])
+	}
+	return declarations, closures, err
 }
 
 // explore finds the closure of each declaration, and hands it to use with the declaration's position. It may do so

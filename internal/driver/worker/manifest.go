@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"github.com/packcook/packcook/internal/codec/wire"
 	"github.com/packcook/packcook/internal/engine/cooked"
@@ -19,6 +20,8 @@ type manifestFile struct {
 	failedReadable []string
 	// encoded is the Declaration's Manifest.
 	encoded []byte
+	// position is that of the file among those that were read together. It is not stored.
+	position int
 }
 
 func describeManifestFile(c *wire.Codec, m *manifestFile) {
@@ -37,20 +40,22 @@ func (t *task) writeManifest(m *manifestFile) (err error) {
 	return t.disk.write(t.args.manifest, wire.Append(nil, m, describeManifestFile))
 }
 
+// readManifests leaves out the declarations that were skipped.
 func (t *task) readManifests(ctx context.Context, files []string) ([]manifestFile, error) {
 	manifests := make([]manifestFile, len(files))
 	err := parallel.Each(ctx, runtime.GOMAXPROCS(0), len(files), func(i int) error {
+		manifests[i].position = i
 		if err := t.readManifest(files[i], &manifests[i]); err != nil {
 			return inFile(files[i], err)
 		}
 		return nil
 	})
-	return manifests, err
+	return slices.DeleteFunc(manifests, func(m manifestFile) bool { return m.Manifest == nil }), err
 }
 
 func (t *task) readManifest(file string, m *manifestFile) error {
 	data, err := t.disk.read(file)
-	if err != nil {
+	if err != nil || len(data) == 0 {
 		return err
 	}
 	if err := wire.Decode(data, m, describeManifestFile); err != nil {

@@ -48,7 +48,7 @@ func (t *task) openProducers(
 		return settings, nil, err
 	}
 	settings = action.Settings{
-		Target:    t.args.target,
+		Target:    t.config.Target,
 		Producers: producers.Producers,
 		Cookers:   producers.Cookers,
 		Memory:    t.worker.memory,

@@ -1,12 +1,9 @@
 package worker
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"path"
 
 	"github.com/packcook/packcook/cook/config"
 )
@@ -18,7 +15,8 @@ type task struct {
 	// log is shown to the user, also when the action succeeds.
 	log io.Writer
 
-	args   *arguments
+	args *arguments
+	// config is the project's settings, with the rule's attributes laid over them.
 	config config.Config
 }
 
@@ -36,6 +34,8 @@ func (t *task) run(ctx context.Context, args []string) error {
 		return err
 	}
 	switch t.args.step {
+	case "settings":
+		return t.settings()
 	case "inventory":
 		return t.inventory(ctx)
 	case "cook":
@@ -53,26 +53,6 @@ func (t *task) run(ctx context.Context, args []string) error {
 	}
 	return fmt.Errorf("there is no step %q; %s", t.args.step, sameRelease)
 }
-
-// readConfig parses the rule's `config`. The project's settings may have any file name but package.json.
-func (t *task) readConfig() (config.Config, error) {
-	files := sources{}
-	for _, file := range t.args.configs {
-		name := config.File
-		if path.Base(file) == config.PackageFile {
-			name = config.PackageFile
-		}
-		files[name] = func() ([]byte, error) { return t.disk.read(file) }
-	}
-	parsed, diagnostics := config.Parse(files)
-	if diagnostics.Blocked() {
-		return parsed, errors.New(diagnostics.Text())
-	}
-	return parsed, nil
-}
-
-// base returns the start of every URL. The rule's attribute wins over packcook.json, as a flag does.
-func (t *task) base() string { return cmp.Or(t.args.base, t.config.Base) }
 
 // inputs returns the source files that the arguments name.
 func (t *task) inputs() sources {

@@ -2,9 +2,11 @@
 //
 // An action is one of these steps, and rules/private/actions.bzl writes its arguments:
 //
+//   - settings copies what all cooks depend on out of packcook.json.
 //   - inventory copies the closures of some declarations out of a wide set of inputs, into one file each.
 //   - cook makes the files and the manifest of one declaration, from that declaration and its closure.
 //   - finalize checks all the manifests together, and writes the index.
+//   - assemble makes the shipped folder.
 //   - archive, report and receipts describe a finished release.
 //
 // An action reads only the inputs that it declares, so Bazel's key for it is complete, and it uses no other cache.
