@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/format/jsonout"
 	"github.com/packcook/packcook/pack"
 )
@@ -47,7 +48,7 @@ func WriteIndex(out io.Writer, entries []Entry) error {
 }
 
 func tooLarge(rows, total int) error {
-	fault := pack.Fault(pack.CodeIndexTooLarge, pack.IndexFile, "an index of less than 512 MiB",
+	fault := pack.Fault(diag.IndexTooLarge, pack.IndexFile, "an index of less than 512 MiB",
 		fmt.Sprintf("more than that after %d of its %d rows", rows, total),
 		"split the game into builds with roots of their own, or leave unused sources out of the roots")
 	return fault.Saying("the index passes 512 MiB after %d of its %d rows, so no browser could parse it", rows, total)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
-	"github.com/packcook/packcook/pack"
 )
 
 var damages = map[string]func(name string){
@@ -29,7 +29,7 @@ var damages = map[string]func(name string){
 func (g *game) survives() int {
 	g.t.Helper()
 	diagnostics := g.build().Diagnostics
-	if len(diagnostics) > 1 || len(diagnostics) == 1 && diagnostics[0].Code != pack.CodeCacheDegraded ||
+	if len(diagnostics) > 1 || len(diagnostics) == 1 && diagnostics[0].Code != diag.CacheDegraded ||
 		diagnostics.Blocked() {
 		g.t.Fatal(diagnostics.Text())
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -71,7 +72,7 @@ func (g *game) cooks(count int) *cook.Result {
 	g.t.Helper()
 	result := g.build()
 	complained := slices.ContainsFunc(result.Diagnostics, func(d *pack.Diagnostic) bool {
-		return d.Code != pack.CodeArtUnused && d.Code != pack.CodeRootEmpty
+		return d.Code != diag.ArtUnused && d.Code != diag.RootEmpty
 	})
 	if complained || len(result.Cooked) != count || result.Cached != result.Declarations-count {
 		g.t.Fatalf("want %d cooks, got %v and %d cached\n%s", count, result.Cooked, result.Cached, result.Diagnostics.Text())

@@ -13,6 +13,7 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -63,7 +64,7 @@ func TestCyclesAreNamedFromRealWaits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := newGame(t, Files{"assets/a.pack.ts": script(1, imports, test.a),
 				"assets/b.pack.ts": script(2, imports, test.b)})
-			g.fails(string(pack.CodeContentCycle), test.want)
+			g.fails(string(diag.ContentCycle), test.want)
 		})
 	}
 }
@@ -71,7 +72,7 @@ func TestCyclesAreNamedFromRealWaits(t *testing.T) {
 func TestWordsInABrokenScriptMakeNoCycle(t *testing.T) {
 	// The second script fails for a reason of its own. Its text has the key "out", but it never reads anything.
 	g := newGame(t, Files{"assets/a.pack.ts": script(1, "", reads(2)), "assets/b.pack.ts": script(2, "", "missing()")})
-	if text := g.fails("missing").Text(); strings.Contains(text, string(pack.CodeContentCycle)) {
+	if text := g.fails("missing").Text(); strings.Contains(text, string(diag.ContentCycle)) {
 		t.Error(text)
 	}
 }

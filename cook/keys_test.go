@@ -12,6 +12,7 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/author/sidecar"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/sys/disk"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
@@ -171,7 +172,7 @@ func TestACopiedAssetNamesBothPaths(t *testing.T) {
 				"assets/copy.png.meta.json": strings.Replace(Sidecar(1, "image", "texture", nil), GUID(1), guid, 1),
 			},
 		)
-		g.fails(string(pack.CodeGUIDCollision), "assets/art/a.png.meta.json", "assets/copy.png.meta.json")
+		g.fails(string(diag.GUIDCollision), "assets/art/a.png.meta.json", "assets/copy.png.meta.json")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -33,75 +34,75 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 	}{
 		"syntax.pack.json":   {pack.CodeMalformedPack, `{"guid": "` + GUID(10) + `" oops`, "", "invalid character"},
 		"schema.x.meta.json": {pack.CodeMalformedMeta, "[]", "", "an object"},
-		"script.pack.ts":     {pack.CodeScriptFailed, "export default {", "", "end of file"},
+		"script.pack.ts":     {diag.ScriptFailed, "export default {", "", "end of file"},
 		"twin.pack.json": {
-			pack.CodeGUIDCollision,
+			diag.GUIDCollision,
 			strings.ReplaceAll(Pack(Material(3, Object{})), GUID(3), strings.ToUpper(GUID(3))),
 			"",
 			"assets/m.pack.json:",
 		},
-		"dangling.pack.json": {pack.CodeRefMissing, Pack(Asset(11, "prop", Object{}, GUID(10), GUID(99))), "", GUID(99)},
+		"dangling.pack.json": {diag.RefMissing, Pack(Asset(11, "prop", Object{}, GUID(10), GUID(99))), "", GUID(99)},
 		"cycle.pack.json": {
-			pack.CodeCycle,
+			diag.Cycle,
 			Pack(Asset(12, "prop", Object{}, GUID(13)), Asset(13, "prop", Object{}, GUID(12))),
 			"",
 			GUID(12) + " (assets/x/cycle.pack.json) → " + GUID(13),
 		},
 		"kind.pack.json": {
-			pack.CodeRefKind,
+			diag.RefKind,
 			Pack(Material(14, Object{"aTexture": Object{"texture": 0}}, GUID(2))),
 			"",
 			"the audio",
 		},
 		"index.pack.json": {
-			pack.CodeRefIndex,
+			diag.RefIndex,
 			Pack(Material(15, Object{"aTexture": Object{"texture": 0}})),
 			"",
 			"values.aTexture.texture",
 		},
 		"payload.pack.json": {
-			pack.CodePayloadMismatch,
+			diag.PayloadMismatch,
 			Pack(Asset(16, "scene", Object{"nodes": []int{}})),
 			"",
 			"entities",
 		},
 		"cooked.pack.json": {
-			pack.CodeNativeCook,
+			diag.NativeCook,
 			Pack(with(Asset(17, "particle-effect", Object{}), "execution", "cooked")),
 			"",
 			`"particle-effect"`,
 		},
 		"artifact.pack.json": {
-			pack.CodeSourceUnreadable,
+			diag.SourceUnreadable,
 			Pack(with(Asset(18, "prop", Object{}), "artifacts", Object{"a": Object{"path": "gone", "mediaType": "m"}})),
 			"",
 			"assets/x/gone",
 		},
-		"orphan.png.meta.json": {pack.CodeOrphanMeta, image(19, Object{}), "", "assets/x/orphan.png"},
+		"orphan.png.meta.json": {diag.OrphanMeta, image(19, Object{}), "", "assets/x/orphan.png"},
 		"model.fbx.meta.json": {
-			pack.CodeImporterMissing,
+			diag.ImporterMissing,
 			Sidecar(20, "fbx", "mesh", nil),
 			"model",
 			`"gltf", "ies", "image"`,
 		},
-		"short.png.meta.json": {pack.CodeImageDecode, image(21, Object{}), PNG(8, 1)[:99], "short.png"},
-		"gif.png.meta.json":   {pack.CodeImageFormat, image(22, Object{}), "GIF89a", "GIF89a"},
-		"lfs.wav.meta.json":   {pack.CodeSourceUnreadable, Sidecar(23, "audio", "audio", nil), lfs, "git lfs pull"},
-		"bc7.png.meta.json":   {pack.CodeImportSettings, image(24, Object{"compressionMode": "bc7"}), PNG(8, 1), `"uastc"`},
+		"short.png.meta.json": {diag.ImageDecode, image(21, Object{}), PNG(8, 1)[:99], "short.png"},
+		"gif.png.meta.json":   {diag.ImageFormat, image(22, Object{}), "GIF89a", "GIF89a"},
+		"lfs.wav.meta.json":   {diag.SourceUnreadable, Sidecar(23, "audio", "audio", nil), lfs, "git lfs pull"},
+		"bc7.png.meta.json":   {diag.ImportSettings, image(24, Object{"compressionMode": "bc7"}), PNG(8, 1), `"uastc"`},
 		"space.png.meta.json": {
-			pack.CodeImportSettings,
+			diag.ImportSettings,
 			image(25, Object{"colorSpace": "gamma"}),
 			PNG(8, 1),
 			`"srgb" or "linear"`,
 		},
-		"sky.png.meta.json": {pack.CodeImportIncomplete, Sidecar(26, "image", "equirect", nil), PNG(8, 1), `"texture"`},
+		"sky.png.meta.json": {diag.ImportIncomplete, Sidecar(26, "image", "equirect", nil), PNG(8, 1), `"texture"`},
 		"sky.hdr.meta.json": {
-			pack.CodeHDRDecode,
+			diag.HDRDecode,
 			Sidecar(27, "image", "equirect", nil),
 			"#?RADIANCE\n\n-Y 1 +X 1\nx",
 			"cut short",
 		},
-		"song.mid.meta.json": {pack.CodeSourceInvalid, Sidecar(28, "audio", "audio", nil), "MThd", "MIDI"},
+		"song.mid.meta.json": {diag.SourceInvalid, Sidecar(28, "audio", "audio", nil), "MThd", "MIDI"},
 	}
 	files := starter()
 	for name, b := range broken {
@@ -189,11 +190,11 @@ func TestRootsAndOutput(t *testing.T) {
 		root, out string
 		want      pack.Code
 	}{
-		{"asets", "dist", pack.CodeRootMissing},
-		{"assets", "assets/out", pack.CodeOutputInRoot},
-		{"assets", "link/out", pack.CodeOutputInRoot},
-		{"assets/art", ".", pack.CodeOutputInRoot},
-		{".", "public", pack.CodeOutputInRoot},
+		{"asets", "dist", diag.RootMissing},
+		{"assets", "assets/out", diag.OutputInRoot},
+		{"assets", "link/out", diag.OutputInRoot},
+		{"assets/art", ".", diag.OutputInRoot},
+		{".", "public", diag.OutputInRoot},
 		{".", "dist", ""},
 	} {
 		g.Roots, g.Out = []string{c.root}, g.path(c.out)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
-	"github.com/packcook/packcook/pack"
 )
 
 // Promise 8.
@@ -40,7 +40,7 @@ func TestInputsStayInsideTheProject(t *testing.T) {
 			"../raw/file.wav", "../raw/folder/s.wav", "../raw/folder/absent.wav", "@lib/../secret/s.wav",
 		} {
 			g.write(files(ref))
-			g.fails(string(pack.CodePathRefused))
+			g.fails(string(diag.PathRefused))
 		}
 		for ref, want := range map[string]string{
 			"../raw/p.wav": "project", `..\raw\p.wav`: "project", g.path("raw/p.wav"): "project", "../raw/near.wav": "project",
@@ -60,7 +60,7 @@ func TestInputsStayInsideTheProject(t *testing.T) {
 		}
 	}
 	g.write(refer["source"]("@art/x.wav"))
-	g.fails(string(pack.CodeUnknownPath), "[lib]")
+	g.fails(string(diag.UnknownPath), "[lib]")
 }
 
 func TestLinkTurnedOutwardIsNotServedFromTheCache(t *testing.T) {
@@ -68,7 +68,7 @@ func TestLinkTurnedOutwardIsNotServedFromTheCache(t *testing.T) {
 	g.cooks(4)
 	Check(os.Rename(g.path("assets/t/part.txt"), g.path("../part.txt")))
 	Check(os.Symlink(g.path("../part.txt"), g.path("assets/t/part.txt")))
-	g.fails(string(pack.CodePathRefused))
+	g.fails(string(diag.PathRefused))
 }
 
 func TestFileNames(t *testing.T) {

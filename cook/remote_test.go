@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
-	"github.com/packcook/packcook/pack"
 )
 
 // A server is a cache in memory that can be made to misbehave.
@@ -78,7 +78,7 @@ func checkout(t *testing.T, url string, upload bool, remote int, changes Files) 
 	}
 	result := g.build()
 	if result.Remote != remote || len(result.Cooked) != 9-remote || len(result.Diagnostics) > 1 ||
-		len(result.Diagnostics) == 1 && result.Diagnostics[0].Code != pack.CodeRemoteDegraded {
+		len(result.Diagnostics) == 1 && result.Diagnostics[0].Code != diag.RemoteDegraded {
 		t.Fatalf("%d were remote, and %v cooked\n%s", result.Remote, result.Cooked, result.Diagnostics.Text())
 	}
 	g.RemoteCache = ""

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -136,7 +137,7 @@ func TestAChangeRecooksExactlyItsReaders(t *testing.T) {
 	g.matchesCold()
 
 	g.write(Files{"assets/b.pack.ts": script(2, "", reads(1))})
-	g.fails(string(pack.CodeContentCycle), "assets/a.pack.ts → assets/b.pack.ts → assets/a.pack.ts")
+	g.fails(string(diag.ContentCycle), "assets/a.pack.ts → assets/b.pack.ts → assets/a.pack.ts")
 }
 
 func TestScriptsReadCookedAssetsAsAuthored(t *testing.T) {
@@ -174,8 +175,8 @@ func TestInstances(t *testing.T) {
 	faults := map[string]string{
 		instance(2, 1, Object{"a": 10}): "assets/i.pack.json:6:10: error: values.a: expected an integer from 0 to 9",
 		instance(2, 1, Object{"c": 1}):  `one of the parameters "a" or "b"`,
-		instance(2, 3, Object{}):        string(pack.CodeParentCycle),
-		instance(2, 99, Object{}):       string(pack.CodeParentMissing),
+		instance(2, 3, Object{}):        string(diag.ParentCycle),
+		instance(2, 99, Object{}):       string(diag.ParentMissing),
 	}
 	for text, want := range faults {
 		g.write(Files{"assets/i.pack.json": text})
@@ -226,7 +227,7 @@ export default {
 		t.Error("the declared GUID should be published")
 	}
 	g.write(declaring("", "out: { kind: 'sampler' }"))
-	g.fails(string(pack.CodeExternalAssets))
+	g.fails(string(diag.ExternalAssets))
 	g.write(declaring(listed, "other: { kind: 'video' }"))
 	g.fails(`"other", which assets does not declare`, `"out", since assets declares it`)
 }
@@ -237,7 +238,7 @@ func TestFaultsOfAScriptHaveTheirPlace(t *testing.T) {
 		script(1, "import { boom } from './lib/h'", "boom()"):  {"assets/lib/h.ts:3:", "build phase threw Error: no"},
 		script(1, "throw new TypeError('early')", "0"):         {own + ":2:", "the module-load phase"},
 		script(1, "", "1 +* 2"):                                {own + ":5:4:"},
-		script(1, "import './gone'", "0"):                      {own + ":2:8:", string(pack.CodeModuleMissing)},
+		script(1, "import './gone'", "0"):                      {own + ":2:8:", string(diag.ModuleMissing)},
 		script(1, "import '@forgeax/engine/geometry'", "0"):    {"install the package"},
 		script(1, "", "fetch('/x')"):                           {own + ":5:", "no process, network, timers"},
 		script(1, "", "new TextDecoder('utf-16le').decode()"):  {own + ":5:", "only UTF-8"},

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -83,7 +84,7 @@ func TestSidecarDefaults(t *testing.T) {
 }
 
 func TestDiagnosticsCannotCommandATerminal(t *testing.T) {
-	fault := pack.Fault(pack.CodeSourceInvalid, "s", "e", "a", "h").At("a\x1b[2J\n.png", pack.Position{})
+	fault := pack.Fault(diag.SourceInvalid, "s", "e", "a", "h").At("a\x1b[2J\n.png", pack.Position{})
 	text := pack.Diagnostics{fault}.Text()
 	if !strings.HasPrefix(text, `a\x1b[2J\n.png: error:`) {
 		t.Errorf("got %q", text)
@@ -91,7 +92,7 @@ func TestDiagnosticsCannotCommandATerminal(t *testing.T) {
 }
 
 func TestSayingKeepsTheFields(t *testing.T) {
-	fault := pack.Fault(pack.CodeSourceInvalid, "the depth", "at most 3", "4", "flatten it")
+	fault := pack.Fault(diag.SourceInvalid, "the depth", "at most 3", "4", "flatten it")
 	want := *fault
 	want.Message = "4 levels are too many"
 	if got := *fault.Saying("%d levels are too many", 4); got != want {

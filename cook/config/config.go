@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -96,7 +97,7 @@ func findMisspelled(dir string) pack.Diagnostics {
 			continue
 		}
 		const hint = "rename it: letter case matters on some systems"
-		fault := pack.Fault(pack.CodeConfigInvalid, "the file's name", File, name, hint).
+		fault := pack.Fault(diag.ConfigInvalid, "the file's name", File, name, hint).
 			Saying("the settings must be in a file named %s, not %s", File, name)
 		return pack.Diagnostics{fault}.In(name)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -26,7 +27,7 @@ func Parse(files map[string]func() ([]byte, error)) (Config, pack.Diagnostics) {
 
 // parseFile hands the JSON of one file to parse, and returns the faults of that file.
 func parseFile(tree *source.Tree, name string, parse func(*pack.Checker, jsondoc.Value)) pack.Diagnostics {
-	c := &pack.Checker{Code: pack.CodeConfigInvalid, Hint: "correct the setting; docs/commands.md lists them"}
+	c := &pack.Checker{Code: diag.ConfigInvalid, Hint: "correct the setting; docs/commands.md lists them"}
 	file, err := tree.Load(name)
 	if err != nil {
 		c.Add(pack.Diagnose(err), pack.Position{})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -29,7 +30,7 @@ func (r *Release) Archive(ctx context.Context, w io.Writer) error {
 	dir, local := r.files.(folder)
 	if !local {
 		hint := "give an output folder"
-		return pack.Fault(pack.CodeCatalogInvalid, r.Location, "a release on this machine", "a server", hint).
+		return pack.Fault(diag.CatalogInvalid, r.Location, "a release on this machine", "a server", hint).
 			Saying("%s is a server, and only a release on this machine can be archived", r.Location)
 	}
 	if err := r.Load(ctx); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -125,6 +126,6 @@ func (r *Release) RefuseBaseline() error {
 		return nil
 	}
 	hint := "give it as --baseline"
-	return pack.Fault(pack.CodeCatalogInvalid, r.Location, "a release", "a baseline, which has no files", hint).
+	return pack.Fault(diag.CatalogInvalid, r.Location, "a release", "a baseline, which has no files", hint).
 		Saying("%s is a baseline, which has no files, and not a release", r.Location)
 }

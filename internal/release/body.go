@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -132,7 +133,7 @@ func (b *body) artifactName(descriptor jsondoc.Value) string {
 
 // fault reports, for one of its assets, why the body did not load.
 func (b *body) fault(a *Asset) *pack.Diagnostic {
-	return a.fault(pack.CodeBodyInvalid, b.Name, "its Pack v2 body", b.err.Error())
+	return a.fault(diag.BodyInvalid, b.Name, "its Pack v2 body", b.err.Error())
 }
 
 // downloads returns the files that a player needs of a loaded body.

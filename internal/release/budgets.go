@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -121,6 +122,6 @@ func overBudget(subject string, amount, budget int64, word func(int64) string) p
 		return nil
 	}
 	actual := word(amount) + ", which is " + word(amount-budget) + " more"
-	return pack.Diagnostics{pack.Fault(pack.CodeOverBudget, subject, "at most "+word(budget), actual, budgetHint).
+	return pack.Diagnostics{pack.Fault(diag.OverBudget, subject, "at most "+word(budget), actual, budgetHint).
 		Saying("%s takes %s than its budget of %s", subject, actual, word(budget))}
 }

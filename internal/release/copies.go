@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/packcook/packcook/internal/codec/httpzip"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -52,7 +53,7 @@ func (r *Release) compareCopy(dir folder, file File, coding httpzip.Coding) erro
 
 func wrongCopy(file, copyName string) *pack.Diagnostic {
 	const hint = "run packcook build --precompress, or delete the copy"
-	fault := pack.Fault(pack.CodeCopyDamaged, copyName, "the bytes of "+file+", compressed", errOtherBytes.Error(), hint)
+	fault := pack.Fault(diag.CopyDamaged, copyName, "the bytes of "+file+", compressed", errOtherBytes.Error(), hint)
 	return fault.Saying("the copy does not hold the bytes of %s, and a web server would send it in its place", file).
 		At(copyName, pack.Position{})
 }

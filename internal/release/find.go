@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/catalog"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -54,7 +55,7 @@ func (r *Release) Find(sources *Sources, projectDir, query string) ([]pack.GUID,
 	}
 	expected := "the GUID or the name of an asset, or the path of a source in the project"
 	hint := "correct it, or give the right --catalog and --project"
-	return nil, pack.Fault(pack.CodeAssetNotFound, query, expected, "none of these", hint).
+	return nil, pack.Fault(diag.AssetNotFound, query, expected, "none of these", hint).
 		Saying("no asset has %q as its GUID, its name or its source", query)
 }
 

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -136,9 +137,9 @@ func lostGUID(change Change) *pack.Diagnostic {
 	subject := strings.TrimSpace("GUID " + change.GUID + " " + change.Name)
 	hint := "restore it, since code and saved games may name it, or pass --allow-lost " + change.GUID
 	if change.Was == "" {
-		return pack.Fault(pack.CodeGUIDLost, subject, "the baseline's "+change.Kind, "nothing", hint).
+		return pack.Fault(diag.GUIDLost, subject, "the baseline's "+change.Kind, "nothing", hint).
 			Saying("the baseline's %s with %s is gone", change.Kind, subject)
 	}
-	return pack.Fault(pack.CodeGUIDLost, subject, "the baseline's "+change.Was, "a "+change.Kind, hint).
+	return pack.Fault(diag.GUIDLost, subject, "the baseline's "+change.Was, "a "+change.Kind, hint).
 		Saying("the baseline's %s with %s is now a %s", change.Was, subject, change.Kind)
 }

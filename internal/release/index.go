@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 // parse reads the rows of the index, or the assets of a baseline. It returns the first fault.
 func (r *Release) parse() error {
-	c := &pack.Checker{Code: pack.CodeCatalogInvalid, Hint: rebuild}
+	c := &pack.Checker{Code: diag.CatalogInvalid, Hint: rebuild}
 	root, plain := parseIndexText(c, r.index)
 	r.root = root
 	r.Target = pack.Studio // until a row shows otherwise

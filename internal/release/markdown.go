@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/wording"
 )
 
 // These bounds keep a comment within GitHub's limit of 65,536 characters.
@@ -79,7 +79,7 @@ func writeTable(text *strings.Builder, rows [][]string, header ...string) {
 
 // cell makes any text a code span in a table, where nothing in it is markup, a link or a mention.
 func cell(text string) string {
-	runes := []rune(strings.Map(harmless, pack.Printable(text)))
+	runes := []rune(strings.Map(harmless, wording.Printable(text)))
 	if len(runes) > maxCellRunes {
 		runes = append(runes[:maxCellRunes], '…')
 	}

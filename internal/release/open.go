@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -67,7 +68,7 @@ func (r *Release) open(ctx context.Context) (err error) {
 	}
 	if err != nil {
 		expected := "an output folder, its " + pack.IndexFile + ", an archive or a URL"
-		return pack.Fault(pack.CodeCatalogInvalid, r.Location, expected, cause(err), "correct the path, or "+rebuild).
+		return pack.Fault(diag.CatalogInvalid, r.Location, expected, cause(err), "correct the path, or "+rebuild).
 			Saying("no release can be read from %s: %s", r.Location, cause(err))
 	}
 	return r.parse()

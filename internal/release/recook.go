@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -44,7 +45,7 @@ func (r *Release) differencesFrom(cold *Release) (diagnostics pack.Diagnostics) 
 	differs := func(a *Asset, expected, actual string) {
 		hint := "if its source is unchanged, a producer is not deterministic or a cache is poisoned: " +
 			"build with --no-cache"
-		fault := pack.Fault(pack.CodeRecookDiffers, a.subject(), expected+", as a cold cook gives", actual, hint)
+		fault := pack.Fault(diag.RecookDiffers, a.subject(), expected+", as a cold cook gives", actual, hint)
 		diagnostics = append(diagnostics, fault.At(a.SourcePath, pack.Position{}))
 	}
 	for _, want := range cold.Assets {

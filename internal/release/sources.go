@@ -10,6 +10,7 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/engine/policy"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -128,7 +129,7 @@ func (s *Sources) mismatches(r *Release) (diagnostics pack.Diagnostics) {
 		case Stale:
 			diagnostics = append(diagnostics, s.stale(a, why))
 		case Unknown:
-			unknown := a.fault(pack.CodeSourceUnknown, a.SourcePath, "a source that it is known to be of", why)
+			unknown := a.fault(diag.SourceUnknown, a.SourcePath, "a source that it is known to be of", why)
 			diagnostics = append(diagnostics, unknown.Saying("%s is of no known source: it is %s", a.subject(), why))
 		}
 	}
@@ -138,7 +139,7 @@ func (s *Sources) mismatches(r *Release) (diagnostics pack.Diagnostics) {
 		}
 	}
 	for _, d := range s.Diagnostics {
-		if d.Severity == pack.Blocking || d.Code == pack.CodeArtUnused || d.Code == pack.CodeRootEmpty {
+		if d.Severity == pack.Blocking || d.Code == diag.ArtUnused || d.Code == diag.RootEmpty {
 			diagnostics = append(diagnostics, d)
 		}
 	}
@@ -147,12 +148,12 @@ func (s *Sources) mismatches(r *Release) (diagnostics pack.Diagnostics) {
 
 func (s *Sources) stale(a *Asset, why string) *pack.Diagnostic {
 	sourcePath := s.byGUID[a.GUID].Source.SourcePath
-	return a.fault(pack.CodeStale, sourcePath, "a cook of its source as it is now", why).
+	return a.fault(diag.Stale, sourcePath, "a cook of its source as it is now", why).
 		Saying("%s is stale: there is %s", a.subject(), why)
 }
 
 func notCooked(declared *catalog.Entry) *pack.Diagnostic {
 	a := &Asset{GUID: declared.GUID, Kind: declared.Kind}
-	return a.fault(pack.CodeNotCooked, declared.Source.Path, "a row in the index", "none").
+	return a.fault(diag.NotCooked, declared.Source.Path, "a row in the index", "none").
 		Saying("%s is declared, but has no row in the index", a.subject())
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -63,7 +64,7 @@ func (v *verifier) adopt(file string, c *pack.Checker) {
 var refusedRowFields = []string{"relativeUrl", "metadata", "compression", "artifacts", "assetCodec", "contentEncoding"}
 
 func (v *verifier) checkRow() {
-	c := &pack.Checker{Code: pack.CodeCatalogInvalid, Hint: rebuild}
+	c := &pack.Checker{Code: diag.CatalogInvalid, Hint: rebuild}
 	row := v.asset.row
 	for _, name := range refusedRowFields {
 		c.Need(!row.Get(name).Exists(), row.Get(name), "no such field, since it makes every loader refuse the index")
@@ -114,7 +115,7 @@ func (v *verifier) checkReceipt() {
 	default:
 		return
 	}
-	v.report(a.fault(pack.CodeReceiptInvalid, name, "its receipt", actual))
+	v.report(a.fault(diag.ReceiptInvalid, name, "its receipt", actual))
 }
 
 func (v *verifier) checkBody() {
@@ -125,10 +126,10 @@ func (v *verifier) checkBody() {
 	}
 	if !a.content.Exists() {
 		expected := "a body that holds it, as " + pack.IndexFile + " says"
-		v.report(a.fault(pack.CodeBodyInvalid, a.body.Name, expected, "one of other assets"))
+		v.report(a.fault(diag.BodyInvalid, a.body.Name, expected, "one of other assets"))
 		return
 	}
-	c := &pack.Checker{Code: pack.CodeBodyInvalid, Hint: rebuild}
+	c := &pack.Checker{Code: diag.BodyInvalid, Hint: rebuild}
 	v.checkContent(c)
 
 	v.buffer = buffers.Get().(*[]byte)
@@ -200,25 +201,25 @@ func (v *verifier) readArtifact(key string, descriptor jsondoc.Value) (pack.Arti
 	name := a.body.artifactName(descriptor)
 	if name == "" {
 		expected := "a path under the body's folder for " + what
-		return pack.Artifact{}, a.fault(pack.CodeArtifactMissing, a.body.Name, expected, descriptor.Get("path").Describe())
+		return pack.Artifact{}, a.fault(diag.ArtifactMissing, a.body.Name, expected, descriptor.Get("path").Describe())
 	}
 	start := len(*v.buffer)
 	grown, err := v.release.files.read(name, *v.buffer, maxArtifactBytes)
 	if err != nil {
-		return pack.Artifact{}, a.fault(pack.CodeArtifactMissing, name, what, cause(err))
+		return pack.Artifact{}, a.fault(diag.ArtifactMissing, name, what, cause(err))
 	}
 	*v.buffer = grown
 	artifact, err := packfile.ReadArtifact(key, descriptor, grown[start:])
 	if err != nil {
-		return artifact, a.fault(pack.CodeArtifactDamaged, name, what, err.Error())
+		return artifact, a.fault(diag.ArtifactDamaged, name, what, err.Error())
 	}
 	if size, declared := descriptor.Get("byteLength").Int(); declared && size != len(artifact.Data) {
 		expected := fmt.Sprintf("%d bytes in %s", size, what)
-		return artifact, a.fault(pack.CodeArtifactDamaged, name, expected, strconv.Itoa(len(artifact.Data)))
+		return artifact, a.fault(diag.ArtifactDamaged, name, expected, strconv.Itoa(len(artifact.Data)))
 	}
 	digest := descriptor.Get("integrity").Get("digest")
 	if digest.Exists() && !pack.SHA256(sha256.Sum256(artifact.Data)).SpelledAs(digest.Text()) {
-		return artifact, a.fault(pack.CodeArtifactDamaged, name, "the digest "+digest.Text()+" of "+what, "other bytes")
+		return artifact, a.fault(diag.ArtifactDamaged, name, "the digest "+digest.Text()+" of "+what, "other bytes")
 	}
 	return artifact, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -61,7 +62,7 @@ func (a *Asset) asDeclaration(output cooked.Output) link.Declaration {
 // builtins are the builtin meshes that are used and have no row, which only studio-0.3 can do without.
 func (r *Release) checkIndex(builtins []pack.GUID) (diagnostics pack.Diagnostics) {
 	report := func(expected, actual, sentence string) {
-		fault := pack.Fault(pack.CodeCatalogInvalid, "the index", expected, actual, rebuild).Saying("%s", sentence)
+		fault := pack.Fault(diag.CatalogInvalid, "the index", expected, actual, rebuild).Saying("%s", sentence)
 		diagnostics = append(diagnostics, fault.At(pack.IndexFile, pack.Position{}))
 	}
 	lacks := func(asset string) { report("a row for "+asset, "none", "the index lacks a row for "+asset) }

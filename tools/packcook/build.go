@@ -10,6 +10,7 @@ import (
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -102,7 +103,7 @@ func build(ctx context.Context, out *printer, options cook.Options, explain bool
 }
 
 func explanationText(e cook.Explanation) string {
-	return "cooked " + pack.Printable(e.Declaration+": "+e.Cause)
+	return "cooked " + wording.Printable(e.Declaration+": "+e.Cause)
 }
 
 func (r buildReport) summary(elapsed time.Duration) string {

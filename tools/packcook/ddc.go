@@ -11,6 +11,8 @@ import (
 
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -64,7 +66,7 @@ func ddcFault(err error) *pack.Diagnostic {
 			Saying("%s needs %s, but found %s", subject, fault.Expected, fault.Actual)
 	}
 	const hint = "check its permissions and free space; it is safe to delete"
-	return pack.Fault(pack.CodeCacheDegraded, "the DDC", "a working cache", err.Error(), hint).
+	return pack.Fault(diag.CacheDegraded, "the DDC", "a working cache", err.Error(), hint).
 		Saying("the DDC is not working: %v", err)
 }
 
@@ -74,7 +76,7 @@ func table(rows [][]string) string {
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i := range row {
-			row[i] = pack.Printable(row[i])
+			row[i] = wording.Printable(row[i])
 		}
 		fmt.Fprintln(columns, strings.Join(row, "\t"))
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/ddc"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/wording"
 )
 
 var statusCommand = ddcCommand(command{
@@ -88,7 +88,7 @@ func layerAdvice(layer ddc.Layer) (advice string) {
 		if action.Reason == "" {
 			continue
 		}
-		advice += "\n" + pack.Printable(fmt.Sprintf("%s: %s: %s", layerName(layer), action.Kind, action.Reason))
+		advice += "\n" + wording.Printable(fmt.Sprintf("%s: %s: %s", layerName(layer), action.Kind, action.Reason))
 		if action.Executable {
 			advice += " (run packcook ddc repair)"
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/author/sidecar"
 	"github.com/packcook/packcook/internal/author/usage"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -98,15 +99,15 @@ func changeText(change sidecar.Change) string {
 	if change.Status == sidecar.Unchanged {
 		return ""
 	}
-	text := fmt.Sprintf("%s %s\n", change.Status, pack.Printable(change.Sidecar))
+	text := fmt.Sprintf("%s %s\n", change.Status, wording.Printable(change.Sidecar))
 	if chosen := change.Texture; chosen != nil {
-		text += fmt.Sprintf("    use %q, because %s\n", chosen.Use, pack.Printable(chosen.Reason))
+		text += fmt.Sprintf("    use %q, because %s\n", chosen.Use, wording.Printable(chosen.Reason))
 	}
 	if change.MovedFrom != "" {
-		text += fmt.Sprintf("    moved from %s, with its GUIDs\n", pack.Printable(change.MovedFrom))
+		text += fmt.Sprintf("    moved from %s, with its GUIDs\n", wording.Printable(change.MovedFrom))
 	}
 	if change.CopiedFrom != "" {
-		text += fmt.Sprintf("    gave it new GUIDs, since it is a copy of %s\n", pack.Printable(change.CopiedFrom))
+		text += fmt.Sprintf("    gave it new GUIDs, since it is a copy of %s\n", wording.Printable(change.CopiedFrom))
 	}
 	for _, rename := range change.Renamed {
 		text += fmt.Sprintf("    renamed %q to %q, with its GUID\n", rename.From, rename.To)

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -84,7 +85,7 @@ func (p *printer) fail(err error) int {
 	fault, ok := errors.AsType[*pack.Diagnostic](err)
 	if !ok {
 		hint := "see " + p.command + " --help"
-		fault = pack.Fault(pack.CodeConfigInvalid, "the options", "usable values", err.Error(), hint).Saying("%v", err)
+		fault = pack.Fault(diag.ConfigInvalid, "the options", "usable values", err.Error(), hint).Saying("%v", err)
 	}
 	status := p.reject(pack.Diagnostics{fault})
 	if errors.Is(err, context.Canceled) {
@@ -100,14 +101,14 @@ func (e usageError) Error() string { return string(e) }
 
 // usage prints an error of the command line.
 func (p *printer) usage(command string, err error) int {
-	fault := pack.Fault(pack.CodeUsage, command, "valid arguments", err.Error(), "see "+command+" --help")
+	fault := pack.Fault(diag.Usage, command, "valid arguments", err.Error(), "see "+command+" --help")
 	p.reject(pack.Diagnostics{fault.Saying("%v", err)})
 	return exitUsage
 }
 
 func unwritten(what string, err error) *pack.Diagnostic {
 	hint := "correct the path or the permissions, or free some space"
-	return pack.Fault(pack.CodeOutputFailed, what, "a writable file with free space", err.Error(), hint).
+	return pack.Fault(diag.OutputFailed, what, "a writable file with free space", err.Error(), hint).
 		Saying("%s could not be written: %v", what, err)
 }
 

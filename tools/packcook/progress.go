@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/wording"
 )
 
 const (
@@ -42,7 +42,7 @@ func (l *progressLine) draw(done, total int, path string) {
 	if time.Since(l.last) < redrawEvery {
 		return
 	}
-	text := []rune(fmt.Sprintf("[%d/%d] %s", done, total, pack.Printable(path)))
+	text := []rune(fmt.Sprintf("[%d/%d] %s", done, total, wording.Printable(path)))
 	if width, _, err := term.GetSize(int(l.terminal.Fd())); err == nil && width > 1 {
 		text = text[:min(len(text), width-1)] // a line that wrapped could not be erased
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/driver/server"
 	"github.com/packcook/packcook/internal/engine/pass"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -70,14 +72,14 @@ func defineServe(flags *pflag.FlagSet) action {
 func (s *serving) run(ctx context.Context, out *printer) int {
 	if s.readiness != "on-demand" && s.readiness != "before-consume" {
 		const modes, hint = "before-consume or on-demand", "correct it, or leave it out"
-		fault := pack.Fault(pack.CodeReadiness, "the readiness", modes, strconv.Quote(s.readiness), hint)
+		fault := pack.Fault(diag.Readiness, "the readiness", modes, strconv.Quote(s.readiness), hint)
 		out.fail(fault.Saying("--readiness %q: it must be %s", s.readiness, modes))
 		return exitUsage
 	}
 	listener, err := net.Listen("tcp", s.listen)
 	if err != nil {
 		const expected, hint = "a free address of this machine", "choose another address, such as 127.0.0.1:0"
-		fault := pack.Fault(pack.CodeConfigInvalid, "--listen "+s.listen, expected, err.Error(), hint)
+		fault := pack.Fault(diag.ConfigInvalid, "--listen "+s.listen, expected, err.Error(), hint)
 		return out.fail(fault.Saying("--listen %q: %v", s.listen, err))
 	}
 	orders := make(chan *authored.Object, maxWaitingOrders)
@@ -134,7 +136,7 @@ func (s *serving) currentSettings(roots []string) (config.Config, pack.Diagnosti
 
 func cookedText(cooked []pass.Explanation) string {
 	if len(cooked) == 1 {
-		return "cooked " + pack.Printable(cooked[0].Declaration+": "+cooked[0].Cause)
+		return "cooked " + wording.Printable(cooked[0].Declaration+": "+cooked[0].Cause)
 	}
 	return "cooked " + plural(len(cooked), "declaration")
 }

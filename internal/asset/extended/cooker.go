@@ -7,6 +7,7 @@ import (
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -45,7 +46,7 @@ func (j Job) cookDraft(ctx context.Context, kindName string, input *authored.Obj
 	subject := "the " + kindName + " " + input.Text("guid")
 	cooker := j.Cooker(kindName)
 	if cooker == nil {
-		return nil, pack.Fault(pack.CodeNativeCook, subject, "a cooker for the kind "+strconv.Quote(kindName), "none",
+		return nil, pack.Fault(diag.NativeCook, subject, "a cooker for the kind "+strconv.Quote(kindName), "none",
 			"name a module that exports one under plugins in packcook.json; "+
 				"an authored payload never ships in place of a cooked one")
 	}
@@ -60,7 +61,7 @@ func (j Job) cookDraft(ctx context.Context, kindName string, input *authored.Obj
 		err = checkDraft(draft)
 	}
 	if err != nil {
-		return nil, pack.Fault(pack.CodeNativeCook, subject, "a valid draft from its cooker", err.Error(),
+		return nil, pack.Fault(diag.NativeCook, subject, "a valid draft from its cooker", err.Error(),
 			"correct the asset or its shaders, or else the cooker")
 	}
 	return draft, nil

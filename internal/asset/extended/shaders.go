@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -43,7 +44,7 @@ func (j Job) readShaders(names []string) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if fault := pack.SpoiledText(pack.CodeSourceInvalid, path.Base(at), text); fault != nil {
+		if fault := pack.SpoiledText(diag.SourceInvalid, path.Base(at), text); fault != nil {
 			return fault
 		}
 		names = append(names, shaderImports(text)...)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -60,7 +61,7 @@ type rule struct {
 
 const (
 	otherEra  = "build with --target"
-	outOfRefs = string(pack.CodeRefIndex)
+	outOfRefs = string(diag.RefIndex)
 )
 
 var rules = slices.Concat(meshRules, materialRules, sceneRules, textureRules, otherRules)

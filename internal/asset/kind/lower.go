@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -23,7 +24,7 @@ type subject struct {
 // Lower checks an asset against the target's loaders and readies it to ship.
 // It reports to c, and notes on the asset what the link step has yet to check.
 func Lower(c *pack.Checker, target pack.Target, declared *pack.Declared, asset *pack.Asset) {
-	c.Code = pack.CodePayloadMismatch
+	c.Code = diag.PayloadMismatch
 	c.Anchor = declared.At
 	c.Hint = "correct the " + declared.Kind + ": the " + string(target) + " runtime would refuse or misread it"
 	if !c.Object(asset.Payload) {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -54,7 +56,7 @@ func (s *subject) materialValues(isChild bool) {
 
 	hasAmbiguousInteger := false
 	for name, value := range values.Members() {
-		isTexture := pack.Among(declared[name], shapeTexture) || !parameters.Exists() && isNamedAsTexture(name)
+		isTexture := wording.Among(declared[name], shapeTexture) || !parameters.Exists() && isNamedAsTexture(name)
 		shape := s.materialValue(value, isTexture, isChild)
 		switch {
 		case !isChild:
@@ -78,7 +80,7 @@ func (s *subject) rootValue(name string, value jsondoc.Value, shape string, decl
 	case s.Lineage.Closed && !isDeclared:
 		const hint = "declare it in parameters, or remove parameters altogether"
 		s.fault(value, "a value that parameters declares", "the undeclared value "+name, hint)
-	case shapes != "" && !pack.Among(shapes, shape):
+	case shapes != "" && !wording.Among(shapes, shape):
 		s.Fail(value, strings.ReplaceAll(shapes, "|", " or "), "give the value the type that parameters declares")
 	case s.studio && isDeclared && value.Type() == jsondoc.String:
 		s.Fail(value, `{"texture": GUID}`, "wrap the GUID: a declared texture takes only the object form")
@@ -123,7 +125,7 @@ func (s *subject) parameters(parameters, values jsondoc.Value, isChild bool) map
 		}
 		if !isChild && !given[name] && needsValue(parameter) {
 			hint := "add values." + name + ": the runtime refuses to load the material without it"
-			s.Report(pack.Warning, pack.CodeValueMissing, parameter, "a value or a default for "+name, "neither", hint)
+			s.Report(pack.Warning, diag.ValueMissing, parameter, "a value or a default for "+name, "neither", hint)
 		}
 	}
 	return declared

@@ -3,6 +3,7 @@ package kind
 import (
 	"slices"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -61,14 +62,14 @@ func Produce(c Context, name string, source *authored.Object, asset *pack.Asset)
 
 func (p *production) fail(field, expected, actual, hint string) {
 	p.failed = true
-	p.Report(pack.Fault(pack.CodeOutputInvalid, field, expected, actual, hint))
+	p.Report(pack.Fault(diag.OutputInvalid, field, expected, actual, hint))
 }
 
 // drop warns that a field is left out because studio-0.3 has no such feature. what names the feature, in the plural.
 func (p *production) drop(field, what string) {
 	const hint = "build with --target current to keep them"
 	expected := "no " + what + ", which studio-0.3 lacks"
-	warning := pack.Fault(pack.CodeFeatureDropped, field, expected, "some, which are left out", hint).AsWarning()
+	warning := pack.Fault(diag.FeatureDropped, field, expected, "some, which are left out", hint).AsWarning()
 	p.Report(warning.Saying("%s: studio-0.3 has no %s, so they are left out", field, what))
 }
 

@@ -3,6 +3,7 @@ package kind
 import (
 	"fmt"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -32,7 +33,7 @@ func (s *subject) refByIndex(v jsondoc.Value, kinds string) pack.GUID {
 	if index < 0 || index >= len(s.Refs) {
 		const hint = "positions count from 0; add the asset's GUID to refs, or correct the position"
 		expected := fmt.Sprintf("a position in refs, which has %d", len(s.Refs))
-		s.Report(pack.Blocking, pack.CodeRefIndex, v, expected, v.Describe(), hint)
+		s.Report(pack.Blocking, diag.RefIndex, v, expected, v.Describe(), hint)
 		return pack.GUID{}
 	}
 	s.expect(v, index, kinds)
@@ -50,7 +51,7 @@ func (s *subject) refByGUID(v jsondoc.Value, kinds string) pack.GUID {
 		return guid
 	}
 	const hint = "add it to refs, unless the game loads that asset first"
-	s.Report(pack.Warning, pack.CodeGUIDNotInRefs, v, "a GUID that refs lists", v.Describe(), hint)
+	s.Report(pack.Warning, diag.GUIDNotInRefs, v, "a GUID that refs lists", v.Describe(), hint)
 	return guid
 }
 
@@ -101,6 +102,6 @@ func (s *subject) expect(v jsondoc.Value, index int, kinds string) {
 	}
 	if kinds != "" && kinds != ref.Kinds {
 		actual := fmt.Sprintf("%s, which this asset also uses as a %s", ref.GUID, ref.Kinds)
-		s.Report(pack.Blocking, pack.CodeRefKind, v, "a ref to a "+kinds, actual, "point one of the two uses at another ref")
+		s.Report(pack.Blocking, diag.RefKind, v, "a ref to a "+kinds, actual, "point one of the two uses at another ref")
 	}
 }

@@ -3,6 +3,7 @@ package kind
 import (
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -131,7 +132,7 @@ func baseColorRole(payload jsondoc.Value) (role Role, cutoff string) {
 	for _, pass := range payload.Get("passes").Items() {
 		state := pass.Get("renderState")
 		usesAlpha := state.Get("blend").Exists() || state.Get("alphaToCoverageEnabled").True()
-		if usesAlpha || !pack.Among(opaqueModules, pass.Get("program").Get("module").Text()) {
+		if usesAlpha || !wording.Among(opaqueModules, pass.Get("program").Get("module").Text()) {
 			return AsColor, ""
 		}
 	}

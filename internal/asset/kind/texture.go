@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/codec/ktx2"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -116,7 +117,7 @@ const profileHint = "correct assetCodec.profile"
 func (s *subject) basisTexture(body *pack.Artifact, space string) {
 	codec := body.Codec
 	switch {
-	case !pack.Among("etc1s|uastc|uastc-ldr|uastc-hdr", codec.Profile):
+	case !wording.Among("etc1s|uastc|uastc-ldr|uastc-hdr", codec.Profile):
 		const expected = "a Basis profile of etc1s, uastc, uastc-ldr or uastc-hdr"
 		s.fault(s.Payload, expected, jsondoc.Quote(codec.Profile), profileHint)
 	case codec.Container != "basis":

@@ -9,7 +9,7 @@ import (
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/asset/texture"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/diag"
 )
 
 // A picture is the pixels that textures are made from. The model's own images come first, under their own indices, and
@@ -88,7 +88,7 @@ func (l *lowering) readImage(p *picture, source *model.Image) (err error) {
 		return err
 	}
 	if !p.source.Compressible() {
-		return l.Fault(pack.CodeImageFormat, imageLabel(source), "a PNG, JPEG or WebP image", string(p.source.Format))
+		return l.Fault(diag.ImageFormat, imageLabel(source), "a PNG, JPEG or WebP image", string(p.source.Format))
 	}
 	return nil
 }

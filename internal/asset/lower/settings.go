@@ -7,6 +7,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/asset/setting"
 	"github.com/packcook/packcook/internal/asset/texture"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -68,7 +69,7 @@ func readFlag(checker *pack.Checker, importSettings jsondoc.Value, name string) 
 }
 
 func refuseSetting(checker *pack.Checker, value jsondoc.Value, expected string) {
-	fault := pack.Fault(pack.CodeImportSettings, value.Path(), expected, value.Describe(),
+	fault := pack.Fault(diag.ImportSettings, value.Path(), expected, value.Describe(),
 		"correct the setting, or remove it for the default")
 	checker.Add(fault.Saying("%s must be %s, not %s", value.Path(), expected, value.Describe()), value.Position())
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -79,5 +80,5 @@ func (l *lowering) supply(o object, key string) {
 
 func (l *lowering) outdated(subject, expected, actual string) *pack.Diagnostic {
 	hint := "run packcook import on " + l.File + "; it keeps the GUIDs"
-	return pack.Fault(pack.CodeSidecarOutdated, subject, expected, actual, hint)
+	return pack.Fault(diag.SidecarOutdated, subject, expected, actual, hint)
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -46,7 +47,7 @@ func CheckNames(checker *pack.Checker, importSettings jsondoc.Value, own ...stri
 // ReportMiss reports a setting that was written under a wrong name.
 func ReportMiss(checker *pack.Checker, name string, value jsondoc.Value, meant string) {
 	hint := fmt.Sprintf("rename it to %q, or remove it", meant)
-	fault := pack.Fault(pack.CodeImportSettings, value.Path(), strconv.Quote(meant), strconv.Quote(name), hint)
+	fault := pack.Fault(diag.ImportSettings, value.Path(), strconv.Quote(meant), strconv.Quote(name), hint)
 	checker.Add(fault.Saying("there is no setting %q; did you mean %q?", name, meant), value.Position())
 }
 

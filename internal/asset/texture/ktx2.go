@@ -13,6 +13,7 @@ import (
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/pixels"
 	"github.com/packcook/packcook/internal/codec/resample"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
@@ -26,7 +27,7 @@ func openKTX2(name string, data []byte) (*Source, error) {
 	case errors.Is(err, ktx2.ErrUnsupported):
 		const supported = "one two-dimensional ETC1S or UASTC image"
 		hint := "import the picture that it was made from, and set importSettings.compressionMode"
-		fault := pack.Fault(pack.CodeImageFormat, name, supported, err.Error(), hint)
+		fault := pack.Fault(diag.ImageFormat, name, supported, err.Error(), hint)
 		return nil, fault.Saying("%s is %v, but only %s can be imported", name, err, supported)
 	case errors.Is(err, ktx2.ErrTooLarge):
 		return nil, tooLarge(name, kind.MaxTextureSide, err.Error(), "export it smaller")
@@ -73,7 +74,7 @@ func (r *recipe) checkKTX2Settings() error {
 		own, named := colorSpace(file.SRGB), colorSpace(r.SRGB)
 		expected := fmt.Sprintf("a colorSpace of %q, as its transfer function says", own)
 		hint := "correct or remove importSettings.colorSpace, or encode the file again"
-		fault := pack.Fault(pack.CodeImportSettings, source.name, expected, strconv.Quote(named), hint)
+		fault := pack.Fault(diag.ImportSettings, source.name, expected, strconv.Quote(named), hint)
 		return fault.Saying("%s needs %s, not %q", source.name, expected, named)
 	}
 	if stored := image.Pt(file.Width, file.Height); file.Model == ktx2.UASTCHDR && source.size(r.Settings) != stored {
@@ -118,7 +119,7 @@ func (r *recipe) correctKTX2(ctx context.Context) (*encoded, error) {
 	if file.Model == ktx2.UASTCHDR {
 		const needs = "sides that are multiples of 4, its top row first, no swizzle and straight alpha"
 		hint := `encode it again; if only its size is at fault and it never repeats, set addressMode to "clamp-to-edge"`
-		fault := pack.Fault(pack.CodeImageFormat, source.name, needs, "another layout", hint)
+		fault := pack.Fault(diag.ImageFormat, source.name, needs, "another layout", hint)
 		return nil, fault.Saying("%s would be drawn wrongly: a UASTC HDR file needs %s", source.name, needs)
 	}
 	picture, err := decodeLevel(file, 0)

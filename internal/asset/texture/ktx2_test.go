@@ -12,6 +12,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/resample"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -120,18 +121,18 @@ func TestBadKTX2FilesAreRefused(t *testing.T) {
 		code  pack.Code
 		files Files
 	}{
-		"ends before its level 0": {pack.CodeImageDecode, source(good[:len(good)-1])},
-		"is invalid":              {pack.CodeImageDecode, source(oneBlock(ktx2.UASTC, bytes.Repeat([]byte{0x45}, 16)))},
-		"in level 0":              {pack.CodeImageDecode, source(oneBlock(ktx2.ETC1S, []byte("no codebooks")))},
-		"a swizzle of":            {pack.CodeImageDecode, source(withKey(good, "KTXswizzle", "xyz"))},
-		"cube map":                {pack.CodeImageFormat, source(patched(good, atFaces, 6))},
-		"drawn wrongly":           {pack.CodeImageFormat, source(withKey(hdrFile(), "KTXorientation", "ru"))},
-		"65536×16":                {pack.CodeImageSize, source(patched(good, atWidth, 65536))},
-		"cannot be resized":       {pack.CodeImageSize, with(hdrFile(), Object{"downscaleMaxDimension": 2})},
-		`colorSpace of "linear"`:  {pack.CodeImportSettings, with(good, Object{"colorSpace": "srgb"})},
-		"transfer function":       {pack.CodePayloadMismatch, direct(good, "uastc", "srgb")},
-		"the profile uastc-ldr":   {pack.CodePayloadMismatch, direct(good, "uastc-hdr", "linear")},
-		"cut short":               {pack.CodePayloadMismatch, direct(good[:40], "uastc", "linear")},
+		"ends before its level 0": {diag.ImageDecode, source(good[:len(good)-1])},
+		"is invalid":              {diag.ImageDecode, source(oneBlock(ktx2.UASTC, bytes.Repeat([]byte{0x45}, 16)))},
+		"in level 0":              {diag.ImageDecode, source(oneBlock(ktx2.ETC1S, []byte("no codebooks")))},
+		"a swizzle of":            {diag.ImageDecode, source(withKey(good, "KTXswizzle", "xyz"))},
+		"cube map":                {diag.ImageFormat, source(patched(good, atFaces, 6))},
+		"drawn wrongly":           {diag.ImageFormat, source(withKey(hdrFile(), "KTXorientation", "ru"))},
+		"65536×16":                {diag.ImageSize, source(patched(good, atWidth, 65536))},
+		"cannot be resized":       {diag.ImageSize, with(hdrFile(), Object{"downscaleMaxDimension": 2})},
+		`colorSpace of "linear"`:  {diag.ImportSettings, with(good, Object{"colorSpace": "srgb"})},
+		"transfer function":       {diag.PayloadMismatch, direct(good, "uastc", "srgb")},
+		"the profile uastc-ldr":   {diag.PayloadMismatch, direct(good, "uastc-hdr", "linear")},
+		"cut short":               {diag.PayloadMismatch, direct(good[:40], "uastc", "linear")},
 	} {
 		_, diagnostics := build(t, c.files, cook.Options{})
 		said := diagnostics.Text()

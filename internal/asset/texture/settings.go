@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/codec/resample"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -180,7 +182,7 @@ func (s *Settings) readUse(v settingValue) {
 	s.SRGB = named
 	if s.SRGB && use.IsData() {
 		hint := `set colorSpace to "linear", or use to "color"`
-		fault := pack.Fault(pack.CodeImportSettings, v.Path(), `a colorSpace of "linear"`, `"srgb"`, hint)
+		fault := pack.Fault(diag.ImportSettings, v.Path(), `a colorSpace of "linear"`, `"srgb"`, hint)
 		fault = fault.Saying(`the use is %q but the colorSpace is "srgb", so the image is cooked as colour`, use)
 		v.checker.Add(fault.AsWarning(), v.Position())
 	}
@@ -197,13 +199,13 @@ func (v settingValue) need(holds bool, expected string) {
 		return
 	}
 	hint := "correct the setting, or remove it for the default"
-	fault := pack.Fault(pack.CodeImportSettings, v.Path(), expected, v.Describe(), hint)
+	fault := pack.Fault(diag.ImportSettings, v.Path(), expected, v.Describe(), hint)
 	v.checker.Add(fault.Saying("%s must be %s, not %s", v.Path(), expected, v.Describe()), v.Position())
 }
 
 // oneOf returns the value in lower case. A boolean counts as its name.
 func (v settingValue) oneOf(choices ...string) string {
 	choice := strings.ToLower(strings.Trim(v.JSON(), `"`))
-	v.need(slices.Contains(choices, choice), pack.Alternatives(choices))
+	v.need(slices.Contains(choices, choice), wording.Alternatives(choices))
 	return choice
 }

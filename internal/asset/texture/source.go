@@ -17,6 +17,7 @@ import (
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/pixels"
 	"github.com/packcook/packcook/internal/codec/resample"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -49,11 +50,11 @@ func Open(name string, data []byte) (*Source, error) {
 		const formats = "a PNG, JPEG, WebP, Radiance HDR or KTX2 image"
 		found := fmt.Sprintf("%d bytes that start with %q", len(data), data[:min(len(data), 12)])
 		hint := "export it in one of those formats; renaming a file does not convert it"
-		fault := pack.Fault(pack.CodeImageFormat, name, formats, found, hint)
+		fault := pack.Fault(diag.ImageFormat, name, formats, found, hint)
 		return nil, fault.Saying("%s is not %s: it has %s", name, formats, found)
 	case errors.Is(err, pixels.ErrTooLarge):
 		limit := fmt.Sprintf("at most %d pixels", pixels.MaxPixels)
-		fault := pack.Fault(pack.CodeImageSize, name, limit, err.Error(), "export it smaller")
+		fault := pack.Fault(diag.ImageSize, name, limit, err.Error(), "export it smaller")
 		return nil, fault.Saying("%s has %v; an image may have %s", name, err, limit)
 	case err != nil && len(data) > 0 && data[0] == '#':
 		return nil, undecodable(name, pixels.Radiance, err)
@@ -131,14 +132,14 @@ func sizeText(size image.Point) string { return fmt.Sprintf("%d×%d", size.X, si
 
 func tooLarge(name string, limit int, actual, hint string) error {
 	expected := fmt.Sprintf("sides of at most %d pixels", limit)
-	fault := pack.Fault(pack.CodeImageSize, name, expected, actual, hint)
+	fault := pack.Fault(diag.ImageSize, name, expected, actual, hint)
 	return fault.Saying("%s is too large (%s): it may have %s", name, actual, expected)
 }
 
 func undecodable(name string, format pixels.Format, cause error) error {
-	code := pack.CodeImageDecode
+	code := diag.ImageDecode
 	if format == pixels.Radiance {
-		code = pack.CodeHDRDecode
+		code = diag.HDRDecode
 	}
 	hint := "restore the file, or export it again with default settings"
 	fault := pack.Fault(code, name, "an image that decodes", cause.Error(), hint)

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -101,7 +102,7 @@ func unclearOriginal(f *file, shared subAsset, holders []*file) *pack.Diagnostic
 	}
 	where := strings.Join(others, " and ")
 	hint := `write "subAssets": [] in the copy, which keeps its settings, and import again`
-	return pack.Fault(pack.CodeSidecarUnclear, "GUID "+shared.GUID, "one sidecar that has it", "also "+where, hint).
+	return pack.Fault(diag.SidecarUnclear, "GUID "+shared.GUID, "one sidecar that has it", "also "+where, hint).
 		Saying("this sidecar has the GUIDs of %s, and nothing tells which is the copy", where).
 		At(f.path, pack.Position{})
 }

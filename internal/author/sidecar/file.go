@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -112,14 +113,14 @@ func readSubAssets(c *pack.Checker, list jsondoc.Value) (subAssets []subAsset) {
 func (f *file) findSource(project *source.Project) (err error) {
 	ref := cmp.Or(f.root.Get("source").Text(), path.Base(stemOf(f.path)))
 	if strings.HasSuffix(f.path, asideSuffix) {
-		return f.lose(project, ref, pack.Fault(pack.CodeOrphanMeta, "source", "a file", "none, since it has moved", ""))
+		return f.lose(project, ref, pack.Fault(diag.OrphanMeta, "source", "a file", "none, since it has moved", ""))
 	}
 	if f.source, err = project.Resolve(f.path, ref); err == nil {
 		return nil
 	}
 	// A name that differs only in letter case has this code too.
 	fault := pack.Diagnose(err)
-	if fault.Code != pack.CodeSourceUnreadable {
+	if fault.Code != diag.SourceUnreadable {
 		return err
 	}
 	if f.adoptNamesake(project) {
@@ -130,7 +131,7 @@ func (f *file) findSource(project *source.Project) (err error) {
 
 // lose notes that the source is no longer where ref leads.
 func (f *file) lose(project *source.Project, ref string, fault *pack.Diagnostic) (err error) {
-	fault.Code = pack.CodeOrphanMeta
+	fault.Code = diag.OrphanMeta
 	f.lost = fault.At(f.path, f.root.Get("source").Position())
 	f.source, err = project.Locate(f.path, ref)
 	return err

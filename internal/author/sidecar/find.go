@@ -8,6 +8,7 @@ import (
 
 	"github.com/packcook/packcook/internal/engine/art"
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -143,11 +144,11 @@ func (r *run) reportUntaken(untaken []string, isPart map[string]bool) {
 		case isPart[name]:
 			continue
 		case exported[fold(art.Stem(name))]:
-			fault.Code = pack.CodeArtUnsupported
+			fault.Code = diag.ArtUnsupported
 			fault.Severity = pack.Info
 			fault.Message += "; the file of the same name beside it is used"
 		default:
-			fault.Code = pack.CodeArtUnsupported
+			fault.Code = diag.ArtUnsupported
 			fault.Severity = pack.Warning
 		}
 		r.report(fault)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/author/sidecar"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -192,7 +193,7 @@ func TestAGUIDPassesToNoOtherFile(t *testing.T) {
 		p.remove("a.png")
 		p.write(Files{"b.png": PNG(2, 2)})
 		_, diagnostics := p.run()
-		expectMentions(t, diagnostics.Text(), "a.png.meta.json", string(pack.CodeOrphanMeta))
+		expectMentions(t, diagnostics.Text(), "a.png.meta.json", string(diag.OrphanMeta))
 		if p.texture("a.png") != guid || p.texture("b.png") == guid {
 			t.Error("the new file took the GUID")
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/author/sidecar"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -92,7 +93,7 @@ func TestOnlyWhatWasWrittenIsReported(t *testing.T) {
 	before := p.files()
 	Inject(p.assets, FullDisk, 0, nil, func() {
 		changes, diagnostics := p.run()
-		isOther := func(d *pack.Diagnostic) bool { return d.Code != pack.CodeSidecarWrite }
+		isOther := func(d *pack.Diagnostic) bool { return d.Code != diag.SidecarWrite }
 		if len(changes) > 0 || len(diagnostics) != 2 || slices.ContainsFunc(diagnostics, isOther) {
 			t.Errorf("it reported %+v\n%s", changes, diagnostics.Text())
 		}
@@ -118,7 +119,7 @@ func TestArtThatCannotBeTakenIsNamed(t *testing.T) {
 
 func TestAFolderWithNoArtIsAWarning(t *testing.T) {
 	_, diagnostics := newProject(t, Files{"notes.md": ""}).imports()
-	expectMentions(t, diagnostics.Text(), "warning", string(pack.CodeRootEmpty))
+	expectMentions(t, diagnostics.Text(), "warning", string(diag.RootEmpty))
 	if _, diagnostics := newProject(t, Files{"a.pack.json": Pack()}).imports(); len(diagnostics) > 0 {
 		t.Errorf("a folder of Packs is not empty:\n%s", diagnostics.Text())
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/engine/art"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -75,7 +76,7 @@ func listed(names []string) string {
 func unclearSource(sidecar *file, suspects []string) *pack.Diagnostic {
 	hint := "if so, rename this sidecar after that file, as in " + suspects[0] + pack.SuffixSidecar +
 		"; if not, delete this sidecar; then import again"
-	return pack.Fault(pack.CodeSidecarUnclear, "source", "a file at "+sidecar.source, "perhaps "+listed(suspects), hint).
+	return pack.Fault(diag.SidecarUnclear, "source", "a file at "+sidecar.source, "perhaps "+listed(suspects), hint).
 		Saying("its source %s is gone, and nothing tells whether that is now %s", sidecar.source, listed(suspects)).
 		At(sidecar.path, pack.Position{})
 }

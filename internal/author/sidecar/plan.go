@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -160,7 +161,7 @@ func (it *item) droppedWarning(gone subAsset) *pack.Diagnostic {
 	object := gone.Kind + " " + strconv.Quote(gone.SourceKey)
 	name := path.Base(it.source)
 	hint := "if the object was renamed and edited at once, give its new sub-asset this GUID"
-	return pack.Fault(pack.CodeGUIDDropped, "GUID "+gone.GUID, "its "+object+" in "+name, "none", hint).
+	return pack.Fault(diag.GUIDDropped, "GUID "+gone.GUID, "its "+object+" in "+name, "none", hint).
 		Saying("%s no longer has the %s, so its GUID %s is dropped", name, object, gone.GUID).
 		AsWarning().At(it.sidecar, pack.Position{})
 }
@@ -172,6 +173,6 @@ func unclearObject(h *holder, suspects []*object) *pack.Diagnostic {
 	}
 	hint := "if the objects kept their places, import with --by-position; if this one is gone, delete its " +
 		"sub-asset; if it was renamed, write its new sourceKey there"
-	return pack.Fault(pack.CodeSidecarUnclear, "GUID "+h.GUID, "one object that it is of", "perhaps "+listed(keys), hint).
+	return pack.Fault(diag.SidecarUnclear, "GUID "+h.GUID, "one object that it is of", "perhaps "+listed(keys), hint).
 		Saying("nothing tells whether the %s that was %q is now %s", h.Kind, h.SourceKey, listed(keys))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/cook/standard"
 	"github.com/packcook/packcook/internal/author/sidecar"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -130,7 +131,7 @@ func (p *project) cannotTell(names ...string) {
 	p.t.Helper()
 	before := p.files()
 	_, diagnostics := p.run()
-	isUnclear := func(d *pack.Diagnostic) bool { return d.Code == pack.CodeSidecarUnclear }
+	isUnclear := func(d *pack.Diagnostic) bool { return d.Code == diag.SidecarUnclear }
 	if !diagnostics.Blocked() || !slices.ContainsFunc(diagnostics, isUnclear) {
 		p.t.Errorf("the import had no doubt:\n%s", diagnostics.Text())
 	}

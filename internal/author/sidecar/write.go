@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 )
@@ -42,7 +43,7 @@ func (r *run) refuseOccupied() {
 // needed says that the source cannot do without: the user named it, or its GUIDs wait for it.
 func occupied(it *item, occupant string, parsed *file, needed bool) *pack.Diagnostic {
 	name := path.Base(it.source)
-	fault := pack.Fault(pack.CodeSidecarUnclear, "source", name, "another", "repair it, or move it out of the way").
+	fault := pack.Fault(diag.SidecarUnclear, "source", name, "another", "repair it, or move it out of the way").
 		At(occupant, pack.Position{})
 	if parsed == nil || parsed.lost != nil {
 		return fault.Saying("%s gets no sidecar, because this one has its name", name)
@@ -67,10 +68,10 @@ func (r *run) check() {
 		case it.fits:
 			it.change.Status = Unchanged
 		case it.existing == nil:
-			fault := pack.Fault(pack.CodeSidecarOutdated, name, expected, "none", hint)
+			fault := pack.Fault(diag.SidecarOutdated, name, expected, "none", hint)
 			r.report(fault.Saying("this source has no sidecar").At(it.source, pack.Position{}))
 		default:
-			fault := pack.Fault(pack.CodeSidecarOutdated, name, expected, "an outdated one", hint)
+			fault := pack.Fault(diag.SidecarOutdated, name, expected, "an outdated one", hint)
 			r.report(fault.Saying("its sidecar %s is outdated", it.existing.path).At(it.source, pack.Position{}))
 		}
 	}
@@ -173,7 +174,7 @@ func (r *run) save(it *item) error {
 const writeHint = "free some space or correct the permissions, and import again; no GUID is lost"
 
 func (it *item) unwritten(err error) *pack.Diagnostic {
-	fault := pack.Fault(pack.CodeSidecarWrite, "the sidecar", "a writable file", err.Error(), writeHint)
+	fault := pack.Fault(diag.SidecarWrite, "the sidecar", "a writable file", err.Error(), writeHint)
 	if it.isMoving() {
 		return fault.Saying("the sidecar was moved here from %s, but could not be updated: %v", it.existing.path, cause(err))
 	}
@@ -181,7 +182,7 @@ func (it *item) unwritten(err error) *pack.Diagnostic {
 }
 
 func (it *item) unmoved(err error) *pack.Diagnostic {
-	return pack.Fault(pack.CodeSidecarWrite, "the sidecar", "to be moved to "+it.sidecar, err.Error(), writeHint).
+	return pack.Fault(diag.SidecarWrite, "the sidecar", "to be moved to "+it.sidecar, err.Error(), writeHint).
 		Saying("the sidecar could not be moved to %s: %v", it.sidecar, cause(err))
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/codec/pixels"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -95,7 +96,7 @@ func Revise(image *texture.Source, name string, importSettings jsondoc.Value, bi
 }
 
 func unrepairable(name string, binding Binding, found, hint string) *pack.Diagnostic {
-	fault := pack.Fault(pack.CodeSlotColorSpace, name, "linear data", found, hint)
+	fault := pack.Fault(diag.SlotColorSpace, name, "linear data", found, hint)
 	return fault.Saying("%s must be linear, since %s; but it is %s", name, binding, found).AsWarning()
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/pass"
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -106,7 +107,7 @@ func (b *build) checkOut() error {
 	if !overlaps {
 		return nil
 	}
-	fault := pack.Fault(pack.CodeOutputInRoot, "the output "+out, "a folder that no scan enters",
+	fault := pack.Fault(diag.OutputInRoot, "the output "+out, "a folder that no scan enters",
 		"its "+pack.AssetsDir+" folder overlapping the root "+root, "choose an --out outside the roots, or one named dist")
 	return fault.Saying("the output %s overlaps the root %s, so the next build would read it as declarations", out, root)
 }
@@ -114,14 +115,14 @@ func (b *build) checkOut() error {
 // failure words an error. Sources and caches never give one, so it is the output's or the context's.
 func (b *build) failure(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		fault := pack.Fault(pack.CodeInterrupted, "the build", "to finish", context.Cause(ctx).Error(),
+		fault := pack.Fault(diag.Interrupted, "the build", "to finish", context.Cause(ctx).Error(),
 			"run it again; the previous output is intact")
 		return errors.Join(fault.Saying("the build was interrupted: %v", context.Cause(ctx)), ctx.Err())
 	}
 	if fault, worded := errors.AsType[*pack.Diagnostic](err); worded {
 		return fault
 	}
-	fault := pack.Fault(pack.CodeOutputFailed, "the output "+b.options.Out, "a writable folder with free space",
+	fault := pack.Fault(diag.OutputFailed, "the output "+b.options.Out, "a writable folder with free space",
 		err.Error(), "free some space or correct the permissions, and build again; the previous output is intact")
 	return fault.Saying("the output %s could not be written: %v", b.options.Out, err)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -65,7 +66,7 @@ func (b Binding) check() error {
 	if b.SchemaVersion == bindingSchema && !blank(b.GameID) && !blank(b.ScopeID) && isSafeInteger {
 		return nil
 	}
-	return pack.Fault(pack.CodeConfigInvalid, "the runtime binding",
+	return pack.Fault(diag.ConfigInvalid, "the runtime binding",
 		"the schema "+bindingSchema+", a gameId, a scopeId and a generation from 1",
 		fmt.Sprintf("%q, %q, %q and %d", b.SchemaVersion, b.GameID, b.ScopeID, b.Generation),
 		"make it with createStandaloneRuntimeAssetBinding")

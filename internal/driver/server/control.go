@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -56,10 +57,10 @@ func orderFailure(err error) *pack.Diagnostic {
 		return fault
 	}
 	if errors.Is(err, errClosed) {
-		fault := pack.Fault(pack.CodeStaleGeneration, "the binding", "to last until its Catalog had settled",
+		fault := pack.Fault(diag.StaleGeneration, "the binding", "to last until its Catalog had settled",
 			"a later one, or a closed server", "use the latest binding")
 		return fault.Saying("the binding was replaced, or the server closed, before its Catalog had settled")
 	}
-	return pack.Fault(pack.CodeConfigInvalid, "the host's order", "a rebind or a drain", err.Error(),
+	return pack.Fault(diag.ConfigInvalid, "the host's order", "a rebind or a drain", err.Error(),
 		"correct the host; docs/dev.md has the protocol")
 }

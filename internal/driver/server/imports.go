@@ -6,6 +6,7 @@ import (
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -80,7 +81,7 @@ func (q request) makeCurrent(
 	}
 	switch now := st.catalog.Row(row.GUID); {
 	case now == nil:
-		fault = pack.Fault(pack.CodeImportIncomplete, "GUID "+row.GUID.String(), "an asset from its producer", "none",
+		fault = pack.Fault(diag.ImportIncomplete, "GUID "+row.GUID.String(), "an asset from its producer", "none",
 			"restore its declaration").Saying("no declaration has the asset %s any more", row.GUID)
 	case st.degraded() && (now.Lifecycle == catalog.Missing || rebuild && !st.rebuilt):
 		fault = st.diagnostics.FirstBlocking()

@@ -16,6 +16,7 @@ import (
 	"github.com/packcook/packcook/internal/driver/registry"
 	"github.com/packcook/packcook/internal/driver/server/watch"
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/producer/plugin"
 	"github.com/packcook/packcook/pack"
 )
@@ -201,7 +202,7 @@ func (p *project) reportCooks(proposal *live.Proposal) {
 // snapshots, so no change would ever clear its fault.
 func (p *project) doubtVanished(diagnostics pack.Diagnostics) {
 	for _, d := range diagnostics {
-		if d.Code != pack.CodeSourceUnreadable || pack.SuffixOf(d.File) == "" {
+		if d.Code != diag.SourceUnreadable || pack.SuffixOf(d.File) == "" {
 			continue
 		}
 		if _, err := os.Lstat(p.name(d.File)); errors.Is(err, fs.ErrNotExist) {
@@ -219,7 +220,7 @@ func failedOutcome(err error) *outcome {
 }
 
 func commitFailure(err error) pack.Diagnostics {
-	fault := pack.Fault(pack.CodeCommitFailed, "the project's DDC", "a writable folder with free space", err.Error(),
+	fault := pack.Fault(diag.CommitFailed, "the project's DDC", "a writable folder with free space", err.Error(),
 		"free some space or correct its permissions, and save any asset; packcook ddc status tells more")
 	return pack.Diagnostics{fault.Saying("the project's DDC could not be written: %v", err)}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -147,7 +148,7 @@ func (q request) accepted(st *state, err error) (*state, *refusal) {
 	}
 	fault := st.diagnostics.FirstBlocking()
 	stage := "scan"
-	if fault.Code == pack.CodeCommitFailed {
+	if fault.Code == diag.CommitFailed {
 		stage = "commit"
 	}
 	return nil, refuse(http.StatusInternalServerError, stage+"-failed", object{

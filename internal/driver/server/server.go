@@ -21,6 +21,7 @@ import (
 
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/engine/pass"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 )
@@ -114,7 +115,7 @@ var errClosed = errors.New("the server or the binding has closed")
 // s may be nil.
 func (s *session) drain(ctx context.Context) (Binding, error) {
 	if s == nil {
-		fault := pack.Fault(pack.CodeConfigInvalid, "the server", "a runtime binding", "none",
+		fault := pack.Fault(diag.ConfigInvalid, "the server", "a runtime binding", "none",
 			"give pluginPack a runtimeBinding, or call rebind")
 		return Binding{}, fault.Saying("the server has no runtime binding yet")
 	}

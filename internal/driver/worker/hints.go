@@ -10,6 +10,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/graph"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -70,7 +71,7 @@ func (t *task) confirmAbsent(file string) error {
 	hint := readsLine(t.args.rule, shorten(t.args.label, t.args.rule), label) +
 		fmt.Sprintf(", with the file among its srcs or data; write %q if it may be missing", label+"?")
 	const expected = "a file that the rule lets this cook read"
-	return pack.Fault(pack.CodeSourceUnreadable, strconv.Quote(file), expected, "an undeclared read", hint).
+	return pack.Fault(diag.SourceUnreadable, strconv.Quote(file), expected, "an undeclared read", hint).
 		Saying("the script looks for %s with node:fs, which is an undeclared read", file)
 }
 
@@ -108,6 +109,6 @@ func undeclaredAsset(miss link.Miss, reader, owner *manifestFile) *pack.Diagnost
 	}
 	subject := "readByGuid(" + miss.GUID + ")"
 	actual := "an undeclared read of " + miss.Owner.Path
-	fault := pack.Fault(pack.CodeAssetNotFound, subject, "an asset that the rule lets this cook read", actual, hint)
+	fault := pack.Fault(diag.AssetNotFound, subject, "an asset that the rule lets this cook read", actual, hint)
 	return fault.Saying("%s is %s", subject, actual).At(miss.Reader.Path, pack.Position{Line: 1, Column: 1})
 }

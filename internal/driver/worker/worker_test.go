@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/packcook/packcook/internal/codec/protofields"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -219,5 +220,5 @@ export default { schemaVersion: '2.0.0', packageId: definePackageId(%q),
 	for _, name := range names {
 		s.cook("", name)
 	}
-	wantText(t, s.finalize(names...), string(pack.CodeContentCycle), "a.pack.ts, b.pack.ts")
+	wantText(t, s.finalize(names...), string(diag.ContentCycle), "a.pack.ts, b.pack.ts")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/policy"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -85,7 +86,7 @@ func (r *Reader) fillProduct(
 	}()
 	settings, manifest := &r.pipeline.settings, product.Manifest
 	checker := &pack.Checker{
-		Code:   pack.CodeSourceInvalid,
+		Code:   diag.SourceInvalid,
 		Hint:   "correct the declaration or its source",
 		Anchor: cmp.Or(manifest.SourceAt, startOfFile),
 	}

@@ -16,6 +16,8 @@ import (
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
@@ -151,8 +153,8 @@ func (p *Pipeline) findProducer(s *Subject) {
 
 func (p *Pipeline) noSuchImporter(name string) *pack.Diagnostic {
 	names := slices.Sorted(maps.Keys(p.producers))
-	importers := pack.Alternatives(slices.DeleteFunc(names, func(name string) bool { return !isImporter(name) }))
-	fault := pack.Fault(pack.CodeImporterMissing, "importer", "one of the registered importers, "+importers,
+	importers := wording.Alternatives(slices.DeleteFunc(names, func(name string) bool { return !isImporter(name) }))
+	fault := pack.Fault(diag.ImporterMissing, "importer", "one of the registered importers, "+importers,
 		strconv.Quote(name), "correct the name, add its plugin to packcook.json, or move the sidecar out of the roots")
 	return fault.Saying("there is no importer named %q; it must be %s", name, importers)
 }
@@ -164,8 +166,8 @@ func (p *Pipeline) findSource(s *Subject) {
 		s.SourcePath = norm.NFC.String(stored)
 		return
 	}
-	if missing, ok := errors.AsType[source.MissingError](err); ok && missing.Code == pack.CodeSourceUnreadable {
-		missing.Code = pack.CodeOrphanMeta
+	if missing, ok := errors.AsType[source.MissingError](err); ok && missing.Code == diag.SourceUnreadable {
+		missing.Code = diag.OrphanMeta
 	}
 	s.report(err, s.SourceAt)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -66,12 +67,12 @@ func lowerOne(checker *pack.Checker, target pack.Target, declared *pack.Declared
 
 func notMade(declared *pack.Declared) *pack.Diagnostic {
 	guid := declared.GUID.String()
-	fault := pack.Fault(pack.CodeImportIncomplete, "GUID "+guid, "a "+declared.Kind+" from the source", "none", matchHint)
+	fault := pack.Fault(diag.ImportIncomplete, "GUID "+guid, "a "+declared.Kind+" from the source", "none", matchHint)
 	return fault.Saying("the source has no %s for the GUID %s", declared.Kind, guid)
 }
 
 func notDeclared(guid pack.GUID) *pack.Diagnostic {
-	fault := pack.Fault(pack.CodeGUIDMismatch, "GUID "+guid.String(), "only declared GUIDs from the producer",
+	fault := pack.Fault(diag.GUIDMismatch, "GUID "+guid.String(), "only declared GUIDs from the producer",
 		"an undeclared one", matchHint)
 	return fault.Saying("the producer made an asset with the GUID %s, which is not declared", guid)
 }

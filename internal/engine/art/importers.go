@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -55,9 +57,9 @@ func (i Importers) IsArt(file string) bool {
 
 // Refuse reports a file that no importer takes, with a way to convert it if its format is a well-known one.
 func (i Importers) Refuse(file string) *pack.Diagnostic {
-	endings := pack.Alternatives(slices.Sorted(maps.Keys(i.byExtension)))
+	endings := wording.Alternatives(slices.Sorted(maps.Keys(i.byExtension)))
 	name := path.Base(file)
-	fault := pack.Fault(pack.CodeImporterMissing, "the file", "one that ends in "+endings, name, conversionOf(name)).
+	fault := pack.Fault(diag.ImporterMissing, "the file", "one that ends in "+endings, name, conversionOf(name)).
 		At(file, pack.Position{})
 	if fault.Hint == "" {
 		fault.Hint = "convert it to one of these formats"

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -107,7 +108,7 @@ func (a *Audit) mention(file string) *pack.Diagnostic {
 	if a.importers.Of(file) == nil {
 		hint = conversionOf(path.Base(file)) + "; then run packcook import"
 	}
-	fault := pack.Fault(pack.CodeArtUnused, "the file", "a sidecar, or a declaration that reads it", "neither", hint)
+	fault := pack.Fault(diag.ArtUnused, "the file", "a sidecar, or a declaration that reads it", "neither", hint)
 	fault.Severity = pack.Info
 	return fault.Saying("this file does not ship: it has no sidecar, and nothing reads it").At(file, pack.Position{})
 }
@@ -115,6 +116,6 @@ func (a *Audit) mention(file string) *pack.Diagnostic {
 // EmptyRoot warns of a root, or a folder to import, that has none of what was sought in it.
 func EmptyRoot(root, sought string) *pack.Diagnostic {
 	hint := "correct the path, or put art there and run packcook import"
-	return pack.Fault(pack.CodeRootEmpty, root, "some "+sought, "none", hint).
+	return pack.Fault(diag.RootEmpty, root, "some "+sought, "none", hint).
 		Saying("there is no %s in %s", sought, root).AsWarning()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -53,7 +54,7 @@ func TestABuildMentionsArtThatDoesNotShip(t *testing.T) {
 	})
 	var mentioned []string
 	for _, d := range diagnostics {
-		if d.Code == pack.CodeArtUnused {
+		if d.Code == diag.ArtUnused {
 			mentioned = append(mentioned, d.File)
 		}
 	}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/ddc/store"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/sys/version"
 	"github.com/packcook/packcook/pack"
 )
@@ -103,7 +104,7 @@ func (c *Cache) Diagnostics() pack.Diagnostics {
 	if problem == nil {
 		return diagnostics
 	}
-	fault := pack.Fault(pack.CodeCacheDegraded, "the build cache "+c.root, "a working cache", problem.Error(),
+	fault := pack.Fault(diag.CacheDegraded, "the build cache "+c.root, "a working cache", problem.Error(),
 		"the output is right, and only time was lost; "+
 			"if this repeats, free some space or choose another --build-cache-root")
 	return append(diagnostics, fault.Saying("the build cache %s is not working: %v", c.root, problem).AsWarning())

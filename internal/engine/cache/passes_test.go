@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
-	"github.com/packcook/packcook/pack"
 )
 
 func (g *game) wantWithinBound() {
@@ -58,8 +58,8 @@ func TestAServerRecoversFromAnUnwritableCache(t *testing.T) {
 	g := newGame(t)
 	Check(os.WriteFile(g.BuildCacheRoot, nil, 0o666)) // Unlike permissions, this stops root too.
 	s := g.serve()
-	s.editAndPass(pack.CodeCacheDegraded)
-	s.editAndPass(pack.CodeCacheDegraded)
+	s.editAndPass(diag.CacheDegraded)
+	s.editAndPass(diag.CacheDegraded)
 	Check(os.Remove(g.BuildCacheRoot))
 	s.editAndPass("")
 	g.build(0)
@@ -69,7 +69,7 @@ func TestAServerRecoversFromAFullDisk(t *testing.T) {
 	g := newGame(t)
 	s := g.serve()
 	s.editAndPass("")
-	Inject(g.BuildCacheRoot, FullDisk, 0, nil, func() { s.editAndPass(pack.CodeCacheDegraded) })
+	Inject(g.BuildCacheRoot, FullDisk, 0, nil, func() { s.editAndPass(diag.CacheDegraded) })
 	s.editAndPass("")
 	g.build(0)
 }
@@ -99,8 +99,8 @@ func TestAServerRecoversFromAnUnreachableRemote(t *testing.T) {
 			g.RemoteCache = remote.url
 			g.RemoteUpload = true
 			s := g.serve()
-			s.editAndPass(pack.CodeRemoteDegraded)
-			s.editAndPass(pack.CodeRemoteDegraded)
+			s.editAndPass(diag.RemoteDegraded)
+			s.editAndPass(diag.RemoteDegraded)
 			remote.instead.Store(nil)
 			s.editUntilRecovered()
 			g.forgetLocally()
@@ -127,7 +127,7 @@ func TestAStalledRemoteIsProbedInTheBackground(t *testing.T) {
 	g.RemoteCache = remote.url
 	s := g.serve()
 	for range 4 {
-		s.editAndPass(pack.CodeRemoteDegraded)
+		s.editAndPass(diag.RemoteDegraded)
 	}
 	if count := requests.Load(); count > 2 {
 		t.Errorf("it made %d requests", count)

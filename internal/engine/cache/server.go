@@ -8,6 +8,7 @@ import (
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/cache/remote"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -121,6 +122,6 @@ func (s *server) diagnostics() pack.Diagnostics {
 	const hint = "the output is right, and only time was lost; " +
 		"check the server and the credentials, which are sent only over https"
 	subject := "the remote cache " + s.client.String()
-	fault := pack.Fault(pack.CodeRemoteDegraded, subject, "a working server", problem.Error(), hint)
+	fault := pack.Fault(diag.RemoteDegraded, subject, "a working server", problem.Error(), hint)
 	return pack.Diagnostics{fault.Saying("%s is not working: %v", subject, problem).AsWarning()}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -24,7 +25,7 @@ func cycleFault(read pack.GUID, ring []string, position int) *pack.Diagnostic {
 		names = append(names, "…")
 	}
 	chain := strings.Join(append(names, ring[position]), " → ")
-	fault := pack.Fault(pack.CodeContentCycle, "readByGuid("+read.String()+")",
+	fault := pack.Fault(diag.ContentCycle, "readByGuid("+read.String()+")",
 		"content that does not depend on this script's own", "the cycle "+chain, cycleHint)
 	return fault.Saying("the asset %s cannot be read, because it depends on its own reader: %s", read, chain)
 }
@@ -99,7 +100,7 @@ func missesOf(failures []*Failure) map[*Failure]miss {
 
 func stallFault(paths []string) *pack.Diagnostic {
 	names := strings.Join(paths[:min(len(paths), mostNamed)], ", ")
-	fault := pack.Fault(pack.CodeContentCycle, "the scripts "+names, "assets that some script makes",
+	fault := pack.Fault(diag.ContentCycle, "the scripts "+names, "assets that some script makes",
 		"scripts that each wait for an asset that none has made", "if they read each other's assets, "+cycleHint)
 	return fault.Saying("%d scripts each waited for an asset that none could make, so they may form a cycle: %s",
 		len(paths), names)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -84,6 +85,6 @@ func (s *cycleSearch) reportCycle(from *asset, ref pack.Ref, cycle []visit) {
 
 	const hint = "remove one ref of the cycle"
 	actual := "the cycle " + strings.Join(steps, " → ")
-	fault := pack.Fault(pack.CodeCycle, from.refSubject(), "refs that never lead back", actual, hint)
+	fault := pack.Fault(diag.Cycle, from.refSubject(), "refs that never lead back", actual, hint)
 	s.report(from.owner, ref.At, fault.Saying("this ref closes %s", actual))
 }

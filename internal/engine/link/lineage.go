@@ -3,6 +3,8 @@ package link
 import (
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -29,14 +31,14 @@ func (t *assetTable) checkValues(child, root *asset) {
 	}
 	for _, value := range child.output.Lineage.Fields {
 		shapes, declared := parameterShapes[value.Name]
-		if declared && (shapes == "" || pack.Among(shapes, value.Shapes)) {
+		if declared && (shapes == "" || wording.Among(shapes, value.Shapes)) {
 			continue
 		}
 		subject := "values." + value.Name
 		hint := "match the parameters of the root at " + root.place()
-		fault := pack.Fault(pack.CodePayloadMismatch, subject, strings.ReplaceAll(shapes, "|", " or "), value.Shapes, hint)
+		fault := pack.Fault(diag.PayloadMismatch, subject, strings.ReplaceAll(shapes, "|", " or "), value.Shapes, hint)
 		if !declared {
-			fault = pack.Fault(pack.CodePayloadMismatch, subject, "a value that the root declares", "an undeclared one", hint).
+			fault = pack.Fault(diag.PayloadMismatch, subject, "a value that the root declares", "an undeclared one", hint).
 				Saying("%s: the root material declares no parameter of this name", subject)
 		}
 		t.report(child.owner, value.At, fault)

@@ -13,6 +13,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -140,11 +141,11 @@ func TestSnapshotsFollowADeclaration(t *testing.T) {
 	}
 
 	goodURL := snapshot.Rows[0].PackageURL()
-	advance(declared("a.pack.json", 1, kind.Sampler), pack.Fault(pack.CodeSourceInvalid, "s", "e", "a", "h"))
+	advance(declared("a.pack.json", 1, kind.Sampler), pack.Fault(diag.SourceInvalid, "s", "e", "a", "h"))
 	want := Object{
 		"lifecycle":   "failed",
 		"projection":  Object{"lastKnownGood": Object{"packageUrl": goodURL}},
-		"diagnostics": []Object{{"code": pack.CodeSourceInvalid}, {"code": "by-hand"}},
+		"diagnostics": []Object{{"code": diag.SourceInvalid}, {"code": "by-hand"}},
 	}
 	if row := rowOf(snapshot, 1); !Near(row, want, 0) {
 		t.Errorf("a failure gives %v", row)

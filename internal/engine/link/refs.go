@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -50,19 +52,19 @@ func (t *assetTable) reportDangling(from *asset, ref pack.Ref) {
 	const hint = "restore that asset, correct the GUID, " +
 		"or list it under externalGuids in packcook.json if the game supplies it"
 	actual := ref.GUID.String() + ", which nothing declares"
-	fault := pack.Fault(pack.CodeRefMissing, from.refSubject(), "a declared asset", actual, hint)
+	fault := pack.Fault(diag.RefMissing, from.refSubject(), "a declared asset", actual, hint)
 	t.report(from.owner, ref.At, fault.Saying("the %s %s refers to %s", from.Kind, from.GUID, actual))
 }
 
 // checkKind lets a game's own kinds through, since one of them may stand in for one of the engine's.
 func (t *assetTable) checkKind(from *asset, ref pack.Ref, actualKind, declaredIn string) {
-	if ref.Kinds == "" || pack.Among(ref.Kinds, actualKind) || !kind.Known(actualKind) {
+	if ref.Kinds == "" || wording.Among(ref.Kinds, actualKind) || !kind.Known(actualKind) {
 		return
 	}
 	const hint = "correct the GUID, or the position in refs that the payload gives"
 	expected := "the kind " + strings.ReplaceAll(ref.Kinds, "|", " or ")
 	actual := fmt.Sprintf("the %s %s from %s", actualKind, ref.GUID, declaredIn)
-	fault := pack.Fault(pack.CodeRefKind, from.refSubject(), expected, actual, hint)
+	fault := pack.Fault(diag.RefKind, from.refSubject(), expected, actual, hint)
 	fault.Saying("the %s %s needs an asset of %s here, but refers to %s", from.Kind, from.GUID, expected, actual)
 	t.report(from.owner, ref.At, fault)
 }

@@ -3,6 +3,7 @@ package link
 import (
 	"fmt"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -27,7 +28,7 @@ func (t *assetTable) checkSlots() {
 				hint = "run packcook import " + texture.owner.SourcePath + ", which makes it linear"
 			}
 			actual := fmt.Sprintf("the sRGB texture %s from %s", texture.GUID, texture.owner.SourcePath)
-			fault := pack.Fault(pack.CodeSlotColorSpace, binding.Slot, "a linear texture", actual, hint)
+			fault := pack.Fault(diag.SlotColorSpace, binding.Slot, "a linear texture", actual, hint)
 			fault.Saying("the %s of the material %s takes %s, but holds %s", binding.Slot, material.GUID, binding.Role, actual)
 			t.report(material.owner, binding.At, fault)
 		}

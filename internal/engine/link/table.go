@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/engine/cooked"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -83,7 +84,7 @@ func (t *assetTable) claimPackageID(owner *Declaration, byPackageID map[string]*
 
 func collision(subject, first, second, hint string) *pack.Diagnostic {
 	places := "both " + first + " and " + second
-	return pack.Fault(pack.CodeGUIDCollision, subject, "one declaration", places, hint).
+	return pack.Fault(diag.GUIDCollision, subject, "one declaration", places, hint).
 		Saying("the %s is declared twice, in %s", subject, places)
 }
 

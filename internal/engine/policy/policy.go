@@ -20,6 +20,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -63,7 +65,7 @@ func (p *Policy) addProfile(options config.Options, name string, descendants []s
 		known := slices.AppendSeq(slices.Collect(maps.Keys(builtIn)), maps.Keys(options.Profiles))
 		slices.Sort(known)
 		return fault(strconv.Quote(name),
-			fmt.Sprintf("there is no profile %q; it must be %s", name, pack.Alternatives(slices.Compact(known))))
+			fmt.Sprintf("there is no profile %q; it must be %s", name, wording.Alternatives(slices.Compact(known))))
 	}
 	if err := p.addProfile(options, cmp.Or(own.Extends, stock.Extends), chain); err != nil {
 		return err
@@ -102,7 +104,7 @@ func (p *Policy) addRule(given config.Rule, added rule) error {
 }
 
 func fault(actual, message string) error {
-	d := pack.Fault(pack.CodeConfigInvalid, "the rules and profiles", "ones that can be applied", actual,
+	d := pack.Fault(diag.ConfigInvalid, "the rules and profiles", "ones that can be applied", actual,
 		"correct "+config.File+" or --profile; docs/profiles.md describes them")
 	return d.Saying("%s", message)
 }
@@ -134,7 +136,7 @@ func (p *Policy) Idle(sourcePaths iter.Seq[string]) (diagnostics pack.Diagnostic
 		if !r.isOwn || r.matchesAny(sourcePaths) {
 			continue
 		}
-		d := pack.Fault(pack.CodeConfigInvalid, r.from, "a glob that matches some source", strconv.Quote(r.match),
+		d := pack.Fault(diag.ConfigInvalid, r.from, "a glob that matches some source", strconv.Quote(r.match),
 			`a glob starts at the project's folder, so write "**/*.png" for every PNG`)
 		d.Severity = pack.Info
 		diagnostics = append(diagnostics, d.Saying("%s has the glob %q, which matches no source", r.from, r.match))

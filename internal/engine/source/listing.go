@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -66,13 +67,13 @@ func (t *Tree) find(folder, name string) (entry, error) {
 
 func misspelled(asked, stored string) *pack.Diagnostic {
 	hint := "spell it " + strconv.Quote(stored) + ": letter case matters on some systems"
-	return pack.Fault(pack.CodeSourceUnreadable, asked, "a file with exactly this spelling", stored, hint).
+	return pack.Fault(diag.SourceUnreadable, asked, "a file with exactly this spelling", stored, hint).
 		Saying("there is no %s, but there is %s in other letter case", asked, stored)
 }
 
 func twins(first, second string) *pack.Diagnostic {
 	const expected = "a name that differs from its neighbours by more than case or accent encoding"
 	const hint = "rename one of the two: macOS and Windows cannot hold both"
-	return pack.Fault(pack.CodeSourceUnreadable, first, expected, second+" beside it", hint).
+	return pack.Fault(diag.SourceUnreadable, first, expected, second+" beside it", hint).
 		Saying("%s and %s beside it differ only in letter case or in how an accent is encoded", first, second)
 }

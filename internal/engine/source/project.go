@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -28,7 +29,7 @@ type root struct {
 func Open(dir string, roots []string, aliases map[string]string, index *Index) (*Project, error) {
 	files, err := openDisk(dir, index)
 	if err != nil {
-		fault := pack.Fault(pack.CodeRootMissing, "the project "+dir, "a folder", cause(err), "correct --project")
+		fault := pack.Fault(diag.RootMissing, "the project "+dir, "a folder", cause(err), "correct --project")
 		return nil, fault.Saying("cannot open the project %s: %s", dir, cause(err))
 	}
 	tree := &Tree{files: files, areas: []string{"."}, aliases: map[string]string{}, missingHint: restoreHint}
@@ -65,7 +66,7 @@ func (p *Project) addRoot(name string) error {
 	info, err := os.Stat(p.Name(at))
 	if err != nil {
 		const hint = "create it, or correct the roots; they are relative to the project"
-		fault := pack.Fault(pack.CodeRootMissing, "the root "+name, "a folder or a file", cause(err), hint)
+		fault := pack.Fault(diag.RootMissing, "the root "+name, "a folder or a file", cause(err), hint)
 		return fault.Saying("cannot open the root %s: %s", name, cause(err))
 	}
 	p.roots = append(p.roots, root{path: at, isFolder: info.IsDir()})

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -100,7 +101,7 @@ func within(folder, at string) bool {
 func outside(ref string) *pack.Diagnostic {
 	const expected = "a file inside the project, its roots or its aliases"
 	const hint = "move the file into the project, or add its folder to the roots"
-	return pack.Fault(pack.CodePathRefused, strconv.Quote(ref), expected, "a path that leaves them", hint).
+	return pack.Fault(diag.PathRefused, strconv.Quote(ref), expected, "a path that leaves them", hint).
 		Saying("%q leads out of the project, its roots and its aliases", ref)
 }
 
@@ -113,14 +114,14 @@ func (t *Tree) missing(ref, located string) MissingError {
 	if strings.ContainsAny(ref, "\b\f\n\r\t") {
 		hint = `a single backslash starts an escape; in a path, write / or \\`
 	}
-	fault := pack.Fault(pack.CodeSourceUnreadable, strconv.Quote(ref), "a file at "+located, "none", hint)
+	fault := pack.Fault(diag.SourceUnreadable, strconv.Quote(ref), "a file at "+located, "none", hint)
 	return MissingError{Diagnostic: fault.Saying("cannot find %q: there is no file at %s", ref, located)}
 }
 
 func (t *Tree) unknownAlias(ref, alias string) *pack.Diagnostic {
 	known := "[" + strings.Join(slices.Sorted(maps.Keys(t.aliases)), ", ") + "]"
 	const hint = "add it to forgeax.assets.paths in package.json"
-	return pack.Fault(pack.CodeUnknownPath, strconv.Quote(ref), "an alias among "+known, alias, hint).
+	return pack.Fault(diag.UnknownPath, strconv.Quote(ref), "an alias among "+known, alias, hint).
 		Saying("cannot find %q: %s is not among the project's aliases, %s", ref, alias, known)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -93,7 +94,7 @@ func (s *scan) visitFolder(folder string) {
 	}
 	if err != nil {
 		const hint = "correct its permissions, or move it out of the roots"
-		fault := pack.Fault(pack.CodeScanFailed, "the folder", "a readable folder", cause(err), hint)
+		fault := pack.Fault(diag.ScanFailed, "the folder", "a readable folder", cause(err), hint)
 		s.report(folder, fault.Saying("cannot read the folder: %s", cause(err)))
 		return
 	}
@@ -125,7 +126,7 @@ func (s *scan) visitLink(at string) {
 	leadsToFolder := err == nil && info.IsDir()
 	if leadsToFolder || s.wanted(path.Base(at)) {
 		const hint = "add it to the roots to cook what it leads to"
-		fault := pack.Fault(pack.CodeSymlinkIgnored, "not scanned", "a file or a folder", "a symbolic link", hint)
+		fault := pack.Fault(diag.SymlinkIgnored, "not scanned", "a file or a folder", "a symbolic link", hint)
 		s.report(at, fault.Saying("this is a symbolic link, so it is not scanned").AsWarning())
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -33,7 +34,7 @@ func (t *Tree) Shader(name string) (string, error) {
 		return paths[0], nil
 	default:
 		files := strings.Join(paths, " and ")
-		fault := pack.Fault(pack.CodeShaderTwice, "the shader "+name, "one file", files, "give each its own name")
+		fault := pack.Fault(diag.ShaderTwice, "the shader "+name, "one file", files, "give each its own name")
 		return "", fault.Saying("the shader %s is in more than one file: %s", name, files)
 	}
 }
@@ -53,7 +54,7 @@ func (t *Tree) nameShaders(paths []string) (map[string][]string, error) {
 		}
 		// The id of a spoiled file cannot be read, so any name may be its own, and no look-up can be trusted.
 		if bytes.IndexByte(file.Data, 0) >= 0 {
-			return nil, pack.SpoiledText(pack.CodeSourceInvalid, at, file.Data)
+			return nil, pack.SpoiledText(diag.SourceInvalid, at, file.Data)
 		}
 		name := norm.NFC.String(path.Base(at))
 		byName[name] = append(byName[name], at)

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
@@ -98,7 +99,7 @@ func TooLarge(size, limit int64) error {
 
 func unreadable(path string, err error) *pack.Diagnostic {
 	fault := func(hint string) *pack.Diagnostic {
-		return pack.Fault(pack.CodeSourceUnreadable, path, "a readable file", cause(err), hint)
+		return pack.Fault(diag.SourceUnreadable, path, "a readable file", cause(err), hint)
 	}
 	switch {
 	case errors.Is(err, errLFSPointer):

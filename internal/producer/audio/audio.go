@@ -13,6 +13,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/setting"
 	"github.com/packcook/packcook/internal/codec/sound"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -90,6 +91,6 @@ func open(name string, source []byte) (*sound.File, error) {
 	if errors.Is(err, sound.ErrTruncated) || errors.Is(err, sound.ErrEmpty) {
 		hint = "restore the file, or export it again"
 	}
-	fault := pack.Fault(pack.CodeSourceInvalid, name, "a sound that browsers decode", err.Error(), hint)
+	fault := pack.Fault(diag.SourceInvalid, name, "a sound that browsers decode", err.Error(), hint)
 	return nil, fault.Saying("%s cannot ship as a sound: found %v", name, err)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -125,7 +126,7 @@ func (b *bake) declared(assetKind string) (pack.GUID, error) {
 		}
 	}
 	expected := "a " + assetKind + " for the font to use"
-	fault := pack.Fault(pack.CodeSidecarOutdated, "subAssets", expected, "none", "run packcook import")
+	fault := pack.Fault(diag.SidecarOutdated, "subAssets", expected, "none", "run packcook import")
 	return pack.GUID{}, fault.Saying("the sidecar does not declare %s", expected)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -42,7 +43,7 @@ func (b *bake) atlasFull(size image.Point, hint string) error {
 	name := b.Document.Source
 	atlas := fmt.Sprintf("an atlas of %d×%d", size.X, size.Y)
 	actual := fmt.Sprintf("%d at size %g, which do not", len(b.glyphs), b.fontSize)
-	return pack.Fault(pack.CodeFontAtlasFull, name, "glyphs that fit "+atlas, actual, hint).
+	return pack.Fault(diag.FontAtlasFull, name, "glyphs that fit "+atlas, actual, hint).
 		Saying("the %d glyphs of %s do not fit %s at size %g", len(b.glyphs), name, atlas, b.fontSize)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/codec/typeface"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -41,7 +42,7 @@ func (b *bake) chooseInstance() error {
 		const slack = 1.0 / (1 << 16)
 		if value < axis.Min-slack || value > axis.Max+slack {
 			expected := fmt.Sprintf("a number from %.5g to %.5g, as in %s", axis.Min, axis.Max, b.Document.Source)
-			b.Checker.Report(pack.Blocking, pack.CodeImportSettings, v, expected, v.Describe(), settingHint)
+			b.Checker.Report(pack.Blocking, diag.ImportSettings, v, expected, v.Describe(), settingHint)
 		}
 		b.axisValues[tag] = value
 	}
@@ -62,7 +63,7 @@ func (b *bake) reportUnknownAxis(tag string, v jsondoc.Value) {
 	name := b.Document.Source
 	if len(b.face.Axes) == 0 {
 		const hint = "remove axes, or use the variable file of the family"
-		fault := pack.Fault(pack.CodeImportSettings, v.Path(), "no axes", strconv.Quote(tag), hint)
+		fault := pack.Fault(diag.ImportSettings, v.Path(), "no axes", strconv.Quote(tag), hint)
 		b.Checker.Add(fault.Saying("%s has no axis %q, since it is not a variable font", name, tag), v.Position())
 		return
 	}
@@ -75,6 +76,6 @@ func (b *bake) reportUnknownAxis(tag string, v jsondoc.Value) {
 		}
 	}
 	known := strings.Join(ranges, ", ")
-	fault := pack.Fault(pack.CodeImportSettings, v.Path(), "one of the axes "+known, strconv.Quote(tag), hint)
+	fault := pack.Fault(diag.ImportSettings, v.Path(), "one of the axes "+known, strconv.Quote(tag), hint)
 	b.Checker.Add(fault.Saying("%s has no axis %q; it has %s", name, tag, known), v.Position())
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -84,10 +85,10 @@ func (r *settingsReader) readFile(v jsondoc.Value) {
 	}
 	if !utf8.Valid(text) {
 		actual := "UTF-16 or a code page in " + name
-		r.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, v, "text in UTF-8", actual, "save the file as UTF-8")
+		r.Checker.Report(pack.Blocking, diag.SourceInvalid, v, "text in UTF-8", actual, "save the file as UTF-8")
 		return
 	}
-	if spoiled := pack.SpoiledText(pack.CodeSourceInvalid, name, text); spoiled != nil {
+	if spoiled := pack.SpoiledText(diag.SourceInvalid, name, text); spoiled != nil {
 		r.Checker.Add(spoiled, v.Position())
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unicode"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -61,7 +62,7 @@ func (b *bake) warnOfTooMany(count int) {
 	const hint = "name the game's texts in importSettings.charsetFiles, or characters in charset or charsetRanges"
 	name := b.Document.Source
 	expected := fmt.Sprintf("a character set, or a font of at most %d characters", maxOwnCharacters)
-	fault := pack.Fault(pack.CodeFontGlyphs, name, expected, fmt.Sprintf("%d characters", count), hint).AsWarning()
+	fault := pack.Fault(diag.FontGlyphs, name, expected, fmt.Sprintf("%d characters", count), hint).AsWarning()
 	fault.Saying("%s has %d characters and the sidecar chooses none, so only the first %d are cooked",
 		name, count, firstOwnCharacters)
 	b.Checker.Add(fault, b.Checker.Anchor)

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	ff "github.com/packcook/packcook/internal/testkit/fontfile"
-	"github.com/packcook/packcook/pack"
 )
 
 // These tests use fonts whose glyphs are boxes, so the right ink is known. There are 1000 units to the em.
@@ -55,7 +55,7 @@ func TestFaultsOfAxes(t *testing.T) {
 		{file: variableStem, axes: "Bold", want: `such as {"wght": 700}`},
 		{file: static, axes: Object{"wght": 700}, want: "not a variable font"},
 	} {
-		wantFault(t, project(t, c.file, Object{"axes": c.axes}, nil), pack.CodeImportSettings, c.want)
+		wantFault(t, project(t, c.file, Object{"axes": c.axes}, nil), diag.ImportSettings, c.want)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/codec/typeface"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -90,7 +91,7 @@ func open(name string, source []byte, faceIndex int) (*typeface.Face, error) {
 	if count, ok := errors.AsType[typeface.FaceCountError](err); ok {
 		expected := fmt.Sprintf("an integer below %d, the number of faces in %s", int(count), name)
 		const subject = "importSettings.faceIndex"
-		return nil, pack.Fault(pack.CodeImportSettings, subject, expected, fmt.Sprint(faceIndex), "faces count from 0")
+		return nil, pack.Fault(diag.ImportSettings, subject, expected, fmt.Sprint(faceIndex), "faces count from 0")
 	}
 	return nil, unreadable(name, err, damageHint)
 }
@@ -99,10 +100,10 @@ const damageHint = "restore the file, or export it again"
 
 // unreadable words an error of a font, or of one glyph. hint is for a file that is damaged.
 func unreadable(subject string, err error, hint string) error {
-	fault := pack.Fault(pack.CodeFontInvalid, subject, "a font that can be drawn", err.Error(), hint)
+	fault := pack.Fault(diag.FontInvalid, subject, "a font that can be drawn", err.Error(), hint)
 	if _, ok := errors.AsType[typeface.UnsupportedError](err); ok {
 		const convert = "use a .ttf or .otf of the font, or convert it to one; renaming a file does not convert it"
-		fault = pack.Fault(pack.CodeFontFormat, subject, "TrueType or OpenType outlines", err.Error(), convert)
+		fault = pack.Fault(diag.FontFormat, subject, "TrueType or OpenType outlines", err.Error(), convert)
 	}
 	return fault.Saying("%s cannot be drawn: it is %v", subject, err)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/standard"
 	"github.com/packcook/packcook/internal/author/sidecar"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	ff "github.com/packcook/packcook/internal/testkit/fontfile"
 	"github.com/packcook/packcook/pack"
@@ -141,24 +142,24 @@ func TestFaults(t *testing.T) {
 		code     pack.Code
 		words    string
 	}{
-		{Object{"fontSize": "48"}, nil, pack.CodeImportSettings, "a number from 8 to 256"},
-		{Object{"fontSzie": 32}, nil, pack.CodeImportSettings, `did you mean "fontSize"`},
-		{Object{"charsetFile": "a.txt"}, nil, pack.CodeImportSettings, `did you mean "charsetFiles"`},
-		{Object{"axis": Object{"wght": 700}}, nil, pack.CodeImportSettings, `did you mean "axes"`},
-		{Object{"fieldRange": 0}, nil, pack.CodeImportSettings, "fieldRange"},
-		{Object{"textureSize": []int{64, 99999}}, nil, pack.CodeImportSettings, "from 1 to 16384"},
-		{Object{"charset": ""}, nil, pack.CodeImportSettings, "charset"},
-		{Object{"charsetRanges": "U+7E-20"}, nil, pack.CodeImportSettings, "U+400-4FF"},
-		{Object{"faceIndex": 1}, nil, pack.CodeImportSettings, "below 1"},
-		{Object{"charsetFiles": "gone.txt"}, nil, pack.CodeSourceUnreadable, "gone.txt"},
-		{Object{"charsetFiles": "old.txt"}, Files{"old.txt": "caf\xe9"}, pack.CodeSourceInvalid, "UTF-8"},
-		{Object{"charsetFiles": "empty.txt"}, Files{"empty.txt": ""}, pack.CodeFontGlyphs, "no outline for any"},
-		{Object{"charset": "漢"}, nil, pack.CodeFontGlyphs, "no outline for any"},
-		{Object{"charset": "A"}, Files{"f.ttf": string(blank)}, pack.CodeFontGlyphs, "no outline for any"},
-		{Object{"textureSize": 128}, nil, pack.CodeFontAtlasFull, `"auto" or 512`},
-		{nil, Files{"f.ttf": "wOFF...."}, pack.CodeFontFormat, "f.ttf cannot be drawn: it is a compressed web font"},
-		{nil, Files{"f.ttf": string(goregular.TTF[:5000])}, pack.CodeFontInvalid, "cut short"},
-		{nil, onlyFont, pack.CodeSidecarOutdated, "a texture for the font"},
+		{Object{"fontSize": "48"}, nil, diag.ImportSettings, "a number from 8 to 256"},
+		{Object{"fontSzie": 32}, nil, diag.ImportSettings, `did you mean "fontSize"`},
+		{Object{"charsetFile": "a.txt"}, nil, diag.ImportSettings, `did you mean "charsetFiles"`},
+		{Object{"axis": Object{"wght": 700}}, nil, diag.ImportSettings, `did you mean "axes"`},
+		{Object{"fieldRange": 0}, nil, diag.ImportSettings, "fieldRange"},
+		{Object{"textureSize": []int{64, 99999}}, nil, diag.ImportSettings, "from 1 to 16384"},
+		{Object{"charset": ""}, nil, diag.ImportSettings, "charset"},
+		{Object{"charsetRanges": "U+7E-20"}, nil, diag.ImportSettings, "U+400-4FF"},
+		{Object{"faceIndex": 1}, nil, diag.ImportSettings, "below 1"},
+		{Object{"charsetFiles": "gone.txt"}, nil, diag.SourceUnreadable, "gone.txt"},
+		{Object{"charsetFiles": "old.txt"}, Files{"old.txt": "caf\xe9"}, diag.SourceInvalid, "UTF-8"},
+		{Object{"charsetFiles": "empty.txt"}, Files{"empty.txt": ""}, diag.FontGlyphs, "no outline for any"},
+		{Object{"charset": "漢"}, nil, diag.FontGlyphs, "no outline for any"},
+		{Object{"charset": "A"}, Files{"f.ttf": string(blank)}, diag.FontGlyphs, "no outline for any"},
+		{Object{"textureSize": 128}, nil, diag.FontAtlasFull, `"auto" or 512`},
+		{nil, Files{"f.ttf": "wOFF...."}, diag.FontFormat, "f.ttf cannot be drawn: it is a compressed web font"},
+		{nil, Files{"f.ttf": string(goregular.TTF[:5000])}, diag.FontInvalid, "cut short"},
+		{nil, onlyFont, diag.SidecarOutdated, "a texture for the font"},
 	} {
 		wantFault(t, project(t, goregular.TTF, c.settings, c.files), c.code, c.words)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/packcook/packcook/internal/codec/msdf"
 	"github.com/packcook/packcook/internal/codec/typeface"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/sys/parallel"
 	"github.com/packcook/packcook/pack"
 )
@@ -185,7 +186,7 @@ func (b *bake) reportMissing() error {
 		"the engine draws nothing for a character with no outline"
 	name := b.Document.Source
 	if !showsAny {
-		fault := pack.Fault(pack.CodeFontGlyphs, name, "outlines for the character set", "none", hint)
+		fault := pack.Fault(diag.FontGlyphs, name, "outlines for the character set", "none", hint)
 		return fault.Saying("%s has no outline for any character of the set", name)
 	}
 
@@ -197,7 +198,7 @@ func (b *bake) reportMissing() error {
 	}
 	if len(missing) > 0 {
 		list := listChars(missing)
-		fault := pack.Fault(pack.CodeFontGlyphs, name, "an outline for each character", "none for "+list, hint)
+		fault := pack.Fault(diag.FontGlyphs, name, "an outline for each character", "none for "+list, hint)
 		b.Checker.Add(fault.AsWarning().Saying("%s has no outline for %s", name, list), b.Checker.Anchor)
 	}
 	return nil

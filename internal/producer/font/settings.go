@@ -9,6 +9,7 @@ import (
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/setting"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -102,7 +103,7 @@ func (r *settingsReader) read(lowercaseName string, v jsondoc.Value) {
 
 func (r *settingsReader) need(holds bool, v jsondoc.Value, expected string) bool {
 	if !holds {
-		r.Checker.Report(pack.Blocking, pack.CodeImportSettings, v, expected, v.Describe(), settingHint)
+		r.Checker.Report(pack.Blocking, diag.ImportSettings, v, expected, v.Describe(), settingHint)
 	}
 	return holds
 }

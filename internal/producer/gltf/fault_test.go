@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/producer/gltf"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
@@ -42,48 +43,48 @@ func TestBrokenFiles(t *testing.T) {
 		return func(m *Model) { m.JSON["images"] = []Object{{"uri": uri}} }
 	}
 
-	refused(pack.CodeGLTFVersion, "asset.version", func(m *Model) {
+	refused(diag.GLTFVersion, "asset.version", func(m *Model) {
 		m.JSON["asset"] = Object{"version": "1.0"}
 		m.JSON["nodes"] = Object{}
 	})
-	refused(pack.CodeGLTFVersion, "asset.minVersion", func(m *Model) {
+	refused(diag.GLTFVersion, "asset.minVersion", func(m *Model) {
 		m.JSON["asset"] = Object{"version": "2.1", "minVersion": "2.1"}
 	})
-	refused(pack.CodeGLTFExtension, "extensionsRequired[0]", func(m *Model) { m.Require("KHR_texture_basisu") })
-	refused(pack.CodeGLTFExtension, "gltf-transform", func(m *Model) {
+	refused(diag.GLTFExtension, "extensionsRequired[0]", func(m *Model) { m.Require("KHR_texture_basisu") })
+	refused(diag.GLTFExtension, "gltf-transform", func(m *Model) {
 		delete(m.Get("accessors", 1), "bufferView")
 		firstPrimitive(m)["extensions"] = Object{"KHR_draco_mesh_compression": Object{}}
 	})
 
-	refused(pack.CodeGLTFBounds, "bufferViews[1]: expected a range", set("bufferViews", 1, "byteLength", 1e6))
-	refused(pack.CodeGLTFBounds, "accessors[1]: expected elements within", set("accessors", 1, "count", 4e9))
-	refused(pack.CodeGLTFBounds, "accessors[0]", set("accessors", 0, "count", 4e9))
-	refused(pack.CodeGLTFBounds, "accessors[1].count", func(m *Model) {
+	refused(diag.GLTFBounds, "bufferViews[1]: expected a range", set("bufferViews", 1, "byteLength", 1e6))
+	refused(diag.GLTFBounds, "accessors[1]: expected elements within", set("accessors", 1, "count", 4e9))
+	refused(diag.GLTFBounds, "accessors[0]", set("accessors", 0, "count", 4e9))
+	refused(diag.GLTFBounds, "accessors[1].count", func(m *Model) {
 		delete(with(m.Get("accessors", 1), "count", 1e9), "bufferView")
 	})
-	refused(pack.CodeGLTFBounds, "primitives[0].indices: expected indices below the 4", func(m *Model) {
+	refused(diag.GLTFBounds, "primitives[0].indices: expected indices below the 4", func(m *Model) {
 		firstPrimitive(m)["indices"] = m.Accessor("SCALAR", []uint16{0, 1, 4})
 	})
-	refused(pack.CodeGLTFBounds, "primitives[0]: expected joints below the 1", set("skins", 0, "joints", []int{1}))
+	refused(diag.GLTFBounds, "primitives[0]: expected joints below the 1", set("skins", 0, "joints", []int{1}))
 
-	refused(pack.CodeGLTFAccessor, "attributes.NORMAL: expected 4 elements", set("accessors", 2, "count", 3))
-	refused(pack.CodeGLTFAccessor, "attributes.POSITION", set("accessors", 1, "type", "VEC2"))
-	refused(pack.CodeGLTFAccessor, "samplers[0].output", set("accessors", 7, "count", 2))
+	refused(diag.GLTFAccessor, "attributes.NORMAL: expected 4 elements", set("accessors", 2, "count", 3))
+	refused(diag.GLTFAccessor, "attributes.POSITION", set("accessors", 1, "type", "VEC2"))
+	refused(diag.GLTFAccessor, "samplers[0].output", set("accessors", 7, "count", 2))
 
-	refused(pack.CodeGLTFInvalid, "a cycle", set("nodes", 2, "children", []int{1}))
-	refused(pack.CodeGLTFInvalid, "nodes[0].mesh: expected an index below 1", set("nodes", 0, "mesh", 1))
-	refused(pack.CodeGLTFInvalid, "nodes[0].mesh: expected the type", set("nodes", 0, "mesh", -1))
-	refused(pack.CodeGLTFInvalid, "materials[0].normalTexture.index", set("materials", 0, "normalTexture", Object{}))
-	refused(pack.CodeGLTFInvalid, "POSITION: expected finite", func(m *Model) {
+	refused(diag.GLTFInvalid, "a cycle", set("nodes", 2, "children", []int{1}))
+	refused(diag.GLTFInvalid, "nodes[0].mesh: expected an index below 1", set("nodes", 0, "mesh", 1))
+	refused(diag.GLTFInvalid, "nodes[0].mesh: expected the type", set("nodes", 0, "mesh", -1))
+	refused(diag.GLTFInvalid, "materials[0].normalTexture.index", set("materials", 0, "normalTexture", Object{}))
+	refused(diag.GLTFInvalid, "POSITION: expected finite", func(m *Model) {
 		positions := append(make([]float32, 11), float32(math.NaN()))
 		attributes(firstPrimitive(m))["POSITION"] = m.Accessor("VEC3", positions)
 	})
 
-	refused(pack.CodeImageDecode, `images[0] "Bumps"`, set("bufferViews", 6, "byteLength", 40))
-	refused(pack.CodeSourceUnreadable, "images[0].uri", imageAt("gone.png"))
-	refused(pack.CodeSourceUnreadable, "git lfs pull", imageAt("pointer.bin"))
-	refused(pack.CodePathRefused, "images[0].uri", imageAt("https://example.com/a.png"))
-	refused(pack.CodePathRefused, "images[0].uri", imageAt("%2e%2e/%2e%2e/a.png"))
+	refused(diag.ImageDecode, `images[0] "Bumps"`, set("bufferViews", 6, "byteLength", 40))
+	refused(diag.SourceUnreadable, "images[0].uri", imageAt("gone.png"))
+	refused(diag.SourceUnreadable, "git lfs pull", imageAt("pointer.bin"))
+	refused(diag.PathRefused, "images[0].uri", imageAt("https://example.com/a.png"))
+	refused(diag.PathRefused, "images[0].uri", imageAt("%2e%2e/%2e%2e/a.png"))
 }
 
 func TestTruncatedFiles(t *testing.T) {
@@ -91,13 +92,13 @@ func TestTruncatedFiles(t *testing.T) {
 	for name, whole := range (Files{"m.glb": m.GLB(), "m.gltf": m.GLTF("m.bin")}) {
 		for length := 0; length < len(whole)-1; length += 37 {
 			_, err := gltf.Producer{}.Outline(name, []byte(whole[:length]))
-			if err == nil || pack.Diagnose(err).Code != pack.CodeGLTFHeader {
+			if err == nil || pack.Diagnose(err).Code != diag.GLTFHeader {
 				t.Fatalf("%d bytes of %s: %v", length, name, err)
 			}
 		}
 	}
 	p := newProject(t, Files{"m.gltf": m.GLTF("m.bin"), "m.bin": string(m.Bin[:50])})
-	p.refuses(pack.CodeGLTFBounds, "found 50 in m.bin")
+	p.refuses(diag.GLTFBounds, "found 50 in m.bin")
 }
 
 // varying matches what differs between two imports of one model, or is too long to compare: GUIDs and artifacts.

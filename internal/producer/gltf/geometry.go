@@ -8,8 +8,8 @@ import (
 
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/codec/geometry"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/producer/gltf/document"
-	"github.com/packcook/packcook/pack"
 )
 
 // A geometryLoader reads one primitive. It keeps its first error, and reads nothing more after that.
@@ -65,7 +65,7 @@ func (l *geometryLoader) readShape() error {
 		}
 		if largest := int(slices.Max(indices)); largest >= count {
 			expected := fmt.Sprintf("indices below the %d vertices", count)
-			return l.Fault(pack.CodeGLTFBounds, where, expected, strconv.Itoa(largest))
+			return l.Fault(diag.GLTFBounds, where, expected, strconv.Itoa(largest))
 		}
 	}
 	l.loaded = model.Geometry{Count: count, Positions: positions, Indices: asList(modeOf(l.source), indices, count)}
@@ -114,7 +114,7 @@ func (l *geometryLoader) readInfluences() {
 		weights := l.attribute("WEIGHTS_"+strconv.Itoa(set), "VEC4").Values
 		if len(joints) != len(weights) && l.err == nil {
 			expected := fmt.Sprintf("JOINTS_%d and WEIGHTS_%[1]d together", set)
-			l.err = l.Fault(pack.CodeGLTFInvalid, l.label+".attributes", expected, "one of them")
+			l.err = l.Fault(diag.GLTFInvalid, l.label+".attributes", expected, "one of them")
 		}
 		if joints == nil {
 			break
@@ -162,7 +162,7 @@ func (l *geometryLoader) list(attributes map[string]document.Int, place, name st
 	where := l.label + "." + place + "." + name
 	if count := int(l.Accessors[accessor].Count); count != l.loaded.Count {
 		expected := fmt.Sprintf("%d elements, as POSITION has", l.loaded.Count)
-		l.err = l.Fault(pack.CodeGLTFAccessor, where, expected, strconv.Itoa(count))
+		l.err = l.Fault(diag.GLTFAccessor, where, expected, strconv.Itoa(count))
 		return document.Floats{}
 	}
 	floats, err := l.Floats(accessor, where, types...)

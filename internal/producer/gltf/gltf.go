@@ -10,6 +10,7 @@ import (
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/lower"
 	"github.com/packcook/packcook/internal/asset/model"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/producer/gltf/document"
 	"github.com/packcook/packcook/pack"
 )
@@ -108,7 +109,7 @@ func (p *parser) finite(accessor document.Int, where, elementType string) ([]flo
 	}
 	if floats.Repaired {
 		actual := fmt.Sprintf("infinity or NaN in accessors[%d]", accessor)
-		return nil, p.Fault(pack.CodeGLTFInvalid, where, "finite numbers", actual)
+		return nil, p.Fault(diag.GLTFInvalid, where, "finite numbers", actual)
 	}
 	return floats.Values, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -77,7 +78,7 @@ func TestFirstMorphTargetsAreKeptIfNoneIsUsed(t *testing.T) {
 func TestTooManyUsedMorphTargets(t *testing.T) {
 	m, _ := face(10, map[int]float32{1: 1, 2: 1, 3: 0.1, 4: 1, 5: 1, 6: 1, 7: 1, 8: 1, 9: 1})
 	p := newProject(t, Files{"m.glb": m.GLB()})
-	p.refuses(pack.CodeGLTFPastLimit, "meshes[0] has 9 morph targets", "dropExtraMorphTargets")
+	p.refuses(diag.GLTFPastLimit, "meshes[0] has 9 morph targets", "dropExtraMorphTargets")
 	p.set("dropExtraMorphTargets", true)
 	c := p.cook(pack.Current)
 	c.warns()

@@ -8,8 +8,8 @@ import (
 
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/codec/geometry"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/producer/gltf/document"
-	"github.com/packcook/packcook/pack"
 )
 
 func (p *parser) skin(index int, source *document.Skin) model.Skin {
@@ -33,7 +33,7 @@ func (p *parser) loadInverseBinds(index int) ([]float32, error) {
 	}
 	if len(matrices) < 16*count {
 		expected := fmt.Sprintf("a matrix for each of the %d joints", count)
-		return nil, p.Fault(pack.CodeGLTFAccessor, where, expected, strconv.Itoa(len(matrices)/16))
+		return nil, p.Fault(diag.GLTFAccessor, where, expected, strconv.Itoa(len(matrices)/16))
 	}
 	return matrices[:16*count], nil
 }
@@ -73,7 +73,7 @@ func (k *keys) LoadTimes() ([]float32, error) {
 		return nil, err
 	}
 	if len(times) == 0 || !slices.IsSorted(times) {
-		return nil, k.Fault(pack.CodeGLTFInvalid, where, "key times that increase", "none, or some out of order")
+		return nil, k.Fault(diag.GLTFInvalid, where, "key times that increase", "none, or some out of order")
 	}
 	return times, nil
 }
@@ -95,7 +95,7 @@ func (k *keys) LoadValues(size int) ([]float32, error) {
 	}
 	if len(values) != want {
 		expected := fmt.Sprintf("%d numbers for its %d keys", want, count)
-		return nil, k.Fault(pack.CodeGLTFAccessor, where, expected, strconv.Itoa(len(values)))
+		return nil, k.Fault(diag.GLTFAccessor, where, expected, strconv.Itoa(len(values)))
 	}
 	return values, nil
 }

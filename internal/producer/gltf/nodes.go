@@ -7,8 +7,8 @@ import (
 
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/codec/geometry"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/producer/gltf/document"
-	"github.com/packcook/packcook/pack"
 )
 
 func (p *parser) scene(index int, source *document.Scene) model.Scene {
@@ -123,7 +123,7 @@ func (p *parser) loadInstances(node int) ([]geometry.Transform, error) {
 		}
 		if count != len(instances) {
 			expected := fmt.Sprintf("%d instances, as the other attributes have", len(instances))
-			return nil, p.Fault(pack.CodeGLTFAccessor, where, expected, strconv.Itoa(count))
+			return nil, p.Fault(diag.GLTFAccessor, where, expected, strconv.Itoa(count))
 		}
 		for i := range instances {
 			attribute.set(&instances[i], values[i*attribute.size:])

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/producer/gltf"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
@@ -64,10 +65,10 @@ func TestSidecarWithATwinThatIsNoLongerNeeded(t *testing.T) {
 func TestWrongSettings(t *testing.T) {
 	p := newProject(t, Files{"m.glb": rich().GLB()})
 	p.set("dropExtraJoints", "yes")
-	p.refuses(pack.CodeImportSettings, "must be true or false")
+	p.refuses(diag.ImportSettings, "must be true or false")
 	p.set("dropExtraJoints", false)
 	p.set("dropExtraMorphTarget", true)
-	p.refuses(pack.CodeImportSettings, `"dropExtraMorphTargets"`)
+	p.refuses(diag.ImportSettings, `"dropExtraMorphTargets"`)
 }
 
 func TestSignaturesFollowContentAlone(t *testing.T) {

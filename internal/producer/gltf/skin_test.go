@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/codec/geometry"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -158,7 +159,7 @@ func TestMeshOnTooManyJoints(t *testing.T) {
 	skin := chain(m, 258)
 	m.Show(quadsOn(m, 0, 258)...)["skin"] = skin
 	p := newProject(t, Files{"m.glb": m.GLB()})
-	p.refuses(pack.CodeGLTFPastLimit, "meshes[0] has weights on 258 joints", "dropExtraJoints")
+	p.refuses(diag.GLTFPastLimit, "meshes[0] has weights on 258 joints", "dropExtraJoints")
 	p.set("dropExtraJoints", true)
 	c := p.cook(pack.Current)
 	c.near("kept joints", c.bonesOf(258, 0), []int{0, 1})
@@ -185,7 +186,7 @@ func TestMoreThanFourInfluences(t *testing.T) {
 	c.near("weights", c.mesh("mesh").attributes["skinWeight"][0], []float32{3. / 9, 2. / 9, 2. / 9, 2. / 9})
 
 	p := withWeights(slices.Repeat([]float32{0.125}, 8)...)
-	p.refuses(pack.CodeGLTFPastLimit, "50% of its weight", "dropExtraInfluences")
+	p.refuses(diag.GLTFPastLimit, "50% of its weight", "dropExtraInfluences")
 	p.set("dropExtraInfluences", true)
 	p.cook(pack.Current).warns()
 }

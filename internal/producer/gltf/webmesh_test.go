@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/packcook/packcook/internal/codec/geometry"
+	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -272,6 +273,6 @@ func TestBadSavingsAreRefused(t *testing.T) {
 	} {
 		p := newProject(t, Files{"m.glb": surfaceModel(globe(3), false).GLB()})
 		p.set(name, value)
-		p.refuses(pack.CodeImportSettings, name)
+		p.refuses(diag.ImportSettings, name)
 	}
 }

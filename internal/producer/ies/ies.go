@@ -12,6 +12,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/setting"
 	"github.com/packcook/packcook/internal/codec/lm63"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -71,7 +72,7 @@ func intensities(name string, source []byte) ([]byte, error) {
 		source = bytes.ReplaceAll(source, []byte{0}, nil)
 	}
 	// Even a file that parses is checked, since a merge conflict passes for keywords and trailing words.
-	if fault := pack.SpoiledText(pack.CodeIESInvalid, name, source); fault != nil {
+	if fault := pack.SpoiledText(diag.IESInvalid, name, source); fault != nil {
 		return nil, fault
 	}
 	if parseErr != nil {
@@ -93,5 +94,5 @@ func diagnose(name string, err error) error {
 	if fault.Line > 0 {
 		name = fmt.Sprintf("%s, line %d", name, fault.Line)
 	}
-	return pack.Fault(pack.CodeIESInvalid, name, fault.Expected, fault.Actual, fault.Hint)
+	return pack.Fault(diag.IESInvalid, name, fault.Expected, fault.Actual, fault.Hint)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/setting"
 	"github.com/packcook/packcook/internal/asset/texture"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -96,7 +97,7 @@ func checkKinds(job *producer.Job, source *texture.Source) {
 			continue
 		}
 		expected := fmt.Sprintf("%q, since %s is a %s image", source.Kind(), job.Document.Source, source.Format)
-		job.Checker.Report(pack.Blocking, pack.CodeImportIncomplete, declared, expected, declared.Describe(),
+		job.Checker.Report(pack.Blocking, diag.ImportIncomplete, declared, expected, declared.Describe(),
 			"correct the kind")
 	}
 }

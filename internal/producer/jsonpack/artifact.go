@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -40,7 +41,7 @@ func readArtifact(job *producer.Job, key string, descriptor jsondoc.Value) (pack
 	artifact, err := packfile.ReadArtifact(key, descriptor, stored)
 	if err != nil {
 		const hint = "correct contentEncoding, or compress the file again"
-		job.Checker.Report(pack.Blocking, pack.CodeSourceInvalid, path, "a file that decodes", err.Error(), hint)
+		job.Checker.Report(pack.Blocking, diag.SourceInvalid, path, "a file that decodes", err.Error(), hint)
 		return pack.Artifact{}, false
 	}
 	return artifact, checkIntegrity(job.Checker, descriptor, artifact.Data)

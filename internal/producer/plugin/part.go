@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/extended"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -116,6 +117,6 @@ func (p part) showPrinted(job extended.Job, last reply) {
 	words := strings.Fields(last.Text("printed") + " " + last.printed)
 	if len(words) > 0 {
 		message := p.plugin.name + ": " + strings.Join(words, " ")
-		job.Notice(&pack.Diagnostic{Code: pack.CodeConsole, Severity: pack.Info, Message: message})
+		job.Notice(&pack.Diagnostic{Code: diag.Console, Severity: pack.Info, Message: message})
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -145,7 +146,7 @@ func (p *Plugin) run(ctx context.Context, request func(context.Context) (reply, 
 
 func (p *Plugin) fault(expected, actual string) *pack.Diagnostic {
 	const hint = "correct the plugin; docs/plugins.md says what it must do"
-	return pack.Fault(pack.CodePluginFailed, "the plugin "+p.name, expected, actual, hint)
+	return pack.Fault(diag.PluginFailed, "the plugin "+p.name, expected, actual, hint)
 }
 
 func (p *Plugin) cannotRun(err error) *pack.Diagnostic {

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -36,7 +38,7 @@ func (r *run) print(call *authored.Object) {
 		return
 	}
 	// The text is cloned because it shares the memory of the whole frame.
-	line := &pack.Diagnostic{Code: pack.CodeConsole, Severity: pack.Info, Message: strings.Clone(call.Text("text"))}
+	line := &pack.Diagnostic{Code: diag.Console, Severity: pack.Info, Message: strings.Clone(call.Text("text"))}
 	r.reportInScript(r.bundle.PlaceByStack(line, call.Text("stack")))
 }
 
@@ -45,7 +47,7 @@ func (r *run) derive(call *authored.Object) *authored.Object {
 	packageID, isID := authored.GUID(call.Get("packageId"))
 	guid, isKey := pack.Derive(packageID, call.Text("sourceKey"))
 	if !isID || !isKey {
-		return authored.NewObject("expected", "a packageId and "+pack.SourceKeyForm)
+		return authored.NewObject("expected", "a packageId and "+wording.SourceKeyForm)
 	}
 	r.Derived(guid, packageID)
 	return authored.NewObject("guid", authored.GUIDBytes(guid))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -48,11 +50,11 @@ func (r *run) define(source *authored.Object) *authored.Object {
 			context.Set("values", r.readParameters(d, source.Get("parameters")))
 		}
 	default:
-		r.reportField(pack.CodeDefinition, "schemaVersion", `"1.0.0" or "2.0.0"`, source.Get("schemaVersion"))
+		r.reportField(diag.Definition, "schemaVersion", `"1.0.0" or "2.0.0"`, source.Get("schemaVersion"))
 	}
 	if r.lineage.isInstance() && !context.Has("values") {
 		const hint = "give the script parameters, or use its own outputs"
-		fault := pack.Fault(pack.CodeParentPlain, "parent", "a script with parameters", "one with none", hint)
+		fault := pack.Fault(diag.ParentPlain, "parent", "a script with parameters", "one with none", hint)
 		r.Checker.Add(fault.Saying("the parent has no parameters, so it cannot have instances"), r.Document.ProducerAt)
 	}
 
@@ -82,8 +84,8 @@ func (r *run) definePackageID(source *authored.Object) pack.GUID {
 func (r *run) checkFields(source *authored.Object) {
 	for _, field := range source.Names() {
 		if !slices.Contains(definitionFields, field) {
-			expected := "only the fields " + pack.Alternatives(definitionFields)
-			r.reportField(pack.CodeDefinition, "the definition", expected, field)
+			expected := "only the fields " + wording.Alternatives(definitionFields)
+			r.reportField(diag.Definition, "the definition", expected, field)
 		}
 	}
 }
@@ -150,7 +152,7 @@ func (r *run) readGUID(field string, value any) pack.GUID {
 // need reports a field of the definition unless a condition holds.
 func (r *run) need(holds bool, field, expected string, actual any) {
 	if !holds {
-		r.reportField(pack.CodeDefinition, field, expected, actual)
+		r.reportField(diag.Definition, field, expected, actual)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -55,7 +56,7 @@ func (r *run) execute(ctx context.Context, executor executor) (*authored.Object,
 
 	if r.outcome == nil {
 		const hint = "a script has no timers, and no events to wait for"
-		return nil, pack.Fault(pack.CodeScriptFailed, r.phase(), "an end", "a promise that never settles", hint).
+		return nil, pack.Fault(diag.ScriptFailed, r.phase(), "an end", "a promise that never settles", hint).
 			Saying("%s waits for a promise that never settles", r.phase())
 	}
 	if thrown := r.outcome.Object("error"); thrown != nil {
@@ -64,12 +65,12 @@ func (r *run) execute(ctx context.Context, executor executor) (*authored.Object,
 	}
 	if taken > slowAfter && !r.options.UseNode {
 		actual := fmt.Sprintf("%.0f seconds in the embedded executor", taken.Seconds())
-		slow := pack.Fault(pack.CodeScriptSlow, "the script", "a quick build", actual, nodeIsFast)
+		slow := pack.Fault(diag.ScriptSlow, "the script", "a quick build", actual, nodeIsFast)
 		r.Notice(slow.Saying("the script took %s", actual).AsWarning())
 	}
 	outputs := r.outcome.Object("outputs")
 	if r.definition != nil && outputs == nil {
-		return nil, pack.Fault(pack.CodeOutputInvalid, "the result of build", "an object of assets by source key",
+		return nil, pack.Fault(diag.OutputInvalid, "the result of build", "an object of assets by source key",
 			authored.Describe(r.outcome.Get("outputs")), "return ok({ key: asset })")
 	}
 	return outputs, nil
@@ -90,7 +91,7 @@ func (r *run) interruption(err error) error {
 	failure, crashed := errors.AsType[js.Failure](err)
 	switch {
 	case strings.HasSuffix(err.Error(), jsondoc.TooDeep): // From Node, this comes as the text of a Failure.
-		return pack.Fault(pack.CodeOutputInvalid, r.phase(), "a flatter value", jsondoc.TooDeep, "flatten the value").
+		return pack.Fault(diag.OutputInvalid, r.phase(), "a flatter value", jsondoc.TooDeep, "flatten the value").
 			Saying("%s gave a value with %s", r.phase(), jsondoc.TooDeep)
 	case errors.Is(err, errTimeout):
 		hint := "look for an endless loop, or raise --script-timeout"
@@ -98,16 +99,16 @@ func (r *run) interruption(err error) error {
 			hint += "; " + nodeIsFast
 		}
 		limit := r.options.Timeout.String()
-		fault = pack.Fault(pack.CodeScriptFailed, r.phase(), "an end within "+limit, "a time-out", hint).
+		fault = pack.Fault(diag.ScriptFailed, r.phase(), "an end within "+limit, "a time-out", hint).
 			Saying("%s did not end within the time-out of %s", r.phase(), limit)
 	case errors.Is(err, errMemory):
 		const hint = "allocate and return less, or raise --script-memory"
 		limit := humanize.IBytes(uint64(r.options.Memory)) + " of memory"
-		fault = pack.Fault(pack.CodeScriptFailed, r.phase(), "at most "+limit, "a script that ran out of it", hint).
+		fault = pack.Fault(diag.ScriptFailed, r.phase(), "at most "+limit, "a script that ran out of it", hint).
 			Saying("%s needs more than the limit of %s", r.phase(), limit)
 	case crashed:
 		const hint = "install Node.js 20 or later, or build without --js node"
-		fault = pack.Fault(pack.CodeScriptFailed, r.phase(), "a working Node.js", failure.Error(), hint).
+		fault = pack.Fault(diag.ScriptFailed, r.phase(), "a working Node.js", failure.Error(), hint).
 			Saying("Node.js failed in %s: %v", r.phase(), failure)
 	default:
 		return err
@@ -133,6 +134,6 @@ func (r *run) describeThrown(thrown *authored.Object) *pack.Diagnostic {
 		hint += "; a script has no process, network, timers or Intl"
 	}
 	actual := strings.TrimPrefix(thrown.Text("name")+": "+message, ": ")
-	return pack.Fault(pack.CodeScriptFailed, r.phase(), "no error", actual, hint).
+	return pack.Fault(diag.ScriptFailed, r.phase(), "no error", actual, hint).
 		Saying("%s threw %s", r.phase(), actual)
 }

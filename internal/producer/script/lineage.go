@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/packcook/packcook/internal/asset/extended"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -48,7 +49,7 @@ func readParent(job extended.Job, id pack.GUID, visited map[string]bool) (*pack.
 	if visited[id.String()] {
 		actual := "a chain that leads back to " + id.String()
 		const hint = "give one of the instances a script as its parent"
-		return nil, fault(pack.CodeParentCycle, "parents that end in a script", actual, hint).
+		return nil, fault(diag.ParentCycle, "parents that end in a script", actual, hint).
 			Saying("the parents of this instance lead back to %s, and never reach a script", id)
 	}
 	parent, err := job.ReadPackage(id)
@@ -56,13 +57,13 @@ func readParent(job extended.Job, id pack.GUID, visited map[string]bool) (*pack.
 	case errors.Is(err, fs.ErrNotExist):
 		actual := id.String() + ", which no working declaration has"
 		const hint = "correct the id, or repair the parent"
-		return nil, fault(pack.CodeParentMissing, "the packageId of a script or an instance", actual, hint).
+		return nil, fault(diag.ParentMissing, "the packageId of a script or an instance", actual, hint).
 			Saying("no working declaration has the packageId of the parent, %s", id)
 	case err != nil:
 		return nil, err
 	case !parent.Scripted():
 		actual := id.String() + ", which is neither"
-		return nil, fault(pack.CodeParentPlain, "a script or an instance", actual, "correct the id").
+		return nil, fault(diag.ParentPlain, "a script or an instance", actual, "correct the id").
 			Saying("the parent %s is neither a script nor an instance", id)
 	}
 	return parent, nil

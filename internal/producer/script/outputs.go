@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -96,7 +98,7 @@ func (r *run) identify(key string, value any) pack.Declared {
 		guid, isKey := pack.Derive(r.definition.packageID, key)
 		if !isKey {
 			quoted := strconv.Quote(key)
-			r.report(pack.Fault(pack.CodeSourceKey, "an output of build", pack.SourceKeyForm, quoted, "rename it"))
+			r.report(pack.Fault(pack.CodeSourceKey, "an output of build", wording.SourceKeyForm, quoted, "rename it"))
 		}
 		return pack.Declared{GUID: guid, Kind: strings.Clone(kindName)}
 	}
@@ -113,7 +115,7 @@ func (r *run) identify(key string, value any) pack.Declared {
 
 func outputFault(key, expected, actual string) *pack.Diagnostic {
 	subject := "the output " + strconv.Quote(key)
-	return pack.Fault(pack.CodeOutputInvalid, subject, expected, actual, "correct what build returns")
+	return pack.Fault(diag.OutputInvalid, subject, expected, actual, "correct what build returns")
 }
 
 // checkExternal holds schema 1.0.0 to its promise that it uses exactly its externalAssets.
@@ -130,7 +132,7 @@ func (r *run) checkExternal(assets []pack.Asset, own map[pack.GUID]*authored.Obj
 	}
 	mismatch := func(expected, actual string) *pack.Diagnostic {
 		const hint = "list exactly the other declarations' assets that build reads or refers to"
-		return pack.Fault(pack.CodeExternalAssets, "externalAssets", expected, actual, hint)
+		return pack.Fault(diag.ExternalAssets, "externalAssets", expected, actual, hint)
 	}
 	for _, guid := range sortedGUIDs(used) {
 		_, isListed := external[guid]

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -26,7 +28,7 @@ type binding struct {
 func (r *run) readParameters(d *definition, value any) *authored.Object {
 	list := authored.As[[]any](value)
 	if len(list) == 0 {
-		r.reportField(pack.CodeParameter, "parameters", "a non-empty array", value)
+		r.reportField(diag.Parameter, "parameters", "a non-empty array", value)
 	}
 	values := authored.NewObject()
 	var names []string
@@ -36,7 +38,7 @@ func (r *run) readParameters(d *definition, value any) *authored.Object {
 		name := parameter.Text("name")
 		if !parameterName.MatchString(name) || slices.Contains(names, name) {
 			const expected = "a name that starts with a letter, and that no other parameter has"
-			r.reportField(pack.CodeParameter, where+".name", expected, parameter.Get("name"))
+			r.reportField(diag.Parameter, where+".name", expected, parameter.Get("name"))
 		}
 		names = append(names, name)
 		r.checkParameterFields(parameter, where)
@@ -59,7 +61,7 @@ func (r *run) checkParameterFields(parameter *authored.Object, where string) {
 	for field, value := range parameter.All() {
 		if !allowsField(typeName, field, value) {
 			expected := "no such field on a parameter of type " + strconv.Quote(typeName)
-			r.reportField(pack.CodeParameter, where+"."+field, expected, value)
+			r.reportField(diag.Parameter, where+"."+field, expected, value)
 		}
 	}
 }
@@ -88,7 +90,7 @@ func allowsField(typeName, field string, value any) bool {
 func (r *run) chooseValue(parameter *authored.Object, where string) any {
 	value, expected := accept(parameter, parameter.Get("default"))
 	if expected != "" {
-		r.reportField(pack.CodeParameter, where+".default", expected, parameter.Get("default"))
+		r.reportField(diag.Parameter, where+".default", expected, parameter.Get("default"))
 	}
 	for depth, overrides := range r.lineage.overrides {
 		override := overrides.Get(parameter.Text("name"))
@@ -109,7 +111,7 @@ func (r *run) checkOverrideNames(parameters []string) {
 	for depth, overrides := range r.lineage.overrides {
 		for name, override := range overrides.Members() {
 			if !slices.Contains(parameters, name) {
-				expected := "one of the parameters " + pack.Alternatives(parameters)
+				expected := "one of the parameters " + wording.Alternatives(parameters)
 				r.reportOverride(depth, override, expected, strconv.Quote(name))
 			}
 		}
@@ -118,7 +120,7 @@ func (r *run) checkOverrideNames(parameters []string) {
 
 // reportOverride reports a value of the instance that lies depth parents above the one being cooked.
 func (r *run) reportOverride(depth int, override jsondoc.Value, expected, actual string) {
-	fault := pack.Fault(pack.CodeParameter, override.Path(), expected, actual, "correct the value")
+	fault := pack.Fault(diag.Parameter, override.Path(), expected, actual, "correct the value")
 	if depth == 0 {
 		r.Checker.Add(fault, override.Position())
 		return
@@ -138,7 +140,7 @@ func (r *run) bind(b binding, outputs *authored.Object) {
 	member := authored.As[string](b.path[last])
 	if object == nil || member == "" || object.Has(member) {
 		expected := "a path to a free member of an object in " + strconv.Quote(b.output)
-		r.reportField(pack.CodeParameter, "the apply of "+b.parameter, expected, b.path)
+		r.reportField(diag.Parameter, "the apply of "+b.parameter, expected, b.path)
 		return
 	}
 	object.Set(member, b.value)

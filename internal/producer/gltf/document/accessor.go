@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"unsafe"
 
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 )
 
 // The component types.
@@ -46,7 +47,7 @@ type Floats struct {
 func (f *File) Floats(accessor Int, where string, types ...string) (Floats, error) {
 	if found := f.Accessors[accessor].Type; !slices.Contains(types, found) {
 		actual := fmt.Sprintf("accessors[%d], of type %q", accessor, found)
-		return Floats{}, f.Fault(pack.CodeGLTFAccessor, where, "an accessor of type "+pack.Alternatives(types), actual)
+		return Floats{}, f.Fault(diag.GLTFAccessor, where, "an accessor of type "+wording.Alternatives(types), actual)
 	}
 	return f.floats[accessor]()
 }
@@ -55,7 +56,7 @@ func (f *File) Floats(accessor Int, where string, types ...string) (Floats, erro
 func (f *File) Indices(accessor Int, where string) ([]uint32, error) {
 	if a := &f.Accessors[accessor]; a.Type != "SCALAR" || !a.unsigned() {
 		actual := fmt.Sprintf("accessors[%d], of %s and type %d", accessor, a.Type, a.ComponentType)
-		return nil, f.Fault(pack.CodeGLTFAccessor, where, "an accessor of unsigned integers", actual)
+		return nil, f.Fault(diag.GLTFAccessor, where, "an accessor of unsigned integers", actual)
 	}
 	return readAccessor[uint32](f, accessor)
 }
@@ -141,7 +142,7 @@ func applySparse[T number](f *File, base elements, values []T) ([]T, error) {
 	indices := elements{Place: sparse.Indices, count: count, size: 1, accessor: base.accessor, field: ".sparse.indices"}
 	if !indices.unsigned() {
 		actual := strconv.Itoa(int(indices.ComponentType))
-		return nil, f.Fault(pack.CodeGLTFAccessor, indices.where()+".componentType", "an unsigned integer type", actual)
+		return nil, f.Fault(diag.GLTFAccessor, indices.where()+".componentType", "an unsigned integer type", actual)
 	}
 	positions, err := readElements[uint32](f, indices)
 	if err != nil {
@@ -159,7 +160,7 @@ func applySparse[T number](f *File, base elements, values []T) ([]T, error) {
 	for i, position := range positions {
 		if int(position) >= base.count {
 			expected := fmt.Sprintf("positions below %d", base.count)
-			return nil, f.Fault(pack.CodeGLTFBounds, indices.where(), expected, strconv.Itoa(int(position)))
+			return nil, f.Fault(diag.GLTFBounds, indices.where(), expected, strconv.Itoa(int(position)))
 		}
 		copy(values[int(position)*base.size:], replacements[i*base.size:][:base.size])
 	}
@@ -176,7 +177,7 @@ func (f *File) checkUnbacked(list elements) error {
 	}
 	if list.count > limit {
 		expected := fmt.Sprintf("at most %d elements with no data, in a model of this size", limit)
-		return f.Fault(pack.CodeGLTFBounds, list.where()+".count", expected, strconv.Itoa(list.count))
+		return f.Fault(diag.GLTFBounds, list.where()+".count", expected, strconv.Itoa(list.count))
 	}
 	return nil
 }
@@ -186,7 +187,7 @@ func (f *File) locate(list elements) (data []byte, stride int, err error) {
 	elementBytes := list.size * componentBytes[list.ComponentType]
 	if elementBytes == 0 {
 		actual := strconv.Itoa(int(list.ComponentType))
-		return nil, 0, f.Fault(pack.CodeGLTFAccessor, list.where()+".componentType", "a component type of glTF", actual)
+		return nil, 0, f.Fault(diag.GLTFAccessor, list.where()+".componentType", "a component type of glTF", actual)
 	}
 	data, err = f.views[*list.BufferView]()
 	if err != nil || list.count == 0 {
@@ -201,7 +202,7 @@ func (f *File) locate(list elements) (data []byte, stride int, err error) {
 	if !fits || stride < elementBytes {
 		expected := fmt.Sprintf("elements within the %d bytes of bufferViews[%d]", len(data), *list.BufferView)
 		actual := fmt.Sprintf("%d of %d bytes, %d apart, from byte %d", list.count, elementBytes, stride, list.ByteOffset)
-		return nil, 0, f.Fault(pack.CodeGLTFBounds, list.where(), expected, actual)
+		return nil, 0, f.Fault(diag.GLTFBounds, list.where(), expected, actual)
 	}
 	return data[list.ByteOffset:], stride, nil
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/packcook/packcook/internal/codec/meshopt"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -87,20 +88,20 @@ func (f *File) fetch(uri, where string) ([]byte, error) {
 func (f *File) decodeDataURI(uri, where string) ([]byte, error) {
 	header, escaped, found := strings.Cut(uri, ",")
 	if !found || !strings.HasPrefix(header, "data:") {
-		fault := f.Fault(pack.CodePathRefused, where, "a relative URI or a data URI", fmt.Sprintf("%.80q", uri))
+		fault := f.Fault(diag.PathRefused, where, "a relative URI or a data URI", fmt.Sprintf("%.80q", uri))
 		fault.Hint = "put the file beside the model, and export it with relative paths"
 		return nil, fault
 	}
 	content, err := url.PathUnescape(escaped)
 	if err != nil {
-		return nil, f.Fault(pack.CodeGLTFInvalid, where, "a valid data URI", err.Error())
+		return nil, f.Fault(diag.GLTFInvalid, where, "a valid data URI", err.Error())
 	}
 	if !strings.HasSuffix(header, ";base64") {
 		return []byte(content), nil
 	}
 	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(content, "="))
 	if err != nil {
-		return nil, f.Fault(pack.CodeGLTFInvalid, where, "a valid data URI", err.Error())
+		return nil, f.Fault(diag.GLTFInvalid, where, "a valid data URI", err.Error())
 	}
 	return data, nil
 }
@@ -121,7 +122,7 @@ func (f *File) loadBuffer(index Int) ([]byte, error) {
 	if len(data) < int(buffer.ByteLength) {
 		expected := fmt.Sprintf("%d bytes of data", buffer.ByteLength)
 		actual := fmt.Sprintf("%d in %s", len(data), cmp.Or(f.Ref(buffer.URI), "the model itself"))
-		return nil, f.Fault(pack.CodeGLTFBounds, fmt.Sprintf("buffers[%d].byteLength", index), expected, actual)
+		return nil, f.Fault(diag.GLTFBounds, fmt.Sprintf("buffers[%d].byteLength", index), expected, actual)
 	}
 	return data[:buffer.ByteLength], nil
 }
@@ -140,7 +141,7 @@ func (f *File) loadView(index Int) ([]byte, error) {
 	data, err := meshopt.Decode(stream, count, stride, compressed.Mode, compressed.Filter)
 	if err != nil {
 		where := fmt.Sprintf("bufferViews[%d].extensions.EXT_meshopt_compression", index)
-		return nil, f.Fault(pack.CodeGLTFInvalid, where, "data that decodes", err.Error())
+		return nil, f.Fault(diag.GLTFInvalid, where, "data that decodes", err.Error())
 	}
 	return data, nil
 }
@@ -154,7 +155,7 @@ func (f *File) readRange(span Range, view Int) ([]byte, error) {
 	if int(end) > len(data) {
 		expected := fmt.Sprintf("a range within the %d bytes of its buffer", len(data))
 		actual := fmt.Sprintf("one that ends at %d", end)
-		return nil, f.Fault(pack.CodeGLTFBounds, fmt.Sprintf("bufferViews[%d]", view), expected, actual)
+		return nil, f.Fault(diag.GLTFBounds, fmt.Sprintf("bufferViews[%d]", view), expected, actual)
 	}
 	return data[span.ByteOffset:end], nil
 }

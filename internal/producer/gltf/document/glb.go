@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/diag"
 )
 
 const (
@@ -22,7 +22,7 @@ func (f *File) unwrap(data []byte) (text []byte, err error) {
 		return data, nil
 	}
 	if len(data) >= 8 && word(data[4:]) != 2 {
-		return nil, f.Fault(pack.CodeGLTFVersion, "the GLB container", "version 2", strconv.Itoa(word(data[4:])))
+		return nil, f.Fault(diag.GLTFVersion, "the GLB container", "version 2", strconv.Itoa(word(data[4:])))
 	}
 	const shortest = glbHeaderBytes + chunkHeaderBytes
 	if len(data) < shortest {
@@ -55,6 +55,6 @@ func word(data []byte) int { return int(binary.LittleEndian.Uint32(data)) }
 
 func (f *File) cutShort() error {
 	actual := fmt.Sprintf("a file cut short at %d", f.size)
-	fault := f.Fault(pack.CodeGLTFHeader, "the GLB container", "as many bytes as its headers say", actual)
+	fault := f.Fault(diag.GLTFHeader, "the GLB container", "as many bytes as its headers say", actual)
 	return fault.Saying("%s ends after %d bytes, which is sooner than its headers say", f.File, f.size)
 }

@@ -17,18 +17,18 @@ import (
 	"github.com/tidwall/jsonc"
 
 	"github.com/packcook/packcook/internal/asset/model"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
 var format = model.Format{
 	Name:       "gltf",
-	Invalid:    pack.CodeGLTFInvalid,
-	OutOfRange: pack.CodeGLTFBounds,
-	TooLarge:   pack.CodeGLTFTooLarge,
-	PastLimit:  pack.CodeGLTFPastLimit,
-	Dropped:    pack.CodeGLTFDropped,
-	Repaired:   pack.CodeGLTFRepaired,
+	Invalid:    diag.GLTFInvalid,
+	OutOfRange: diag.GLTFBounds,
+	TooLarge:   diag.GLTFTooLarge,
+	PastLimit:  diag.GLTFPastLimit,
+	Dropped:    diag.GLTFDropped,
+	Repaired:   diag.GLTFRepaired,
 	Hint:       "export the model again; the Khronos glTF validator lists all its faults",
 }
 
@@ -123,7 +123,7 @@ func (f *File) explain(text []byte, failure error) error {
 	root, err := jsondoc.Parse(text)
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
 		where := fmt.Sprintf("line %d, column %d", syntax.Line, syntax.Column)
-		return f.Fault(pack.CodeGLTFHeader, where, "glTF JSON or a GLB file", syntax.Cause)
+		return f.Fault(diag.GLTFHeader, where, "glTF JSON or a GLB file", syntax.Cause)
 	}
 	// glTF 1.0 has objects where 2.0 has lists.
 	if version := root.Get("asset").Get("version"); !strings.HasPrefix(version.Text(), "2.") {
@@ -136,7 +136,7 @@ func (f *File) explain(text []byte, failure error) error {
 		pointer = syntactic.JSONPointer
 	}
 	value := follow(root, pointer)
-	return f.Fault(pack.CodeGLTFInvalid, value.Path(), "the type and range that glTF gives this field", value.Describe())
+	return f.Fault(diag.GLTFInvalid, value.Path(), "the type and range that glTF gives this field", value.Describe())
 }
 
 func follow(value jsondoc.Value, pointer jsontext.Pointer) jsondoc.Value {
@@ -168,13 +168,13 @@ func (f *File) checkSupport() error {
 }
 
 func (f *File) wrongVersion(field, version string) error {
-	fault := f.Fault(pack.CodeGLTFVersion, field, `"2.0"`, version)
+	fault := f.Fault(diag.GLTFVersion, field, `"2.0"`, version)
 	return fault.Saying("%s: %s is %s, and only glTF 2.0 can be read", f.File, field, version)
 }
 
 // Unsupported returns the error for an extension that the file cannot do without.
 func (f *File) Unsupported(where, extension string) error {
-	fault := f.Fault(pack.CodeGLTFExtension, where, "an extension that packcook reads", extension)
+	fault := f.Fault(diag.GLTFExtension, where, "an extension that packcook reads", extension)
 	switch extension {
 	case Draco, "KHR_meshopt_compression":
 		fault.Hint = "decompress it with `npx @gltf-transform/cli copy in.glb out.glb`, or export it without compression"

@@ -7,7 +7,8 @@ import (
 	"strconv"
 
 	"github.com/packcook/packcook/internal/asset/model"
-	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/wording"
 )
 
 // A validator tests the JSON of a file, and keeps the first fault. Its methods take a JSON path as a format and
@@ -33,7 +34,7 @@ func (f *File) validate() error {
 
 func (v *validator) fail(expected, actual, where string, args ...any) {
 	if v.fault == nil {
-		v.fault = v.Fault(pack.CodeGLTFInvalid, fmt.Sprintf(where, args...), expected, actual)
+		v.fault = v.Fault(diag.GLTFInvalid, fmt.Sprintf(where, args...), expected, actual)
 	}
 }
 
@@ -64,7 +65,7 @@ func (v *validator) vector(list []float32, length int, where string, args ...any
 // choice tests an optional word.
 func (v *validator) choice(word string, choices []string, where string, args ...any) {
 	if word != "" && !slices.Contains(choices, word) {
-		v.fail(pack.Alternatives(choices), strconv.Quote(word), where, args...)
+		v.fail(wording.Alternatives(choices), strconv.Quote(word), where, args...)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/packcook/packcook/internal/asset/extended"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -150,7 +151,7 @@ func (b *Bundle) onResolve(args api.OnResolveArgs) (api.OnResolveResult, error) 
 	// An npm package may try an optional dependency, with require or import(), and do without it.
 	isOptional := importer.owner != nil && args.Kind != api.ResolveJSImportStatement
 	switch {
-	case isFault && fault.Code == pack.CodeModuleMissing && isOptional:
+	case isFault && fault.Code == diag.ModuleMissing && isOptional:
 		throw := "(() => { throw new Error(" + jsondoc.Quote(fault.Message) + "); })()"
 		return api.OnResolveResult{Path: throw, Namespace: providedNamespace}, nil
 	case isFault:

@@ -11,6 +11,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -73,11 +74,11 @@ func describe(message api.Message) *pack.Diagnostic {
 	}
 	if strings.Contains(message.Text, `for import "default"`) && message.Location.File == "<stdin>" {
 		const hint = "write export default definePack({ … })"
-		return pack.Fault(pack.CodeDefinition, "the script", "a default export", "none", hint).
+		return pack.Fault(diag.Definition, "the script", "a default export", "none", hint).
 			Saying("the script needs a default export")
 	}
 	const hint = "correct the code at this position"
-	return pack.Fault(pack.CodeScriptFailed, "the script", "valid TypeScript", message.Text, hint).
+	return pack.Fault(diag.ScriptFailed, "the script", "valid TypeScript", message.Text, hint).
 		Saying("the script does not compile: %s", message.Text)
 }
 
@@ -103,7 +104,7 @@ func (b *Bundle) lostCharacters(program []byte) []*pack.Diagnostic {
 
 func badlySaved(at place, cause string) []*pack.Diagnostic {
 	const hint = "repair the text, and save it as UTF-8"
-	fault := pack.Fault(pack.CodeScriptFailed, "the script", "code in UTF-8", cause, hint)
+	fault := pack.Fault(diag.ScriptFailed, "the script", "code in UTF-8", cause, hint)
 	return []*pack.Diagnostic{at.mark(fault)}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -77,7 +78,7 @@ func (b *Bundle) read(owner *npmPackage, name string) ([]byte, error) {
 	if !fs.ValidPath(name) {
 		const hint = "import the other package by its name"
 		expected := "a file inside the package " + owner.name
-		return nil, pack.Fault(pack.CodePathRefused, strconv.Quote(name), expected, "a path that leaves it", hint).
+		return nil, pack.Fault(diag.PathRefused, strconv.Quote(name), expected, "a path that leaves it", hint).
 			Saying("the path %q leaves the npm package %s", name, owner.name)
 	}
 	return owner.files.Read(name)

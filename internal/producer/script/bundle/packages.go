@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/extended"
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -121,7 +122,7 @@ func (b *Bundle) openPackage(files extended.Module, name string) (*npmPackage, e
 	root, err := jsondoc.Parse(text)
 	if err != nil {
 		subject := name + "/package.json"
-		return nil, pack.Fault(pack.CodeModuleMissing, subject, "JSON", err.Error(), "install the package again")
+		return nil, pack.Fault(diag.ModuleMissing, subject, "JSON", err.Error(), "install the package again")
 	}
 	digest := pack.DigestOf(text)
 	description := authored.As[*authored.Object](authored.From(root))

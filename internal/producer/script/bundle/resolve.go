@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -101,7 +102,7 @@ func (b *Bundle) missing(importer *module, specifier, name string) *pack.Diagnos
 	default:
 		hint = b.tsconfigFor(importer).hintFor(name)
 	}
-	return pack.Fault(pack.CodeModuleMissing, "the import "+strconv.Quote(specifier), "a module", "none", hint).
+	return pack.Fault(diag.ModuleMissing, "the import "+strconv.Quote(specifier), "a module", "none", hint).
 		Saying("there is no module for the import %q", specifier)
 }
 
