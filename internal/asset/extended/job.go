@@ -22,6 +22,7 @@ func Of(job *producer.Job) Job { return Job{Job: job, Project: job.Environment.(
 
 // A Project is what the engine offers beyond a producer.Environment.
 type Project interface {
+	Seeker
 	// Folder returns that of the declaration with a packageId, or for the zero GUID the job's own.
 	Folder(packageID pack.GUID) Folder
 	// ReadPackage returns the declaration that has a packageId. It waits for the scripts that may have it.

@@ -64,6 +64,7 @@ func (r *run) nearbySidecars() (sidecars []string) {
 	if whole, err := source.Open(r.Project.Project, r.Project.Roots, nil, new(source.Index)); err == nil {
 		found, _ := whole.Find(r.Project.Target, isSidecar)
 		sidecars = append(sidecars, found...)
+		r.project.SeekAlsoIn(whole)
 	}
 	slices.Sort(sidecars)
 	return slices.Compact(sidecars)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/internal/author/usage"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
@@ -46,34 +47,74 @@ func (it *item) report(file string, d *pack.Diagnostic) {
 // inspect asks the importer what the source holds.
 func (it *item) inspect(project *source.Project) {
 	content, err := project.Load(it.source)
-	if err == nil && it.importer != nil {
-		it.outline, err = it.importer.Outline(path.Base(it.source), content.Data)
+	if err == nil {
+		it.signatures.Source = signatureOf(content.Digest)
+		err = it.describe(project, content.Data)
 	}
 	if err != nil {
 		it.report(it.source, pack.Diagnose(err))
-		return
+	}
+}
+
+func (it *item) describe(project *source.Project, data []byte) (err error) {
+	if it.importer == nil {
+		return nil
+	}
+	if surveyor, ok := it.importer.(extended.Surveyor); ok {
+		return it.survey(project, surveyor, data)
+	}
+	if it.outline, err = it.importer.Outline(path.Base(it.source), data); err != nil {
+		return err
 	}
 	for _, ref := range it.outline.Files {
 		if part, err := project.Resolve(it.source, ref); err == nil {
 			it.parts = append(it.parts, part)
 		}
 	}
-	it.signatures.Source = signatureOf(content.Digest)
 	if signer, ok := it.importer.(producer.Signer); ok && !it.recallObjects() {
-		it.signObjects(project, signer, content.Data)
+		return it.signObjects(project, signer, data)
 	}
+	return nil
+}
+
+func (it *item) survey(project *source.Project, surveyor extended.Surveyor, data []byte) error {
+	survey, err := surveyor.Survey(path.Base(it.source), data, partSeeker{project: project, item: it})
+	if err != nil {
+		return err
+	}
+	it.outline = survey.Outline
+	if !it.recallObjects() {
+		it.keepSignatures(survey.Sign())
+	}
+	return nil
+}
+
+// A partSeeker implements extended.Seeker, and notes each file that it finds as a part of an item.
+type partSeeker struct {
+	project *source.Project
+	item    *item
+}
+
+func (s partSeeker) Seek(_, written string) ([]byte, error) {
+	part, err := s.project.Seek(s.item.source, written)
+	if err != nil {
+		return nil, err
+	}
+	s.item.parts = append(s.item.parts, part)
+	content, err := s.project.Load(part)
+	return content.Data, err
 }
 
 // recallObjects spares decoding a source that is in one file and is as the last import saw it.
 func (it *item) recallObjects() bool {
-	if it.existing == nil || len(it.outline.Files) > 0 || it.existing.noted.Source != it.signatures.Source {
+	if it.existing == nil || len(it.parts) > 0 || it.existing.noted.Source != it.signatures.Source {
 		return false
 	}
 	it.signatures.Objects = it.existing.noted.Objects
 	return true
 }
 
-func (it *item) signObjects(project *source.Project, signer producer.Signer, data []byte) {
+func (it *item) signObjects(project *source.Project, signer producer.Signer, data []byte) error {
 	read := func(ref string) ([]byte, error) {
 		part, err := project.Resolve(it.source, ref)
 		if err != nil {
@@ -83,10 +124,11 @@ func (it *item) signObjects(project *source.Project, signer producer.Signer, dat
 		return content.Data, err
 	}
 	digests, err := signer.Signatures(path.Base(it.source), data, read)
-	if err != nil {
-		it.report(it.source, pack.Diagnose(err))
-		return
-	}
+	it.keepSignatures(digests)
+	return err
+}
+
+func (it *item) keepSignatures(digests []pack.Digest) {
 	it.signatures.Objects = map[string]signature{}
 	for i, digest := range digests {
 		if signed := signatureOf(digest); signed != "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/internal/engine/cooked"
 )
 
@@ -62,6 +63,11 @@ func (r *Reader) outline(ctx context.Context) (outline producer.Outline) {
 		return producer.Outline{Files: []string{r.subject.Source}}
 	}
 	content := r.fetch(ctx, cooked.Read{Ref: r.subject.Source}).Data
+	if surveyor, isSurveyor := importer.(extended.Surveyor); isSurveyor {
+		// The reader keeps what is sought, so that joins the closure.
+		survey, _ := surveyor.Survey(r.subject.Source, content, &environment{ctx: ctx, reader: r})
+		return survey.Outline
+	}
 	outline, _ = importer.Outline(r.subject.Source, content)
 	return outline
 }

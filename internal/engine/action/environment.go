@@ -41,6 +41,11 @@ func (e *environment) note(change func(*Product)) {
 
 func (e *environment) Read(ref string) ([]byte, error) { return folder{env: e}.Read(ref) }
 
+func (e *environment) Seek(from, written string) ([]byte, error) {
+	found := e.read(cooked.Read{Kind: cooked.ReadSought, Ref: from + "\n" + written})
+	return found.Data, found.err
+}
+
 func (e *environment) ReadAsset(guid pack.GUID) (*authored.Object, error) {
 	found := e.read(cooked.Read{Kind: cooked.ReadAsset, Ref: guid.String()})
 	if found.err != nil {

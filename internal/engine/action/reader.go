@@ -147,6 +147,13 @@ func (r *Reader) locate(ctx context.Context, read cooked.Read) (place, error) {
 		return fileAt(r.others.declaration(ctx, pack.MustGUID(read.Ref), Cooking))
 	case cooked.ReadShader:
 		return fileAt(sources.Shader(read.Ref))
+	case cooked.ReadSought:
+		ref, written, _ := strings.Cut(read.Ref, "\n")
+		naming, err := sources.Resolve(from, ref)
+		if err != nil {
+			return place{}, err
+		}
+		return fileAt(sources.Seek(naming, written))
 	case cooked.ReadInstalled:
 		return fileAt(read.Ref, nil)
 	case cooked.ReadName:

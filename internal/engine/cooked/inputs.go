@@ -36,6 +36,7 @@ const (
 	ReadShader                   // the id or the file name of a WGSL module
 	ReadName                     // nothing: the declaration's own file name
 	ReadLocation                 // nothing: the URL of the declaration's output folder
+	ReadSought                   // a file relative to the declaration, a line break, and a path that is written in it
 
 	// The rest depend on how a machine is laid out, so they are in the cache key but not in the fingerprint.
 
@@ -83,6 +84,9 @@ func (r Read) String() string {
 		return "the package " + name
 	case ReadCooker:
 		return "the cooker for " + name
+	case ReadSought:
+		// The rest of the path may be the author's own.
+		return name[strings.LastIndexAny(name, `/\`)+1:]
 	case ReadNearest:
 		return "the nearest " + name
 	case ReadProbe:

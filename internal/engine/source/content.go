@@ -32,7 +32,8 @@ var errLFSPointer = errors.New("a Git LFS pointer in place of the content")
 // isText has the same list as vite/protocol/text.js.
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt":
+	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt",
+		".obj", ".mtl", ".stl":
 		return true
 	}
 	return false

@@ -31,6 +31,7 @@ func Declared(
 		}
 	}
 	tree.findShadersWith(func() []string { return shaders })
+	tree.seekAmong(func() []string { return slices.Collect(maps.Keys(files)) })
 	return tree
 }
 

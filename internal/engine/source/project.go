@@ -36,6 +36,7 @@ func Open(dir string, roots []string, aliases map[string]string, index *Index) (
 	tree.view = files.view()
 	project := &Project{Tree: tree, disk: files}
 	tree.findShadersWith(project.shaderPaths)
+	tree.seekAmong(project.artPaths)
 	for _, name := range roots {
 		if err := project.addRoot(name); err != nil {
 			return nil, err

@@ -34,6 +34,8 @@ type Tree struct {
 	view      *probe.View
 	// shaders returns the paths of the WGSL files by id and by file name. It reads them on first use.
 	shaders func() (map[string][]string, error)
+	// namesakes returns the paths of the files that Seek may take, by their folded names. It lists them on first use.
+	namesakes func() map[string][]string
 }
 
 // A storage is where a Tree's files are: on a disk, or among the inputs of a Bazel action.

@@ -62,6 +62,20 @@ const (
 	GLTFPastLimit pack.Code = "gltf-past-engine-limit"
 )
 
+// Faults of a model in another format.
+const (
+	ModelInvalid   pack.Code = "model-invalid"
+	ModelTooLarge  pack.Code = "model-too-large"
+	ModelPastLimit pack.Code = "model-past-engine-limit"
+)
+
+// Warnings about a model in another format.
+const (
+	ModelFileMissing pack.Code = "model-file-missing"
+	ModelDropped     pack.Code = "model-feature-dropped"
+	ModelRepaired    pack.Code = "model-fault-repaired"
+)
+
 // Faults of a font or an IES file.
 const (
 	FontFormat    pack.Code = "unsupported-font-format"
