@@ -62,6 +62,8 @@ type Source struct {
 // Inputs split a fingerprint by what a person would call the cause of a change.
 type Inputs struct {
 	ProducerVersion string
+	// Loader is the target, with "+" and the name of each loader feature that the cook was given.
+	Loader string
 	// Source is the digest of the file at SourcePath.
 	Source *pack.Digest
 	// Settings is the digest of the declaration file, if that is not the source.

@@ -19,32 +19,57 @@ const (
 // WriteIndex writes pack-index.json, which is a minified array of rows.
 // It fails with a *pack.Diagnostic for an index that no browser could parse.
 func WriteIndex(out io.Writer, entries []Entry) error {
-	written := 0
-	w := jsonout.Writer{Bytes: make([]byte, 0, indexChunk+indexChunk/8)}
-	flush := func(rows int) error {
-		written += len(w.Bytes)
-		if written > maxIndexBytes {
-			return tooLarge(rows, len(entries))
-		}
-		_, err := out.Write(w.Bytes)
-		w.Bytes = w.Bytes[:0]
-		return err
-	}
+	w := newIndexWriter(out, len(entries))
+	w.list(len(entries), func(i int) { w.row(&entries[i], nil) })
+	return w.flush()
+}
+
+// An indexWriter sends an index on in chunks. After an error it writes no more.
+type indexWriter struct {
+	jsonout.Writer
+	out             io.Writer
+	sentBytes       int
+	rows, totalRows int
+	err             error
+}
+
+func newIndexWriter(out io.Writer, totalRows int) *indexWriter {
+	buffer := make([]byte, 0, indexChunk+indexChunk/8)
+	return &indexWriter{Writer: jsonout.Writer{Bytes: buffer}, out: out, totalRows: totalRows}
+}
+
+func (w *indexWriter) row(entry *Entry, shared *tables) {
+	entry.write(&w.Writer, shared)
+	w.rows++
+}
+
+// list writes an array. A chunk ends only before an item, since the writer looks back to place a comma.
+func (w *indexWriter) list(count int, writeItem func(i int)) {
 	w.BeginArray()
-	for i := range entries {
+	for i := range count {
+		if len(w.Bytes) >= indexChunk && w.flush() != nil {
+			return
+		}
 		if i > 0 {
 			w.Raw(",")
 		}
-		entries[i].write(&w)
-		if len(w.Bytes) < indexChunk {
-			continue
-		}
-		if err := flush(i + 1); err != nil {
-			return err
-		}
+		writeItem(i)
 	}
 	w.EndArray()
-	return flush(len(entries))
+}
+
+func (w *indexWriter) flush() error {
+	w.sentBytes += len(w.Bytes)
+	if w.err == nil && w.sentBytes > maxIndexBytes {
+		w.err = tooLarge(w.rows, w.totalRows)
+	}
+	if w.err == nil {
+		_, w.err = w.out.Write(w.Bytes)
+	}
+	if w.err == nil {
+		w.Bytes = w.Bytes[:0]
+	}
+	return w.err
 }
 
 func tooLarge(rows, total int) error {

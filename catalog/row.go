@@ -12,11 +12,11 @@ func (e *Entry) MarshalJSON() ([]byte, error) { return e.AppendJSON(nil), nil }
 // AppendJSON appends the row as the index has it.
 func (e *Entry) AppendJSON(dst []byte) []byte {
 	w := jsonout.Writer{Bytes: dst}
-	e.write(&w)
+	e.write(&w, nil)
 	return w.Bytes
 }
 
-func (e *Entry) write(w *jsonout.Writer) {
+func (e *Entry) write(w *jsonout.Writer, shared *tables) {
 	source := e.Source
 	url := e.PackageURL()
 
@@ -29,13 +29,13 @@ func (e *Entry) write(w *jsonout.Writer) {
 	source.writeFacts(w)
 	w.OptionalString("sourceKey", e.SourceKey)
 	w.Member("sourceIndex").Int(int64(e.SourceIndex))
-	e.writeState(w)
+	e.writeState(w, shared)
 	if source.Target == pack.Current {
 		w.OptionalRaw("sourceOverrides", source.Facts.SourceOverrides)
 		w.OptionalRaw("sourceOverrideDescriptors", source.Facts.SourceOverrideDescriptors)
 	}
 	if e.Lifecycle == Current {
-		e.writeCooked(w, url)
+		e.writeCooked(w, url, shared)
 	}
 	w.EndObject()
 }
@@ -70,7 +70,7 @@ func (s *Source) writeFacts(w *jsonout.Writer) {
 }
 
 // writeCooked writes the members that only a cooked asset has.
-func (e *Entry) writeCooked(w *jsonout.Writer, url string) {
+func (e *Entry) writeCooked(w *jsonout.Writer, url string, shared *tables) {
 	source := e.Source
 	w.Member("refs").Refs(e.Refs)
 	switch {
@@ -92,7 +92,7 @@ func (e *Entry) writeCooked(w *jsonout.Writer, url string) {
 	w.Member("inputFingerprint").Digest(&source.Fingerprint)
 	source.writeInputDigests(w.Member("inputDigests"))
 	if source.Target == pack.Current {
-		e.writePublication(w.Member("publication"), url)
+		shared.writePublication(w, e, url)
 	}
 }
 
@@ -134,7 +134,7 @@ func (s *Source) writeInputDigests(w *jsonout.Writer) {
 		}
 	}
 	w.BeginObject()
-	w.Member("producer").String(s.Inputs.ProducerVersion + " " + string(s.Target))
+	w.Member("producer").String(s.Inputs.ProducerVersion + " " + s.Inputs.Loader)
 	member("source", s.Inputs.Source)
 	member("settings", s.Inputs.Settings)
 	member("rules", s.Inputs.Rules)

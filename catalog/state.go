@@ -59,10 +59,18 @@ func (s state) writeAxes(w *jsonout.Writer) {
 }
 
 // writeState writes the members that an editor reads. The engine wants the axes both in the row and in its projection.
-func (e *Entry) writeState(w *jsonout.Writer) {
-	s := state{imported: e.Source.Imported(), cooked: e.Cooked, lifecycle: e.Lifecycle}
-	s.writeAxes(w)
-	w.Member("projection").BeginObject()
+func (e *Entry) writeState(w *jsonout.Writer, shared *tables) {
+	e.state().writeAxes(w)
+	shared.writeProjection(w, e)
+}
+
+func (e *Entry) state() state {
+	return state{imported: e.Source.Imported(), cooked: e.Cooked, lifecycle: e.Lifecycle}
+}
+
+func (e *Entry) writeProjection(w *jsonout.Writer) {
+	s := e.state()
+	w.BeginObject()
 	s.writeAxes(w)
 	w.Member("operations").Raw(operationsJSON[s])
 	if e.LastKnownGood != "" {

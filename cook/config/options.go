@@ -29,6 +29,8 @@ type Options struct {
 	Out string
 	// Target defaults to pack.Current.
 	Target pack.Target
+	// LoaderFeatures are the later formats that the game's engine reads. They apply only to pack.Current.
+	LoaderFeatures pack.LoaderFeatures
 	// Base starts every URL in the index. Without it they are relative to the index.
 	Base string
 	// Keep is how long the files of an index stay in Out after it has been replaced, for the players who still use it.

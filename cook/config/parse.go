@@ -56,7 +56,7 @@ func (config *Config) parsePackage(c *pack.Checker, root jsondoc.Value) {
 // parseOwn reads a packcook.json, in which a name that is not a setting is a fault.
 func (config *Config) parseOwn(c *pack.Checker, root jsondoc.Value) {
 	c.Closed(root,
-		"roots", "out", "target", "base", "externalGuids", "jobs", "memoryBudget",
+		"roots", "out", "target", "loaderFeatures", "base", "externalGuids", "jobs", "memoryBudget",
 		"rules", "profiles", "profile", "keep", "precompress",
 		"buildCacheRoot", "buildCacheSize", "noCache",
 		"js", "scriptTimeout", "scriptMemory", "plugins",
@@ -74,6 +74,8 @@ func (config *Config) set(c *pack.Checker, name string, value jsondoc.Value) {
 		config.Out = c.Text(value)
 	case "target":
 		config.Target = pack.Target(c.OneOf(value, string(pack.Current), string(pack.Studio)))
+	case "loaderFeatures":
+		config.LoaderFeatures = readFeatures(c, value)
 	case "base":
 		config.Base = readBase(c, value)
 	case "keep":
@@ -139,6 +141,16 @@ func readGUIDs(c *pack.Checker, list jsondoc.Value) []pack.GUID {
 		guids = append(guids, guid)
 	}
 	return guids
+}
+
+func readFeatures(c *pack.Checker, list jsondoc.Value) (features pack.LoaderFeatures) {
+	c.Array(list)
+	known := (^pack.LoaderFeatures(0)).Names()
+	for _, item := range list.Items() {
+		feature, _ := pack.ParseLoaderFeatures(c.OneOf(item, known...)) // OneOf reports any other name.
+		features |= feature
+	}
+	return features
 }
 
 func readBase(c *pack.Checker, value jsondoc.Value) string {

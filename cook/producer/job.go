@@ -9,8 +9,10 @@ import (
 
 // A Job is one declaration being cooked.
 type Job struct {
-	Target   pack.Target
-	Document *pack.Document
+	Target pack.Target
+	// LoaderFeatures are the later formats that the job may write. Only pack.Current has any.
+	LoaderFeatures pack.LoaderFeatures
+	Document       *pack.Document
 	// Source is the content of the file that a sidecar describes.
 	Source []byte
 	// Checker collects the job's faults and warnings.
@@ -56,7 +58,7 @@ type Environment interface {
 type SubAction struct {
 	// Name tells this work from any other, and has a version, as "texture/1" does.
 	Name string
-	// Inputs are everything that the result depends on, besides the target.
+	// Inputs are everything that the result depends on, besides the target and the loader features.
 	Inputs [][]byte
 	// Quick says that the work takes less time than fetching its result from a remote cache.
 	Quick bool

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -87,6 +88,12 @@ var cookOptions = []interface {
 		usage: "the engine `ERA`: current (default) or studio-0.3",
 		parse: pack.ParseTarget,
 		set:   func(c *config.Config, target pack.Target) { c.Target = target },
+	},
+	option[pack.LoaderFeatures]{
+		name:  "loader-features",
+		usage: "a `LIST` of the later formats that the game's SDK reads: index-tables, zstd, clip-samples; or none",
+		parse: parseFeatures,
+		set:   func(c *config.Config, features pack.LoaderFeatures) { c.LoaderFeatures = features },
 	},
 	option[string]{
 		name:  "base",
@@ -180,6 +187,13 @@ func parsePath(name string) (string, error) {
 		return "", errors.New("a path must not be empty")
 	}
 	return filepath.Abs(name)
+}
+
+func parseFeatures(list string) (pack.LoaderFeatures, error) {
+	if list == "none" {
+		return 0, nil
+	}
+	return pack.ParseLoaderFeatures(strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })...)
 }
 
 func parseExecutor(name string) (string, error) {

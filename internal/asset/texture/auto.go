@@ -9,7 +9,6 @@ import (
 
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/resample"
-	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -127,7 +126,7 @@ func (r *recipe) exact(picture *image.NRGBA, reason string) *encoded {
 // drawn art often compress better as they are, and need no cooked mips.
 func (r *recipe) mayPreferExact(want *image.NRGBA) bool {
 	const mostTexels = 1024 * 1024 // A larger image would take too much GPU memory.
-	isWrapped := r.Zstd && r.target == pack.Studio
+	isWrapped := r.Zstd && r.unwrapsZstd
 	isSmall := want.Rect.Dx()*want.Rect.Dy() <= mostTexels
 	return r.trades() && isWrapped && isSmall && r.styleOf(want) != continuous
 }

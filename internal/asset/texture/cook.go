@@ -30,6 +30,7 @@ const leastSharedTexels = 128 * 128
 func (s *Source) Cook(ctx context.Context, job *producer.Job, settings Settings) (pack.Asset, error) {
 	settings = s.effective(settings)
 	r := &recipe{Settings: settings, source: s, target: job.Target, cores: job.Cores()}
+	r.unwrapsZstd = job.Target.UnwrapsZstd(job.LoaderFeatures)
 	isQuick := !settings.Compresses()
 	if isQuick && s.Width*s.Height < leastSharedTexels {
 		return r.asset(ctx)
@@ -119,7 +120,9 @@ type recipe struct {
 	Settings
 	source *Source
 	target pack.Target
-	cores  int
+	// unwrapsZstd says that the loader can remove a zstd wrapper.
+	unwrapsZstd bool
+	cores       int
 }
 
 func (r *recipe) piece(ctx context.Context) (producer.Piece, error) {

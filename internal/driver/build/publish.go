@@ -2,11 +2,9 @@ package build
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strconv"
 
-	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/driver/outdir"
 	"github.com/packcook/packcook/internal/engine/link"
@@ -49,7 +47,7 @@ func (b *build) placeIndex(
 		return earlier, nil
 	}
 	written, err := dir.ReplaceIndex(ctx, outdir.Index{
-		Write:       func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) },
+		Write:       generation.WriteIndex,
 		Files:       live,
 		Precompress: b.options.Precompress,
 	})
@@ -83,8 +81,9 @@ func (b *build) placeLinked(ctx context.Context, dir *outdir.Dir, files []pack.F
 // It is zero if some cook has no key.
 func (b *build) indexKey() ddc.Key {
 	steps := b.pass.Steps
-	ingredients := make([]string, 0, 3+3*len(steps))
+	ingredients := make([]string, 0, 4+3*len(steps))
 	ingredients = append(ingredients, b.options.Base, b.options.Profile, strconv.FormatBool(b.options.Precompress))
+	ingredients = append(ingredients, b.options.LoaderFeatures.String())
 	for _, s := range steps {
 		if s.Record.Manifest == nil && len(s.Assets) > 0 {
 			return ddc.Key{}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ func (t *task) finalize(ctx context.Context) error {
 	return errors.Join(
 		t.disk.write(t.args.warnings, []byte(warnings)),
 		t.disk.writeTree(t.args.out, generation.Files),
-		t.disk.stream(t.args.index, func(w io.Writer) error { return catalog.WriteIndex(w, generation.Entries) }),
+		t.disk.stream(t.args.index, generation.WriteIndex),
 	)
 }
 
@@ -63,11 +62,16 @@ func (t *task) checkConfig() error {
 }
 
 // checkTargets refuses a dep that has chosen another engine target, which it can only if this rule names none.
+// It also refuses one that needs a later loader than this rule does.
 func (t *task) checkTargets(manifests []manifestFile) error {
 	for _, m := range manifests {
 		if cookedFor := m.Inputs.Target; cookedFor != t.config.Target {
 			const message = "%s is cooked for %s, but the pack that ships it is for %s: give that pack a target"
 			return fmt.Errorf(message, ruleName(m.rule), cookedFor, t.config.Target)
+		}
+		if extra := m.Inputs.Features &^ t.config.LoaderFeatures; extra != 0 {
+			const message = "%s is cooked with the loader features %s, but the pack that ships it is not: give both one config"
+			return fmt.Errorf(message, ruleName(m.rule), extra)
 		}
 	}
 	return nil

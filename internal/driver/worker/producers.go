@@ -9,6 +9,7 @@ import (
 
 	"github.com/packcook/packcook/internal/driver/registry"
 	"github.com/packcook/packcook/internal/engine/action"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/producer/plugin"
 )
 
@@ -48,7 +49,7 @@ func (t *task) openProducers(
 		return settings, nil, err
 	}
 	settings = action.Settings{
-		Target:    t.config.Target,
+		Loader:    cooked.NewLoader(t.config.Target, t.config.LoaderFeatures),
 		Producers: producers.Producers,
 		Cookers:   producers.Cookers,
 		Memory:    t.worker.memory,

@@ -92,7 +92,12 @@ func (r *Reader) fillProduct(
 	}
 	env := &environment{ctx: ctx, reader: r, product: product}
 	job := &producer.Job{
-		Target: settings.Target, Document: document, Checker: checker, Exploring: exploring, Environment: env,
+		Target:         settings.Target,
+		LoaderFeatures: settings.Features,
+		Document:       document,
+		Checker:        checker,
+		Exploring:      exploring,
+		Environment:    env,
 	}
 	assets, failure := r.produce(ctx, job, manifest)
 	switch {

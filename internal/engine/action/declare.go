@@ -76,7 +76,7 @@ func (p *Pipeline) Declare(stored string, earlier *cooked.Manifest) *Subject {
 	at := norm.NFC.String(stored)
 	s := &Subject{Declaration: link.Declaration{Path: at, SourcePath: at}, Stored: stored}
 	s.Manifest = new(cooked.Manifest)
-	s.Inputs.Target = p.settings.Target
+	s.Inputs.Loader = p.settings.Loader
 	if digest, ok := p.sources.Known(stored); ok && earlier != nil && digest == earlier.Inputs.Declaration {
 		s.recall(earlier)
 	} else {

@@ -134,7 +134,7 @@ func (e *environment) Cores() int { return e.reader.pipeline.Jobs() }
 
 func (e *environment) Share(ctx context.Context, action producer.SubAction) (producer.Piece, error) {
 	settings := &e.reader.pipeline.settings
-	sealed, err := settings.Memo.share(ctx, action, settings.Target, settings.Jobs)
+	sealed, err := settings.Memo.share(ctx, action, settings.Loader, settings.Jobs)
 	if err != nil {
 		return producer.Piece{}, err
 	}

@@ -61,9 +61,9 @@ func NewMemo(limit int64, store PieceStore) *Memo {
 }
 
 // pieceKey gives each ingredient its length, so that no two lists of them have the same bytes.
-func pieceKey(action producer.SubAction, target pack.Target) (key pack.Digest) {
+func pieceKey(action producer.SubAction, loader cooked.Loader) (key pack.Digest) {
 	hash := blake3.New()
-	for _, ingredient := range append([][]byte{[]byte(action.Name), []byte(target)}, action.Inputs...) {
+	for _, ingredient := range append([][]byte{[]byte(action.Name), []byte(loader.Name())}, action.Inputs...) {
 		_, _ = hash.Write(binary.AppendUvarint(nil, uint64(len(ingredient)))) // A hash takes every write.
 		_, _ = hash.Write(ingredient)
 	}
@@ -72,16 +72,16 @@ func pieceKey(action producer.SubAction, target pack.Target) (key pack.Digest) {
 }
 
 func (m *Memo) share(
-	ctx context.Context, action producer.SubAction, target pack.Target, jobs int,
+	ctx context.Context, action producer.SubAction, loader cooked.Loader, jobs int,
 ) (*cooked.Piece, error) {
-	key := pieceKey(action, target)
+	key := pieceKey(action, loader)
 	for {
 		piece, run, leads := m.join(key)
 		switch {
 		case piece != nil:
 			return piece, nil
 		case leads:
-			return m.lead(key, run, action.Quick, func() (*cooked.Piece, error) { return compute(ctx, action, target, jobs) })
+			return m.lead(key, run, action.Quick, func() (*cooked.Piece, error) { return compute(ctx, action, loader, jobs) })
 		}
 		select {
 		case <-ctx.Done():
@@ -128,14 +128,14 @@ func (m *Memo) lead(
 	return piece, err
 }
 
-func compute(ctx context.Context, action producer.SubAction, target pack.Target, jobs int) (*cooked.Piece, error) {
+func compute(ctx context.Context, action producer.SubAction, loader cooked.Loader, jobs int) (*cooked.Piece, error) {
 	made, err := action.Run(ctx)
 	if err != nil {
 		return nil, err
 	}
 	piece := &cooked.Piece{Facts: made.Facts, Artifacts: made.Artifacts, Seals: make([]cooked.Seal, len(made.Artifacts))}
 	err = parallel.Do(ctx, jobs, len(piece.Seals), func(i int) {
-		piece.Seals[i] = cooked.NewSeal(&piece.Artifacts[i], target)
+		piece.Seals[i] = cooked.NewSeal(&piece.Artifacts[i], loader)
 	})
 	// Work that was cut short may have returned half a result with no error, so it must not be shared.
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -36,7 +37,7 @@ func TestManyCooksComputeOnePieceOnce(t *testing.T) {
 		}
 		var cooks sync.WaitGroup
 		for range 200 {
-			cooks.Go(func() { fixture.Must(memo.share(t.Context(), held, pack.Current, 1)) })
+			cooks.Go(func() { fixture.Must(memo.share(t.Context(), held, cooked.Loader{Target: pack.Current}, 1)) })
 		}
 		synctest.Wait()
 		close(release)
@@ -60,13 +61,13 @@ func TestAStoppedCookFailsNoOther(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		var cooks sync.WaitGroup
 		cooks.Go(func() {
-			if _, err := memo.share(ctx, stopped, pack.Current, 1); !errors.Is(err, context.Canceled) {
+			if _, err := memo.share(ctx, stopped, cooked.Loader{Target: pack.Current}, 1); !errors.Is(err, context.Canceled) {
 				t.Errorf("the stopped cook got %v", err)
 			}
 		})
 		synctest.Wait()
 		cooks.Go(func() {
-			if piece := fixture.Must(memo.share(t.Context(), work, pack.Current, 1)); len(piece.Artifacts) != 1 {
+			if piece := fixture.Must(memo.share(t.Context(), work, cooked.Loader{Target: pack.Current}, 1)); len(piece.Artifacts) != 1 {
 				t.Errorf("the other cook got %+v", piece)
 			}
 		})
@@ -84,7 +85,7 @@ func TestTheMemoForgetsWhatWasUsedLeastRecently(t *testing.T) {
 		input string
 		runs  int64
 	}{{"a", 1}, {"b", 2}, {"a", 2}, {"c", 3}, {"a", 3}, {"b", 4}} {
-		fixture.Must(memo.share(t.Context(), counted(step.input, 10_000, &runs), pack.Current, 1))
+		fixture.Must(memo.share(t.Context(), counted(step.input, 10_000, &runs), cooked.Loader{Target: pack.Current}, 1))
 		if runs.Load() != step.runs {
 			t.Fatalf("after step %d there were %d runs", i, runs.Load())
 		}
@@ -98,7 +99,7 @@ func TestEveryIngredientIsInThePiecesKey(t *testing.T) {
 		}
 		return list
 	}
-	keys := map[pack.Digest]bool{pieceKey(producer.SubAction{Name: "a", Inputs: inputs("xy")}, pack.Studio): true}
+	keys := map[pack.Digest]bool{pieceKey(producer.SubAction{Name: "a", Inputs: inputs("xy")}, cooked.Loader{Target: pack.Studio}): true}
 	actions := []producer.SubAction{
 		{Name: "a", Inputs: inputs("xy")},
 		{Name: "b", Inputs: inputs("xy")},
@@ -106,7 +107,7 @@ func TestEveryIngredientIsInThePiecesKey(t *testing.T) {
 		{Name: "a", Inputs: inputs("xy", "")},
 	}
 	for _, action := range actions {
-		keys[pieceKey(action, pack.Current)] = true
+		keys[pieceKey(action, cooked.Loader{Target: pack.Current})] = true
 	}
 	if len(keys) != len(actions)+1 {
 		t.Errorf("there are only %d keys", len(keys))

@@ -5,14 +5,14 @@ import (
 	"runtime"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/internal/engine/source"
-	"github.com/packcook/packcook/pack"
 )
 
 // Settings are what all the cooks of one pass have in common.
 type Settings struct {
-	Target pack.Target
+	cooked.Loader
 	// Base starts every URL.
 	Base string
 	// Of two producers with one name, or two cookers of one kind, the later holds.

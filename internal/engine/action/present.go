@@ -128,6 +128,8 @@ func (r *Reader) ChangeSince(ctx context.Context, earlier, now *cooked.Inputs) s
 	switch {
 	case earlier.Target != now.Target:
 		return fmt.Sprintf("the target changed from %s to %s", earlier.Target, now.Target)
+	case earlier.Features != now.Features:
+		return fmt.Sprintf("the loader features changed from %s to %s", earlier.Features, now.Features)
 	case earlier.Declaration != now.Declaration:
 		return "the declaration changed"
 	case earlier.Settings != now.Settings:

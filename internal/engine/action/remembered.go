@@ -41,7 +41,7 @@ func (p *Pipeline) shareLink(
 		facts, err := encode()
 		return producer.Piece{Facts: facts}, err
 	}
-	piece, err := p.settings.Memo.share(ctx, action, p.settings.Target, 1)
+	piece, err := p.settings.Memo.share(ctx, action, p.settings.Loader, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func Describe(key ddc.Key, stored *ddc.Stored) (Description, bool) {
 
 func ingredientsOf(inputs *cooked.Inputs) []Ingredient {
 	ingredients := []Ingredient{
-		{Name: "target", Value: string(inputs.Target)},
+		{Name: "target", Value: inputs.Name()},
 		{Name: "producer", Value: inputs.ProducerVersion},
 		{Name: "declaration", Value: inputs.Declaration.String()},
 	}

@@ -12,7 +12,7 @@ import (
 
 // Inputs are all that a cook depended on. They are kept to explain why a declaration was cooked again.
 type Inputs struct {
-	Target          pack.Target
+	Loader
 	ProducerVersion string
 	// ProducerIdentity tells apart two plugins or executors of one version. It is never shipped.
 	ProducerIdentity string
@@ -125,7 +125,12 @@ func DecodeReads(data []byte) (reads []Read, err error) {
 }
 
 func describeInputs(c *wire.Codec, in *Inputs) {
-	wire.String(c, &in.Target)
+	// One string holds both, so that a project which asks for no feature has the fingerprints of its target alone.
+	loader := in.Name()
+	wire.String(c, &loader)
+	if loader != in.Name() {
+		in.Loader = ParseLoader(loader)
+	}
 	describeStrings(c, &in.ProducerVersion, &in.ProducerIdentity)
 	wire.Fixed(c, in.Declaration[:])
 	wire.String(c, &in.Settings)

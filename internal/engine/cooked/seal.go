@@ -31,10 +31,10 @@ type Seal struct {
 	Digest pack.SHA256
 }
 
-// NewSeal hashes an artifact, and wraps it if it asks for that and the target can unwrap it.
-func NewSeal(artifact *pack.Artifact, target pack.Target) Seal {
-	// The strict loader of the current target would take a wrapper for the content.
-	if artifact.Compress && target == pack.Studio {
+// NewSeal hashes an artifact, and wraps it if it asks for that and the loader can unwrap it.
+func NewSeal(artifact *pack.Artifact, loader Loader) Seal {
+	// An early loader of the current target would take a wrapper for the content.
+	if artifact.Compress && loader.Target.UnwrapsZstd(loader.Features) {
 		wrapped := wrap(artifact)
 		return Seal{File: pack.NewFile(wrapped, ".bin"), Wrapped: true, Digest: sha256.Sum256(artifact.Data)}
 	}
@@ -85,9 +85,9 @@ func bytesOf(artifact *pack.Artifact) sealedBytes {
 func (s *Seals) Add(artifact *pack.Artifact, seal Seal) { s.byBytes.Store(bytesOf(artifact), seal) }
 
 // of returns the remembered seal of an artifact, or else a new one.
-func (s *Seals) of(artifact *pack.Artifact, target pack.Target) Seal {
+func (s *Seals) of(artifact *pack.Artifact, loader Loader) Seal {
 	if known, ok := s.byBytes.Load(bytesOf(artifact)); ok {
 		return known.(Seal)
 	}
-	return NewSeal(artifact, target)
+	return NewSeal(artifact, loader)
 }

@@ -73,7 +73,7 @@ func (w *writer) seal(assets []pack.Asset, options WriteOptions) {
 	}
 	seals := make([]Seal, len(artifacts))
 	_ = parallel.Do(context.Background(), options.Jobs, len(artifacts), func(i int) { // The context never ends.
-		seals[i] = options.Seals.of(artifacts[i], w.Inputs.Target)
+		seals[i] = options.Seals.of(artifacts[i], w.Inputs.Loader)
 	})
 	w.seals = make(map[*pack.Artifact]*Seal, len(artifacts))
 	w.mediaTypes = make(map[string]string, len(artifacts))

@@ -16,7 +16,8 @@ const builtinsPath = ".forgeax/generated/engine-builtins.pack.json"
 func (g *Generation) addBuiltins(builtins []kind.Builtin, isLive bool) {
 	manifest := &cooked.Manifest{Outputs: make([]cooked.Output, len(builtins))}
 	manifest.Facts.Provenance = `{"provider":"pack","version":"2.0.0"}`
-	manifest.Inputs = cooked.Inputs{Target: pack.Current, Declaration: pack.DigestOf(fmt.Append(nil, builtins))}
+	manifest.Inputs = cooked.Inputs{Declaration: pack.DigestOf(fmt.Append(nil, builtins))}
+	manifest.Inputs.Target = pack.Current
 	manifest.Fingerprint = manifest.Inputs.Fingerprint()
 
 	assets := make([]pack.Asset, len(builtins))

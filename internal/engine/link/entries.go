@@ -82,7 +82,7 @@ func (d *Declaration) source(options Options) catalog.Source {
 
 // splitInputs sorts the inputs of a cook by what a person would call them.
 func splitInputs(in *cooked.Inputs) catalog.Inputs {
-	split := catalog.Inputs{ProducerVersion: in.ProducerVersion, Source: &in.Declaration}
+	split := catalog.Inputs{ProducerVersion: in.ProducerVersion, Loader: in.Name(), Source: &in.Declaration}
 	if len(in.Closure) > 0 {
 		split.Source = &in.Closure[0].Digest
 		split.Settings = &in.Declaration

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"io"
 	"slices"
 
 	"github.com/packcook/packcook/catalog"
@@ -25,6 +26,8 @@ func (d *Declaration) isCooked() bool { return len(d.Bodies) > 0 }
 // Options are the settings of a build that finalize depends on.
 type Options struct {
 	Target pack.Target
+	// LoaderFeatures decide the form of the index.
+	LoaderFeatures pack.LoaderFeatures
 	// Base starts every URL. With none, URLs are relative to the index.
 	Base string
 	// Profile is only named in the rows, so that a release says how to build it again.
@@ -45,6 +48,16 @@ type Generation struct {
 	// Files are those that no cook has made: the bodies that folding may change, with their receipts, and that of the
 	// builtin meshes.
 	Files []pack.File
+
+	hasTables bool
+}
+
+// WriteIndex writes pack-index.json in the form that the options asked for.
+func (g *Generation) WriteIndex(out io.Writer) error {
+	if g.hasTables {
+		return catalog.WriteIndexTables(out, g.Entries)
+	}
+	return catalog.WriteIndex(out, g.Entries)
 }
 
 // Finalize checks declarations as a whole and makes their catalog, which points into the slice.
@@ -60,6 +73,7 @@ func Finalize(declarations []Declaration, options Options, explain func([]Miss) 
 	}
 
 	generation := Generation{Declarations: make([]*Declaration, 0, len(declarations)+1)}
+	generation.hasTables = options.Target == pack.Current && options.LoaderFeatures.Has(pack.IndexTables)
 	survivors := chooseSurvivors(declarations, options)
 	for i := range declarations {
 		declaration := &declarations[i]

@@ -25,7 +25,7 @@ func guid(n int) pack.GUID { return pack.MustGUID(GUID(n)) }
 
 // declared returns the declaration of one asset, before it is cooked.
 func declared(path string, n int, assetKind string) link.Declaration {
-	manifest := &cooked.Manifest{Inputs: cooked.Inputs{Target: pack.Current}}
+	manifest := &cooked.Manifest{Inputs: cooked.Inputs{Loader: cooked.Loader{Target: pack.Current}}}
 	manifest.Facts.Provenance = `{"provider":"pack","version":"2.0.0"}`
 	manifest.Assets = []pack.Declared{{GUID: guid(n), Kind: assetKind}}
 	return link.Declaration{Path: path, SourcePath: path, Manifest: manifest}

@@ -74,7 +74,7 @@ func (d *Declaration) hasSameRows(other *Declaration) bool {
 	return d.SourcePath == other.SourcePath &&
 		d.Fingerprint == other.Fingerprint &&
 		d.Inputs.Declaration == other.Inputs.Declaration &&
-		d.Inputs.Target == other.Inputs.Target &&
+		d.Inputs.Loader == other.Inputs.Loader &&
 		slices.Equal(d.Bodies, other.Bodies) &&
 		slices.EqualFunc(d.Live.Failure, other.Live.Failure, sameFault)
 }

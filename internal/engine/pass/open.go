@@ -6,6 +6,7 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/engine/cache"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/internal/engine/source"
@@ -44,7 +45,7 @@ func New[P any](
 		return nil, err
 	}
 	pipeline := action.NewPipeline(project.Tree, action.Settings{
-		Target:    options.Target,
+		Loader:    cooked.NewLoader(options.Target, options.LoaderFeatures),
 		Base:      options.Base,
 		Producers: options.Producers,
 		Cookers:   options.Cookers,
@@ -66,9 +67,10 @@ func New[P any](
 // LinkOptions returns the options that the link step depends on.
 func LinkOptions(options config.Options) link.Options {
 	return link.Options{
-		Target:        options.Target,
-		Base:          options.Base,
-		Profile:       options.Profile,
-		ExternalGUIDs: options.ExternalGUIDs,
+		Target:         options.Target,
+		LoaderFeatures: options.LoaderFeatures,
+		Base:           options.Base,
+		Profile:        options.Profile,
+		ExternalGUIDs:  options.ExternalGUIDs,
 	}
 }

@@ -10,6 +10,9 @@ import (
 // Generation is the one that every body and row of a static build states.
 const Generation = 1
 
+// IndexTablesSchema is the schemaVersion of an index whose rows share their publications and projections.
+const IndexTablesSchema = "pack-index-tables/1"
+
 // DescribeFile is the stored form of a file's description.
 func DescribeFile(c *wire.Codec, file *pack.FileInfo) {
 	wire.String(c, &file.Name)
