@@ -16,8 +16,10 @@ import (
 	"github.com/packcook/packcook/internal/producer/ies"
 	"github.com/packcook/packcook/internal/producer/image"
 	"github.com/packcook/packcook/internal/producer/jsonpack"
+	"github.com/packcook/packcook/internal/producer/obj"
 	"github.com/packcook/packcook/internal/producer/plugin"
 	"github.com/packcook/packcook/internal/producer/script"
+	"github.com/packcook/packcook/internal/producer/stl"
 )
 
 // Producers returns the built-in producers, with scripts in the embedded executor.
@@ -30,6 +32,8 @@ func builtIn(scripts *script.Producer) []producer.Producer {
 		image.Producer{},
 		audio.Producer{},
 		gltf.Producer{},
+		obj.Producer{},
+		stl.Producer{},
 		font.Producer{},
 		ies.Producer{},
 	}

@@ -22,14 +22,16 @@ type unkeyed struct {
 	name  string
 	// clue is something stable that tells the object from others of its name, such as the node that shows it.
 	clue string
+	// key replaces the one that the name would give, unless it is "".
+	key string
 }
 
 // describe lists objects of one kind, with the name and the clue of each.
-func describe[T any](objects []T, nameAndClue func(i int, each *T) (string, string)) []unkeyed {
+func describe[T interface{ OwnKey() string }](objects []T, nameAndClue func(i int, each *T) (string, string)) []unkeyed {
 	list := make([]unkeyed, len(objects))
 	for i := range objects {
 		name, clue := nameAndClue(i, &objects[i])
-		list[i] = unkeyed{index: i, name: name, clue: clue}
+		list[i] = unkeyed{index: i, name: name, clue: clue, key: objects[i].OwnKey()}
 	}
 	return list
 }
@@ -80,7 +82,7 @@ func (p *plan) readableImages() []unkeyed {
 	for i, image := range p.Images {
 		if !image.Alternative {
 			_, file := path.Split(image.File)
-			images = append(images, unkeyed{index: i, name: image.Name, clue: file})
+			images = append(images, unkeyed{index: i, name: image.Name, clue: file, key: image.Key})
 		}
 	}
 	return images
@@ -132,6 +134,7 @@ func (u unkeyed) keys(assetKind string) (plain, clued string) {
 	if name := strings.TrimSpace(u.name); name != "" {
 		plain += ":" + name
 	}
+	plain = cmp.Or(u.key, plain)
 	if u.clue != "" {
 		clued = plain + "@" + u.clue
 	}

@@ -26,9 +26,16 @@ func (l *lowering) matchSidecar() {
 	l.entries = make(map[object]pack.Declared, len(offered))
 	for i, entry := range l.job.Document.Assets {
 		o := object{kind: entry.Kind, index: entry.SourceIndex}
+		owner, known := objectOf[entry.SourceKey]
+		if l.Format.ByKey && known && owner.kind == o.kind {
+			o = owner
+		}
 		_, repeated := l.entries[o]
 		var expected, actual string
-		switch owner, known := objectOf[entry.SourceKey]; {
+		switch {
+		case l.Format.ByKey && !known && !l.isSpareMaterial(entry, offered):
+			expected = fmt.Sprintf("%q in %s", entry.SourceKey, l.File)
+			actual = "none"
 		case known && owner != o:
 			expected = fmt.Sprintf("%q at position %d of %s", entry.SourceKey, o.index, l.File)
 			actual = "it at position " + strconv.Itoa(owner.index)
@@ -67,7 +74,8 @@ func (l *lowering) isSpareMaterial(entry pack.Declared, offered []producer.SubAs
 // materials, so those are derived. Any other shows that the model has changed.
 func (l *lowering) supply(o object, key string) {
 	declared := l.job.Document.Assets
-	if len(declared) > 0 && (o.kind == kind.Sampler || o.kind == kind.Material && o.index >= l.defaultMaterial()) {
+	isAdded := o.kind == kind.Material && o.index >= l.defaultMaterial() || o.kind == kind.Scene && l.Format.ByKey
+	if len(declared) > 0 && (o.kind == kind.Sampler || isAdded) {
 		guid, _ := pack.Derive(declared[0].GUID, key)
 		at := declared[0].At
 		l.want(o, pack.Declared{GUID: guid, At: at, Kind: o.kind, SourceKey: key, SourceIndex: o.index, Cooked: true})

@@ -14,6 +14,8 @@ type Format struct {
 	Invalid, OutOfRange, TooLarge, PastLimit pack.Code
 	// Dropped and Repaired are the codes of warnings.
 	Dropped, Repaired pack.Code
+	// ByKey says that the engine's own sidecars for the format identify an object by its key alone, and list no scene.
+	ByKey bool
 	// Hint tells what to do about a faulty file.
 	Hint string
 }

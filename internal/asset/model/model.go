@@ -41,10 +41,15 @@ type Model struct {
 type Object struct {
 	// Name is the one that the author gave, or "".
 	Name string
+	// Key replaces the source key that the name would give, where the engine has another rule for the format.
+	Key string
 	// List and Index say where the file has the object, in the format's own words.
 	List  string
 	Index int
 }
+
+// OwnKey returns Key, for code that takes any sort of object.
+func (o Object) OwnKey() string { return o.Key }
 
 // Label returns how a diagnostic names the object, as in `meshes[2] "Door"`.
 func (o Object) Label() string {

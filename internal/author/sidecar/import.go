@@ -106,11 +106,13 @@ func Import(ctx context.Context, options Options) ([]Change, pack.Diagnostics, e
 	r.findRenamedPairs()
 	r.findCopies()
 	untaken := r.collect()
+	r.passOverTwins(r.mayHaveLostSidecar)
 	err = parallel.Do(ctx, runtime.GOMAXPROCS(0), len(r.items), func(i int) { r.items[i].inspect(r.project) })
 	if err != nil {
 		return nil, nil, err
 	}
 	lost := r.follow()
+	r.passOverTwins(func(*item) bool { return false })
 	r.reportUntaken(untaken, r.leaveOutParts())
 	r.holdBack(lost)
 	if err := decideUses(ctx, r.project, r.items, options); err != nil {

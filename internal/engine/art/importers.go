@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/format/wording"
 	"github.com/packcook/packcook/pack"
@@ -26,6 +27,7 @@ type Importers struct {
 func ImportersAmong(producers []producer.Producer) Importers {
 	found := Importers{byName: map[string]producer.Importer{}, byExtension: map[string]producer.Importer{}}
 	for _, candidate := range producers {
+		found.dropSurveyor(candidate.Name())
 		importer, ok := candidate.(producer.Importer)
 		if !ok {
 			continue
@@ -36,6 +38,15 @@ func ImportersAmong(producers []producer.Producer) Importers {
 		}
 	}
 	return found
+}
+
+// dropSurveyor removes an importer of FBX, OBJ or the like that a later producer replaces. A plugin for such a format
+// has sub-assets of its own choice, so the built-in outline must not rewrite its sidecars.
+func (i Importers) dropSurveyor(name string) {
+	if _, isSurveyor := i.byName[name].(extended.Surveyor); isSurveyor {
+		delete(i.byName, name)
+		maps.DeleteFunc(i.byExtension, func(_ string, each producer.Importer) bool { return each.Name() == name })
+	}
 }
 
 func extensionOf(name string) string { return strings.ToLower(path.Ext(name)) }

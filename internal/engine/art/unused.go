@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/packcook/packcook/internal/engine/source"
@@ -26,6 +27,8 @@ type Audit struct {
 	byName map[string]*suspect
 	// roots are those that hold no declaration. The cooks of other roots may still read what is in them.
 	roots []*suspect
+
+	declarations []string
 }
 
 // A suspect is a file or a root that is left out, unless something turns out to read it.
@@ -38,7 +41,7 @@ type suspect struct {
 // NewAudit starts to follow the reads of a project. Call it after the scan that found the declarations, and before
 // any is read. A project whose art all has sidecars pays for no more than a look at the names that the scan listed.
 func NewAudit(project *source.Project, target pack.Target, importers Importers, declarations []string) *Audit {
-	a := &Audit{project: project, importers: importers, byName: map[string]*suspect{}}
+	a := &Audit{project: project, importers: importers, byName: map[string]*suspect{}, declarations: declarations}
 	for _, at := range project.Undescribed(target, importers.IsArt) {
 		if file := a.suspect(at); a.byName[file.name] == nil { // roots may overlap
 			a.files = append(a.files, file)
@@ -78,8 +81,10 @@ func (a *Audit) Diagnostics() (diagnostics pack.Diagnostics) {
 			diagnostics = append(diagnostics, EmptyRoot(root.path, "Pack, script or sidecar"))
 		}
 	}
+	described := sync.OnceValue(a.describedWorks)
 	unused := slices.DeleteFunc(slices.Clone(a.files), func(file *suspect) bool {
-		return file.read.Load() || a.isWorkingFile(file.path)
+		work, rank, _ := WorkOf(file.path)
+		return file.read.Load() || a.isWorkingFile(file.path) || rank > 0 && described()[work]
 	})
 	for _, file := range unused[:min(len(unused), maxMentions)] {
 		diagnostics = append(diagnostics, a.mention(file.path))
@@ -88,6 +93,17 @@ func (a *Audit) Diagnostics() (diagnostics pack.Diagnostics) {
 		diagnostics[len(diagnostics)-1].Message += fmt.Sprintf("; the same goes for %d more", more)
 	}
 	return diagnostics
+}
+
+// describedWorks returns those that have a sidecar in some format. Import passes over their lesser twins.
+func (a *Audit) describedWorks() map[Work]bool {
+	described := map[Work]bool{}
+	for _, declaration := range a.declarations {
+		if work, _, ok := WorkOf(strings.TrimSuffix(declaration, pack.SuffixSidecar)); ok {
+			described[work] = true
+		}
+	}
+	return described
 }
 
 // isWorkingFile reports whether a file that no importer takes lies beside its export, as hero.blend does by hero.glb.

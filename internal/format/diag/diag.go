@@ -122,6 +122,7 @@ const (
 	Console        pack.Code = "console"
 	ArtUnsupported pack.Code = "art-format-unsupported"
 	ArtUnused      pack.Code = "art-not-imported"
+	ArtPassedOver  pack.Code = "art-passed-over"
 	RootEmpty      pack.Code = "root-empty"
 	SymlinkIgnored pack.Code = "symlink-ignored"
 	CacheDegraded  pack.Code = "build-cache-degraded"
