@@ -33,6 +33,8 @@ type Entry struct {
 
 	// LastKnownGood names the body in which a dev server last published an asset that is now Failed.
 	LastKnownGood string
+	// LastPublication is the JSON of the publication that went with that body, if the target has any. The row keeps it.
+	LastPublication string
 }
 
 // A Source is the declaration that some rows come from, at its place in a project.
@@ -84,7 +86,7 @@ type AssetRead struct {
 
 // A Revision is what a dev server says about the history of a declaration.
 type Revision struct {
-	// Generation counts the contents that the declaration has been published with.
+	// Generation rises each time that the declaration's assets are published anew.
 	Generation int
 	// ObservedAt is a time in milliseconds. A replica takes a changed row only if this has risen.
 	ObservedAt     int64

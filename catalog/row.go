@@ -37,6 +37,7 @@ func (e *Entry) write(w *jsonout.Writer, shared *tables) {
 	if e.Lifecycle == Current {
 		e.writeCooked(w, url, shared)
 	}
+	w.OptionalRaw("publication", e.LastPublication)
 	w.EndObject()
 }
 

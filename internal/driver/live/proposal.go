@@ -50,7 +50,11 @@ func (l *Live) propose(run *pass.Pass[placement], options config.Options, scanne
 			part.failure = s.Diagnostics
 			part.Manifest = &cooked.Manifest{Declaration: subject.Manifest.Declaration, Inputs: subject.Inputs}
 		} else if len(s.Bodies) > 0 {
-			l.wanted[s.Assets[0].GUID] = true // Another cook may have read it.
+			// Another cook may have read it. And an asset that moves must not be deferred again, since a page imports
+			// no row that has had a publication.
+			for _, asset := range s.Assets {
+				l.wanted[asset.GUID] = true
+			}
 		}
 		proposal.published[i] = part
 	}

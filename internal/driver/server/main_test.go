@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"maps"
 	"net"
 	"net/http"
 	"os"
@@ -260,16 +259,9 @@ func (p *page) next(name string, members Object) any {
 }
 
 func (p *page) apply(delta any) {
-	for _, guid := range At(delta, "removed").([]any) {
-		delete(p.rows, guid.(string))
+	if refusal := p.rows.fold(delta); refusal != "" {
+		p.t.Error(refusal)
 	}
-	for guid, row := range rowsOf(At(delta, "changed")) {
-		if At(row, "revision", "observedAt").(float64) <= At(p.rows[guid], "revision", "observedAt").(float64) {
-			p.t.Errorf("the observedAt of %s did not rise", guid)
-		}
-		p.rows[guid] = row
-	}
-	maps.Copy(p.rows, rowsOf(At(delta, "added")))
 }
 
 // settle applies deltas up to the end of a batch, and expects the replica to be the Catalog.

@@ -21,11 +21,19 @@ type Live struct {
 	Failure pack.Diagnostics
 
 	revision catalog.Revision
-	// lastKnownGood is the last state that cooked, while the present one is a failure.
-	lastKnownGood *Declaration
+	// lastKnownGood has, while the declaration is a failure, what each of its assets was published as before.
+	lastKnownGood map[pack.GUID]goodState
 }
 
-// Generation counts the contents that the declaration has been published with.
+// A goodState is the last state of an asset that cooked. Its declaration may have lain at another path.
+type goodState struct {
+	declaration *Declaration
+	body        string
+	// publication is the JSON of its row's member of that name, or "" if the target has none.
+	publication string
+}
+
+// Generation rises each time that the declaration's assets are published anew.
 func (d *Declaration) Generation() int {
 	if d.Live == nil {
 		return packfile.Generation
@@ -33,22 +41,22 @@ func (d *Declaration) Generation() int {
 	return d.Live.revision.Generation
 }
 
-// follow makes d the successor of before, which was at the same path in the last snapshot, or is nil.
-// It reports whether the rows of the two are the same. If they are not, the rows of d are observed at now.
-func (d *Declaration) follow(before *Declaration, now int64) (unchanged bool) {
-	generation := 1
-	if good := before.lastCooked(); good != nil {
-		generation = good.Generation()
-		if len(d.Live.Failure) > 0 {
-			d.Live.lastKnownGood = good.detached()
-		} else if !slices.Equal(d.Bodies, good.Bodies) {
-			generation++
-		}
-	}
-	if before != nil && d.hasSameRows(before) {
+// follow makes d the successor of what the last snapshot has of its assets. It reports whether that has the same rows.
+// If it does not, the rows of d are observed at now.
+//
+// A page refuses a row whose publication changes unless its generation rises, and one that loses its publication.
+// It knows rows only by their GUIDs, so both rules must hold when an asset moves to another declaration.
+func (d *Declaration) follow(last *Snapshot, now int64) (unchanged bool) {
+	if before := last.declarationAt(d.Path); before != nil && d.hasSameRows(before) {
 		d.Live.revision = before.Live.revision
-		d.Live.revision.Generation = generation
+		d.Live.lastKnownGood = before.Live.lastKnownGood
 		return true
+	}
+	generation := last.latestGenerationOf(d.Assets)
+	if d.isCooked() {
+		generation++
+	} else if len(d.Live.Failure) > 0 {
+		d.Live.lastKnownGood = last.goodStatesOf(d.Assets)
 	}
 	digest, rootID := d.revisionIdentity()
 	d.Live.revision = catalog.Revision{
@@ -61,12 +69,46 @@ func (d *Declaration) follow(before *Declaration, now int64) (unchanged bool) {
 	return false
 }
 
-// lastCooked returns the latest state of the declaration that has bodies, or nil. d may be nil.
-func (d *Declaration) lastCooked() *Declaration {
-	if d == nil || d.isCooked() {
-		return d
+// latestGenerationOf returns a generation that none of some assets has been published beyond.
+func (s *Snapshot) latestGenerationOf(assets []pack.Declared) (latest int) {
+	for _, asset := range assets {
+		generation := s.retired
+		if row := s.Row(asset.GUID); row != nil {
+			generation = row.Declaration.Generation()
+		}
+		latest = max(latest, generation)
 	}
-	return d.Live.lastKnownGood
+	return latest
+}
+
+// goodStatesOf returns the last good state of each of some assets that has had one.
+func (s *Snapshot) goodStatesOf(assets []pack.Declared) map[pack.GUID]goodState {
+	states := map[pack.GUID]goodState{}
+	copies := map[*Declaration]*Declaration{}
+	for _, asset := range assets {
+		row := s.Row(asset.GUID)
+		if row == nil {
+			continue
+		}
+		owner := row.Declaration
+		if good, hasFailed := owner.Live.lastKnownGood[asset.GUID]; hasFailed {
+			states[asset.GUID] = good
+		} else if owner.isCooked() {
+			if copies[owner] == nil {
+				copies[owner] = owner.detached()
+			}
+			states[asset.GUID] = goodState{declaration: copies[owner], body: row.Body.File, publication: row.publication()}
+		}
+	}
+	return states
+}
+
+func (r *Row) publication() string {
+	text, _ := jsondoc.Generated(r.JSON) // The row is our own.
+	if publication := text.Get("publication"); publication.Exists() {
+		return publication.JSON()
+	}
+	return ""
 }
 
 func (d *Declaration) hasSameRows(other *Declaration) bool {
@@ -88,7 +130,7 @@ func (d *Declaration) detached() *Declaration {
 
 // revisionIdentity prefers a revision that the author wrote. A failure keeps the digest of the last good content.
 func (d *Declaration) revisionIdentity() (digest, rootID string) {
-	content := cmp.Or(d.Live.lastKnownGood, d)
+	content := cmp.Or(d.Live.lastKnownGood[d.Assets[0].GUID].declaration, d)
 	digest = cmp.Or(content.Fingerprint, content.Inputs.Declaration).String()
 	rootID = d.SourcePath
 	if d.Facts.Revision != "" {
@@ -111,9 +153,12 @@ func (d *Declaration) publish(entries []catalog.Entry) {
 			entry.Body.File = d.bodyName(d.Outputs[i].Body)
 			continue
 		}
+		good := d.Live.lastKnownGood[entry.GUID]
+		entry.LastKnownGood = good.body
+		entry.LastPublication = good.publication
 		entry.Body = &catalog.Body{File: entry.GUID.String() + pendingSuffix, Entries: []*catalog.Entry{entry}}
-		if good := d.Live.lastKnownGood; good != nil {
-			entry.LastKnownGood = good.bodyNameOf(entry.GUID)
+		if good.publication != "" {
+			entry.Body.File = good.body // Under one generation, a page takes no other URL.
 		}
 	}
 }
@@ -130,15 +175,6 @@ func (d *Declaration) bodyName(position int) string {
 	return d.Bodies[position].File
 }
 
-// bodyNameOf names the body that holds an asset. It returns "" if the declaration has no such asset.
-func (d *Declaration) bodyNameOf(guid pack.GUID) string {
-	position := slices.IndexFunc(d.Assets, func(asset pack.Declared) bool { return asset.GUID == guid })
-	if position < 0 {
-		return ""
-	}
-	return d.bodyName(d.Outputs[position].Body)
-}
-
 // A PublishedFile is one of a declaration's Files. The zero PublishedFile is none.
 type PublishedFile struct {
 	Owner    *Declaration
@@ -150,6 +186,19 @@ func (f PublishedFile) Info() pack.FileInfo { return f.Owner.Files[f.Position] }
 
 // Open returns the file as it is stored.
 func (f PublishedFile) Open() (io.ReadSeekCloser, error) { return f.Owner.Live.Open(f.Info().Name) }
+
+// cookedStates returns the declaration if it is cooked, and otherwise those in which its assets last were.
+func (d *Declaration) cookedStates() (states []*Declaration) {
+	if d.isCooked() {
+		return []*Declaration{d}
+	}
+	for _, good := range d.Live.lastKnownGood {
+		if !slices.Contains(states, good.declaration) {
+			states = append(states, good.declaration)
+		}
+	}
+	return states
+}
 
 // listFiles adds the declaration's files under the names that a dev server's URLs give them.
 func (d *Declaration) listFiles(byName map[string]PublishedFile) {

@@ -16,7 +16,10 @@ type Snapshot struct {
 	Rows []Row
 
 	// clock is the time at which the rows that changed last were observed. It rises with every snapshot.
-	clock  int64
+	clock int64
+	// retired is the highest generation of any row that has been removed. An asset that comes back goes on from there.
+	retired int
+
 	byGUID map[pack.GUID]int
 	byPath map[string][]Row
 
@@ -48,7 +51,7 @@ func (s *Snapshot) Next(generation Generation, now int64) *Snapshot {
 		}
 		first := len(next.Rows)
 		entries := generation.Entries[first : first+len(declaration.Assets)]
-		unchanged := declaration.follow(s.declarationAt(declaration.Path), next.clock)
+		unchanged := declaration.follow(s, next.clock)
 		declaration.publish(entries)
 
 		before := s.byPath[declaration.Path]
@@ -64,6 +67,12 @@ func (s *Snapshot) Next(generation Generation, now int64) *Snapshot {
 			next.Rows = append(next.Rows, row)
 		}
 		next.byPath[declaration.Path] = next.Rows[first:]
+	}
+	next.retired = s.retired
+	for _, row := range s.Rows {
+		if generation := row.Declaration.Generation(); generation > next.retired && next.Row(row.GUID) == nil {
+			next.retired = generation
+		}
 	}
 	return next
 }
@@ -88,7 +97,7 @@ func (s *Snapshot) File(name string) PublishedFile {
 	s.listing.Do(func() {
 		s.files = make(map[string]PublishedFile, len(s.Rows))
 		for _, rows := range s.byPath {
-			if declaration := rows[0].Declaration.lastCooked(); declaration != nil {
+			for _, declaration := range rows[0].Declaration.cookedStates() {
 				declaration.listFiles(s.files)
 			}
 		}
