@@ -110,7 +110,7 @@ func TestOnlyAChangedClosureIsCooked(t *testing.T) {
 		{files: Files{"game/i.png": PNG(4, 2)}, cooks: 1, inventories: 0},
 		{files: Files{"game/help.ts": "export const n = 2;"}, cooks: 1, inventories: 1},
 		{files: Files{"game/other.ts": "export const n = 2;"}, cooks: 0, inventories: 1},
-		{files: newSound, cooks: 1, inventories: 5},
+		{files: newSound, cooks: 1, inventories: 4},
 	}
 	total := 0
 	for _, change := range changes {
