@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -63,25 +62,27 @@ func wantNoCookToHave(t *testing.T, run bazel.Run, name string) {
 }
 
 // ruledGame has a plugin, a script, a Pack, two images, a model with a distant texture, and a Pack among tests.
-func ruledGame() Files {
-	files := under("ruled", "e2e/glow")
-	maps.Copy(files, Files{
-		"ruled/assets/ui/icon.png":            PNG(16, 1),
-		"ruled/assets/ui/icon.png.meta.json":  Sidecar(1, "image", "texture", nil),
-		"ruled/assets/sky.png":                PNG(16, 2),
-		"ruled/assets/sky.png.meta.json":      Sidecar(2, "image", "texture", nil),
-		"ruled/assets/textures/wall.png":      PNG(16, 3),
-		"ruled/assets/models/wall.glb":        texturedModel("../textures/wall.png", 0),
-		"ruled/assets/s.pack.ts":              plainScript(3),
-		"ruled/assets/__tests__/t.pack.json":  Pack(Asset(4, "prop", Object{})),
-		"ruled/assets/__tests__/no.meta.json": Sidecar(5, "image", "texture", Object{"source": "../sky.png"}),
-	})
+func ruledGame(folder string) Files {
+	files := under(folder, "e2e/glow")
+	for name, content := range (Files{
+		"ui/icon.png":            PNG(16, 1),
+		"ui/icon.png.meta.json":  Sidecar(1, "image", "texture", nil),
+		"sky.png":                PNG(16, 2),
+		"sky.png.meta.json":      Sidecar(2, "image", "texture", nil),
+		"textures/wall.png":      PNG(16, 3),
+		"models/wall.glb":        texturedModel("../textures/wall.png", 0),
+		"s.pack.ts":              plainScript(3),
+		"__tests__/t.pack.json":  Pack(Asset(4, "prop", Object{})),
+		"__tests__/no.meta.json": Sidecar(5, "image", "texture", Object{"source": "../sky.png"}),
+	}) {
+		files[path.Join(folder, "assets", name)] = content
+	}
 	return files
 }
 
 func (w *workspace) testRules(t *testing.T) {
 	PutProgramsOnPath(t)
-	w.write(ruledGame())
+	w.write(ruledGame("ruled"))
 	Check(os.Symlink(Program(t, "node"), w.path("ruled/node")))
 	Run(t, w.path("ruled"), packcook, "import", "assets/models/wall.glb")
 	cache := "--disk_cache=" + t.TempDir()

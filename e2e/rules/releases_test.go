@@ -95,3 +95,27 @@ func (w *workspace) testReleases(t *testing.T) {
 	w.must(t, "run", "//ship:gate.update")
 	w.must(t, "test", "//ship:gate")
 }
+
+// testNoRunfilesTree runs the three programs as Bazel does on Windows: with no sandbox, and only a list of their files.
+func (w *workspace) testNoRunfilesTree(t *testing.T) {
+	const flags = "--noenable_runfiles --spawn_strategy=worker,local "
+	must := func(verb, targets string) { w.must(t, verb, strings.Fields(flags+targets)...) }
+	w.write(Files{
+		"listed/BUILD.bazel": buildFile(
+			rule("pack", "pack", `srcs = glob(["*.pack.json"])`, `config = ["packcook.json"]`),
+			rule("pack_verify_test", "verify", `pack = ":pack"`),
+			rule("pack_gate_test", "gate", `pack = ":pack"`, `baseline = "last release.json"`),
+		),
+		"listed/packcook.json":  JSON(Object{"externalGuids": []string{GUID(99)}}),
+		"listed/a.pack.json":    Pack(Asset(1, "prop", Object{}, GUID(99))),
+		"listed/gone.pack.json": Pack(Asset(2, "prop", Object{})),
+	})
+	must("run", "//listed:gate.update")
+	must("test", "//listed:verify //listed:gate")
+	if _, err := os.Stat(w.path("bazel-bin/listed/gate.runfiles/_main/listed")); err == nil {
+		t.Error("Bazel has made a tree after all")
+	}
+
+	Check(os.Remove(w.path("listed/gone.pack.json")))
+	w.fails(t, "test --test_output=errors "+flags+"//listed:gate", GUID(2))
+}

@@ -30,6 +30,8 @@ func TestGame(t *testing.T) {
 	t.Run("no artifacts", w.testNoArtifacts)
 	t.Run("misuse", w.testMisuse)
 	t.Run("releases", w.testReleases)
+	t.Run("no runfiles tree", w.testNoRunfilesTree)
+	t.Run("remote execution", w.testRemoteExecution)
 }
 
 // oddGame has awkward names, and each way in which a declaration can name a file that is not beside it.

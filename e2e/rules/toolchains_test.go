@@ -22,6 +22,14 @@ func compiled() []string {
 	}
 }
 
+// ownGoModules gives a game a later and an earlier version of two Go modules than packcook has. Neither may be used.
+const ownGoModules = `bazel_dep(name = "gazelle", version = "0.54.0")
+go_deps = use_extension("@gazelle//:extensions.bzl", "go_deps")
+go_deps.module(path = "github.com/klauspost/compress", version = "v1.999.0", sum = "h1:absent")
+go_deps.module(path = "github.com/zeebo/blake3", version = "v0.0.1", sum = "h1:absent")
+use_repo(go_deps, "com_github_klauspost_compress", "com_github_zeebo_blake3")
+`
+
 func TestFromSource(t *testing.T) {
 	w := newWorkspace(t, nil)
 	CopyCheckout(t, w.Dir)
@@ -38,7 +46,12 @@ func TestFromSource(t *testing.T) {
 	t.Run("from another module", func(t *testing.T) {
 		smoke := newWorkspace(t, nil)
 		smoke.Dir = w.path("e2e/smoke")
+		smoke.write(Files{"MODULE.bazel": smoke.text("MODULE.bazel") + ownGoModules})
 		smoke.passesSmoke(t, compiled()...)
+		shown := Must(smoke.Command("mod", "show_repo", "@com_github_zeebo_blake3").Output())
+		if !strings.Contains(string(shown), `version = "v0.0.1"`) {
+			t.Errorf("the game should keep its own version:\n%s", shown)
+		}
 	})
 }
 

@@ -13,13 +13,13 @@ PREBUILT_ATTRS = {
         doc = "A binary on this machine: an absolute path, or one from the workspace root.",
     ),
     "platform": attr.string(
-        doc = "The machines that it runs on, such as `linux_amd64` or `darwin_arm64`. " +
+        doc = "The execution platform that it runs on, such as `linux_amd64` or `darwin_arm64`. " +
               "By default it is used on any.",
         values = [""] + [system + "_" + processor for system in _SYSTEMS for processor in _PROCESSORS],
     ),
     "url": attr.string(
         doc = "A binary, or a `.tar.gz` or `.zip` with one at its top. " +
-              "It is fetched only on a machine that needs it.",
+              "It is fetched only by a build that needs it.",
     ),
 }
 
@@ -29,7 +29,9 @@ pack_toolchain(name = "tool", packcook = "{program}", visibility = ["//visibilit
 """
 
 def _packcook_binary_impl(ctx):
-    program = "packcook.exe" if ctx.os.name.startswith("windows") else "packcook"
+    # A binary for another platform is fetched here, but runs on a remote executor.
+    is_for_windows = (ctx.attr.platform or ctx.os.name).startswith("windows")
+    program = "packcook.exe" if is_for_windows else "packcook"
     if bool(ctx.attr.path) == bool(ctx.attr.url):
         fail("give either path, or url and integrity", attr = "path")
     if ctx.attr.path:

@@ -1,5 +1,6 @@
 """Tests of a release. Each is the packcook binary itself, which tools/packcook/bazel.go tells what to do."""
 
+load("@platforms//host:constraints.bzl", "HOST_CONSTRAINTS")
 load(":providers.bzl", "PackInfo")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
@@ -37,30 +38,48 @@ def _budgets(ctx):
         flags.append("--max-scene-requests={}".format(ctx.attr.max_scene_requests))
     return flags + _size_flags(ctx, _SIZES)
 
-def _gate(ctx, flags, files = [], environment = {}):
-    """Returns the providers of a program that runs `packcook gate`.
+def _runfile_name(ctx, file):
+    """Returns the name by which a program finds a File, whether Bazel gives it a tree of runfiles or only a list."""
+    path = file.short_path
+    return path.removeprefix("../") if path.startswith("../") else ctx.workspace_name + "/" + path
+
+def _write_settings(ctx, release, sibling):
+    """Returns a release's packcook.json. There always is one, or else the gate might find that of an earlier build."""
+    settings = ctx.actions.declare_file("packcook.json", sibling = sibling)
+    if release.settings:
+        ctx.actions.symlink(output = settings, target_file = release.settings)
+    else:
+        ctx.actions.write(settings, "{}")
+    return settings
+
+def _gate(ctx, toolchains, flags, baseline = None, environment = {}):
+    """Returns the providers of a program that runs `packcook gate`, on the platform of some toolchains.
 
     The program is a link to packcook, which finds its arguments in a file. That file's folder stands for the project.
     Bazel keeps a release fresh, so the gate needs none of its sources.
     """
     release = ctx.attr.pack[PackInfo]
-    packcook = ctx.toolchains[TOOLCHAIN_TYPE].packcook.executable
+    packcook = toolchains[TOOLCHAIN_TYPE].packcook.executable
     program = ctx.actions.declare_file(ctx.label.name + (".exe" if packcook.extension == "exe" else ""))
     ctx.actions.symlink(output = program, target_file = packcook, is_executable = True)
 
     arguments = ctx.actions.declare_file(ctx.label.name + ".project/arguments")
-    project = arguments.short_path.rpartition("/")[0]
-    lines = ["gate", "--no-source", "--catalog=" + release.tree.short_path, "--project=" + project] + flags
+    files = [arguments, _write_settings(ctx, release, arguments)]
+    lines = ["gate", "--no-source", "--catalog", "runfile:" + _runfile_name(ctx, release.tree)] + flags
+    if baseline:
+        files.append(baseline)
+        lines += ["--baseline", "runfile:" + _runfile_name(ctx, baseline)]
     ctx.actions.write(arguments, "\n".join(lines))
-    files = files + [arguments]
-    if release.settings:
-        settings = ctx.actions.declare_file("packcook.json", sibling = arguments)
-        ctx.actions.symlink(output = settings, target_file = release.settings)
-        files.append(settings)
     return [
         DefaultInfo(executable = program, runfiles = ctx.runfiles(files, transitive_files = release.files)),
-        RunEnvironmentInfo(environment = environment | {"PACKCOOK_BAZEL_ARGUMENTS": arguments.short_path}),
+        RunEnvironmentInfo(environment = environment | {"PACKCOOK_BAZEL_ARGUMENTS": _runfile_name(ctx, arguments)}),
     ]
+
+def _gate_test(ctx, flags = [], baseline = None):
+    return _gate(ctx, ctx.exec_groups["test"].toolchains, flags, baseline)
+
+# Bazel chooses the platform that runs a test apart from that of the rule's other actions, so the binary comes from there.
+_TEST_GROUP = {"test": exec_group(toolchains = [TOOLCHAIN_TYPE])}
 
 _PACK = {"pack": attr.label(doc = "The release to check.", mandatory = True, providers = [PackInfo])}
 
@@ -71,14 +90,14 @@ _BUDGETS = {attribute: attr.string() for attribute in _SIZES} | {
 }
 
 def _verify_impl(ctx):
-    return _gate(ctx, [])
+    return _gate_test(ctx)
 
 pack_verify_test = rule(
     implementation = _verify_impl,
     doc = "Checks that a release is whole and loads: its index, bodies, artifacts, receipts and refs.",
     attrs = _PACK,
+    exec_groups = _TEST_GROUP,
     test = True,
-    toolchains = [TOOLCHAIN_TYPE],
 )
 
 def _is_guid(text):
@@ -86,7 +105,7 @@ def _is_guid(text):
     return lengths == [8, 4, 4, 4, 12] and not text.lower().strip("0123456789abcdef-")
 
 def _gate_impl(ctx):
-    flags = _budgets(ctx) + ["--baseline=" + file.short_path for file in ctx.files.baseline]
+    flags = _budgets(ctx)
     for attribute in _PATCH_SIZES + ["allow_lost"]:
         if getattr(ctx.attr, attribute) and not ctx.attr.baseline:
             fail("it is measured against an earlier release, so give a baseline too", attr = attribute)
@@ -96,15 +115,15 @@ def _gate_impl(ctx):
             message = "\"{}\" is neither a GUID nor \"all\"; copy the GUID from the test's log"
             fail(message.format(guid), attr = "allow_lost")
         flags.append("--allow-lost=" + guid)
-    return _gate(ctx, flags, ctx.files.baseline)
+    return _gate_test(ctx, flags, ctx.file.baseline)
 
 _pack_gate_test = rule(
     implementation = _gate_impl,
     attrs = _PACK | _BUDGETS | {attribute: attr.string() for attribute in _PATCH_SIZES} | {
         "allow_lost": attr.string_list(),
     },
+    exec_groups = _TEST_GROUP,
     test = True,
-    toolchains = [TOOLCHAIN_TYPE],
 )
 
 def _update_impl(ctx):
@@ -113,11 +132,13 @@ def _update_impl(ctx):
         fail("only a .json file that is checked into this repository can be updated; name one", attr = "baseline")
 
     # The file is no input, so that this can make the first one.
-    return _gate(ctx, _budgets(ctx), environment = {"PACKCOOK_BAZEL_BASELINE": baseline.short_path})
+    return _gate(ctx, ctx.toolchains, _budgets(ctx), environment = {"PACKCOOK_BAZEL_BASELINE": baseline.short_path})
 
 _pack_baseline_update = rule(
     implementation = _update_impl,
     attrs = _PACK | _BUDGETS,
+    # `bazel run` starts the program on the user's machine, wherever the cooks run.
+    exec_compatible_with = HOST_CONSTRAINTS,
     executable = True,
     toolchains = [TOOLCHAIN_TYPE],
 )

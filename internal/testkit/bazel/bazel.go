@@ -47,7 +47,7 @@ func (w Workspace) Command(args ...string) *exec.Cmd {
 // Close stops the server and deletes the output base, which has read-only folders.
 func (w Workspace) Close() error { return w.Command("clean", "--expunge").Run() }
 
-// A Spawn is one of packcook's actions, as the execution log has it.
+// A Spawn is one of packcook's actions or a test, as the execution log has it.
 type Spawn struct {
 	Mnemonic, Runner     string
 	CacheHit             bool
@@ -73,7 +73,7 @@ func (w Workspace) Run(verb string, args ...string) (Run, error) {
 	return Run{Output: string(output), Spawns: spawns}, errors.Join(runErr, logErr)
 }
 
-// readSpawns returns packcook's actions in an execution log. A log that is absent has none.
+// readSpawns returns the Spawns in an execution log. A log that is absent has none.
 func readSpawns(log string) (spawns []Spawn, err error) {
 	data, _ := os.ReadFile(log)
 	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
@@ -81,7 +81,7 @@ func readSpawns(log string) (spawns []Spawn, err error) {
 		if err := decoder.Decode(&spawn); err != nil {
 			return spawns, err
 		}
-		if strings.HasPrefix(spawn.Mnemonic, "Pack") {
+		if strings.HasPrefix(spawn.Mnemonic, "Pack") || spawn.Mnemonic == "TestRunner" {
 			spawns = append(spawns, spawn)
 		}
 	}
