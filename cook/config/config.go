@@ -31,6 +31,8 @@ type Config struct {
 	Runtime Runtime
 	// NoCache asks that no cache be read or written.
 	NoCache bool
+	// NamesExecutor says that the project has chosen Runtime.UseNode, so that a host's own default does not apply.
+	NamesExecutor bool
 }
 
 // A Runtime chooses what runs a project's JavaScript, and names its plugins.

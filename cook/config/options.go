@@ -65,6 +65,8 @@ type Options struct {
 	MemoryBudget int64
 	// Progress, if set, is called from many goroutines as each declaration is done.
 	Progress func(done, total int, path string)
+	// Host is for a program that has a contract of its own to keep.
+	Host Host
 }
 
 // WithDefaults fills in whatever is not set, and makes Project and Out absolute.

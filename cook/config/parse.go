@@ -105,6 +105,7 @@ func (config *Config) set(c *pack.Checker, name string, value jsondoc.Value) {
 
 	case "js":
 		config.Runtime.UseNode = c.OneOf(value, "quickjs", "node") == "node"
+		config.NamesExecutor = true
 	case "scriptTimeout":
 		config.Runtime.ScriptTimeout = readDuration(c, value)
 	case "scriptMemory":

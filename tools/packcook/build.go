@@ -46,12 +46,12 @@ Examples:
 func cooking(shared *buildFlags, flags *pflag.FlagSet, work func(context.Context, *printer, cook.Options) int) action {
 	defineStdioFlag(shared, flags)
 	return func(ctx context.Context, out *printer, roots []string) int {
-		ctx, host := shared.connect(ctx, out, func(*authored.Object) {})
+		ctx = shared.connect(ctx, out, func(*authored.Object) {})
 		settings, diagnostics := shared.options(roots)
 		if diagnostics.Blocked() {
 			return out.reject(diagnostics)
 		}
-		options, stop, err := startPlugins(ctx, settings, host)
+		options, stop, err := startPlugins(ctx, settings, shared.host)
 		if err != nil {
 			return out.fail(err)
 		}
@@ -75,7 +75,9 @@ type buildReport struct {
 func build(ctx context.Context, out *printer, options cook.Options, explain bool) int {
 	start := time.Now()
 	draw, erase := out.progress()
-	options.Progress = draw
+	if draw != nil {
+		options.Progress = draw
+	}
 	result, err := cook.Build(ctx, options)
 	erase()
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/cook/standard"
+	"github.com/packcook/packcook/internal/driver/host"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -24,6 +25,9 @@ type buildFlags struct {
 	roots     []string
 	overrides []func(*config.Config)
 	stdio     bool
+	// hostOptions is nil without --host, and host is nil until connect has found one.
+	hostOptions *host.Options
+	host        *host.Host
 }
 
 // An option is a flag that stands for one field of a project's settings.
@@ -144,7 +148,10 @@ var cookOptions = []interface {
 		name:  "js",
 		usage: "the `EXECUTOR` of scripts: quickjs (default, embedded) or node",
 		parse: parseExecutor,
-		set:   func(c *config.Config, executor string) { c.Runtime.UseNode = executor == "node" },
+		set: func(c *config.Config, executor string) {
+			c.Runtime.UseNode = executor == "node"
+			c.NamesExecutor = true
+		},
 	},
 	option[time.Duration]{
 		name:  "script-timeout",
@@ -231,7 +238,11 @@ func (f *buildFlags) settings(roots []string) (config.Config, pack.Diagnostics) 
 	if given := slices.Concat(roots, f.roots); len(given) > 0 {
 		settings.Roots = given
 	}
-	settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, defaultCacheRoot())
+	if f.host != nil {
+		f.host.Adapt(&settings)
+	} else {
+		settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, defaultCacheRoot())
+	}
 	if settings.NoCache {
 		settings.BuildCacheRoot = ""
 		settings.RemoteCache = ""

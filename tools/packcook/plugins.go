@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 
 	"github.com/spf13/pflag"
 
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/driver/host"
 	"github.com/packcook/packcook/internal/driver/registry"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/internal/producer/plugin"
@@ -16,30 +18,45 @@ import (
 func defineStdioFlag(f *buildFlags, flags *pflag.FlagSet) {
 	const usage = "talk to the program that started this one, such as the Vite plugin; implies --json"
 	flags.BoolVar(&f.stdio, "stdio", false, usage)
+	flags.Func("host", "with --stdio, the options of that program, as `JSON`", func(text string) (err error) {
+		f.hostOptions, err = host.ParseOptions(text)
+		return err
+	})
 }
 
 type orderHandler = func(order *authored.Object)
 
 // connect lets the program that started this one offer importers and cookers, and give orders. The context ends when
 // it hangs up. Without --stdio there is no such host.
-func (f *buildFlags) connect(ctx context.Context, out *printer, obey orderHandler) (context.Context, *js.Host) {
+func (f *buildFlags) connect(ctx context.Context, out *printer, obey orderHandler) context.Context {
 	if !f.stdio {
-		return ctx, nil
+		return ctx
 	}
-	host := js.NewHost(os.Stdin, out.stdout)
+	connection := js.NewHost(os.Stdin, out.stdout)
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		_ = host.Listen(obey) // whatever the cause, nobody is left to tell
+		_ = connection.Listen(obey) // whatever the cause, nobody is left to tell
 	}()
-	return ctx, host
+	// A host that states options names its own cache, or has none.
+	options := cmp.Or(f.hostOptions, &host.Options{BuildCacheRoot: defaultCacheRoot()})
+	f.host = host.New(ctx, connection, *options)
+	return ctx
 }
 
 // startPlugins returns options that have all of the project's producers. Unless it fails, it also returns the function
-// that stops their processes. inline may be nil.
-func startPlugins(ctx context.Context, settings config.Config, inline *js.Host) (config.Options, func(), error) {
-	opened := registry.New(settings.Project, settings.Runtime, plugin.Hooks{Inline: inline})
-	if err := opened.Start(ctx); err != nil {
+// that stops their processes. parent may be nil.
+func startPlugins(ctx context.Context, settings config.Config, parent *host.Host) (config.Options, func(), error) {
+	var hooks plugin.Hooks
+	if parent != nil {
+		hooks.Inline = parent.Host
+	}
+	opened := registry.New(settings.Project, settings.Runtime, hooks)
+	err := opened.Start(ctx)
+	if parent != nil {
+		parent.TellInputs(settings.Project, opened.Code())
+	}
+	if err != nil {
 		opened.Close()
 		return config.Options{}, nil, err
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/packcook/packcook/internal/engine/pass"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/format/wording"
-	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -83,12 +82,12 @@ func (s *serving) run(ctx context.Context, out *printer) int {
 		return out.fail(fault.Saying("--listen %q: %v", s.listen, err))
 	}
 	orders := make(chan *authored.Object, maxWaitingOrders)
-	ctx, host := s.connect(ctx, out, func(order *authored.Object) { orders <- order })
-	running := server.Start(listener, s.serverOptions(out, host))
+	ctx = s.connect(ctx, out, func(order *authored.Object) { orders <- order })
+	running := server.Start(listener, s.serverOptions(out))
 	defer running.Close()
 
 	report := serveReport{outcome: outcomeOf(nil), URL: "http://" + listener.Addr().String()}
-	if host == nil || s.ddcRoot != "" { // otherwise the host sends a binding of its own
+	if s.host == nil || s.ddcRoot != "" { // otherwise the host sends a binding of its own
 		report.Binding = new(server.Standalone(s.scope, s.base))
 		if err := running.Bind(*report.Binding, nil, s.ddcRoot); err != nil {
 			return out.fail(err)
@@ -100,7 +99,7 @@ func (s *serving) run(ctx context.Context, out *printer) int {
 	for {
 		select {
 		case order := <-orders:
-			running.Obey(ctx, host, order)
+			running.Obey(ctx, s.host.Host, order)
 		case <-ctx.Done():
 			return exitOK
 		}
@@ -108,7 +107,7 @@ func (s *serving) run(ctx context.Context, out *printer) int {
 }
 
 // serverOptions sends the server's news to the host if there is one, and otherwise to the terminal.
-func (s *serving) serverOptions(out *printer, host *js.Host) server.Options {
+func (s *serving) serverOptions(out *printer) server.Options {
 	options := s.Options
 	options.OnDemand = s.readiness == "on-demand"
 	if address, err := url.Parse(s.base); err == nil {
@@ -116,9 +115,11 @@ func (s *serving) serverOptions(out *printer, host *js.Host) server.Options {
 	}
 	options.Settings = s.currentSettings
 	options.Log = func(diagnostics pack.Diagnostics) { fmt.Fprint(out.stderr, diagnostics.Text()) }
-	if host != nil {
-		options.Inline = host
-		options.Events = server.Relay(host)
+	if s.host != nil {
+		options.Inline = s.host.Host
+		options.Events = s.host.TellEvent
+		options.Unwatched = s.host.Unwatched
+		options.TellsStages = s.host.Progress
 	} else {
 		options.Cooked = func(cooked []pass.Explanation) { fmt.Fprintln(out.stderr, cookedText(cooked)) }
 	}

@@ -94,6 +94,8 @@ func open(ctx context.Context, options config.Options) (*build, error) {
 	if b.project, err = source.Open(options.Project, options.Roots, options.Aliases, &b.earlier.sources); err != nil {
 		return nil, err
 	}
+	b.project.Ignore(options.Host.Ignores)
+	b.project.Observe(options.Host.Observe)
 	if b.resources, err = pass.OpenResources(ctx, options, false); err != nil {
 		return nil, err
 	}

@@ -83,12 +83,12 @@ func (b *build) indexKey() ddc.Key {
 	steps := b.pass.Steps
 	ingredients := make([]string, 0, 4+3*len(steps))
 	ingredients = append(ingredients, b.options.Base, b.options.Profile, strconv.FormatBool(b.options.Precompress))
-	ingredients = append(ingredients, b.options.LoaderFeatures.String())
+	ingredients = append(ingredients, b.options.LoaderFeatures.String(), b.options.Host.Scope)
 	for _, s := range steps {
 		if s.Record.Manifest == nil && len(s.Assets) > 0 {
 			return ddc.Key{}
 		}
-		ingredients = append(ingredients, s.Subject.Stored, s.SourcePath, string(s.Record.Key[:]))
+		ingredients = append(ingredients, s.Subject.Stored, s.ToLink().SourcePath, string(s.Record.Key[:]))
 	}
 	return ddc.NewKey(ingredients...)
 }

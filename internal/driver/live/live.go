@@ -131,6 +131,7 @@ func (l *Live) evaluate(
 	if err != nil {
 		return nil, err
 	}
+	options.Host.Scope = "" // A dev server binds each body as it sends it.
 	if err := l.scope.reset(); err != nil {
 		return nil, err
 	}
@@ -140,6 +141,7 @@ func (l *Live) evaluate(
 	if err != nil {
 		return nil, err
 	}
+	project.Ignore(options.Host.Ignores)
 	project.Observe(l.Observe)
 	paths, scanned := project.Scan(options.Target)
 	run, err := pass.New(driver{scope: l.scope, cooks: &l.cooks, records: l.records}, project, options, l.resources)

@@ -44,7 +44,7 @@ func (l *Live) propose(run *pass.Pass[placement], options config.Options, scanne
 	proposal := &Proposal{Summary: summary, live: l, options: options, published: make([]published, len(run.Steps))}
 	proposal.torn = run.Torn()
 	for i, s := range run.Steps {
-		part := published{Declaration: s.Declaration, entry: s.Record.Placement.entry}
+		part := published{Declaration: s.ToLink(), entry: s.Record.Placement.entry}
 		subject := s.Subject
 		if subject.Imported() && subject.Cookable() && s.Diagnostics.Blocked() {
 			part.failure = s.Diagnostics

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/go-json-experiment/json"
 
@@ -13,11 +12,6 @@ import (
 	"github.com/packcook/packcook/pack/authored"
 )
 
-// Relay returns the Events of a server whose host wants them.
-func Relay(host *js.Host) func(name string, data []byte) {
-	return func(name string, data []byte) { host.Tell(fmt.Appendf(nil, `{"op":%q,"data":%s}`, name, data)) }
-}
-
 // An order is a frame from the host.
 type order struct {
 	Op             string   `json:"op"`
@@ -26,13 +20,13 @@ type order struct {
 	ProjectDDCRoot string   `json:"projectDdcRoot"`
 }
 
-// Obey carries out a host's `rebind` or `drain`. No route can do either.
-// It does not wait for a cook, though the reply to a drain does.
+// Obey carries out a host's `rebind`, `drain` or `rebuild`. No route can do any of them.
+// It does not wait for a cook, though the reply to the last two does.
 func (s *Server) Obey(ctx context.Context, host *js.Host, frame *authored.Object) {
 	var given order
 	err := json.Unmarshal(authored.JSON(frame), &given)
 	switch {
-	case err != nil || given.Op == "drain":
+	case err != nil || given.Op == "drain" || given.Op == "rebuild":
 	case given.Op == "rebind":
 		err = s.Bind(given.Binding, given.Roots, given.ProjectDDCRoot)
 	default:
@@ -41,8 +35,8 @@ func (s *Server) Obey(ctx context.Context, host *js.Host, frame *authored.Object
 	current := s.session.Load()
 	go func() {
 		reply := object{"op": "reply", "id": frame.Get("id")}
-		if err == nil && given.Op == "drain" {
-			reply["binding"], err = current.drain(ctx)
+		if err == nil && given.Op != "rebind" {
+			reply["binding"], err = current.drain(ctx, &question{looks: given.Op == "rebuild"})
 		}
 		if err != nil {
 			reply["error"] = orderFailure(err)
@@ -61,6 +55,6 @@ func orderFailure(err error) *pack.Diagnostic {
 			"a later one, or a closed server", "use the latest binding")
 		return fault.Saying("the binding was replaced, or the server closed, before its Catalog had settled")
 	}
-	return pack.Fault(diag.ConfigInvalid, "the host's order", "a rebind or a drain", err.Error(),
+	return pack.Fault(diag.ConfigInvalid, "the host's order", "a rebind, a drain or a rebuild", err.Error(),
 		"correct the host; docs/dev.md has the protocol")
 }

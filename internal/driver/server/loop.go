@@ -39,7 +39,7 @@ type loop struct {
 
 func (s *session) run() {
 	defer close(s.done)
-	project := &project{session: s, watcher: watch.New()}
+	project := &project{session: s, watcher: watch.New(!s.options.Unwatched)}
 	defer project.close()
 	l := &loop{session: s, project: project, publisher: newPublisher(s), now: 1, edited: 1}
 	l.cookAll()
@@ -82,11 +82,8 @@ func (l *loop) await() (isQuiet, stopped bool) {
 // look takes the new questions, and only then scans the files. So a question sees every write that came before it.
 func (l *loop) look() {
 	asked := l.takeQuestions()
-	changed, unsure := l.project.watcher.Scan()
-	if len(changed) > 0 || unsure {
-		l.now++
-		l.edited = l.now
-		l.changed = append(l.changed, changed...)
+	if !l.options.Unwatched || slices.ContainsFunc(asked, func(q *question) bool { return q.looks }) {
+		l.scan()
 	}
 	for _, q := range asked {
 		q.needs = l.edited
@@ -96,6 +93,15 @@ func (l *loop) look() {
 		}
 	}
 	l.questions = append(l.questions, asked...)
+}
+
+func (l *loop) scan() {
+	changed, unsure := l.project.watcher.Scan()
+	if len(changed) > 0 || unsure {
+		l.now++
+		l.edited = l.now
+		l.changed = append(l.changed, changed...)
+	}
 }
 
 // conclude publishes the held outcome unless it is bad news that can wait, and answers the questions that it settles.
@@ -113,6 +119,7 @@ func (l *loop) conclude(isQuiet bool) {
 
 // publishHeld commits the held outcome if it can, and tells of the result either way.
 func (l *loop) publishHeld() {
+	l.tellStage("publish")
 	accepted, err := l.held.commit()
 	// A commit that fails has started a repair, or has met another server of the scope, so the next often succeeds.
 	for retries := 2; err != nil && retries > 0; retries-- {
@@ -129,6 +136,11 @@ func (l *loop) publishHeld() {
 		return
 	}
 	blocked := l.publisher.publish(accepted, outcome.diagnostics, l.project.settings.Target)
+	if blocked {
+		l.tellStage("failed")
+	} else {
+		l.tellStage("ready")
+	}
 	if accepted == nil {
 		return
 	}

@@ -62,9 +62,12 @@ func (l *loop) cookAll() {
 		hadChanges = hadChanges || len(changed) > 0
 		l.publisher.note(changed)
 		demand := demandOf(l.questions)
+		l.tellStage("inventory")
 		l.held = l.supervise(nil, func(ctx context.Context) *outcome { return l.project.cook(ctx, changed, demand) })
 		if l.held != nil {
 			l.cooked = began
+		} else {
+			l.tellStage("cancelled")
 		}
 	}
 	if hadChanges {

@@ -15,7 +15,9 @@ type question struct {
 	demand live.Demand
 	// needsPass asks for a pass even if no file has changed.
 	needsPass bool
-	answer    chan *state
+	// looks asks for a look at the files even if the session is unwatched.
+	looks  bool
+	answer chan *state
 
 	// The loop sets the rest.
 

@@ -46,6 +46,8 @@ type Options struct {
 	Inline *js.Host
 	// OnDemand leaves each import until it is first asked for.
 	OnDemand bool
+	// Unwatched looks at the files only when the host orders a rebuild.
+	Unwatched bool
 	// Base is a path that requests may start with.
 	Base string
 	// Hosts and Origins are allowed besides this machine's own.
@@ -58,6 +60,8 @@ type Options struct {
 	Cooked func([]pass.Explanation)
 	// Events gets what the pages get, and each change of the binding's status. It may be nil.
 	Events func(name string, data []byte)
+	// TellsStages adds an event for each stage of a pass.
+	TellsStages bool
 }
 
 // A Server answers for at most one binding at a time.
@@ -111,15 +115,15 @@ func (s *Server) Bind(binding Binding, roots []string, projectDDCRoot string) er
 
 var errClosed = errors.New("the server or the binding has closed")
 
-// drain waits until every write before the call is published or has failed, and returns the binding with its status.
+// drain waits for the answer to a question about the whole catalog, and returns the binding with its status.
 // s may be nil.
-func (s *session) drain(ctx context.Context) (Binding, error) {
+func (s *session) drain(ctx context.Context, q *question) (Binding, error) {
 	if s == nil {
 		fault := pack.Fault(diag.ConfigInvalid, "the server", "a runtime binding", "none",
 			"give pluginPack a runtimeBinding, or call rebind")
 		return Binding{}, fault.Saying("the server has no runtime binding yet")
 	}
-	st, err := s.fresh(ctx)
+	st, err := s.put(ctx, q)
 	if err != nil {
 		return Binding{}, err
 	}

@@ -96,3 +96,10 @@ func (s *session) tellHost(name string, data []byte) {
 		s.options.Events(name, data)
 	}
 }
+
+// tellStage tells the host how far a pass has come, in the engine's words.
+func (s *session) tellStage(stage string) {
+	if s.options.TellsStages {
+		s.tellHost("stage", marshal(stage))
+	}
+}

@@ -2,6 +2,7 @@ package cooked
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"slices"
 
@@ -33,7 +34,7 @@ func (m *Manifest) appendBody(files []pack.File, position int, members []int, te
 	// The verify command of studio-0.3 refuses a body with a binding.
 	if m.Inputs.Target == pack.Current {
 		body.OutputSetDigest = m.outputSetDigest(members)
-		body.writeBinding(&text, staticScopeID, packfile.Generation)
+		body.writeBinding(&text, cmp.Or(m.Scope, staticScopeID), packfile.Generation)
 	}
 	text.EndObject()
 	file := pack.NewFile(text.Bytes, pack.SuffixPack)
@@ -95,7 +96,38 @@ func (m *Manifest) Rebind(name string, file []byte, scopeID string, generation i
 	if position < 0 || m.Inputs.Target != pack.Current {
 		return file
 	}
-	body := &m.Bodies[position]
-	assets := bytes.TrimSuffix(file, body.ending(staticScopeID, packfile.Generation))
-	return slices.Concat(assets, body.ending(scopeID, generation))
+	return m.Bodies[position].rebind(file, scopeID, generation)
+}
+
+func (b *Body) rebind(file []byte, scopeID string, generation int) []byte {
+	assets := bytes.TrimSuffix(file, b.ending(staticScopeID, packfile.Generation))
+	return slices.Concat(assets, b.ending(scopeID, generation))
+}
+
+// InScope returns the manifest as a build ships it to a game whose binding has a scope of its own, and by their
+// positions the files that differ. read gives one of the cook's files.
+func (m *Manifest) InScope(scopeID string, read func(int) ([]byte, error)) (*Manifest, map[int]pack.File, error) {
+	scoped := *m
+	scoped.Scope = scopeID
+	scoped.Bodies = slices.Clone(m.Bodies)
+	scoped.Files = slices.Clone(m.Files)
+	positions := make(map[string]int, len(m.Files))
+	for position, file := range m.Files {
+		positions[file.Name] = position
+	}
+	files := map[int]pack.File{}
+	for i, body := range m.Bodies {
+		if body.isUnwritten() {
+			continue
+		}
+		position := positions[body.File]
+		text, err := read(position)
+		if err != nil {
+			return nil, nil, err
+		}
+		files[position] = pack.NewFile(body.rebind(text, scopeID, packfile.Generation), pack.SuffixPack)
+		scoped.Files[position] = files[position].FileInfo
+		scoped.Bodies[i].File = files[position].Name
+	}
+	return &scoped, files, nil
 }

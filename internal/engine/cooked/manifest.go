@@ -22,6 +22,8 @@ type Manifest struct {
 	Files       []pack.FileInfo
 	MediaTypes  []string
 	Diagnostics pack.Diagnostics
+	// Scope is what InScope has bound the bodies to. It is "" for a cook's own manifest, and so in any cache.
+	Scope string
 }
 
 // An Output is one cooked asset.
@@ -74,6 +76,7 @@ func describeManifest(c *wire.Codec, m *Manifest) {
 	wire.Slice(c, &m.Files, packfile.DescribeFile)
 	wire.Slice(c, &m.MediaTypes, wire.String)
 	wire.Slice(c, (*[]*pack.Diagnostic)(&m.Diagnostics), describeDiagnostic)
+	wire.String(c, &m.Scope)
 }
 
 func describeOutput(c *wire.Codec, o *Output) {

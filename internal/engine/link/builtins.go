@@ -13,8 +13,8 @@ import (
 const builtinsPath = ".forgeax/generated/engine-builtins.pack.json"
 
 // addBuiltins declares the builtin meshes, and writes their body.
-func (g *Generation) addBuiltins(builtins []kind.Builtin, isLive bool) {
-	manifest := &cooked.Manifest{Outputs: make([]cooked.Output, len(builtins))}
+func (g *Generation) addBuiltins(builtins []kind.Builtin, scope string, isLive bool) {
+	manifest := &cooked.Manifest{Outputs: make([]cooked.Output, len(builtins)), Scope: scope}
 	manifest.Facts.Provenance = `{"provider":"pack","version":"2.0.0"}`
 	manifest.Inputs = cooked.Inputs{Declaration: pack.DigestOf(fmt.Append(nil, builtins))}
 	manifest.Inputs.Target = pack.Current

@@ -30,6 +30,8 @@ type Options struct {
 	LoaderFeatures pack.LoaderFeatures
 	// Base starts every URL. With none, URLs are relative to the index.
 	Base string
+	// Scope is that of the declarations' bodies, if a host has bound them to one.
+	Scope string
 	// Profile is only named in the rows, so that a release says how to build it again.
 	Profile string
 	// ExternalGUIDs are the assets that the game supplies at run time.
@@ -84,7 +86,7 @@ func Finalize(declarations []Declaration, options Options, explain func([]Miss) 
 	// The engine of studio-0.3 has these meshes without a row.
 	if options.Target == pack.Current && len(builtins) > 0 {
 		isLive := slices.ContainsFunc(declarations, func(d Declaration) bool { return d.Live != nil })
-		generation.addBuiltins(builtins, isLive)
+		generation.addBuiltins(builtins, options.Scope, isLive)
 	}
 	generation.Result = catalog.NewResult(newEntries(generation.Declarations, options), diagnostics)
 	return generation

@@ -55,12 +55,14 @@ func New[P any](
 		Memo:      resources.Memo,
 	})
 	return &Pass[P]{
-		Unrecalled: "no earlier build of it into this output is known",
-		Resources:  resources,
-		driver:     driver,
-		pipeline:   pipeline,
-		rules:      rules,
-		progress:   options.Progress,
+		Unrecalled:  "no earlier build of it into this output is known",
+		Resources:   resources,
+		driver:      driver,
+		pipeline:    pipeline,
+		rules:       rules,
+		progress:    options.Progress,
+		scope:       scopeOf(options),
+		sourcePaths: options.Host.SourcePaths,
 	}, nil
 }
 
@@ -70,6 +72,7 @@ func LinkOptions(options config.Options) link.Options {
 		Target:         options.Target,
 		LoaderFeatures: options.LoaderFeatures,
 		Base:           options.Base,
+		Scope:          scopeOf(options),
 		Profile:        options.Profile,
 		ExternalGUIDs:  options.ExternalGUIDs,
 	}

@@ -90,6 +90,9 @@ type Pass[P any] struct {
 	// progress, if set, is called once for each step, from many goroutines.
 	progress func(done, total int, path string)
 	done     atomic.Int64
+	// scope and sourcePaths are the host's, if it has any.
+	scope       string
+	sourcePaths func(paths []string) ([]string, error)
 }
 
 // Declare is the inventory of the declarations at some paths.
@@ -108,14 +111,14 @@ func (p *Pass[P]) Declare(ctx context.Context, paths []string) error {
 		steps[i].Declaration = subject.Declaration
 		p.Steps[i] = &steps[i]
 	}
-	return nil
+	return p.askSourcePaths()
 }
 
 // Declarations returns each step's declaration as it stands.
 func (p *Pass[P]) Declarations() []link.Declaration {
 	declarations := make([]link.Declaration, len(p.Steps))
 	for i, step := range p.Steps {
-		declarations[i] = step.Declaration
+		declarations[i] = step.ToLink()
 	}
 	return declarations
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
@@ -48,5 +49,10 @@ func (s *shelf[P]) cookAgain(ctx context.Context) ([]pack.File, error) {
 		return nil, err
 	}
 	product.Memory.Release()
-	return product.Files, nil
+	if s.pass.scope == "" {
+		return product.Files, nil
+	}
+	read := func(position int) ([]byte, error) { return product.Files[position].Data, nil }
+	_, bodies, err := product.InScope(s.pass.scope, read)
+	return slices.AppendSeq(product.Files, maps.Values(bodies)), err
 }

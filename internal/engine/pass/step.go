@@ -23,6 +23,8 @@ type Step[P any] struct {
 
 	Outcome[P]
 	counted bool
+	// hostsSourcePath is what the host calls the source, if it has a say.
+	hostsSourcePath string
 }
 
 // An Outcome is the result of a step's latest evaluation. Before any, it has the declaration as the inventory found it.

@@ -64,6 +64,8 @@ func (p *Pass[P]) changeSinceEarlier(
 		return "a rebuild was asked for"
 	case step.Earlier.Manifest == nil:
 		return p.Unrecalled
+	case step.Earlier.Manifest.Scope != p.scope:
+		return "its scope changed, and the cache has no copy"
 	default:
 		return reader.ChangeSince(ctx, &step.Earlier.Manifest.Inputs, inputs)
 	}
@@ -76,7 +78,7 @@ func (p *Pass[P]) restore(step *Step[P], inputs cooked.Inputs, present cache.Pre
 		return false, nil
 	}
 	defer stored.Close()
-	placement, err := p.driver.Place(step, Placing{Manifest: record.Manifest, Keyed: true, Write: stored.CopyFile})
+	placed, placement, err := p.place(step, Placing{Manifest: record.Manifest, Keyed: true, Write: stored.CopyFile})
 	if errors.Is(err, ddc.ErrInvalid) {
 		p.Cache.Degrade(err)
 		return false, nil
@@ -84,8 +86,7 @@ func (p *Pass[P]) restore(step *Step[P], inputs cooked.Inputs, present cache.Pre
 	if err != nil {
 		return false, err
 	}
-	step.Manifest = record.Manifest
-	step.Record = Record[P]{Record: record, Placement: placement}
+	step.settle(record, placed, placement)
 	return true, nil
 }
 
@@ -149,10 +150,10 @@ func (p *Pass[P]) keep(step *Step[P], product *action.Product) error {
 		add()
 	}
 	placing := Placing{Manifest: product.Manifest, Keyed: keyed, Write: WriterOf(product.Files)}
-	placement, err := p.driver.Place(step, placing)
+	placed, placement, err := p.place(step, placing)
 	caching.Wait()
 	if err == nil {
-		step.Record = Record[P]{Record: record, Placement: placement}
+		step.settle(record, placed, placement)
 	}
 	return err
 }

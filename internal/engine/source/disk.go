@@ -29,10 +29,10 @@ type disk struct {
 	// given is the project's absolute name, and real is that name with its symbolic links followed.
 	given, real string
 	// areas are the real names of the folders that a link may lead into.
-	areas    []string
-	index    *Index
-	opened   time.Time
-	observer func(name string)
+	areas     []string
+	index     *Index
+	opened    time.Time
+	observers []func(name string)
 }
 
 // Real follows the symbolic links in an absolute name as far as it exists.
@@ -69,14 +69,14 @@ func (d *disk) pathOf(name string) string {
 }
 
 func (d *disk) observe(path string) {
-	if d.observer != nil {
-		d.observer(d.name(path))
+	if len(d.observers) > 0 {
+		d.observeName(d.name(path))
 	}
 }
 
 func (d *disk) observeName(name string) {
-	if d.observer != nil {
-		d.observer(name)
+	for _, observer := range d.observers {
+		observer(name)
 	}
 }
 

@@ -16,6 +16,8 @@ type Project struct {
 	*Tree
 	disk  *disk
 	roots []root
+	// filter is the one that Ignore was given.
+	filter func(paths []string) ([]bool, error)
 }
 
 // A root is a folder to scan, or a single file.
@@ -88,8 +90,12 @@ func (p *Project) allow(folder string) {
 }
 
 // Observe has the project tell a watcher the absolute name of each file, present or not, before it depends on that
-// file. The observer is called from many goroutines at once.
-func (p *Project) Observe(observer func(name string)) { p.disk.observer = observer }
+// file. The observer may be nil. It is called from many goroutines at once, after any earlier one.
+func (p *Project) Observe(observer func(name string)) {
+	if observer != nil {
+		p.disk.observers = append(p.disk.observers, observer)
+	}
+}
 
 // Name returns the operating system's name for a path.
 func (p *Project) Name(path string) string { return p.disk.name(path) }

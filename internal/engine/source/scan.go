@@ -36,7 +36,7 @@ func isDeclaration(name string) bool { return pack.SuffixOf(name) != "" }
 // Scan returns the sorted paths of the declarations under the roots.
 // A root that is a source file stands for its sidecar.
 func (p *Project) Scan(target pack.Target) ([]string, pack.Diagnostics) {
-	paths, diagnostics := p.Find(target, isDeclaration)
+	paths, diagnostics := p.withoutIgnored(p.Find(target, isDeclaration))
 	for _, root := range p.FileRoots() {
 		if isDeclaration(root) {
 			paths = append(paths, root)

@@ -40,6 +40,7 @@ func (p *Project) Undescribed(target pack.Target, wanted func(name string) bool)
 	for _, folder := range p.FolderRoots() {
 		visit(folder)
 	}
+	paths, _ = p.withoutIgnored(paths, nil) // The scan reports a filter that fails.
 	return paths
 }
 

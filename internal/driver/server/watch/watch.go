@@ -28,7 +28,7 @@ const (
 type Watcher struct {
 	// Hints has a value whenever the system has reported something since it was last read.
 	Hints chan struct{}
-	// native is nil if the system has no watcher to spare.
+	// native is nil if it does not listen, or the system has no watcher to spare.
 	native *fsnotify.Watcher
 
 	mu    sync.RWMutex
@@ -44,14 +44,17 @@ type Watcher struct {
 	probe  time.Duration
 }
 
-// New returns a watcher of nothing yet. Close it after use.
-func New() *Watcher {
+// New returns a watcher of nothing yet. Close it after use. Unless it listens, it takes no reports from the system.
+func New(listens bool) *Watcher {
 	w := &Watcher{
 		Hints:   make(chan struct{}, 1),
 		watched: map[string]os.FileInfo{},
 		stamps:  map[string]stamp.Stamp{},
 		others:  map[string]bool{},
 		probe:   shortestProbe,
+	}
+	if !listens {
+		return w
 	}
 	if native, err := fsnotify.NewWatcher(); err == nil {
 		w.native = native
