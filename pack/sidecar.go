@@ -65,7 +65,7 @@ func parseSubAssets(c *Checker, subAssets jsondoc.Value, keys map[string]bool) [
 			asset.Name = strings.Clone(name.Text())
 		}
 		if key := v.Get("sourceKey"); needsKeys && !key.Exists() {
-			const hint = "run packcook import, which gives each a key (source-index-ambiguous)"
+			const hint = "run packcook migrate, which gives each a key (source-index-ambiguous)"
 			c.Fail(key, "a source key, since there are several sub-assets", hint)
 		}
 		assets = append(assets, asset)

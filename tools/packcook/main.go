@@ -28,7 +28,7 @@ const (
 )
 
 var commands = []command{
-	buildCommand, serveCommand, importCommand, catalogCommand,
+	buildCommand, serveCommand, importCommand, migrateCommand, catalogCommand,
 	lookupCommand, verifyCommand, diffCommand, gateCommand, reportCommand, archiveCommand,
 	statusCommand, inspectCommand, repairCommand, gcCommand,
 }

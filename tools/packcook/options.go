@@ -48,6 +48,13 @@ func (o option[T]) define(f *buildFlags, flags *pflag.FlagSet) {
 	}
 }
 
+var targetOption = option[pack.Target]{
+	name:  "target",
+	usage: "the engine `ERA`: current (default) or studio-0.3",
+	parse: pack.ParseTarget,
+	set:   func(c *config.Config, target pack.Target) { c.Target = target },
+}
+
 var outOption = option[string]{
 	name:  "out",
 	usage: "the output `DIR` (default: dist in the project)",
@@ -87,12 +94,7 @@ var cacheRootOption = option[string]{
 var cookOptions = []interface {
 	define(*buildFlags, *pflag.FlagSet)
 }{
-	option[pack.Target]{
-		name:  "target",
-		usage: "the engine `ERA`: current (default) or studio-0.3",
-		parse: pack.ParseTarget,
-		set:   func(c *config.Config, target pack.Target) { c.Target = target },
-	},
+	targetOption,
 	option[pack.LoaderFeatures]{
 		name:  "loader-features",
 		usage: "a `LIST` of the later formats that the game's SDK reads: index-tables, zstd, clip-samples; or none",

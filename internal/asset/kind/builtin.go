@@ -28,3 +28,11 @@ func IsBuiltin(guid pack.GUID) bool {
 	}
 	return false
 }
+
+// studioCylinder is a mesh that Studio registers for every game. The engine itself does not know it.
+var studioCylinder = pack.MustGUID("c1111111-0000-5000-8000-000000000001")
+
+// IsSupplied reports whether guid names a mesh that a game of the target has without declaring it.
+func IsSupplied(target pack.Target, guid pack.GUID) bool {
+	return IsBuiltin(guid) || target == pack.Studio && guid == studioCylinder
+}

@@ -35,6 +35,19 @@ func (f componentField) holdsName() bool {
 	return false
 }
 
+// linkTypes are the fields of the engine's own components that name entities, with the type of each.
+var linkTypes = map[componentField]string{
+	{component: "ChildOf", field: "parent"}:    "entity",
+	{component: "Entity", field: "self"}:       "entity",
+	{component: "Children", field: "entities"}: "array<entity>",
+	{component: "Skin", field: "joints"}:       "array<entity>",
+}
+
+// IsLink reports whether a field of one of the engine's own components names an entity, or a list of them.
+func IsLink(component, field string) bool {
+	return linkTypes[componentField{component: component, field: field}] != ""
+}
+
 func (f componentField) isLightRange() bool {
 	return f.field == "range" && (f.component == "PointLight" || f.component == "SpotLight")
 }
@@ -57,6 +70,7 @@ func (s *subject) components(components jsondoc.Value) {
 			continue
 		}
 		s.Object(fields)
+		s.obsoleteFields(component, fields)
 		for field, value := range fields.Members() {
 			s.field(componentField{component: component, field: field}, value)
 		}

@@ -14,9 +14,12 @@ var fontRefFields = []struct{ authored, shipped, kind string }{
 
 func checkFont(s *subject) {
 	for _, field := range fontRefFields {
-		if !s.renamed(s.Payload, field.authored, field.shipped) {
-			s.requiredRef(s.Payload.Get(field.shipped), field.kind)
+		if written := Obsolete(s.Payload, field.authored, field.shipped); written.Exists() {
+			hint := "replace " + field.authored + " with " + field.shipped
+			s.fault(written, "the field "+field.shipped, "the field "+field.authored+", as a script writes it", hint)
+			continue
 		}
+		s.requiredRef(s.Payload.Get(field.shipped), field.kind)
 	}
 	if common := s.Payload.Get("common"); s.Object(common) {
 		s.numberFields(common, "lineHeight", "base", "distanceRange", "pxRange", "atlasWidth", "atlasHeight")

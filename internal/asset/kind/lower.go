@@ -72,17 +72,6 @@ func (s *subject) otherEra(v jsondoc.Value, expected, repair string) {
 	s.Fail(v, expected, s.otherEraHint(repair))
 }
 
-// renamed reports a field that has its old name and not its new one, and returns whether it did.
-// The replacement may be a path, such as "program.module".
-func (s *subject) renamed(object jsondoc.Value, old, replacement string) bool {
-	first, _, _ := strings.Cut(replacement, ".")
-	if !object.Get(old).Exists() || object.Get(first).Exists() {
-		return false
-	}
-	s.fault(object.Get(old), "the field "+replacement, "the obsolete field "+old, "replace "+old+" with "+replacement)
-	return true
-}
-
 // needArtifact returns the artifact with the first of the keys that the asset has. If it has none, that is a fault.
 func (s *subject) needArtifact(keys ...string) *pack.Artifact {
 	artifact := s.Artifact(keys...)

@@ -11,7 +11,7 @@ import (
 
 // checkMaterial checks a root material, which has passes, or a child, which has a parent and inherits them.
 func checkMaterial(s *subject) {
-	s.renamed(s.Payload, "paramValues", "values")
+	s.obsolete(Obsolete(s.Payload, "paramValues", "values"), "paramValues", "values")
 	parent := s.Payload.Get("parent")
 	passes := s.Payload.Get("passes")
 	isChild := parent.Exists()
@@ -46,12 +46,7 @@ func (s *subject) passes(passes jsondoc.Value) {
 		return
 	}
 	for i, pass := range passes.Items() {
-		if !s.Object(pass) {
-			continue
-		}
-		if s.renamed(pass, "shader", "program.module") {
-			s.renamed(pass, "tags", "renderState.tags")
-			s.renamed(pass, "queue", "renderState.queue")
+		if !s.Object(pass) || s.obsoletePass(pass) {
 			continue
 		}
 		module := s.program(pass.Get("program"))

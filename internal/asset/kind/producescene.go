@@ -67,13 +67,17 @@ func (p *production) keyEntities() {
 	p.source.Set("entities", keyed)
 }
 
-// fieldType returns the declared type of a field. Where no components are declared, it knows only the engine's link
-// to a parent.
+// fieldType returns the declared type of a field. Where no components are declared, it knows only which of the
+// engine's own fields name entities and assets.
 func (p *production) fieldType(component, field string) string {
-	if p.Components == nil && component == "ChildOf" && field == "parent" {
-		return "entity"
+	if p.Components != nil {
+		return p.Components[component][field]
 	}
-	return p.Components[component][field]
+	f := componentField{component: component, field: field}
+	if held := assetFields[f]; held != "" {
+		return "shared<" + held + ">"
+	}
+	return linkTypes[f]
 }
 
 // isHandleType reports whether a field of some type holds an asset, or a list of them.

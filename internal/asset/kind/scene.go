@@ -12,7 +12,7 @@ import (
 // array, entities name each other by localId, and each nested scene is a mount, which takes a span of local ids.
 
 func checkScene(s *subject) {
-	if s.renamed(s.Payload, "nodes", "entities") {
+	if s.obsolete(Obsolete(s.Payload, "nodes", "entities"), "nodes", "entities") {
 		return
 	}
 	entities := s.Payload.Get("entities")
@@ -20,7 +20,7 @@ func checkScene(s *subject) {
 	case s.studio && entities.Type() == jsondoc.Object:
 		s.otherEra(entities, "an array of {localId, components}", "write the entities as an array")
 	case !s.studio && entities.Type() == jsondoc.Array:
-		s.otherEra(entities, "an object of entities by key", "give each entity a key, and link entities by key")
+		s.otherEra(entities, "an object of entities by key", "run packcook migrate, which gives each entity a key")
 	case s.studio && s.Array(entities):
 		s.listedEntities(entities)
 	case !s.studio && s.Object(entities):

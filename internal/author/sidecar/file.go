@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
@@ -79,6 +80,7 @@ func read(project *source.Project, name string) (*file, pack.Diagnostics) {
 		importer:  c.Text(root.Get("importer")),
 		subAssets: readSubAssets(c, root.Get("subAssets")),
 	}
+	refuseOldKinds(c, f.importer, root.Get("subAssets"))
 	f.recorded = readSignatures(f.setting(signaturesSetting))
 	if err := f.findSource(project); err != nil {
 		c.Add(pack.Diagnose(err), root.Get("source").Position())
@@ -106,6 +108,15 @@ func readSubAssets(c *pack.Checker, list jsondoc.Value) (subAssets []subAsset) {
 		})
 	}
 	return subAssets
+}
+
+// refuseOldKinds keeps an import from taking a sub-asset of an old kind for one that is gone, and dropping its GUID.
+func refuseOldKinds(c *pack.Checker, importer string, subAssets jsondoc.Value) {
+	for _, item := range subAssets.Items() {
+		if written := item.Get("kind"); kind.IsOldImage(importer, written.Text()) {
+			c.Fail(written, "a kind of today's engines", kind.MigrateHint)
+		}
+	}
 }
 
 // findSource resolves the source that the sidecar names. If that is gone and there is a file that the sidecar is

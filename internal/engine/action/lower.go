@@ -26,7 +26,7 @@ func lower(checker *pack.Checker, manifest *cooked.Manifest, produced []pack.Ass
 		declared := &manifest.Assets[i]
 		position, made := positions[declared.GUID]
 		if !made && !alreadyFailed {
-			checker.Add(notMade(declared), declared.At)
+			checker.Add(notMade(manifest.Producer, declared), declared.At)
 		}
 		// A repeated GUID is a collision, which the link step reports.
 		if !made || claimed[declared.GUID] {
@@ -65,9 +65,12 @@ func lowerOne(checker *pack.Checker, target pack.Target, declared *pack.Declared
 	}
 }
 
-func notMade(declared *pack.Declared) *pack.Diagnostic {
+func notMade(importer string, declared *pack.Declared) *pack.Diagnostic {
 	guid := declared.GUID.String()
 	fault := pack.Fault(diag.ImportIncomplete, "GUID "+guid, "a "+declared.Kind+" from the source", "none", matchHint)
+	if kind.IsOldImage(importer, declared.Kind) {
+		fault.Hint = kind.MigrateHint
+	}
 	return fault.Saying("the source has no %s for the GUID %s", declared.Kind, guid)
 }
 

@@ -37,6 +37,8 @@ func (t *assetTable) checkRefs(external []pack.GUID) []kind.Builtin {
 			case kind.IsBuiltin(ref.GUID):
 				t.checkKind(from, ref, kind.Mesh, "the engine")
 				usedBuiltins[ref.GUID] = true
+			case kind.IsSupplied(t.target, ref.GUID):
+				t.checkKind(from, ref, kind.Mesh, "Studio")
 			case !supplied[ref.GUID] && t.mentioned[ref.GUID] == nil:
 				t.reportDangling(from, ref)
 			}

@@ -11,6 +11,7 @@ import (
 
 // An assetTable holds the assets of all declarations, and collects the faults that the checks find among them.
 type assetTable struct {
+	target pack.Target
 	assets []asset
 	// byGUID gives the position in assets of the first asset with each GUID.
 	byGUID map[pack.GUID]int
@@ -38,6 +39,7 @@ func (a *asset) place() string { return fmt.Sprintf("%s:%d:%d", a.owner.Path, a.
 // newAssetTable indexes declarations, cooked or not, and reports their collisions.
 func newAssetTable(declarations []Declaration, target pack.Target) *assetTable {
 	t := &assetTable{
+		target:    target,
 		assets:    make([]asset, 0, len(declarations)),
 		byGUID:    make(map[pack.GUID]int, len(declarations)),
 		mentioned: map[pack.GUID]*Declaration{},

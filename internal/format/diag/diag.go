@@ -12,6 +12,8 @@ const (
 	SidecarOutdated pack.Code = "sidecar-outdated"
 	SidecarUnclear  pack.Code = "sidecar-identity-unclear"
 	SidecarWrite    pack.Code = "sidecar-write-failed"
+	MigrationNeeded pack.Code = "migration-needed"
+	MigrationFailed pack.Code = "migration-failed"
 	UnknownPath     pack.Code = "pack-unknown-path"
 	PathRefused     pack.Code = "pack-malformed-path-ref"
 )
@@ -123,6 +125,7 @@ const (
 	ArtUnsupported pack.Code = "art-format-unsupported"
 	ArtUnused      pack.Code = "art-not-imported"
 	ArtPassedOver  pack.Code = "art-passed-over"
+	OutsideRoots   pack.Code = "declaration-outside-roots"
 	RootEmpty      pack.Code = "root-empty"
 	SymlinkIgnored pack.Code = "symlink-ignored"
 	CacheDegraded  pack.Code = "build-cache-degraded"

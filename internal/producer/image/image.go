@@ -97,8 +97,11 @@ func checkKinds(job *producer.Job, source *texture.Source) {
 			continue
 		}
 		expected := fmt.Sprintf("%q, since %s is a %s image", source.Kind(), job.Document.Source, source.Format)
-		job.Checker.Report(pack.Blocking, diag.ImportIncomplete, declared, expected, declared.Describe(),
-			"correct the kind")
+		hint := "correct the kind"
+		if kind.Succeeds(source.Kind(), declared.Text()) {
+			hint = kind.MigrateHint
+		}
+		job.Checker.Report(pack.Blocking, diag.ImportIncomplete, declared, expected, declared.Describe(), hint)
 	}
 }
 

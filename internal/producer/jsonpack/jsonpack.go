@@ -1,8 +1,8 @@
 // Package jsonpack produces the assets of a .pack.json file that is not an instance of a script.
 //
 // Such a Pack has one of two forms. Where `assets` is an array, each payload is already what the engine loads, and
-// ships as it is written unless it asks for a cooker. Where `assets` is an object, as in schema 3.0.0, each payload is
-// written as a script would return it, and is lowered in the same way.
+// ships as it is written unless it asks for a cooker, or is a keyed scene for studio-0.3. Where `assets` is an
+// object, as in schema 3.0.0, each payload is written as a script would return it, and is lowered in the same way.
 //
 // Package pack has checked the form of the declaration before a cook starts.
 package jsonpack
@@ -56,7 +56,7 @@ func produceListed(ctx context.Context, job *producer.Job, list jsondoc.Value) (
 			assets = append(assets, asset)
 		}
 	}
-	return assets, nil
+	return listScenes(job, assets)
 }
 
 // runCooker replaces an asset's content with what the cooker of its kind makes of it. A fault of the content goes to
