@@ -40,6 +40,9 @@ type Artifact struct {
 	Data []byte
 	// Compress asks for a zstd wrapper, where the target's loader can remove it.
 	Compress bool
+	// Stream has the loader hand over the artifact's URL in place of its bytes, as a video needs. Only the Current
+	// target has that. Such an artifact is never wrapped.
+	Stream bool
 }
 
 // A Codec names the format of an artifact's bytes. The zero Codec is left out of the body.

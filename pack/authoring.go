@@ -60,6 +60,10 @@ func parseKeyedAssets(c *Checker, packageID GUID, byKey jsondoc.Value) []Declare
 		if !c.Closed(v, "kind", "payload", "refs", "name", "artifacts") {
 			continue
 		}
+		// A plugin's refs follow from its config.
+		if refs := v.Get("refs"); refs.Exists() || v.Get("kind").Text() != "plugin" {
+			checkRefs(c, refs)
+		}
 		checkContent(c, v, false)
 		assets = append(assets, Declared{
 			GUID:      guid,

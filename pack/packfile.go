@@ -50,6 +50,7 @@ func parsePackAsset(c *Checker, v jsondoc.Value, position int, keys map[string]b
 	if isExplicit || execution.Exists() {
 		asset.Cooked = c.OneOf(execution, "direct", "cooked") == "cooked"
 	}
+	checkRefs(c, v.Get("refs"))
 	checkContent(c, v, isExplicit)
 
 	isDirectEffect := asset.Kind == "particle-effect" && execution.Text() == "direct"
@@ -59,14 +60,16 @@ func parsePackAsset(c *Checker, v jsondoc.Value, position int, keys map[string]b
 	return asset
 }
 
-// checkContent tests an asset's payload, refs and artifacts.
-func checkContent(c *Checker, asset jsondoc.Value, needsArtifacts bool) {
-	c.Object(asset.Get("payload"))
-	refs := asset.Get("refs")
+func checkRefs(c *Checker, refs jsondoc.Value) {
 	c.Array(refs)
 	for _, ref := range refs.Items() {
 		c.GUID(ref)
 	}
+}
+
+// checkContent tests an asset's payload and artifacts.
+func checkContent(c *Checker, asset jsondoc.Value, needsArtifacts bool) {
+	c.Object(asset.Get("payload"))
 	artifacts := asset.Get("artifacts")
 	if needsArtifacts || artifacts.Exists() {
 		c.Object(artifacts)
@@ -81,7 +84,7 @@ func checkContent(c *Checker, asset jsondoc.Value, needsArtifacts bool) {
 
 // checkDescriptor tests the record by which an asset names one of its artifacts.
 func checkDescriptor(c *Checker, v jsondoc.Value) {
-	if !c.Closed(v, "path", "mediaType", "assetCodec", "contentEncoding", "byteLength", "integrity") {
+	if !c.Closed(v, "path", "mediaType", "assetCodec", "contentEncoding", "byteLength", "integrity", "delivery") {
 		return
 	}
 	c.Text(v.Get("path"))
@@ -91,6 +94,9 @@ func checkDescriptor(c *Checker, v jsondoc.Value) {
 	}
 	if encoding := v.Get("contentEncoding"); encoding.Exists() {
 		c.OneOf(encoding, "identity", "zstd")
+	}
+	if delivery := v.Get("delivery"); delivery.Exists() {
+		c.OneOf(delivery, "stream")
 	}
 	if length := v.Get("byteLength"); length.Exists() {
 		c.Integer(length, 0, Unbounded)

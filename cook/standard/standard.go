@@ -20,6 +20,8 @@ import (
 	"github.com/packcook/packcook/internal/producer/plugin"
 	"github.com/packcook/packcook/internal/producer/script"
 	"github.com/packcook/packcook/internal/producer/stl"
+	"github.com/packcook/packcook/internal/producer/ui"
+	"github.com/packcook/packcook/internal/producer/video"
 )
 
 // Producers returns the built-in producers, with scripts in the embedded executor.
@@ -36,6 +38,8 @@ func builtIn(scripts *script.Producer) []producer.Producer {
 		stl.Producer{},
 		font.Producer{},
 		ies.Producer{},
+		ui.Producer{},
+		video.Producer{},
 	}
 }
 

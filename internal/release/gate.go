@@ -61,7 +61,7 @@ func (g *Ruling) add(name, summary string, diagnostics pack.Diagnostics) {
 
 // KnowsKind reports whether a kind is the engine's, or that of some asset. A budget for any other would limit nothing.
 func (r *Release) KnowsKind(name string) bool {
-	return kind.Known(name) || slices.ContainsFunc(r.Assets, func(a *Asset) bool { return a.Kind == name })
+	return kind.Known(r.Target, name) || slices.ContainsFunc(r.Assets, func(a *Asset) bool { return a.Kind == name })
 }
 
 // Gate runs every check of a policy, whatever fails.

@@ -12,6 +12,7 @@ import { dirname, resolve } from 'node:path';
  * @property {string} key
  * @property {(context: Frame) => Result | Promise<Result>} import
  * @property {(product: Frame, urls: Urls) => Result | Promise<Result>} [finalize]
+ * @property {boolean} [standby] It runs only where no built-in importer can do the work.
  * @property {{ catalog?: { publish?(sidecar: Frame): boolean | Promise<boolean> } }} [capabilities]
  * @property {() => unknown} [cacheIdentity]
  *
@@ -171,7 +172,13 @@ async function describe({ importers, cookers }) {
   for (const cooker of cookers) {
     parts[`cook ${cooker.key}`] = await identityOf(cooker, `${cooker.cook}${cooker.discover}`);
   }
-  return { importers: importers.map(({ key }) => key), cookers: cookers.map(({ key }) => key), parts };
+  const running = [...new Map(importers.map((importer) => [importer.key, importer])).values()];
+  return {
+    importers: importers.map(({ key }) => key),
+    standby: running.filter(({ standby }) => standby).map(({ key }) => key),
+    cookers: cookers.map(({ key }) => key),
+    parts,
+  };
 }
 
 /**

@@ -39,6 +39,8 @@ type Project interface {
 	Location() Location
 	// UseLocation makes the declaration cook again when it moves, or when the base URL changes.
 	UseLocation()
+	// PathOf returns the path in the project of a declaration, named as for Folder. The job cooks again when it moves.
+	PathOf(packageID pack.GUID) string
 	// View answers the questions that a plugin has put for itself. Nothing enters the key by that alone.
 	// It is the same for all the jobs of a pass, and is nil under Bazel, which keys a cook by its declared files.
 	View() *probe.View
@@ -58,6 +60,20 @@ type Project interface {
 	// Derived tells the engine that the job derived a GUID from a packageId. A read of that GUID is then known to
 	// wait for that package, so a cycle of such reads can be named.
 	Derived(guid, packageID pack.GUID)
+}
+
+// A Standby is an importer that runs only where there is no other of its name, or where that one finds something that
+// it cannot do. The engine's own importers stand by so.
+type Standby interface {
+	producer.Producer
+	producer.Identified
+	// StandsBy only marks the importer, and is never called.
+	StandsBy()
+}
+
+// A SelfContainedByName importer is producer.SelfContained for some sources, which it tells by their names.
+type SelfContainedByName interface {
+	IsSelfContained(source string) bool
 }
 
 // A Location is where a declaration is in its project and in the output.

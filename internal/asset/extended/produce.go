@@ -2,6 +2,7 @@ package extended
 
 import (
 	"context"
+	"strings"
 
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/format/packfile"
@@ -38,6 +39,11 @@ func (j Job) Produce(
 		asset.AddRef(ref)
 	}
 	asset.Artifacts = append(draft.Artifacts, asset.Artifacts...)
+	// A script may ask a cooker of the game's for one of the engine's kinds, such as a mesh.
+	made := draft.Payload.Text("kind")
+	if j.Document.Scripted() && !kind.Known(j.Target, declared.Kind) && kind.Known(j.Target, made) {
+		declared.Kind = strings.Clone(made)
+	}
 	return asset, kind.Produce(c, declared.Kind, draft.Payload, &asset), nil
 }
 
@@ -49,6 +55,10 @@ func (j Job) cookerInput(declared *pack.Declared, source *authored.Object, hasAr
 	case source.Has("source") && (source.Text("execution") == "cooked" || isEffect):
 		return authored.NewObject("source", source.Get("source"))
 	case isEffect && !source.Has("program") && !hasArtifacts:
+		return authored.NewObject("source", source)
+	case kind.IsRawGenerator(j.Target, declared.Kind, source) && !hasArtifacts:
+		return authored.NewObject("source", source)
+	case kind.IsRawWater(j.Target, declared.Kind, source) && j.Cooker(declared.Kind) != nil:
 		return authored.NewObject("source", source)
 	case isRawMaterial && (j.Exploring || j.Cooker(declared.Kind) != nil):
 		table := authored.NewObject(declared.GUID.String(), source)

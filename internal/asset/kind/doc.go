@@ -1,4 +1,4 @@
-// Package kind knows the engine's 17 durable asset kinds, and the three things that packcook does with an asset:
+// Package kind knows the engine's asset kinds, and the three things that packcook does with an asset:
 //
 //   - Produce turns an asset as a script or a plugin wrote it into what is shipped. GUIDs become refs, and typed arrays
 //     become artifacts.
@@ -10,5 +10,5 @@
 // A game's own kinds, and unknown fields of the engine's, pass through untouched. Nothing here sees more than one
 // declaration: Lower notes on the asset what it expects of its refs, and the link step checks that.
 //
-// The table in kind.go lists the functions of each kind, which lie in a file named after it.
+// The tables in kind.go list the functions of each kind, which lie in a file named after it.
 package kind

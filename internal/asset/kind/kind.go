@@ -1,5 +1,7 @@
 package kind
 
+import "github.com/packcook/packcook/pack"
+
 // The durable kinds.
 const (
 	Mesh           = "mesh"
@@ -19,6 +21,21 @@ const (
 	Audio          = "audio"
 	ParticleEffect = "particle-effect"
 	IESProfile     = "ies-profile"
+)
+
+// The kinds of the later SDK. A game of studio-0.3 may use these names for kinds of its own.
+const (
+	Plugin           = "plugin"
+	UI               = "ui"
+	Terrain          = "terrain"
+	NavigationMesh   = "navigation-mesh"
+	GPUTexture       = "gpu-texture"
+	TextureGenerator = "texture-generator"
+	WaterBody        = "water-body"
+	WaterZone        = "water-zone"
+	WaterWaveSet     = "water-wave-set"
+	WaterBrush       = "water-brush-recipe"
+	WaterSimulation  = "water-simulation-recipe"
 )
 
 // rules are what packcook knows about one kind.
@@ -54,18 +71,40 @@ var table = []rules{
 	{name: IESProfile, check: checkIESProfile, produce: produceIESProfile, raise: raiseIESProfile, currentOnly: true},
 }
 
+// laterTable lists the kinds of the later SDK.
+var laterTable = []rules{
+	{name: Plugin, check: checkPlugin, produce: producePlugin},
+	{name: UI, check: checkUI},
+	{name: Terrain, check: checkTerrain, raise: raiseTerrain},
+	{name: NavigationMesh, check: checkNothing, produce: jsonCopy},
+	{name: GPUTexture, check: checkGPUTexture},
+	{name: TextureGenerator, check: checkTextureGenerator, produce: produceTextureGenerator},
+	{name: WaterBody, check: checkWaterBody, produce: jsonCopy},
+	{name: WaterZone, check: checkWaterZone, produce: jsonCopy},
+	{name: WaterWaveSet, check: checkWaterWaveSet, produce: jsonCopy},
+	{name: WaterBrush, check: checkWaterBrush, produce: jsonCopy},
+	{name: WaterSimulation, check: checkWaterSimulation, produce: jsonCopy},
+}
+
 // rulesOf returns nil for a kind that belongs to the game.
-func rulesOf(name string) *rules {
-	for i := range table {
-		if table[i].name == name {
-			return &table[i]
+func rulesOf(target pack.Target, name string) *rules {
+	if found := findRules(table, name); found != nil || target == pack.Studio {
+		return found
+	}
+	return findRules(laterTable, name)
+}
+
+func findRules(among []rules, name string) *rules {
+	for i := range among {
+		if among[i].name == name {
+			return &among[i]
 		}
 	}
 	return nil
 }
 
-// Known reports whether name is a durable kind. Any other belongs to the game.
-func Known(name string) bool { return rulesOf(name) != nil }
+// Known reports whether name is a kind of the target's engine. Any other belongs to the game.
+func Known(target pack.Target, name string) bool { return rulesOf(target, name) != nil }
 
 // Capabilities is the engine's SCRIPTABLE_PACK_CAPABILITY_MANIFEST.
 type Capabilities struct {
@@ -88,4 +127,12 @@ func CapabilityManifest() Capabilities {
 		manifest.AssetKinds = append(manifest.AssetKinds, rules.name)
 	}
 	return manifest
+}
+
+// StandsFor returns the kind that an asset counts as where another refers to it.
+func StandsFor(name string) string {
+	if name == GPUTexture {
+		return Texture
+	}
+	return name
 }

@@ -36,7 +36,8 @@ func Lower(c *pack.Checker, target pack.Target, declared *pack.Declared, asset *
 	}
 
 	s := &subject{Checker: c, Asset: asset, target: target, studio: target == pack.Studio}
-	switch rules := rulesOf(declared.Kind); {
+	s.checkDelivery()
+	switch rules := rulesOf(target, declared.Kind); {
 	case rules == nil:
 		s.misspelledKind(declared.Kind)
 	case written.Exists() && written.Text() != declared.Kind:
@@ -48,10 +49,20 @@ func Lower(c *pack.Checker, target pack.Target, declared *pack.Declared, asset *
 	}
 }
 
+// checkDelivery tests that each artifact which is streamed can be.
+func (s *subject) checkDelivery() {
+	for _, artifact := range s.Artifacts {
+		if artifact.Stream && s.studio {
+			actual := "the streamed artifact " + jsondoc.Quote(artifact.Key)
+			s.fault(s.Payload, "artifacts that the loader reads", actual, s.otherEraHint("remove delivery"))
+		}
+	}
+}
+
 // misspelledKind reports a name that looks like one of the engine's kinds, but would be taken for the game's own.
 func (s *subject) misspelledKind(name string) {
 	meant := strings.ToLower(strings.Trim(norm.NFKC.String(name), " \t."))
-	if Known(meant) {
+	if Known(s.target, meant) {
 		const hint = "spell the kind exactly: the runtime would look for a loader of the game's own"
 		s.fault(s.Payload, "the kind "+jsondoc.Quote(meant), jsondoc.Quote(name), hint)
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -15,6 +16,12 @@ var (
 
 func checkVideo(s *subject) {
 	v := s.Payload.Get("url")
+	if source := s.Artifact("source"); source != nil && !v.Exists() && !s.studio {
+		if !source.Stream {
+			s.fault(s.Payload, "a url, or a source artifact that is streamed", "neither", `set its delivery to "stream"`)
+		}
+		return
+	}
 	url := s.Text(v)
 	if url == "" || s.studio {
 		return
@@ -36,11 +43,53 @@ func checkAudio(s *subject) {
 	if len(source.Data) == 0 {
 		s.fault(s.Payload, "sound in the source artifact", "an empty file", "")
 	}
+	if s.Payload.Get("stream").Exists() || source.Stream {
+		s.audioStream(source)
+	}
 	switch written := s.Payload.Get("mediaType"); {
 	case !written.Exists():
 		s.Payload.Add("mediaType", jsondoc.Quote(source.MediaType))
 	case !s.studio:
 		s.Need(written.Text() == source.MediaType, written, "the media type of the source artifact")
+	}
+}
+
+// What the runtime demands of a sound that it streams.
+const (
+	StreamFormat     = "wav-pcm16/1"
+	MinStreamRate    = 8000
+	MaxStreamRate    = 96000
+	MaxStreamSeconds = 16384
+	// MaxStreamOffset is the furthest into its file that the first sample may lie.
+	MaxStreamOffset = 1 << 20
+)
+
+// StreamCodec is that of a streamed sound's artifact.
+var StreamCodec = pack.Codec{Name: "forgeax-pcm16-stream", Version: "1"}
+
+// audioStream tests the index by which the runtime fetches a sound in parts.
+func (s *subject) audioStream(source *pack.Artifact) {
+	index := s.Payload.Get("stream")
+	if !s.Closed(index, "format", "sampleRate", "channels", "frames", "dataOffset", "chunkFrames", "hashes") {
+		return
+	}
+	if !source.Stream || source.Codec != StreamCodec || source.MediaType != "audio/wav" {
+		const hint = `import the sound through a sidecar, with playback set to "stream"`
+		s.fault(index, "a streamed WAV artifact with the codec "+StreamCodec.Name, "another artifact", hint)
+	}
+	const wavHeaderBytes, sampleBytes = 44, 2
+	s.OneOf(index.Get("format"), StreamFormat)
+	rate, hasRate := s.Integer(index.Get("sampleRate"), MinStreamRate, MaxStreamRate)
+	channels, hasChannels := s.Integer(index.Get("channels"), 1, 2)
+	offset, hasOffset := s.Integer(index.Get("dataOffset"), wavHeaderBytes, MaxStreamOffset)
+	if !hasRate || !hasChannels || !hasOffset {
+		return
+	}
+	s.Integer(index.Get("chunkFrames"), rate, rate)
+	storedFrames := (len(source.Data) - offset) / (channels * sampleBytes)
+	if frames, ok := s.Integer(index.Get("frames"), 1, min(storedFrames, MaxStreamSeconds*rate)); ok {
+		seconds := (frames + rate - 1) / rate
+		s.Need(index.Get("hashes").Len() == seconds, index.Get("hashes"), "one digest for each second")
 	}
 }
 

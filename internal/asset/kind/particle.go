@@ -84,7 +84,7 @@ func produceParticleEffect(p *production) {
 	fingerprint := particleFormats[p.Target].fingerprint(text)
 	program.Set("fingerprint", fingerprint)
 	p.source.Set("programFingerprint", fingerprint)
-	for _, guid := range renderedAssets(program) {
+	for _, guid := range usedAssets(program) {
 		p.position(guid)
 	}
 	p.Artifacts = append(p.Artifacts, pack.Artifact{
@@ -95,10 +95,15 @@ func produceParticleEffect(p *production) {
 	})
 }
 
-// renderedAssets returns the materials and meshes that a program draws with, sorted.
-func renderedAssets(program *authored.Object) []pack.GUID {
+// usedAssets returns the materials and meshes that a program draws with and the textures of its force fields, sorted.
+func usedAssets(program *authored.Object) []pack.GUID {
 	var used []pack.GUID
 	for _, emitter := range program.Objects("emitters") {
+		for _, field := range emitter.Objects("forceFields") {
+			if guid, ok := authored.GUID(field.Get("texture")); ok {
+				used = append(used, guid)
+			}
+		}
 		for _, renderer := range emitter.Objects("renderers") {
 			for _, field := range []string{"material", "mesh"} {
 				if guid, ok := authored.GUID(renderer.Get(field)); ok {

@@ -19,6 +19,8 @@ type Context struct {
 	Sibling func(pack.GUID) *authored.Object
 	// Read returns any other asset, as authored, or nil.
 	Read func(pack.GUID) *authored.Object
+	// Path returns that of the file which declares the asset, relative to the project.
+	Path func() string
 	// Report takes faults and warnings, whose subject is a field of the asset.
 	Report func(*pack.Diagnostic)
 }
@@ -49,7 +51,7 @@ func Produce(c Context, name string, source *authored.Object, asset *pack.Asset)
 	for i, ref := range slices.Backward(asset.Refs) {
 		p.refIndex[ref.GUID] = i
 	}
-	if rules := rulesOf(name); rules != nil && rules.produce != nil {
+	if rules := rulesOf(c.Target, name); rules != nil && rules.produce != nil {
 		rules.produce(p)
 	}
 	payload, err := jsondoc.Generated(authored.JSON(p.source))

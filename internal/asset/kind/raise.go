@@ -16,7 +16,7 @@ type reading struct {
 // artifacts and GUIDs for its ref indices.
 func Raise(name string, asset *pack.Asset) *authored.Object {
 	r := &reading{Asset: asset, value: asObject(authored.From(asset.Payload))}
-	if rules := rulesOf(name); rules != nil && rules.raise != nil {
+	if rules := rulesOf(pack.Current, name); rules != nil && rules.raise != nil {
 		rules.raise(r)
 	}
 	return r.value

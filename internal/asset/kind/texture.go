@@ -40,6 +40,10 @@ func checkTexture(s *subject) {
 		s.basisTexture(body, space)
 		return
 	}
+	if body.MediaType == ktx2MediaType && ktx2.Is(body.Data) {
+		s.plainKTX2(space)
+		return
+	}
 	format := s.Text(s.Payload.Get("format"))
 	if space != "" && (s.studio || strings.HasPrefix(format, "rgba8")) {
 		agrees := strings.HasSuffix(format, "-srgb") == (space == "srgb")
@@ -112,6 +116,18 @@ func (s *subject) texels(body *pack.Artifact, format string, e textureExtent) {
 // BasisProfiles gives the assetCodec.profile of each encoding.
 var BasisProfiles = map[ktx2.Model]string{ktx2.ETC1S: "etc1s", ktx2.UASTC: "uastc-ldr", ktx2.UASTCHDR: "uastc-hdr"}
 
+const ktx2MediaType = "image/ktx2"
+
+// plainKTX2 tests a texture whose KTX2 file needs no transcoder. The loader takes its size and levels from the file.
+func (s *subject) plainKTX2(space string) {
+	if s.studio {
+		s.fault(s.Payload, "a KTX2 file with the codec basis", "one without", s.otherEraHint("encode it as UASTC"))
+		return
+	}
+	s.OneOf(s.Payload.Get("format"), "rg8unorm", "bc5-rg-unorm")
+	s.Need(space != "srgb", s.Payload.Get("colorSpace"), `"linear"`)
+}
+
 const profileHint = "correct assetCodec.profile"
 
 func (s *subject) basisTexture(body *pack.Artifact, space string) {
@@ -135,13 +151,21 @@ func (s *subject) ktx2Texture(body *pack.Artifact, space string) {
 		// The engine's transcoder may take a file that package ktx2 does not, such as an array.
 	case err != nil:
 		s.fault(s.Payload, "a KTX2 file in the artifact", err.Error(), "encode the texture again")
-	case (file.Model == ktx2.UASTCHDR) != (body.Codec.Profile == BasisProfiles[ktx2.UASTCHDR]):
+	case !s.suitsProfile(file.Model, body.Codec.Profile):
 		expected := "the profile " + BasisProfiles[file.Model] + ", as the KTX2 file has"
 		s.fault(s.Payload, expected, jsondoc.Quote(body.Codec.Profile), profileHint)
 	case space != "" && !s.studio:
 		const expected = "the colour space of the KTX2 file's transfer function"
 		s.Need(file.SRGB == (space == "srgb"), s.Payload.Get("colorSpace"), expected)
 	}
+}
+
+// suitsProfile reports whether a loader takes a file under a profile. That of studio-0.3 only tells HDR from the rest.
+func (s *subject) suitsProfile(model ktx2.Model, profile string) bool {
+	if s.studio {
+		return (model == ktx2.UASTCHDR) == (profile == BasisProfiles[ktx2.UASTCHDR])
+	}
+	return profile == BasisProfiles[model] || profile == "uastc" && model == ktx2.UASTC
 }
 
 func checkEquirect(s *subject) {

@@ -1,4 +1,4 @@
-// Package setting finds misspelled names among a sidecar's importSettings, for any importer.
+// Package setting finds misspelled and unsupported names among a sidecar's importSettings, for any importer.
 //
 // The settings are a free-form object that other tools write to as well, so an unknown name must pass. But one that
 // is nearly a known name is a slip, and ignoring it would give art that loads and looks wrong.
@@ -33,15 +33,29 @@ var common = []string{
 	"meshCards", "meshDistanceField", "meshCollision",
 }
 
+// notBuiltIn are the engine's settings that only its own importers can honour.
+var notBuiltIn = []string{"meshCards", "meshDistanceField"}
+
 // CheckNames reports each setting whose name is a near miss of a known one, and suggests that one.
 // The engine's settings and those of textures are always known, and letter case does not count.
+// It also reports a setting of the engine's that no built-in importer can honour.
 func CheckNames(checker *pack.Checker, importSettings jsondoc.Value, own ...string) {
 	known := slices.Concat(own, common)
 	for name, value := range importSettings.Members() {
+		isOn := value.Type() != jsondoc.Null && (value.Type() != jsondoc.Bool || value.True())
+		if isOn && slices.Contains(notBuiltIn, name) {
+			reportNotBuiltIn(checker, name, value)
+		}
 		if meant, isMiss := nearMiss(name, known); isMiss {
 			ReportMiss(checker, name, value, meant)
 		}
 	}
+}
+
+func reportNotBuiltIn(checker *pack.Checker, name string, value jsondoc.Value) {
+	const hint = "remove it, or let the engine's own importer stand by, as docs/sdk.md describes"
+	fault := pack.Fault(diag.NotBuiltIn, value.Path(), "a setting that the built-in importer has", name, hint)
+	checker.Add(fault.Saying("only the engine's own importer can honour the setting %s", name), value.Position())
 }
 
 // ReportMiss reports a setting that was written under a wrong name.

@@ -33,7 +33,7 @@ func TestANearMissIsAnErrorWithTheSuggestion(t *testing.T) {
 }
 
 func TestOtherNamesPass(t *testing.T) {
-	for _, name := range []string{"COLORSPACE", "addressMode", "filterMode", "meshCards", "user", "author", "lod", ""} {
+	for _, name := range []string{"COLORSPACE", "addressMode", "filterMode", "geometry", "user", "author", "lod", ""} {
 		if got := check(name); len(got) > 0 {
 			t.Errorf("%q: %s", name, got.Text())
 		}

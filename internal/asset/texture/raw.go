@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/packcook/packcook/internal/asset/kind"
+	"github.com/packcook/packcook/internal/codec/pixels"
 	"github.com/packcook/packcook/internal/codec/resample"
 	"github.com/packcook/packcook/pack"
 )
@@ -121,13 +122,7 @@ func toHalves(levels [][]byte, channels int) []byte {
 var halfTable = sync.OnceValue(func() *[1 << 16]uint16 {
 	halves := new([1 << 16]uint16)
 	for sample := range halves {
-		// A half float is a count of 2^-24. Each time that its exponent rises, it loses the lowest bit of that count.
-		count := float64(sample) * (1 << 24) / math.MaxUint16
-		exponent := 0
-		for ; count >= 1<<11; exponent++ {
-			count /= 2
-		}
-		halves[sample] = uint16(exponent<<10 + int(math.Round(count)))
+		halves[sample] = pixels.Half(float64(sample) / math.MaxUint16)
 	}
 	return halves
 })

@@ -60,11 +60,15 @@ func findBoxes(data []byte, path ...string) [][]byte {
 	return found
 }
 
-// checkMP4 looks at the codec of the first sound track.
-func checkMP4(data []byte) error {
+func isWholeMP4(data []byte) bool {
 	// The box moov describes the tracks, and mdat has their data. Anything else that overruns is a tag or junk.
 	_, overrun := readBoxes(data)
-	if overrun.name == "mdat" || len(findBoxes(data, "moov")) == 0 || len(findBoxes(data, "mdat")) == 0 {
+	return overrun.name != "mdat" && len(findBoxes(data, "moov")) > 0 && len(findBoxes(data, "mdat")) > 0
+}
+
+// checkMP4 looks at the codec of the first sound track.
+func checkMP4(data []byte) error {
+	if !isWholeMP4(data) {
 		return ErrTruncated
 	}
 	for _, media := range findBoxes(data, "moov", "trak", "mdia") {

@@ -23,6 +23,8 @@ var (
 	ErrTruncated = errors.New("a file that is cut short")
 )
 
+const webmSignature = "\x1a\x45\xdf\xa3"
+
 // A File is a sound that a browser can be given. It refers to the bytes that Open was given, which must not change.
 type File struct {
 	// MediaType is that of the bytes which Playable returns.
@@ -63,7 +65,7 @@ func Open(data []byte) (*File, error) {
 		return unchanged(data, "audio/flac", checkFLAC(content))
 	case hasAt(content, 4, "ftyp"):
 		return unchanged(content, "audio/mp4", checkMP4(content))
-	case hasAt(content, 0, "\x1a\x45\xdf\xa3"):
+	case hasAt(content, 0, webmSignature):
 		return unchanged(content, "audio/webm", checkWebM(content))
 	}
 	if name := otherFormat(content); name != "" {

@@ -59,7 +59,7 @@ func (r *Reader) outline(ctx context.Context) (outline producer.Outline) {
 		return producer.Outline{Explore: true}
 	}
 	importer, isImporter := r.pipeline.producers[r.subject.Producer].(producer.Importer)
-	if _, isSelfContained := importer.(producer.SelfContained); isSelfContained || !isImporter {
+	if !isImporter || isSelfContained(importer, r.subject.Source) {
 		return producer.Outline{Files: []string{r.subject.Source}}
 	}
 	content := r.fetch(ctx, cooked.Read{Ref: r.subject.Source}).Data
@@ -70,6 +70,14 @@ func (r *Reader) outline(ctx context.Context) (outline producer.Outline) {
 	}
 	outline, _ = importer.Outline(r.subject.Source, content)
 	return outline
+}
+
+func isSelfContained(importer producer.Importer, source string) bool {
+	if byName, ok := importer.(extended.SelfContainedByName); ok {
+		return byName.IsSelfContained(source)
+	}
+	_, ok := importer.(producer.SelfContained)
+	return ok
 }
 
 func (c *Closure) add(found place, err error) {

@@ -137,5 +137,5 @@ func (r *Reader) produce(ctx context.Context, job *producer.Job, manifest *cooke
 		job.Source = file.Data
 		manifest.Inputs.Closure = []cooked.Read{{Ref: manifest.Source, Digest: file.Digest}}
 	}
-	return r.pipeline.producers[manifest.Producer].Produce(ctx, job)
+	return r.runProducer(ctx, manifest.Producer, job)
 }

@@ -88,6 +88,10 @@ func (e *environment) Location() extended.Location {
 	return extended.Location{SourcePath: subject.SourcePath, URL: place.URL("")}
 }
 
+func (e *environment) PathOf(packageID pack.GUID) string {
+	return e.read(cooked.Read{Kind: cooked.ReadPath, Package: packageID}).path
+}
+
 func (e *environment) UseLocation() { e.read(cooked.Read{Kind: cooked.ReadLocation}) }
 
 func (e *environment) ConfirmAbsent(path string) error {

@@ -5,6 +5,7 @@ import (
 	"runtime"
 
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/internal/engine/source"
@@ -34,6 +35,7 @@ type Pipeline struct {
 	settings  Settings
 	sources   *source.Tree
 	producers map[string]producer.Producer
+	standbys  map[string]extended.Standby
 	cookers   map[string]producer.Cooker
 	// cores has a value for each cook that is running.
 	cores    chan struct{}
@@ -48,12 +50,11 @@ func NewPipeline(sources *source.Tree, settings Settings) *Pipeline {
 		settings:  settings,
 		sources:   sources,
 		producers: map[string]producer.Producer{},
+		standbys:  map[string]extended.Standby{},
 		cookers:   map[string]producer.Cooker{},
 		cores:     make(chan struct{}, settings.Jobs),
 	}
-	for _, one := range settings.Producers {
-		p.producers[one.Name()] = one
-	}
+	p.register(settings.Producers)
 	for _, cooker := range settings.Cookers {
 		p.cookers[cooker.Kind()] = cooker
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/sys/probe"
@@ -158,6 +160,8 @@ func (r *Reader) locate(ctx context.Context, read cooked.Read) (place, error) {
 		return fileAt(read.Ref, nil)
 	case cooked.ReadName:
 		return place{name: path.Base(r.subject.Path)}, nil
+	case cooked.ReadPath:
+		return place{name: norm.NFC.String(from)}, nil
 	case cooked.ReadLocation:
 		return place{name: r.subject.Path + "\n" + r.pipeline.settings.Base}, nil
 	case cooked.ReadNearbyModule, cooked.ReadModule:
@@ -172,6 +176,10 @@ func (r *Reader) locate(ctx context.Context, read cooked.Read) (place, error) {
 		folder, name, _ := strings.Cut(read.Ref, "\n")
 		if found, ok := sources.Nearest(path.Join(path.Dir(from), folder), name); ok {
 			return place{name: found}, nil
+		}
+	case cooked.ReadStandby:
+		if standby, ok := r.pipeline.standbys[read.Ref]; ok {
+			return place{name: standby.Version() + " " + standby.Identity()}, nil
 		}
 	case cooked.ReadCooker:
 		if cooker, ok := r.pipeline.cookers[read.Ref]; ok {

@@ -58,12 +58,18 @@ func Stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) 
 func (i Importers) Named(name string) producer.Importer { return i.byName[name] }
 
 // Of returns the importer that takes a file, or nil.
-func (i Importers) Of(file string) producer.Importer { return i.byExtension[extensionOf(file)] }
+func (i Importers) Of(file string) producer.Importer {
+	if importer := i.byExtension[extensionOf(file)]; importer != nil {
+		return importer
+	}
+	// An ending may have two dots, as .ui.html does.
+	stem := Stem(file)
+	return i.byExtension[strings.ToLower(file[len(stem)-len(path.Ext(stem)):])]
+}
 
 // IsArt reports whether an importer takes a file, or would take it once it is converted.
 func (i Importers) IsArt(file string) bool {
-	extension := extensionOf(file)
-	return i.byExtension[extension] != nil || conversions[extension] != ""
+	return i.Of(file) != nil || conversions[extensionOf(file)] != ""
 }
 
 // Refuse reports a file that no importer takes, with a way to convert it if its format is a well-known one.

@@ -105,7 +105,7 @@ func (m *Manifest) firstConnected() []int {
 	}
 	for i, output := range m.Outputs {
 		for _, ref := range output.Refs {
-			if j, isOwn := positions[ref.GUID]; isOwn {
+			if j, isOwn := positions[ref.GUID]; isOwn && !kind.DefersRefs(m.Assets[i].Kind) {
 				a, b := find(i), find(j)
 				first[max(a, b)] = min(a, b)
 			}

@@ -20,6 +20,9 @@ func writeDescriptor(w *jsonout.Writer, artifact *pack.Artifact, seal *Seal, tar
 	if artifact.Codec.Name != "" {
 		writeCodec(w.Member("assetCodec"), artifact.Codec, target)
 	}
+	if artifact.Stream {
+		w.Member("delivery").Word("stream")
+	}
 	w.Member("contentEncoding").Word(encoding)
 	w.Member("byteLength").Int(int64(len(artifact.Data)))
 	writeIntegrity(w.Member("integrity"), &seal.Digest, target)

@@ -37,6 +37,7 @@ const (
 	ReadName                     // nothing: the declaration's own file name
 	ReadLocation                 // nothing: the URL of the declaration's output folder
 	ReadSought                   // a file relative to the declaration, a line break, and a path that is written in it
+	ReadPath                     // nothing: the path of the declaration in the project
 
 	// The rest depend on how a machine is laid out, so they are in the cache key but not in the fingerprint.
 
@@ -44,6 +45,7 @@ const (
 	ReadModule       // the same from a folder relative to the project
 	ReadInstalled    // a file of an npm package, relative to the project
 	ReadCooker       // an asset kind
+	ReadStandby      // the name of an importer
 	ReadNearest      // a folder relative to the declaration, a line break, and the name of a file in or above it
 	ReadProbe        // the key of a question that a plugin has put for this cook alone
 	ReadMemory       // the ID of all that a plugin may have remembered by the end of this cook
@@ -87,6 +89,10 @@ func (r Read) String() string {
 	case ReadSought:
 		// The rest of the path may be the author's own.
 		return name[strings.LastIndexAny(name, `/\`)+1:]
+	case ReadPath:
+		return "its path"
+	case ReadStandby:
+		return "the host's importer " + name
 	case ReadNearest:
 		return "the nearest " + name
 	case ReadProbe:
@@ -105,14 +111,23 @@ func (in *Inputs) Fingerprint() pack.Digest {
 	if i := slices.IndexFunc(in.Reads, func(r Read) bool { return r.Kind >= ReadNearbyModule }); i >= 0 {
 		public.Reads = in.Reads[:i]
 	}
-	return pack.DigestOf(wire.Append(make([]byte, 0, 192), &public, describeInputs))
+	return public.digest()
 }
 
 // Identity hashes the inputs that can be checked without cooking. A cache key is made from it.
 func (in *Inputs) Identity() pack.Digest {
 	checkable := *in
 	checkable.Summary = pack.Digest{}
-	return pack.DigestOf(wire.Append(make([]byte, 0, 192), &checkable, describeInputs))
+	return checkable.digest()
+}
+
+// digest puts any loader features last, so that they cost nothing in a project which asks for none.
+func (in *Inputs) digest() pack.Digest {
+	encoded := wire.Append(make([]byte, 0, 192), in, describeInputs)
+	if in.Features != 0 {
+		encoded = append(encoded, in.Features.String()...)
+	}
+	return pack.DigestOf(encoded)
 }
 
 // EncodeReads and DecodeReads store a list of reads, in a form that only the same release reads.
@@ -125,12 +140,7 @@ func DecodeReads(data []byte) (reads []Read, err error) {
 }
 
 func describeInputs(c *wire.Codec, in *Inputs) {
-	// One string holds both, so that a project which asks for no feature has the fingerprints of its target alone.
-	loader := in.Name()
-	wire.String(c, &loader)
-	if loader != in.Name() {
-		in.Loader = ParseLoader(loader)
-	}
+	wire.String(c, &in.Target)
 	describeStrings(c, &in.ProducerVersion, &in.ProducerIdentity)
 	wire.Fixed(c, in.Declaration[:])
 	wire.String(c, &in.Settings)

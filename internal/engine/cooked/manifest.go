@@ -66,6 +66,7 @@ func describeManifest(c *wire.Codec, m *Manifest) {
 	describeDeclaration(c, &m.Declaration)
 	wire.String(c, &m.OwnSettings)
 	describeInputs(c, &m.Inputs)
+	wire.Int(c, &m.Inputs.Features)
 	wire.Fixed(c, m.Fingerprint[:])
 	wire.Slice(c, &m.Outputs, describeOutput)
 	wire.Slice(c, &m.Bodies, func(c *wire.Codec, body *Body) {

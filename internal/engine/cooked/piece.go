@@ -64,6 +64,7 @@ func describePiece(c *wire.Codec, p *Piece) {
 		codec := &artifact.Codec
 		describeStrings(c, &artifact.Key, &artifact.MediaType, &codec.Name, &codec.Profile, &codec.Version, &codec.Container)
 		wire.Bool(c, &artifact.Compress)
+		wire.Bool(c, &artifact.Stream)
 	})
 	wire.Slice(c, &p.Seals, func(c *wire.Codec, seal *Seal) {
 		wire.Bool(c, &seal.Wrapped)

@@ -34,12 +34,29 @@ type Seal struct {
 // NewSeal hashes an artifact, and wraps it if it asks for that and the loader can unwrap it.
 func NewSeal(artifact *pack.Artifact, loader Loader) Seal {
 	// An early loader of the current target would take a wrapper for the content.
-	if artifact.Compress && loader.Target.UnwrapsZstd(loader.Features) {
+	if artifact.Compress && !artifact.Stream && loader.Target.UnwrapsZstd(loader.Features) {
 		wrapped := wrap(artifact)
 		return Seal{File: pack.NewFile(wrapped, ".bin"), Wrapped: true, Digest: sha256.Sum256(artifact.Data)}
 	}
-	file := pack.NewFile(artifact.Data, ".bin")
+	file := pack.NewFile(artifact.Data, suffixOf(artifact))
 	return Seal{File: file, Digest: file.Digest}
+}
+
+// streamSuffixes has, by media type, the endings from which web servers tell that type.
+var streamSuffixes = map[string]string{
+	"video/mp4": ".mp4", "video/webm": ".webm", "video/ogg": ".ogv",
+	"audio/wav": ".wav", "audio/mpeg": ".mp3", "audio/ogg": ".ogg", "audio/mp4": ".m4a",
+	"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp", "image/svg+xml": ".svg",
+	"font/woff2": ".woff2", "font/woff": ".woff", "font/ttf": ".ttf", "font/otf": ".otf", "text/plain": ".txt",
+}
+
+// suffixOf returns the ending of an artifact's file. The browser itself fetches one that is streamed, and it shows
+// no SVG image, and on some systems no video, whose server does not name its type.
+func suffixOf(artifact *pack.Artifact) string {
+	if suffix, known := streamSuffixes[artifact.MediaType]; known && artifact.Stream {
+		return suffix
+	}
+	return ".bin"
 }
 
 // wrap returns an artifact's bytes in a zstd frame.
@@ -71,10 +88,11 @@ type sealedBytes struct {
 	first    *byte
 	length   int
 	compress bool
+	stream   bool
 }
 
 func bytesOf(artifact *pack.Artifact) sealedBytes {
-	sealed := sealedBytes{length: len(artifact.Data), compress: artifact.Compress}
+	sealed := sealedBytes{length: len(artifact.Data), compress: artifact.Compress, stream: artifact.Stream}
 	if sealed.length > 0 {
 		sealed.first = &artifact.Data[0]
 	}

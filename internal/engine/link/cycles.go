@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
 )
@@ -50,7 +51,7 @@ func (s *cycleSearch) step() {
 	top := &s.stack[len(s.stack)-1]
 	from := &s.assets[top.position]
 	// As in the engine, the outputs of scripts may refer to each other.
-	if top.nextRef == len(from.refs()) || from.owner.Scripted() {
+	if top.nextRef == len(from.refs()) || from.owner.Scripted() || kind.DefersRefs(from.Kind) {
 		s.depth[top.position] = finished
 		s.stack = s.stack[:len(s.stack)-1]
 		return

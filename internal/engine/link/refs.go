@@ -60,7 +60,7 @@ func (t *assetTable) reportDangling(from *asset, ref pack.Ref) {
 
 // checkKind lets a game's own kinds through, since one of them may stand in for one of the engine's.
 func (t *assetTable) checkKind(from *asset, ref pack.Ref, actualKind, declaredIn string) {
-	if ref.Kinds == "" || wording.Among(ref.Kinds, actualKind) || !kind.Known(actualKind) {
+	if ref.Kinds == "" || wording.Among(ref.Kinds, kind.StandsFor(actualKind)) || !kind.Known(t.target, actualKind) {
 		return
 	}
 	const hint = "correct the GUID, or the position in refs that the payload gives"

@@ -22,6 +22,7 @@ const (
 const (
 	ImporterMissing  pack.Code = "importer-not-registered"
 	ImportSettings   pack.Code = "import-settings-invalid"
+	NotBuiltIn       pack.Code = "import-feature-not-built-in"
 	ImportIncomplete pack.Code = "import-produced-no-assets"
 	GUIDMismatch     pack.Code = "guid-mismatch"
 	SourceUnreadable pack.Code = "source-read-failed"

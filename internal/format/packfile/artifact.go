@@ -36,6 +36,7 @@ func ReadArtifact(key string, descriptor jsondoc.Value, stored []byte) (pack.Art
 		},
 		Data:     stored,
 		Compress: descriptor.Get("contentEncoding").Text() == "zstd",
+		Stream:   descriptor.Get("delivery").Text() == "stream",
 	}
 	if !artifact.Compress {
 		return artifact, nil

@@ -1,7 +1,7 @@
 // Package audio is the `audio` importer. It ships a sound as a file for the browser to decode.
 //
 // The content decides what a source is, whatever it is called. One that browsers decode ships unchanged. Any other
-// is converted if package sound can do that, and is otherwise an error. The importer has no settings.
+// is converted if package sound can do that, and is otherwise an error. Its one setting is playback.
 package audio
 
 import (
@@ -25,7 +25,7 @@ type Producer struct{}
 func (Producer) Name() string { return "audio" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "audio/2" }
+func (Producer) Version() string { return "audio/3" }
 
 // SelfContained implements producer.SelfContained.
 func (Producer) SelfContained() {}
@@ -46,7 +46,8 @@ func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
 
 // Produce implements producer.Producer.
 func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
-	setting.CheckNames(job.Checker, job.Document.Root.Get("importSettings"))
+	importSettings := job.Document.Root.Get("importSettings")
+	setting.CheckNames(job.Checker, importSettings)
 	file, err := open(job.Document.Source, job.Source)
 	if err != nil {
 		return nil, err
@@ -62,17 +63,20 @@ func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, e
 		Codec:     pack.Codec{Name: "browser-audio"},
 		Data:      file.Playable(),
 	}
+	fields := map[string]any{"kind": kind.Audio, "mediaType": file.MediaType}
+	if streams(job, importSettings) {
+		if fields["stream"], err = asStream(job.Document.Source, &artifact); err != nil {
+			return nil, err
+		}
+	}
 
 	var assets []pack.Asset
 	for _, declared := range job.Document.Assets {
 		if declared.Kind != kind.Audio {
 			continue
 		}
-		payload, err := jsondoc.From(map[string]string{
-			"kind":      kind.Audio,
-			"mediaType": file.MediaType,
-			"sourceKey": cmp.Or(declared.SourceKey, declared.GUID.String()),
-		})
+		fields["sourceKey"] = cmp.Or(declared.SourceKey, declared.GUID.String())
+		payload, err := jsondoc.From(fields)
 		if err != nil {
 			return nil, err
 		}

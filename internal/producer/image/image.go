@@ -1,6 +1,7 @@
 // Package image is the `image` importer. PNG, JPEG, WebP and KTX2 become a texture, and Radiance HDR an equirect.
 //
 // It reads a sidecar's settings and applies the target's defaults. Package texture does the rest.
+// A .cube or .texture.json file becomes a texture too, in texels.go.
 package image
 
 import (
@@ -25,16 +26,19 @@ func (Producer) Name() string { return "image" }
 // Version implements producer.Producer.
 func (Producer) Version() string { return "image/6" }
 
-// SelfContained implements producer.SelfContained.
-func (Producer) SelfContained() {}
+// IsSelfContained implements extended.SelfContainedByName.
+func (Producer) IsSelfContained(source string) bool { return !endsIn(source, descriptorSuffix) }
 
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string {
-	return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr", ".ktx2"}
+	return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr", ".ktx2", lutSuffix, descriptorSuffix}
 }
 
 // Outline implements producer.Importer.
 func (Producer) Outline(name string, data []byte) (producer.Outline, error) {
+	if givesTexels(name) {
+		return outlineTexels(name, data)
+	}
 	source, err := texture.Open(name, data)
 	if err != nil {
 		return producer.Outline{}, err
@@ -48,12 +52,15 @@ func (Producer) Outline(name string, data []byte) (producer.Outline, error) {
 
 // Produce implements producer.Producer.
 func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
+	if givesTexels(job.Document.Source) {
+		return produceTexels(job)
+	}
 	source, err := texture.Open(job.Document.Source, job.Source)
 	if err != nil {
 		return nil, err
 	}
 	settings := readSettings(job, source)
-	checkKinds(job, source)
+	checkKinds(job, source.Kind(), string(source.Format)+" image")
 	if job.Checker.Diagnostics.Blocked() {
 		return nil, nil
 	}
@@ -65,12 +72,17 @@ func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, e
 	if err != nil {
 		return nil, err
 	}
+	return forEachDeclared(job, asset), nil
+}
+
+// forEachDeclared returns one asset under each GUID of the sidecar.
+func forEachDeclared(job *producer.Job, asset pack.Asset) []pack.Asset {
 	assets := make([]pack.Asset, len(job.Document.Assets))
 	for i, declared := range job.Document.Assets {
 		assets[i] = asset
 		assets[i].GUID = declared.GUID
 	}
-	return assets, nil
+	return assets
 }
 
 func readSettings(job *producer.Job, source *texture.Source) texture.Settings {
@@ -89,16 +101,17 @@ func readSettings(job *producer.Job, source *texture.Source) texture.Settings {
 	return settings
 }
 
-// checkKinds reports each sub-asset that the sidecar declares with another kind than the image has.
-func checkKinds(job *producer.Job, source *texture.Source) {
+// checkKinds reports each sub-asset that the sidecar declares with another kind than the source gives.
+// what names the sort of source.
+func checkKinds(job *producer.Job, given, what string) {
 	for _, subAsset := range job.Document.Root.Get("subAssets").Items() {
 		declared := subAsset.Get("kind")
-		if declared.Text() == source.Kind() {
+		if declared.Text() == given {
 			continue
 		}
-		expected := fmt.Sprintf("%q, since %s is a %s image", source.Kind(), job.Document.Source, source.Format)
+		expected := fmt.Sprintf("%q, since %s is a %s", given, job.Document.Source, what)
 		hint := "correct the kind"
-		if kind.Succeeds(source.Kind(), declared.Text()) {
+		if kind.Succeeds(given, declared.Text()) {
 			hint = kind.MigrateHint
 		}
 		job.Checker.Report(pack.Blocking, diag.ImportIncomplete, declared, expected, declared.Describe(), hint)

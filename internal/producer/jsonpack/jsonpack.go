@@ -25,7 +25,7 @@ type Producer struct{}
 func (Producer) Name() string { return pack.SuffixPack }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "pack/2" }
+func (Producer) Version() string { return "pack/3" }
 
 // Quick implements producer.Quick. Cooking a Pack is little more than copying it.
 func (Producer) Quick(jsondoc.Value, int) bool { return true }
@@ -90,6 +90,7 @@ func produceKeyed(ctx context.Context, public *producer.Job, table jsondoc.Value
 	kinds := kind.Context{
 		Target:  job.Target,
 		Sibling: func(guid pack.GUID) *authored.Object { return sources[guid] },
+		Path:    func() string { return job.PathOf(pack.GUID{}) },
 		Read:    job.AssetReader(&interruption),
 	}
 	var assets []pack.Asset

@@ -16,11 +16,17 @@ import (
 // An importer is a part that turns a source with a sidecar into assets.
 type importer struct{ part }
 
+// A standby is an importer that leaves the work to a built-in one of its name wherever that one can do it.
+type standby struct{ importer }
+
+// StandsBy implements extended.Standby.
+func (standby) StandsBy() {}
+
 // Name implements producer.Producer.
 func (i importer) Name() string { return i.key }
 
 // Version implements producer.Producer. The engine's importers have none of their own.
-func (importer) Version() string { return "plugin/4" }
+func (importer) Version() string { return "plugin/5" }
 
 // Produce implements producer.Producer.
 func (i importer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {

@@ -16,6 +16,8 @@ import (
 type Description struct {
 	// Importers and Cookers are their keys.
 	Importers, Cookers []string
+	// Standby has the keys of the importers that are each an extended.Standby.
+	Standby []string
 	// Identity changes with whatever runs the plugin and is not among what it reports: with the version of Node, or
 	// with the code of a program in another language.
 	Identity string
@@ -27,6 +29,7 @@ func descriptionOf(answer *authored.Object) Description {
 	d := Description{
 		Importers: texts(answer, "importers"),
 		Cookers:   texts(answer, "cookers"),
+		Standby:   texts(answer, "standby"),
 		Identity:  answer.Text("identity"),
 		Parts:     map[string]string{},
 	}

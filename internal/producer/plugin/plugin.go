@@ -115,7 +115,12 @@ func (p *Plugin) Describe(ctx context.Context) (Description, error) {
 // Producers returns the importers and cookers that a description names.
 func (p *Plugin) Producers(d Description) (importers []producer.Producer, cookers []producer.Cooker) {
 	for _, key := range d.Importers {
-		importers = append(importers, importer{part: p.newPart(d, "import", key)})
+		made := importer{part: p.newPart(d, "import", key)}
+		if slices.Contains(d.Standby, key) {
+			importers = append(importers, standby{importer: made})
+		} else {
+			importers = append(importers, made)
+		}
 	}
 	for _, key := range d.Cookers {
 		cookers = append(cookers, cooker{part: p.newPart(d, "cook", key)})

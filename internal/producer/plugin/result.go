@@ -50,7 +50,7 @@ func describeError(fields *authored.Object) string {
 	return cmp.Or(strings.Join(words, ": "), "an error with no message")
 }
 
-// artifactsOf reads the engine's map from a key to {mediaType, bytes, assetCodec}.
+// artifactsOf reads the engine's map from a key to {mediaType, bytes, assetCodec, delivery}.
 func artifactsOf(owner *authored.Object) ([]pack.Artifact, error) {
 	if owner.Object("artifacts") == nil {
 		return nil, errors.New("no object named artifacts")
@@ -62,11 +62,16 @@ func artifactsOf(owner *authored.Object) ([]pack.Artifact, error) {
 		if !ok {
 			return nil, errors.New("the artifact " + key + " with no bytes")
 		}
+		delivery := fields.Get("delivery")
+		if delivery != nil && delivery != "stream" {
+			return nil, errors.New("the artifact " + key + " with the delivery " + authored.Describe(delivery))
+		}
 		artifacts = append(artifacts, pack.Artifact{
 			Key:       key,
 			MediaType: fields.Text("mediaType"),
 			Data:      content.Data,
 			Codec:     codecOf(fields.Object("assetCodec")),
+			Stream:    delivery != nil,
 		})
 	}
 	return artifacts, packfile.CheckArtifacts(artifacts)

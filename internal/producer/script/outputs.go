@@ -48,11 +48,12 @@ func (r *run) produceEach(
 		Target:     r.Target,
 		Components: r.definition.components,
 		Sibling:    func(guid pack.GUID) *authored.Object { return sources[guid] },
+		Path:       func() string { return r.PathOf(r.lineage.scriptID) },
 		Read:       r.AssetReader(&interruption),
 	}
 	var assets []pack.Asset
-	for _, output := range declared {
-		asset, ok, err := r.Produce(ctx, kinds, &output, sources[output.GUID], nil)
+	for i, output := range declared {
+		asset, ok, err := r.Produce(ctx, kinds, &declared[i], sources[output.GUID], nil)
 		if err != nil {
 			return nil, err
 		}
@@ -65,11 +66,7 @@ func (r *run) produceEach(
 
 // declareOutputs gives each output its GUID and kind, in the order of the source keys.
 func (r *run) declareOutputs(outputs *authored.Object) (declared []pack.Declared) {
-	shipsPlugins := r.definition.source.Get("plugins") == true
 	for _, key := range slices.Sorted(slices.Values(outputs.Names())) {
-		if outputs.Object(key).Text("kind") == "plugin" && !shipsPlugins {
-			continue // The engine drops these too.
-		}
 		output := r.identify(key, outputs.Get(key))
 		output.SourceKey = strings.Clone(key) // A manifest must not keep the whole frame in memory.
 		output.SourceIndex = len(declared)
