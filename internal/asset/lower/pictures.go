@@ -87,8 +87,8 @@ func (l *lowering) readImage(p *picture, source *model.Image) (err error) {
 	if err != nil {
 		return err
 	}
-	if !p.source.Compressible() {
-		return l.Fault(diag.ImageFormat, imageLabel(source), "a PNG, JPEG or WebP image", string(p.source.Format))
+	if !p.source.UseInModel() {
+		return l.Fault(diag.ImageFormat, imageLabel(source), "an image that is not HDR", string(p.source.Format))
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package texture
 
 import (
 	"image"
+	"path"
 
 	"github.com/packcook/packcook/internal/codec/pixels"
 )
@@ -12,13 +13,19 @@ func (s *Source) NewSettings() map[string]any {
 	case pixels.Radiance:
 		return nil
 	case KTX2:
-		return map[string]any{"colorSpace": colorSpace(s.container.SRGB)}
+		return map[string]any{"colorSpace": colorSpace(s.container.SRGB || s.isUnlabelled && !s.looksLikeData())}
 	}
 	settings := map[string]any{"colorSpace": "srgb", "mipmap": "auto"}
 	if s.Format == pixels.JPEG || s.file.Orientation != pixels.Upright {
 		settings["exifOrientation"] = true
 	}
 	return settings
+}
+
+// looksLikeData stands in for the label of a .basis file, which older encoders leave out for colour too.
+func (s *Source) looksLikeData() bool {
+	guess, _ := s.Guess(path.Base(s.name), Siblings{}) // The cook reports a file that does not decode.
+	return guess.Use == Normal || guess.Use == Data
 }
 
 // A Guess is what a loose image is probably for.
@@ -28,7 +35,7 @@ type Guess struct {
 	Reason string
 }
 
-// Guess decodes a Compressible image, and finds its use from its content and its name. The files beside it
+// Guess decodes an image that is not HDR, and finds its use from its content and its name. The files beside it
 // may show it to be one map of a set.
 //
 // An ordinary word never makes an image data by itself: button_normal.png is a button, and gas_mask.png is a picture.
@@ -40,12 +47,13 @@ func (s *Source) Guess(name string, siblings Siblings) (Guess, error) {
 	look := survey(picture)
 	words := wordsOf(name)
 	isInSet := isOneOfASet(words, siblings, look.isGrey())
-	if guess, isData := guessData(look, words, isInSet, s.file.Is16Bit); isData {
+	is16Bit := s.file != nil && s.file.Is16Bit
+	if guess, isData := guessData(look, words, isInSet, is16Bit); isData {
 		return guess, nil
 	}
 	size := picture.Rect.Size()
 	switch {
-	case s.file.Is16Bit && look.isGrey() && look.isOpaque():
+	case is16Bit && look.isGrey() && look.isOpaque():
 		return Guess{Use: Height, Reason: "it is grey and has 16 bits"}, nil
 	case words.has(exactWords):
 		return Guess{Use: Exact, Reason: "its name says that it is a table of colours"}, nil

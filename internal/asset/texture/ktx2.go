@@ -21,18 +21,41 @@ import (
 // KTX2 is the format of a source that is already compressed.
 const KTX2 pixels.Format = "KTX2"
 
-func openKTX2(name string, data []byte) (*Source, error) {
-	file, err := ktx2.Open(data)
+func refuseContainer(name string, err error) error {
 	switch {
 	case errors.Is(err, ktx2.ErrUnsupported):
 		const supported = "one two-dimensional ETC1S or UASTC image"
 		hint := "import the picture that it was made from, and set importSettings.compressionMode"
 		fault := pack.Fault(diag.ImageFormat, name, supported, err.Error(), hint)
-		return nil, fault.Saying("%s is %v, but only %s can be imported", name, err, supported)
+		return fault.Saying("%s is %v, but only %s can be imported", name, err, supported)
 	case errors.Is(err, ktx2.ErrTooLarge):
-		return nil, tooLarge(name, kind.MaxTextureSide, err.Error(), "export it smaller")
-	case err != nil:
-		return nil, undecodable(name, KTX2, err)
+		return tooLarge(name, kind.MaxTextureSide, err.Error(), "export it smaller")
+	}
+	return undecodable(name, KTX2, err)
+}
+
+// openBasis opens a .basis file as KTX2, which both targets load.
+func openBasis(name string, data []byte) (*Source, error) {
+	converted, err := ktx2.FromBasis(data)
+	if err != nil {
+		return nil, refuseContainer(name, err)
+	}
+	source, err := openKTX2(name, converted)
+	if err == nil {
+		source.dropLabel()
+	}
+	return source, err
+}
+
+func (s *Source) dropLabel() {
+	s.isUnlabelled = true
+	s.inputs = append(s.inputs, []byte("unlabelled"))
+}
+
+func openKTX2(name string, data []byte) (*Source, error) {
+	file, err := ktx2.Open(data)
+	if err != nil {
+		return nil, refuseContainer(name, err)
 	}
 	const bytesPerTexel = 7 // Every level is held, as blocks and as texels.
 	return &Source{
@@ -49,6 +72,9 @@ func openKTX2(name string, data []byte) (*Source, error) {
 // fromKTX2 ships a KTX2 source as it is once every level has decoded, unless the runtime would show it wrongly.
 func (r *recipe) fromKTX2(ctx context.Context) (*encoded, error) {
 	source, file := r.source, r.source.container
+	if source.isUnlabelled && (r.SpaceGiven || r.Use != "") && r.SRGB != file.SRGB {
+		return r.relabelKTX2(ctx)
+	}
 	if err := r.checkKTX2Settings(); err != nil {
 		return nil, err
 	}
@@ -66,6 +92,15 @@ func (r *recipe) fromKTX2(ctx context.Context) (*encoded, error) {
 		}
 	}
 	return describeKTX2(file.Header, len(file.Stored), source.inputs[0]), nil
+}
+
+func (r *recipe) relabelKTX2(ctx context.Context) (_ *encoded, err error) {
+	relabelled := *r
+	relabelled.source, err = openKTX2(r.source.name, ktx2.Relabel(r.source.inputs[0], r.SRGB))
+	if err != nil {
+		return nil, err
+	}
+	return relabelled.fromKTX2(ctx)
 }
 
 func (r *recipe) checkKTX2Settings() error {
@@ -122,18 +157,28 @@ func (r *recipe) correctKTX2(ctx context.Context) (*encoded, error) {
 		fault := pack.Fault(diag.ImageFormat, source.name, needs, "another layout", hint)
 		return nil, fault.Saying("%s would be drawn wrongly: a UASTC HDR file needs %s", source.name, needs)
 	}
+	picture, err := source.decodeContainer()
+	if err != nil {
+		return nil, err
+	}
+	corrected := *r
+	corrected.Settings = correctedSettings(file, r.Settings)
+	return corrected.fromPixels(ctx, picture)
+}
+
+// decodeContainer returns the largest level as its author saw it.
+func (s *Source) decodeContainer() (*image.NRGBA, error) {
+	file := s.container
 	picture, err := decodeLevel(file, 0)
 	if err != nil {
-		return nil, undecodable(source.name, KTX2, fmt.Errorf("in level 0: %w", err))
+		return nil, undecodable(s.name, KTX2, fmt.Errorf("in level 0: %w", err))
 	}
 	swizzle(picture, file.Swizzle)
 	if file.Premultiplied {
 		resample.DivideByAlpha(picture, file.SRGB)
 	}
 	stored := pixels.Image{Width: file.Width, Height: file.Height, Pix: picture.Pix}
-	corrected := *r
-	corrected.Settings = correctedSettings(file, r.Settings)
-	return corrected.fromPixels(ctx, stored.Orient(orientationOf(file)).NRGBA())
+	return stored.Orient(orientationOf(file)).NRGBA(), nil
 }
 
 // swizzle takes each channel from the source that a KTX2 swizzle names.

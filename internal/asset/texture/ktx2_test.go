@@ -12,6 +12,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/codec/ktx2"
 	"github.com/packcook/packcook/internal/codec/resample"
+	"github.com/packcook/packcook/internal/codec/uastc"
 	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
@@ -54,6 +55,32 @@ func TestAKTX2SourcePastTheLimitIsEncodedAgain(t *testing.T) {
 	want := resample.Resize(picture, image.Pt(64, 32), resample.Color)
 	if got.Rect != want.Rect || PSNR(want, got) < 40 {
 		t.Errorf("%v is not the picture at half its size", got.Rect)
+	}
+}
+
+// unmarkedBasis is a .basis file of UASTC that does not say it is sRGB, as older encoders write.
+func unmarkedBasis(picture *image.NRGBA) string {
+	const atSlices, atImages, atBlockFormat, atSliceList, headerBytes, sliceBytes = 14, 17, 20, 65, 77, 23
+	side := picture.Rect.Dx()
+	file := make([]byte, headerBytes+sliceBytes+uastc.Size(side, side))
+	copy(file, "sB\x13\x00\x4d")
+	file[atSlices], file[atImages], file[atBlockFormat], file[atSliceList] = 1, 1, 1, headerBytes
+	slice := file[headerBytes:]
+	slice[5], slice[7], slice[13] = byte(side), byte(side), headerBytes+sliceBytes
+	binary.LittleEndian.PutUint32(slice[17:], uint32(uastc.Size(side, side)))
+	uastc.Encode(slice[sliceBytes:], picture)
+	return string(file)
+}
+
+func TestABasisFileBecomesKTX2(t *testing.T) {
+	for space, picture := range map[string]*image.NRGBA{"srgb": Photo(32, 32, 1), "linear": NormalMap(32, 32, 1)} {
+		file := unmarkedBasis(picture)
+		settings := Must(texture.Open("rock_normal.basis", []byte(file))).NewSettings()
+		asset := cookWith(t, file, settings, pack.Studio)
+		isSRGB := Must(ktx2.Open(asset.Artifacts[0].Data)).SRGB
+		if settings["colorSpace"] != space || isSRGB != (space == "srgb") || PSNR(picture, levelsOf(asset)[0]) < 30 {
+			t.Errorf("%s has the settings %v, or other texels", space, settings)
+		}
 	}
 }
 

@@ -33,6 +33,9 @@ type Source struct {
 	// inputs are all that the pixels depend on. For a file, that is its bytes.
 	inputs [][]byte
 
+	// isUnlabelled marks a container whose colour space is for the settings to say.
+	isUnlabelled bool
+
 	// Exactly one of these is set.
 	file      *pixels.File
 	container *ktx2.File
@@ -43,6 +46,9 @@ type Source struct {
 func Open(name string, data []byte) (*Source, error) {
 	if ktx2.Is(data) {
 		return openKTX2(name, data)
+	}
+	if ktx2.IsBasis(data) {
+		return openBasis(name, data)
 	}
 	file, err := pixels.Open(data)
 	switch {
@@ -98,12 +104,24 @@ func (s *Source) Kind() string {
 // Compressible reports whether compressionMode applies to the image.
 func (s *Source) Compressible() bool { return s.Format != pixels.Radiance && s.Format != KTX2 }
 
-// Decode returns the 8-bit pixels of a source that is Compressible, whatever its EXIF orientation.
+// UseInModel readies the image for a model, whose materials say what its colour space is. It reports false for HDR.
+func (s *Source) UseInModel() bool {
+	if s.container == nil || s.container.Model == ktx2.UASTCHDR {
+		return s.Compressible()
+	}
+	s.dropLabel()
+	return true
+}
+
+// Decode returns the 8-bit pixels of a source that is not HDR, whatever its EXIF orientation.
 func (s *Source) Decode() (*image.NRGBA, error) { return s.decode(Settings{}) }
 
 func (s *Source) decode(settings Settings) (*image.NRGBA, error) {
 	if s.compute != nil {
 		return s.compute()
+	}
+	if s.container != nil {
+		return s.decodeContainer()
 	}
 	decoded, err := s.file.Decode()
 	if err != nil {

@@ -49,11 +49,8 @@ func Write(h Header, global []byte, levels [][]byte) []byte {
 
 // describe returns the data format descriptor.
 func (h Header) describe() []byte {
-	d := descriptor{Version: 2, Model: h.Model, Transfer: transferLinear, BlockSidesLessOne: [4]uint8{3, 3}}
-	if h.SRGB { // Data has no primaries.
-		d.Transfer = transferSRGB
-		d.Primaries = primariesBT709
-	}
+	d := descriptor{Version: 2, Model: h.Model, BlockSidesLessOne: [4]uint8{3, 3}}
+	d.label(h.SRGB)
 	planeBytes := uint8(16)
 	if h.Model == ETC1S {
 		planeBytes = 8
@@ -78,6 +75,13 @@ func (h Header) describe() []byte {
 	d.TotalSize = uint32(descriptorSize + sampleSize*len(samples))
 	d.BlockSize = uint16(d.TotalSize - 4)
 	return pack(d, samples)
+}
+
+func (d *descriptor) label(srgb bool) {
+	d.Transfer, d.Primaries = transferLinear, 0 // Data has no primaries.
+	if srgb {
+		d.Transfer, d.Primaries = transferSRGB, primariesBT709
+	}
 }
 
 func pack(values ...any) (data []byte) {

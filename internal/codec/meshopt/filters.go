@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -17,6 +18,8 @@ func unfilter(data []byte, stride int, filter string) error {
 		rewriteShorts(data, octahedral)
 	case filter == "QUATERNION" && stride == 8:
 		rewriteShorts(data, quaternion)
+	case filter == "COLOR" && (stride == 4 || stride == 8):
+		colors(data, stride/4)
 	case filter == "EXPONENTIAL":
 		exponential(data)
 	default:
@@ -32,6 +35,21 @@ func exponential(data []byte) {
 		mantissa := packed << 8 >> 8
 		value := math.Ldexp(float64(mantissa), int(packed>>24))
 		binary.LittleEndian.PutUint32(word, math.Float32bits(float32(value)))
+	}
+}
+
+// colors makes RGBA of YCoCg and alpha, which have width bytes each. The top set bit of alpha gives their scale.
+func colors(data []byte, width int) {
+	for element := range slices.Chunk(data, 4*width) {
+		unsigned := func(i int) int { return int(wordOf(element[i*width:][:width])) }
+		signed := func(i int) int { return unsigned(i) - unsigned(i)>>(8*width-1)<<(8*width) }
+		luma, orange, green, alpha := unsigned(0), signed(1), signed(2), unsigned(3)
+		one := 1<<bits.Len(uint(alpha|1)) - 1
+		alpha = (alpha<<1 | alpha&1) & one
+		for i, value := range [4]int{luma + orange - green, luma + green, luma - orange - green, alpha} {
+			scaled := (min(max(value, 0), one)*(1<<(8*width)-1) + one/2) / one
+			putWord(element[i*width:][:width], uint32(scaled))
+		}
 	}
 }
 

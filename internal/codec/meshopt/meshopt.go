@@ -1,8 +1,8 @@
-// Package meshopt decodes the buffer views of glTF's EXT_meshopt_compression.
+// Package meshopt decodes the buffer views of glTF's KHR_meshopt_compression, and of the EXT one that it extends.
 //
 // A stream is a header byte, a body, and a tail of fixed size. Its mode says whether it holds vertex attributes,
 // triangles or other indices, and attributes may then pass through a filter. Any stream may be damaged or hostile: the
-// output is at most 64 times its size, and an error names what was found, as a noun phrase.
+// output is at most 1024 times its size, and an error names what was found, as a noun phrase.
 package meshopt
 
 import (
@@ -13,8 +13,8 @@ import (
 var errDamaged = errors.New("a damaged stream")
 
 const (
-	// expansion bounds what a byte of any stream can stand for: two bits for 16 bytes of attributes.
-	expansion = 64
+	// expansion bounds what a byte of any stream can stand for: two bits for 256 bytes of attributes.
+	expansion = 1024
 	maxStride = 256
 )
 

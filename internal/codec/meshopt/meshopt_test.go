@@ -11,6 +11,7 @@ import (
 type sample struct {
 	Mode, Filter  string
 	Count, Stride int
+	Version       int
 	Values        []float64
 	Encoded, Want []byte
 }
@@ -20,12 +21,15 @@ const referenceScript = `
 	const { MeshoptEncoder: encoder, MeshoptDecoder: decoder } = await import("meshoptimizer");
 	await Promise.all([encoder.ready, decoder.ready]);
 	const filters = { OCTAHEDRAL: "encodeFilterOct", QUATERNION: "encodeFilterQuat", EXPONENTIAL: "encodeFilterExp" };
-	return input.map(({ Mode, Filter, Count, Stride, Values }) => {
+	filters.COLOR = "encodeFilterColor";
+	return input.map(({ Mode, Filter, Count, Stride, Values, Version }) => {
 		const Integers = Mode === "ATTRIBUTES" ? Uint8Array : Stride === 2 ? Uint16Array : Uint32Array;
 		const plain = filters[Filter]
 			? encoder[filters[Filter]](new Float32Array(Values), Count, Stride, Stride === 4 ? 8 : 12)
 			: new Uint8Array(new Integers(Values).buffer);
-		const encoded = encoder.encodeGltfBuffer(plain, Count, Stride, Mode, 0);
+		const encoded = Mode === "ATTRIBUTES"
+			? encoder.encodeVertexBufferLevel(plain, Count, Stride, 3, Version)
+			: encoder.encodeGltfBuffer(plain, Count, Stride, Mode);
 		const want = Buffer.alloc(Count * Stride);
 		decoder.decodeGltfBuffer(want, Count, Stride, encoded, Mode, Filter);
 		const base64 = bytes => Buffer.from(bytes).toString("base64");
@@ -41,7 +45,10 @@ func samples() []sample {
 		for i := range values {
 			values[i] = value(i)
 		}
-		cases = append(cases, sample{Mode: mode, Filter: filter, Count: count, Stride: stride, Values: values})
+		each := sample{Mode: mode, Filter: filter, Count: count, Stride: stride, Values: values}
+		for each.Version = range 2 {
+			cases = append(cases, each)
+		}
 	}
 	for _, count := range []int{3, 48, 999} {
 		for _, stride := range []int{4, 12, 64, 256} {
@@ -62,6 +69,12 @@ func samples() []sample {
 		add("ATTRIBUTES", "OCTAHEDRAL", count, 8, 4, signed)
 		add("ATTRIBUTES", "QUATERNION", count, 8, 4, signed)
 		add("ATTRIBUTES", "EXPONENTIAL", count, 12, 3, signed)
+		add("ATTRIBUTES", "COLOR", count, 4, 4, func(int) float64 { return random.Float64() })
+		add("ATTRIBUTES", "COLOR", count, 8, 4, func(int) float64 { return random.Float64() })
+		// Version 1 takes these as differences of shorts, and as changed bits that it rotates.
+		add("ATTRIBUTES", "NONE", count, 4, 4, func(i int) float64 { return float64(i / 4 * 90 >> (i % 2 * 8) & 255) })
+		straddling := func(i int) float64 { return float64(random.IntN(16) * []int{16, 1, 0, 0}[i%4]) }
+		add("ATTRIBUTES", "NONE", count, 4, 4, straddling)
 	}
 	return cases
 }
@@ -78,7 +91,7 @@ func TestAgainstTheReference(t *testing.T) {
 	}
 }
 
-// withinOne allows the last place of rounding that the extension leaves to the two vector filters.
+// withinOne allows the last place of rounding that the extension leaves to these filters.
 func withinOne(got []byte, c sample) bool {
 	width := c.Stride / 4
 	for i := 0; i < len(got); i += width {
@@ -90,16 +103,17 @@ func withinOne(got []byte, c sample) bool {
 			return false
 		}
 	}
-	return c.Filter == "OCTAHEDRAL" || c.Filter == "QUATERNION"
+	return c.Filter == "OCTAHEDRAL" || c.Filter == "QUATERNION" || c.Filter == "COLOR"
 }
 
 func FuzzDecode(f *testing.F) {
 	f.Add(append([]byte{0xa0, 1, 0xff, 0, 0, 0, 1, 2, 3, 4, 0, 0, 0}, make([]byte, 32)...), 4, 4, byte(0))
 	f.Add(append([]byte{0xe1, 0xf0, 0x0f, 0xff, 2, 0xff, 2, 2, 2}, make([]byte, 16)...), 9, 2, byte(1))
+	f.Add(append([]byte{0xa1, 0xa7, 1, 2, 3, 4, 0, 0, 0}, make([]byte, 24)...), 4, 4, byte(12))
 	f.Add([]byte{0xd1, 4, 5, 6, 0, 0, 0, 0}, 3, 4, byte(2))
 	f.Fuzz(func(t *testing.T, data []byte, count, stride int, form byte) {
 		mode := []string{"ATTRIBUTES", "TRIANGLES", "INDICES"}[form%3]
-		filter := []string{"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"}[form/3%4]
+		filter := []string{"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"}[form/3%5]
 		out, err := Decode(data, count, stride, mode, filter)
 		if err == nil && len(out) != count*stride || len(out) > expansion*len(data) {
 			t.Errorf("%d bytes from %d", len(out), len(data))

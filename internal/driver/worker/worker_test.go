@@ -222,3 +222,20 @@ export default { schemaVersion: '2.0.0', packageId: definePackageId(%q),
 	}
 	wantText(t, s.finalize(names...), string(diag.ContentCycle), "a.pack.ts, b.pack.ts")
 }
+
+func TestAnInventoryFindsATextureByItsName(t *testing.T) {
+	files := Files{
+		"a/m.obj":           "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl x\nf 1 2 3",
+		"a/m.obj.meta.json": Sidecar(1, "obj", "mesh", nil),
+		"a/m.mtl":           `newmtl x` + "\n" + `map_Kd C:\Users\ann\wood.png`,
+		"a/maps/wood.png":   PNG(4, 1),
+		"b/wood.png":        PNG(4, 2),
+	}
+	s := newSandbox(t, files)
+	names := []string{"a/m.obj", "a/m.obj.meta.json", "a/m.mtl", "a/maps/wood.png", "b/wood.png"}
+	s.must("inventory --unused unused --declaration a/m.obj.meta.json --closure m"+sourceFlags(names...), names...)
+	wantText(t, s.text("m"), files["a/m.mtl"], files["a/maps/wood.png"])
+	if s.text("unused") != "b/wood.png\n" {
+		t.Errorf("the unused inputs are %q", s.text("unused"))
+	}
+}

@@ -18,7 +18,6 @@ var conversions = byExtension(map[string]string{
 	".svg":         `convert it with Inkscape: inkscape "FILE" -o "STEM.png"`,
 	".exr":         `convert it with ImageMagick: magick "FILE" "STEM.hdr"`,
 	".ktx":         `convert it with KTX-Software: ktx2ktx2 "FILE"`,
-	".basis":       "encode its original again as STEM.ktx2, or import that original",
 	".woff .woff2": `convert it with fontTools: fonttools ttLib "FILE" -o "STEM.ttf"`,
 
 	".aif .aiff .aifc .caf .wma .au": `convert it with FFmpeg: ffmpeg -i "FILE" "STEM.wav"`,

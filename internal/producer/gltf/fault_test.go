@@ -50,10 +50,10 @@ func TestBrokenFiles(t *testing.T) {
 	refused(diag.GLTFVersion, "asset.minVersion", func(m *Model) {
 		m.JSON["asset"] = Object{"version": "2.1", "minVersion": "2.1"}
 	})
-	refused(diag.GLTFExtension, "extensionsRequired[0]", func(m *Model) { m.Require("KHR_texture_basisu") })
-	refused(diag.GLTFExtension, "gltf-transform", func(m *Model) {
+	refused(diag.GLTFExtension, "extensionsRequired[0]", func(m *Model) { m.Require("EXT_texture_avif") })
+	refused(diag.GLTFInvalid, "expected a Draco mesh", func(m *Model) {
 		delete(m.Get("accessors", 1), "bufferView")
-		firstPrimitive(m)["extensions"] = Object{"KHR_draco_mesh_compression": Object{}}
+		firstPrimitive(m)["extensions"] = Object{"KHR_draco_mesh_compression": Object{"bufferView": 0}}
 	})
 
 	refused(diag.GLTFBounds, "bufferViews[1]: expected a range", set("bufferViews", 1, "byteLength", 1e6))

@@ -18,6 +18,8 @@ type geometryLoader struct {
 	source *document.Primitive
 	label  string
 	log    *model.Log
+	// decompressed is nil unless Draco held the primitive.
+	decompressed *document.Decompressed
 
 	loaded model.Geometry
 	err    error
@@ -47,10 +49,10 @@ func (l *geometryLoader) load(want model.Selection) (*model.Geometry, error) {
 
 // readShape reads the positions and the indices.
 func (l *geometryLoader) readShape() error {
-	accessor := l.source.Attributes["POSITION"]
-	if l.source.Extensions.Draco != nil && l.Accessors[accessor].BufferView == nil {
-		return l.Unsupported(l.label, document.Draco)
+	if l.IsCompressed(l.source) {
+		return l.readCompressedShape()
 	}
+	accessor := l.source.Attributes["POSITION"]
 	positions, err := l.finite(accessor, l.label+".attributes.POSITION", "VEC3")
 	if err != nil {
 		return err
@@ -70,6 +72,22 @@ func (l *geometryLoader) readShape() error {
 	}
 	l.loaded = model.Geometry{Count: count, Positions: positions, Indices: asList(modeOf(l.source), indices, count)}
 	return nil
+}
+
+func (l *geometryLoader) readCompressedShape() (err error) {
+	if mode := modeOf(l.source); topologies[mode] != model.Triangles {
+		return l.Fault(diag.GLTFInvalid, l.label+".mode", "triangles, as Draco needs", strconv.Itoa(int(mode)))
+	}
+	if l.decompressed, err = l.Decompress(l.source); err != nil {
+		return err
+	}
+	l.loaded = model.Geometry{Count: l.decompressed.PointCount, Indices: l.decompressed.Indices}
+	positions := l.attribute("POSITION", "VEC3")
+	if positions.Repaired {
+		return l.Fault(diag.GLTFInvalid, l.label+".attributes.POSITION", "finite numbers", "infinity or NaN")
+	}
+	l.loaded.Positions = positions.Values
+	return l.err
 }
 
 // readFrames reads the normals and the tangents. Broken ones are left out, so that they are made anew.
@@ -160,13 +178,16 @@ func (l *geometryLoader) list(attributes map[string]document.Int, place, name st
 		return document.Floats{}
 	}
 	where := l.label + "." + place + "." + name
-	if count := int(l.Accessors[accessor].Count); count != l.loaded.Count {
+	var floats document.Floats
+	switch count := int(l.Accessors[accessor].Count); {
+	case place == "attributes" && l.decompressed.Has(name):
+		floats, l.err = l.decompressed.Floats(name, where, types...)
+	case count != l.loaded.Count:
 		expected := fmt.Sprintf("%d elements, as POSITION has", l.loaded.Count)
 		l.err = l.Fault(diag.GLTFAccessor, where, expected, strconv.Itoa(count))
-		return document.Floats{}
+	default:
+		floats, l.err = l.Floats(accessor, where, types...)
 	}
-	floats, err := l.Floats(accessor, where, types...)
-	l.err = err
 	if floats.Repaired {
 		l.log.Repair(where, "finite numbers", "infinity or NaN, which is not used")
 	}

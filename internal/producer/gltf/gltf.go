@@ -25,7 +25,7 @@ func (Producer) Name() string { return "gltf" }
 func (Producer) Version() string { return "gltf/5" }
 
 // Extensions implements producer.Importer.
-func (Producer) Extensions() []string { return []string{".gltf", ".glb"} }
+func (Producer) Extensions() []string { return []string{".gltf", ".glb", ".vrm"} }
 
 // Outline implements producer.Importer.
 func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
@@ -92,8 +92,7 @@ func (p *parser) parse() *model.Model {
 
 func (p *parser) warnOfUnknownExtensions() {
 	for i, extension := range p.ExtensionsUsed {
-		// A Draco mesh either has a fallback or is an error.
-		if document.Supported(extension) || extension == document.Draco {
+		if document.Supported(extension) {
 			continue
 		}
 		p.log.Drop(fmt.Sprintf("extensionsUsed[%d]", i), "an extension that packcook reads",

@@ -54,8 +54,8 @@ func (p *parser) checkCounts() error {
 	for _, mesh := range p.Meshes {
 		for i := range mesh.Primitives {
 			positions, corners, drawn := p.countingAccessors(&mesh.Primitives[i])
-			// Draco has its data elsewhere, and gets a better error when it is loaded.
-			if !drawn || mesh.Primitives[i].Extensions.Draco != nil {
+			// A Draco stream has counts of its own, which its decoder bounds.
+			if !drawn || p.IsCompressed(&mesh.Primitives[i]) {
 				continue
 			}
 			if err := p.CheckCount(positions); err != nil {

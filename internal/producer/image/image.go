@@ -1,4 +1,4 @@
-// Package image is the `image` importer. PNG, JPEG, WebP and KTX2 become a texture, and Radiance HDR an equirect.
+// Package image is the `image` importer. PNG, JPEG, WebP, KTX2 and .basis become a texture, and HDR an equirect.
 //
 // It reads a sidecar's settings and applies the target's defaults. Package texture does the rest.
 // A .cube or .texture.json file becomes a texture too, in texels.go.
@@ -31,7 +31,7 @@ func (Producer) IsSelfContained(source string) bool { return !endsIn(source, des
 
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string {
-	return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr", ".ktx2", lutSuffix, descriptorSuffix}
+	return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr", ".ktx2", ".basis", lutSuffix, descriptorSuffix}
 }
 
 // Outline implements producer.Importer.

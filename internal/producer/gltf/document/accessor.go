@@ -45,11 +45,18 @@ type Floats struct {
 
 // Floats reads an accessor of one of the given types, for the use at the JSON path where.
 func (f *File) Floats(accessor Int, where string, types ...string) (Floats, error) {
-	if found := f.Accessors[accessor].Type; !slices.Contains(types, found) {
-		actual := fmt.Sprintf("accessors[%d], of type %q", accessor, found)
-		return Floats{}, f.Fault(diag.GLTFAccessor, where, "an accessor of type "+wording.Alternatives(types), actual)
+	if err := f.checkType(accessor, where, types); err != nil {
+		return Floats{}, err
 	}
 	return f.floats[accessor]()
+}
+
+func (f *File) checkType(accessor Int, where string, types []string) error {
+	if found := f.Accessors[accessor].Type; !slices.Contains(types, found) {
+		actual := fmt.Sprintf("accessors[%d], of type %q", accessor, found)
+		return f.Fault(diag.GLTFAccessor, where, "an accessor of type "+wording.Alternatives(types), actual)
+	}
+	return nil
 }
 
 // Indices reads an accessor of unsigned integers. They may share the file's memory; do not change them.
@@ -84,12 +91,21 @@ func (f *File) loadFloats(index Int) (Floats, error) {
 		return Floats{}, err
 	}
 	// Integers were converted, so their list is not the file's memory.
-	if one := normalizedOne[accessor.ComponentType]; accessor.Normalized && one != 0 {
+	accessor.normalize(values)
+	return repaired(values, elementSizes[accessor.Type]), nil
+}
+
+// normalize turns integers into the fractions that they stand for, if they do.
+func (a *Accessor) normalize(values []float32) {
+	if one := normalizedOne[a.ComponentType]; a.Normalized && one != 0 {
 		for i, value := range values {
 			values[i] = max(value/one, -1)
 		}
 	}
-	floats := Floats{Values: values, Size: elementSizes[accessor.Type], Repaired: slices.ContainsFunc(values, isBroken)}
+}
+
+func repaired(values []float32, size int) Floats {
+	floats := Floats{Values: values, Size: size, Repaired: slices.ContainsFunc(values, isBroken)}
 	if floats.Repaired {
 		floats.Values = slices.Clone(values)
 		for i, value := range values {
@@ -98,7 +114,7 @@ func (f *File) loadFloats(index Int) (Floats, error) {
 			}
 		}
 	}
-	return floats, nil
+	return floats
 }
 
 // isBroken reports whether a number is infinite or NaN, both of which have every bit of the exponent set.

@@ -129,7 +129,7 @@ func (f *File) loadBuffer(index Int) ([]byte, error) {
 
 func (f *File) loadView(index Int) ([]byte, error) {
 	view := &f.BufferViews[index]
-	compressed := view.Extensions.Meshopt
+	compressed, extension := view.compressed()
 	if compressed == nil {
 		return f.readRange(view.Range, index)
 	}
@@ -140,7 +140,7 @@ func (f *File) loadView(index Int) ([]byte, error) {
 	count, stride := int(compressed.Count), int(compressed.ByteStride)
 	data, err := meshopt.Decode(stream, count, stride, compressed.Mode, compressed.Filter)
 	if err != nil {
-		where := fmt.Sprintf("bufferViews[%d].extensions.EXT_meshopt_compression", index)
+		where := fmt.Sprintf("bufferViews[%d].extensions.%s", index, extension)
 		return nil, f.Fault(diag.GLTFInvalid, where, "data that decodes", err.Error())
 	}
 	return data, nil

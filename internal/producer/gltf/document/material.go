@@ -1,6 +1,8 @@
 package document
 
 import (
+	"cmp"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -86,7 +88,8 @@ func (t *Texture) Image() *Int {
 	if webp := t.Extensions["EXT_texture_webp"].Source; webp != nil {
 		return webp
 	}
-	return t.Source
+	// A plain image has lost nothing yet, and can be compressed as the settings ask.
+	return cmp.Or(t.Source, t.Extensions["KHR_texture_basisu"].Source)
 }
 
 // An Image is a file, a data URI or a buffer view.

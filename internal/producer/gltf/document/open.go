@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/jsonc"
 
 	"github.com/packcook/packcook/internal/asset/model"
+	"github.com/packcook/packcook/internal/codec/draco"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -32,13 +33,10 @@ var format = model.Format{
 	Hint:       "export the model again; the Khronos glTF validator lists all its faults",
 }
 
-// Draco is the extension whose data can only be read through a fallback.
-const Draco = "KHR_draco_mesh_compression"
-
 // readable are the extensions that a file may require, besides those of materials.
 var readable = []string{
 	"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_texture_transform", "KHR_lights_punctual",
-	"EXT_mesh_gpu_instancing", "EXT_texture_webp",
+	"EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_texture_basisu", "KHR_meshopt_compression", dracoExtension,
 	// These say nothing about what is drawn.
 	"KHR_xmp", "KHR_xmp_json_ld",
 }
@@ -64,6 +62,8 @@ type File struct {
 	buffers []func() ([]byte, error)
 	views   []func() ([]byte, error)
 	floats  []func() (Floats, error)
+	// dracoMeshes has one for each buffer view.
+	dracoMeshes []func() (*draco.Mesh, error)
 }
 
 // Open reads a .gltf or .glb file, whichever its content is. read returns other files, named relative to the same
@@ -89,6 +89,7 @@ func Open(name string, data []byte, read func(ref string) ([]byte, error)) (*Fil
 	f.buffers = lazily(len(f.Buffers), f.loadBuffer)
 	f.views = lazily(len(f.BufferViews), f.loadView)
 	f.floats = lazily(len(f.Accessors), f.loadFloats)
+	f.dracoMeshes = lazily(len(f.BufferViews), f.loadDraco)
 	return f, nil
 }
 
@@ -161,7 +162,7 @@ func (f *File) checkSupport() error {
 	}
 	for i, extension := range f.ExtensionsRequired {
 		if !Supported(extension) {
-			return f.Unsupported(fmt.Sprintf("extensionsRequired[%d]", i), extension)
+			return f.unsupported(fmt.Sprintf("extensionsRequired[%d]", i), extension)
 		}
 	}
 	return nil
@@ -172,17 +173,9 @@ func (f *File) wrongVersion(field, version string) error {
 	return fault.Saying("%s: %s is %s, and only glTF 2.0 can be read", f.File, field, version)
 }
 
-// Unsupported returns the error for an extension that the file cannot do without.
-func (f *File) Unsupported(where, extension string) error {
+// unsupported returns the error for an extension that the file cannot do without.
+func (f *File) unsupported(where, extension string) error {
 	fault := f.Fault(diag.GLTFExtension, where, "an extension that packcook reads", extension)
-	switch extension {
-	case Draco, "KHR_meshopt_compression":
-		fault.Hint = "decompress it with `npx @gltf-transform/cli copy in.glb out.glb`, or export it without compression"
-	case "KHR_texture_basisu":
-		fault.Hint = "convert its images with `npx @gltf-transform/cli ktxdecompress in.glb out.glb`, " +
-			"or export it with PNG or JPEG"
-	default:
-		fault.Hint = "export the model without it, for example by importing it into Blender and exporting it again"
-	}
+	fault.Hint = "export the model without it, for example by importing it into Blender and exporting it again"
 	return fault.Saying("%s: %s needs %s, which packcook does not read", f.File, where, extension)
 }

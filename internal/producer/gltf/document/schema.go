@@ -87,7 +87,11 @@ type Primitive struct {
 	Targets                 []map[string]Int
 	Indices, Material, Mode *Int
 	Extensions              struct {
-		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+		Draco *struct {
+			BufferView *Int
+			// Attributes has the id within the stream of each one that is compressed.
+			Attributes map[string]Int
+		} `json:"KHR_draco_mesh_compression"`
 	}
 }
 
@@ -164,12 +168,24 @@ type Place struct {
 type BufferView struct {
 	Range
 	Extensions struct {
-		Meshopt *struct {
-			Range
-			Count        Int
-			Mode, Filter string
-		} `json:"EXT_meshopt_compression"`
+		Meshopt      *Meshopt `json:"KHR_meshopt_compression"`
+		OlderMeshopt *Meshopt `json:"EXT_meshopt_compression"`
 	}
+}
+
+// Meshopt is a compressed range of a buffer.
+type Meshopt struct {
+	Range
+	Count        Int
+	Mode, Filter string
+}
+
+// compressed returns the view's compressed form, which may be nil, and the extension that gives it.
+func (v *BufferView) compressed() (stream *Meshopt, extension string) {
+	if v.Extensions.Meshopt != nil {
+		return v.Extensions.Meshopt, "KHR_meshopt_compression"
+	}
+	return v.Extensions.OlderMeshopt, "EXT_meshopt_compression"
 }
 
 // A Range is bytes of a buffer.

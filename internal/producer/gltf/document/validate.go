@@ -78,8 +78,8 @@ func (v *validator) attributes(attributes map[string]Int, where string, args ...
 func (v *validator) data() {
 	for i, view := range v.BufferViews {
 		v.required(view.Buffer, len(v.Buffers), "bufferViews[%d].buffer", i)
-		if compressed := view.Extensions.Meshopt; compressed != nil {
-			v.required(compressed.Buffer, len(v.Buffers), "bufferViews[%d].extensions.EXT_meshopt_compression.buffer", i)
+		if compressed, extension := view.compressed(); compressed != nil {
+			v.required(compressed.Buffer, len(v.Buffers), "bufferViews[%d].extensions.%s.buffer", i, extension)
 		}
 	}
 	for i, accessor := range v.Accessors {
@@ -106,6 +106,9 @@ func (v *validator) meshes() {
 			v.index(primitive.Indices, len(v.Accessors), where+".indices", i, j)
 			v.index(primitive.Material, len(v.Materials), where+".material", i, j)
 			v.index(primitive.Mode, modeCount, where+".mode", i, j)
+			if compressed := primitive.Extensions.Draco; compressed != nil {
+				v.required(compressed.BufferView, len(v.BufferViews), where+".extensions.%s.bufferView", i, j, dracoExtension)
+			}
 			for k, target := range primitive.Targets {
 				v.attributes(target, where+".targets[%d]", i, j, k)
 			}
