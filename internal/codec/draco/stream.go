@@ -6,9 +6,10 @@ import (
 )
 
 // A run of equal symbols takes next to no bytes, so only these bound the numbers that decoding a stream may make.
+// A flat grid really comes to some 15,000 for each byte.
 const (
 	freeNumbers    = 1 << 22
-	numbersPerByte = 1 << 12
+	numbersPerByte = 1 << 17
 	mostNumbers    = 1 << 30
 )
 
