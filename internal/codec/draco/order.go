@@ -132,7 +132,8 @@ func (w *walk) byDegree(c corner, isTouched []bool) {
 		}
 		for !w.isNew(c) {
 			for len(w.stacks[best]) == 0 {
-				if best++; best == len(w.stacks) {
+				best++
+				if best == len(w.stacks) {
 					return
 				}
 			}

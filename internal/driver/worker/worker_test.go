@@ -224,9 +224,14 @@ export default { schemaVersion: '2.0.0', packageId: definePackageId(%q),
 }
 
 func TestAnInventoryFindsATextureByItsName(t *testing.T) {
+	subAssets := []Object{
+		{"guid": GUID(1), "kind": "mesh", "sourceKey": "mesh:Mesh_0", "sourceIndex": 0},
+		{"guid": GUID(2), "kind": "material", "sourceKey": "material:x", "sourceIndex": 0},
+		{"guid": GUID(3), "kind": "texture", "sourceKey": "texture:wood.png:srgb", "sourceIndex": 0},
+	}
 	files := Files{
-		"a/m.obj":           "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl x\nf 1 2 3",
-		"a/m.obj.meta.json": Sidecar(1, "obj", "mesh", nil),
+		"a/m.obj":           "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl x\nf 1/1 2/1 3/1",
+		"a/m.obj.meta.json": Sidecar(1, "obj", "mesh", Object{"subAssets": subAssets}),
 		"a/m.mtl":           `newmtl x` + "\n" + `map_Kd C:\Users\ann\wood.png`,
 		"a/maps/wood.png":   PNG(4, 1),
 		"b/wood.png":        PNG(4, 2),
@@ -237,5 +242,10 @@ func TestAnInventoryFindsATextureByItsName(t *testing.T) {
 	wantText(t, s.text("m"), files["a/m.mtl"], files["a/maps/wood.png"])
 	if s.text("unused") != "b/wood.png\n" {
 		t.Errorf("the unused inputs are %q", s.text("unused"))
+	}
+	own := []string{"a/m.obj.meta.json", "a/m.obj"}
+	s.must(cookFlags(own[0])+"--closure m"+sourceFlags(own...), append(own, "m")...)
+	if said := s.finalize(own[0]) + s.text("warnings"); said != "" {
+		t.Errorf("the cook did not find the texture in its closure: %s", said)
 	}
 }

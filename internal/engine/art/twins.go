@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-// families lists the formats of each sort of art, best first. A file in one of the first formats is always worth having.
+// families lists the formats of each sort of art, best first. A file in the first formats is never passed over.
 var families = [][]string{
 	{".glb .gltf", ".vrm", ".fbx", ".obj", ".stl"},
 	{".png .jpg .jpeg .webp .hdr .ktx2", ".tga", ".tif .tiff", ".exr", ".bmp", ".psd", ".gif", ".basis"},

@@ -142,8 +142,8 @@ func (b *materialBuilder) bind(keyword string, slot model.Slot) *textureMap {
 	}
 	texture := model.Texture{Slot: slot, Image: b.image(found, slot), Sampler: model.None, Transform: found.transform()}
 	if slices.Contains(found.options["-clamp"], "on") {
-		clamped := model.Sampler{Object: model.Object{Name: "clamp", List: "samplers"}, WrapU: model.Clamp, WrapV: model.Clamp}
-		b.parsed.Samplers = []model.Sampler{clamped}
+		object := model.Object{Name: "clamp", List: "samplers"}
+		b.parsed.Samplers = []model.Sampler{{Object: object, WrapU: model.Clamp, WrapV: model.Clamp}}
 		texture.Sampler = 0
 	}
 	b.material.Textures = append(b.material.Textures, texture)

@@ -91,7 +91,7 @@ func parseShapes(file *modelfile.File) (*shapes, error) {
 		}
 	}
 	if len(p.groups) == 0 {
-		return nil, file.Invalid("the file", "those of a Wavefront OBJ model", "no faces")
+		return nil, file.Invalid("the file", "at least one", "no faces")
 	}
 	// Some scanners write each channel as a byte.
 	if slices.ContainsFunc(p.colors, func(channel float32) bool { return channel >= 2 }) {

@@ -62,7 +62,7 @@ func TestFaultsAreNamed(t *testing.T) {
 	for content, want := range map[string]string{
 		"<html>":                                 `line 1 has "<html>"`,
 		"solid a\nendsolid":                      "no facets",
-		text[:strings.Index(text, "endsolid")]:   "the end of the file",
+		strings.Split(text, "endsolid")[0]:       "the end of the file",
 		strings.Replace(text, "-2", "inf", 1):    `line 6 has "inf"`,
 		strings.Replace(text, "\nvertex", "", 1): "a facet of 2 vertices",
 		binaryFile("", 1<<30, 0):                 "the 1073741824 that its header counts",

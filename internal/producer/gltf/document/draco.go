@@ -17,7 +17,7 @@ type Decompressed struct {
 	primitive *Primitive
 }
 
-// IsCompressed reports whether a primitive must be read through Decompress. A plain copy is more exact, if there is one.
+// IsCompressed reports whether a primitive must be read through Decompress. Any plain copy is more exact.
 func (f *File) IsCompressed(primitive *Primitive) bool {
 	positions, hasPositions := primitive.Attributes["POSITION"]
 	if primitive.Extensions.Draco == nil || !hasPositions {
