@@ -59,6 +59,7 @@ func (h *history) changeSurroundings() string {
 		"base":          func() { h.Base = h.pick("", "/game/") },
 		"external":      func() { h.ExternalGUIDs = []pack.GUID{pack.MustGUID(h.pick(GUID(97), GUID(99)))} },
 		"profile":       func() { h.Profile = h.pick("", "web") },
+		"features":      func() { h.LoaderFeatures = pack.LoaderFeatures(h.random.IntN(8)) },
 		"jobs":          func() { h.Jobs = 1 + h.random.IntN(3) },
 		"producer":      func() { h.importer.version = h.pick("1", "2") },
 		"cache size":    func() { h.BuildCacheSize = 1 + h.random.Int64N(50_000) },
@@ -173,8 +174,8 @@ func TestWarmEqualsCold(t *testing.T) {
 // A new option must be put in one of these lists, and in changeSurroundings if it changes the output.
 func TestEveryOptionIsClassified(t *testing.T) {
 	classes := map[string]string{
-		"decides what is cooked":      "Project Roots Aliases Target Rules Profiles Profile Producers Cookers",
-		"decides what finalize does":  "Base ExternalGUIDs",
+		"decides what is cooked":      "Project Roots Aliases Target LoaderFeatures Rules Profiles Profile Producers Cookers",
+		"decides what finalize does":  "Base ExternalGUIDs Host",
 		"changes no byte":             "Out Jobs MemoryBudget Progress",
 		"adds files to the output":    "Keep Precompress",
 		"says where results are kept": "BuildCacheRoot BuildCacheSize RemoteCache RemoteUpload RemoteTimeout",

@@ -1,8 +1,8 @@
 // Package config describes a build, and reads that description from a project.
 //
 // Options are what cook.Build takes, and Runtime is what standard.Open takes. Load fills both from the project's
-// packcook.json, and from the engine's forgeax.assets in its package.json. The package links no producer, so a host
-// that brings only its own pays for no other.
+// packcook.json, and from the engine's own settings in its package.json and forge.json. The package links no
+// producer, so a host that brings only its own pays for no other.
 package config
 
 import (
@@ -23,6 +23,7 @@ import (
 const (
 	File        = "packcook.json"
 	PackageFile = "package.json"
+	ForgeFile   = "forge.json"
 )
 
 // A Config is a project's settings. Whatever the project does not set is zero.
@@ -31,6 +32,9 @@ type Config struct {
 	Runtime Runtime
 	// NoCache asks that no cache be read or written.
 	NoCache bool
+
+	// libraries are the specifiers in forge.json, which Load has yet to find.
+	libraries []jsondoc.Value
 	// NamesExecutor says that the project has chosen Runtime.UseNode, so that a host's own default does not apply.
 	NamesExecutor bool
 }
@@ -51,9 +55,10 @@ type Runtime struct {
 }
 
 // Load reads the settings of the project in dir. Output folders and BuildCacheRoot come back absolute.
+// The roots include the asset libraries of forge.json.
 func Load(dir string) (Config, pack.Diagnostics) {
 	files := map[string]func() ([]byte, error){}
-	for _, name := range []string{File, PackageFile} {
+	for _, name := range []string{File, PackageFile, ForgeFile} {
 		data, err := readFile(filepath.Join(dir, name))
 		if !errors.Is(err, fs.ErrNotExist) {
 			files[name] = func() ([]byte, error) { return data, err }
@@ -63,6 +68,7 @@ func Load(dir string) (Config, pack.Diagnostics) {
 	if files[File] == nil {
 		diagnostics = append(diagnostics, findMisspelled(dir)...)
 	}
+	diagnostics = append(diagnostics, config.mountLibraries(dir)...)
 	config.Project = dir
 	config.Out = absolute(dir, config.Out)
 	for name, profile := range config.Profiles {

@@ -10,8 +10,8 @@ import (
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
-// Parse reads settings from whichever of File and PackageFile are among files, where each function returns its
-// file's content. If both files have a setting, that of File holds.
+// Parse reads settings from whichever of File, ForgeFile and PackageFile are among files, where each function
+// returns its file's content. If several have a setting, that of the first in this order holds.
 func Parse(files map[string]func() ([]byte, error)) (Config, pack.Diagnostics) {
 	var config Config
 	var diagnostics pack.Diagnostics
@@ -19,15 +19,22 @@ func Parse(files map[string]func() ([]byte, error)) (Config, pack.Diagnostics) {
 	if files[PackageFile] != nil {
 		diagnostics = parseFile(tree, PackageFile, config.parsePackage)
 	}
+	if files[ForgeFile] != nil {
+		diagnostics = append(diagnostics, parseFile(tree, ForgeFile, config.parseForge)...)
+	}
 	if files[File] != nil {
 		diagnostics = append(diagnostics, parseFile(tree, File, config.parseOwn)...)
 	}
 	return config, diagnostics
 }
 
+func newChecker() *pack.Checker {
+	return &pack.Checker{Code: diag.ConfigInvalid, Hint: "correct the setting; docs/commands.md lists them"}
+}
+
 // parseFile hands the JSON of one file to parse, and returns the faults of that file.
 func parseFile(tree *source.Tree, name string, parse func(*pack.Checker, jsondoc.Value)) pack.Diagnostics {
-	c := &pack.Checker{Code: diag.ConfigInvalid, Hint: "correct the setting; docs/commands.md lists them"}
+	c := newChecker()
 	file, err := tree.Load(name)
 	if err != nil {
 		c.Add(pack.Diagnose(err), pack.Position{})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -62,7 +63,15 @@ func (r *Release) indexLocation() string {
 	return r.Location
 }
 
+// parseRows reads an array of rows, or an object that has them beside their tables.
 func (r *Release) parseRows(c *pack.Checker, rows jsondoc.Value) {
+	var publications, projections table
+	if rows.Get("schemaVersion").Text() == packfile.IndexTablesSchema {
+		c.Closed(rows, "schemaVersion", "entries", "publications", "projections")
+		publications = readTable(c, rows.Get("publications"))
+		projections = readTable(c, rows.Get("projections"))
+		rows = rows.Get("entries")
+	}
 	c.Array(rows)
 	bodies := map[string]*body{}
 	for _, row := range rows.Items() {
@@ -74,10 +83,12 @@ func (r *Release) parseRows(c *pack.Checker, rows jsondoc.Value) {
 			Inputs:      texts(row.Get("inputDigests")),
 			Refs:        guids(row.Get("refs")),
 			row:         row,
+			publication: publications.of(c, row, "publication"),
+			projection:  projections.of(c, row, "projection"),
 		}
 		a.Name = ownName(row.Get("name").Text(), a.Kind, a.SourceKey, a.SourcePath)
 		r.add(c, row.Get("guid"), a)
-		if row.Get("publication").Exists() { // only the current era has publications
+		if a.publication.Exists() { // only the current era has publications
 			r.Target = pack.Current
 			a.Digest = a.published().Get("digest").Text()
 		}
@@ -89,6 +100,8 @@ func (r *Release) parseRows(c *pack.Checker, rows jsondoc.Value) {
 		a.body = bodies[name]
 		a.body.assets = append(a.body.assets, a)
 	}
+	publications.checkAllUsed(c)
+	projections.checkAllUsed(c)
 }
 
 func (r *Release) add(c *pack.Checker, guid jsondoc.Value, a *Asset) {
@@ -101,7 +114,7 @@ func (r *Release) add(c *pack.Checker, guid jsondoc.Value, a *Asset) {
 // published returns the asset's own item among the outputs of its publication.
 func (a *Asset) published() jsondoc.Value {
 	guid := a.row.Get("guid").Text()
-	for _, output := range a.row.Get("publication").Get("outputs").Items() {
+	for _, output := range a.publication.Get("outputs").Items() {
 		if strings.EqualFold(output.Get("guid").Text(), guid) {
 			return output
 		}

@@ -70,6 +70,8 @@ type Asset struct {
 	Artifacts []File
 
 	row jsondoc.Value
+	// publication and projection are those of the row, which may lie in the tables of the index.
+	publication, projection jsondoc.Value
 	// body is nil in a baseline.
 	body *body
 	// content is the asset's own item among the assets of its body.

@@ -67,6 +67,9 @@ func (r *Release) reach(roots []*Asset, arrive func([]*Asset)) []*Asset {
 		followed = len(reached)
 		arrive(round)
 		for _, a := range round {
+			if kind.DefersRefs(a.Kind) {
+				continue
+			}
 			for _, ref := range a.Refs {
 				if next := r.byGUID[ref]; next != nil && !seen[next] {
 					seen[next] = true

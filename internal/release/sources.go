@@ -9,6 +9,7 @@ import (
 
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/policy"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
@@ -52,18 +53,28 @@ func (r *Release) Survey(ctx context.Context, project Project) (*Sources, error)
 	return s, nil
 }
 
-// comparable gives options the release's own target, profile and base URL, unless they name others.
+// comparable gives options the release's own target, loader features, profile and base URL, unless they name others.
 func (r *Release) comparable(options config.Options) config.Options {
 	options.Target = cmp.Or(options.Target, r.Target)
 	if i := slices.IndexFunc(r.Assets, func(a *Asset) bool { return a.profile() != "" }); i >= 0 {
 		options.Profile = cmp.Or(options.Profile, r.Assets[i].profile())
 	}
+	options.LoaderFeatures = cmp.Or(options.LoaderFeatures, r.cookFeatures())
 	if options.Base == "" && len(r.Assets) > 0 {
 		url := r.Assets[0].packageURL()
 		baseLength := max(0, strings.LastIndex(url, pack.AssetsDir+"/"))
 		options.Base = url[:baseLength]
 	}
 	return options
+}
+
+// cookFeatures returns the loader features that the release was cooked with. A row names them after its producer.
+func (r *Release) cookFeatures() (features pack.LoaderFeatures) {
+	for _, a := range r.Assets {
+		_, loader, _ := strings.Cut(a.Inputs["producer"], " ")
+		features |= cooked.ParseLoader(loader).Features
+	}
+	return features
 }
 
 func (a *Asset) packageURL() string { return a.row.Get("packageUrl").Text() }

@@ -69,10 +69,10 @@ func (v *verifier) checkRow() {
 	for _, name := range refusedRowFields {
 		c.Need(!row.Get(name).Exists(), row.Get(name), "no such field, since it makes every loader refuse the index")
 	}
-	if row.Get("lifecycle").Exists() || row.Get("projection").Exists() {
+	if row.Get("lifecycle").Exists() || v.asset.projection.Exists() {
 		c.OneOf(row.Get("lifecycle"), string(catalog.Current))
 		for _, name := range []string{"subject", "execution", "lifecycle"} {
-			c.OneOf(row.Get("projection").Get(name), row.Get(name).Text())
+			c.OneOf(v.asset.projection.Get(name), row.Get(name).Text())
 		}
 	}
 	c.Text(row.Get("packageUrl"))
@@ -82,7 +82,7 @@ func (v *verifier) checkRow() {
 		}
 	}
 	if v.release.Target == pack.Current {
-		publication := row.Get("publication")
+		publication := v.asset.publication
 		c.Text(row.Get("sourcePath"))
 		c.OneOf(publication.Get("schemaVersion"), "asset-publication/1")
 		c.Text(publication.Get("sourceRevision"))
@@ -170,7 +170,7 @@ func (v *verifier) checkContent(c *pack.Checker) {
 	c.Object(a.content.Get("artifacts"))
 	for _, name := range []string{"generation", "digest", "outputSetDigest"} {
 		stated := root.Get(name)
-		agrees := stated.Exists() && stated.JSON() == a.row.Get("publication").Get(name).JSON()
+		agrees := stated.Exists() && stated.JSON() == a.publication.Get(name).JSON()
 		c.Need(agrees, stated, "the "+name+" of its row's publication")
 	}
 	if digest := v.receipt.Get("outputDigest"); digest.Exists() && a.Fingerprint != "" {
@@ -232,7 +232,11 @@ func checkDescriptor(c *pack.Checker, target pack.Target, descriptor jsondoc.Val
 	encoding := descriptor.Get("contentEncoding")
 	switch {
 	case target == pack.Current:
-		c.OneOf(encoding, "identity")
+		c.OneOf(encoding, "identity", "zstd")
+		if delivery := descriptor.Get("delivery"); delivery.Exists() {
+			c.OneOf(delivery, "stream")
+			c.OneOf(encoding, "identity")
+		}
 		c.Text(descriptor.Get("mediaType"))
 		c.Integer(descriptor.Get("byteLength"), 0, pack.Unbounded)
 	case encoding.Exists():

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/internal/author/sdk"
 	"github.com/packcook/packcook/internal/author/sidecar"
 	"github.com/packcook/packcook/internal/author/usage"
 	"github.com/packcook/packcook/internal/format/wording"
@@ -72,12 +73,33 @@ func (i *importing) run(ctx context.Context, out *printer, paths []string) int {
 		return out.fail(err)
 	}
 	report := importReport{outcome: outcomeOf(diagnostics), Sidecars: changes}
-	return out.finish(report.outcome, report, report.summary(i.Check))
+	summary := report.summary(i.Check)
+	if settings.Target == pack.Current {
+		if readable, installed := sdk.Features(settings.Project); installed {
+			report.LoaderFeatures = append([]string{}, readable.Names()...)
+			summary += featureAdvice(readable, settings.LoaderFeatures)
+		}
+	}
+	return out.finish(report.outcome, report, summary)
+}
+
+// featureAdvice compares the loader features that the installed SDK reads with those that the project asks for.
+func featureAdvice(readable, asked pack.LoaderFeatures) (advice string) {
+	if unread := asked &^ readable; unread != 0 {
+		advice += fmt.Sprintf("\nThe installed SDK does not seem to read %s; remove that from loaderFeatures.", unread)
+	}
+	if !asked.Has(readable) {
+		const format = "\nThe installed SDK reads smaller formats. To use them, put this in %s: \"loaderFeatures\": [\"%s\"]"
+		advice += fmt.Sprintf(format, config.File, strings.Join(readable.Names(), `", "`))
+	}
+	return advice
 }
 
 type importReport struct {
 	outcome
 	Sidecars []sidecar.Change `json:"sidecars"`
+	// LoaderFeatures are those that the installed SDK reads. It is nil if there is none.
+	LoaderFeatures []string `json:"loaderFeatures,omitzero"`
 }
 
 func (r importReport) summary(check bool) string {

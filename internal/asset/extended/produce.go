@@ -43,6 +43,7 @@ func (j Job) Produce(
 	made := draft.Payload.Text("kind")
 	if j.Document.Scripted() && !kind.Known(j.Target, declared.Kind) && kind.Known(j.Target, made) {
 		declared.Kind = strings.Clone(made)
+		return j.Produce(ctx, c, declared, draft.Payload, &asset) // That kind may have a cooker too.
 	}
 	return asset, kind.Produce(c, declared.Kind, draft.Payload, &asset), nil
 }

@@ -6,7 +6,6 @@ package kind
 import (
 	"fmt"
 	"maps"
-	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -116,10 +115,6 @@ func (p *production) lowerConfig(value any, field string, refs map[pack.GUID]boo
 		}
 		for name, member := range v.All() {
 			v.Set(name, p.lowerConfig(member, field+"."+name, refs))
-		}
-	case float64:
-		if math.IsNaN(v) || math.IsInf(v, 0) {
-			p.fail(field, "a finite number", fmt.Sprint(v), pluginHint)
 		}
 	case authored.Binary:
 		p.fail(field, "plain JSON", authored.Describe(v), "write an array, or for an asset {$asset: AssetGuid.format(guid)}")

@@ -70,6 +70,9 @@ func readShipped(out string) map[pack.GUID]shippedSource {
 	}
 	text, _ := os.ReadFile(name)
 	rows, _ := jsondoc.Generated(text)
+	if entries := rows.Get("entries"); entries.Exists() { // The index has tables.
+		rows = entries
+	}
 	shipped := map[pack.GUID]shippedSource{}
 	for _, row := range rows.Items() {
 		guid, _ := pack.ParseGUID(row.Get("guid").Text())

@@ -3,6 +3,7 @@ package source
 import (
 	"io/fs"
 	"path"
+	"strings"
 )
 
 type moduleQuery struct{ folder, name string }
@@ -31,4 +32,35 @@ func (t *Tree) findModule(folder, name string) (string, error) {
 // Installed is Load for a file of an npm package. Many scripts share those, so each is read once.
 func (t *Tree) Installed(path string) (File, error) {
 	return t.installed.get(path, func() (File, error) { return t.Load(path) })
+}
+
+// SDKPackage returns the name and the folder of the npm package that the SDK's tooling takes a specifier for.
+// "@forgeax/engine/x" stands for "@forgeax/engine-x", which is installed with or inside "@forgeax/engine".
+func (t *Tree) SDKPackage(specifier string) (name, folder string, found bool) {
+	const engine = "@forgeax/engine"
+	name, from := specifier, "."
+	if part, isPart := strings.CutPrefix(specifier, engine+"/"); isPart {
+		name = engine + "-" + part
+		if engineFolder, installed := t.Module(from, engine); installed {
+			from = engineFolder
+		}
+	}
+	folder, found = t.Module(from, name)
+	return name, folder, found
+}
+
+// packageAround returns the folder of the installed npm package that a path lies in, if it lies in one.
+func packageAround(at string) (folder string, installed bool) {
+	const modules = "node_modules/"
+	start := strings.LastIndex(at, modules)
+	if start < 0 {
+		return "", false
+	}
+	start += len(modules)
+	names := strings.Split(at[start:], "/")
+	count := 1
+	if strings.HasPrefix(names[0], "@") {
+		count = min(2, len(names))
+	}
+	return at[:start] + strings.Join(names[:count], "/"), true
 }

@@ -67,12 +67,19 @@ func openDisk(dir string, index *Index) (*disk, error) {
 func (p *Project) addRoot(name string) error {
 	at := p.disk.pathOf(name)
 	info, err := os.Stat(p.Name(at))
+	installedPackage, isInstalled := packageAround(at)
 	if err != nil {
-		const hint = "create it, or correct the roots; they are relative to the project"
+		hint := "create it, or correct the roots; they are relative to the project"
+		if isInstalled {
+			hint = "install the project's npm packages, or remove this one from the roots or from assetLibraries"
+		}
 		fault := pack.Fault(diag.RootMissing, "the root "+name, "a folder or a file", cause(err), hint)
 		return fault.Saying("cannot open the root %s: %s", name, cause(err))
 	}
 	p.roots = append(p.roots, root{path: at, isFolder: info.IsDir()})
+	if isInstalled {
+		p.allow(installedPackage) // The scripts of a library import its other files.
+	}
 	if info.IsDir() {
 		p.allow(at)
 		return nil

@@ -64,3 +64,35 @@ func TestAMisspelledSettingIsRefused(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAStreamHasADigestForEachSecond(t *testing.T) {
+	// The file is stereo 16-bit PCM at 8000 Hz.
+	format := RIFFChunk("fmt ", "\x01\x00\x02\x00\x40\x1f\x00\x00\x00\x7d\x00\x00\x04\x00\x10\x00")
+	first, rest := strings.Repeat("abcd", 8000), strings.Repeat("efgh", 100)
+	// The runtime looks no further than 1 MiB for the samples, so a file with a larger cover picture is written anew.
+	for tagBytes, offset := range map[int]int{10: 62, 2 << 20: 44} {
+		tag := RIFFChunk("id3 ", strings.Repeat("t", tagBytes))
+		file := RIFFChunk("RIFF", "WAVE"+format+tag+RIFFChunk("data", first+rest)+RIFFChunk("LIST", "INFO"))
+		out, _ := build(t, "theme.wav", file, Object{"importSettings": Object{"playback": "stream"}})
+		asset := Load(t, out)[GUID(1)]
+		want := Object{
+			"payload": Object{"stream": Object{
+				"format": "wav-pcm16/1", "sampleRate": 8000, "channels": 2, "frames": 8100, "chunkFrames": 8000,
+				"dataOffset": offset, "hashes": []string{SHA256(first), SHA256(rest)},
+			}},
+			"artifacts": Object{"source": Object{"delivery": "stream", "assetCodec": Object{"name": "forgeax-pcm16-stream"}}},
+		}
+		if !Near(asset.Entry, want, 0) || !strings.HasPrefix(string(asset.Artifacts["source"][offset:]), first+rest) {
+			t.Error(asset.Entry)
+		}
+	}
+}
+
+func TestOnlyPCM16IsStreamed(t *testing.T) {
+	for playback, want := range map[string]string{"stream": "found samples of 8 bits", "streamed": `"buffer" or "stream"`} {
+		_, got := build(t, "beep.wav", Sound("beep"), Object{"importSettings": Object{"playback": playback}})
+		if !strings.Contains(got, want) {
+			t.Error(got)
+		}
+	}
+}

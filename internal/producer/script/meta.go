@@ -1,6 +1,7 @@
 package script
 
 import (
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
 )
@@ -8,14 +9,15 @@ import (
 // attachMeta ships the package's Meta, which is the sidecar that the engine's tools would write for it. The engine
 // looks for it among the artifacts of the output with the smallest GUID.
 func (r *run) attachMeta(declared []pack.Declared, assets []pack.Asset) {
-	if len(assets) == 0 {
-		return
-	}
-	owner := &assets[0]
+	var owner *pack.Asset
 	for i := range assets {
-		if assets[i].GUID.Compare(owner.GUID) < 0 {
+		// The loader of a UI would take the Meta for a companion, and refuse it.
+		if declared[i].Kind != kind.UI && (owner == nil || assets[i].GUID.Compare(owner.GUID) < 0) {
 			owner = &assets[i]
 		}
+	}
+	if owner == nil {
+		return
 	}
 	owner.Artifacts = append(owner.Artifacts, pack.Artifact{
 		Key:       "scriptable-pack.meta.json",

@@ -38,7 +38,7 @@ func (Producer) Extensions() []string { return []string{htmlSuffix} }
 
 // Outline implements producer.Importer. The style sheet and the settings name files too, so it asks to be explored.
 func (Producer) Outline(string, []byte) (producer.Outline, error) {
-	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.UI, Key: "ui:document"}}, Explore: true}, nil
+	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.UI}}, Explore: true}, nil
 }
 
 // Survey implements extended.Surveyor, so that `packcook import` makes no texture or font of a companion.

@@ -38,7 +38,7 @@ func (Producer) Extensions() []string { return []string{".m4v", ".mp4", ".ogv", 
 // Outline implements producer.Importer.
 func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
 	_, err := mediaTypeOf(name, source)
-	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.Video, Key: "video:video"}}}, err
+	return producer.Outline{SubAssets: []producer.SubAsset{{Kind: kind.Video}}}, err
 }
 
 // Produce implements producer.Producer.
