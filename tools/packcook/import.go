@@ -19,8 +19,8 @@ var importCommand = command{
 	name:      "import",
 	arguments: "FILE|DIR...",
 	summary:   "write or refresh the sidecars of source files, keeping their GUIDs",
-	help: `Writes a .meta.json for each model, image and sound that has none, and brings the
-others up to date. GUIDs and settings follow the files and objects that were moved or
+	help: `Writes a .meta.json for each model, image, sound, video and UI that has none, and brings
+the others up to date. GUIDs and settings follow the files and objects that were moved or
 renamed, and a copied sidecar gets GUIDs of its own. Where it cannot tell what became of
 something, it says so and leaves that sidecar alone. An image's use is guessed when its
 sidecar is made, and corrected later by the materials that bind it.
