@@ -78,7 +78,7 @@ def _gate(ctx, toolchains, flags, baseline = None, environment = {}):
 def _gate_test(ctx, flags = [], baseline = None):
     return _gate(ctx, ctx.exec_groups["test"].toolchains, flags, baseline)
 
-# Bazel chooses the platform that runs a test apart from that of the rule's other actions, so the binary comes from there.
+# A test may run on another platform than the rule's other actions, so it takes the binary of its own.
 _TEST_GROUP = {"test": exec_group(toolchains = [TOOLCHAIN_TYPE])}
 
 _PACK = {"pack": attr.label(doc = "The release to check.", mandatory = True, providers = [PackInfo])}

@@ -1,8 +1,8 @@
 // Package executor is a remote executor for the tests: the Remote Execution API's Execution service, on loopback, over
 // the store of a cacheserver.
 //
-// Each action runs in a new folder that has only its inputs, with only its own environment, and nothing but its declared
-// outputs comes back. There is no further isolation, so it must run only the tests' own actions.
+// Each action runs in a new folder that has only its inputs, with only its own environment, and nothing but its
+// declared outputs comes back. There is no further isolation, so it must run only the tests' own actions.
 package executor
 
 import (

@@ -33,7 +33,7 @@ func Open(program string) (Finder, error) {
 
 var unescape = strings.NewReplacer(`\s`, " ", `\n`, "\n", `\b`, `\`).Replace
 
-// inManifest reads a file whose lines each have a name, a space and a path. A line that starts with a space has escapes.
+// inManifest reads a file whose lines each have a name, a space and a path. One that starts with a space has escapes.
 func inManifest(manifest string) (Finder, error) {
 	text, err := os.ReadFile(manifest)
 	if err != nil {
