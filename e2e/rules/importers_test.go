@@ -78,3 +78,24 @@ func (w *workspace) testAnUnknownFormat(t *testing.T) {
 	wantRan(t, w.build(t, "//novel:pack"), 1, 1)
 	w.matchesCommand(t, "novel/pack", "novel")
 }
+
+// This model names its texture by a path on its author's machine, so the importer has to search the target's files.
+func (w *workspace) testATextureFoundByName(t *testing.T) {
+	const triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl wall\nf 1/1 2/2 3/3\n"
+	w.write(Files{
+		"found/BUILD.bazel":              buildFile(rule("pack", "pack", `srcs = glob(["assets/**"])`, `project = "found"`)),
+		"found/assets/models/wall.obj":   "mtllib wall.mtl\n" + triangle,
+		"found/assets/models/wall.mtl":   "newmtl wall\nmap_Kd C:\\art\\Wall.PNG\n",
+		"found/assets/textures/wall.png": PNG(4, 1),
+	})
+	Run(t, w.path("found"), packcook, "import", "assets/models/wall.obj")
+	for _, change := range []Files{
+		{},
+		{"found/assets/textures/wall.png": PNG(4, 2)},
+		{"found/assets/models/wall.png": PNG(4, 3)}, // A nearer file takes over.
+	} {
+		w.write(change)
+		wantRan(t, w.build(t, "//found:pack"), 1, 1)
+		w.matchesCommand(t, "found/pack", "--project", "found")
+	}
+}

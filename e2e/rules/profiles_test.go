@@ -122,6 +122,10 @@ func (w *workspace) testRules(t *testing.T) {
 	settings["profile"] = "small"
 	wantCooked(t, build(""))
 
+	settings["loaderFeatures"] = []string{"index-tables", "zstd", "clip-samples"}
+	build("")
+	delete(settings, "loaderFeatures")
+
 	// Only this target cooks what lies among tests.
 	settings["target"] = "studio-0.3"
 	Check(os.Remove(w.path("ruled/assets/glow.pack.json")))

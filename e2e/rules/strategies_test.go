@@ -20,6 +20,7 @@ func TestGame(t *testing.T) {
 	t.Run("scripts", w.testScripts)
 	t.Run("files of scripts", w.testFilesOfScripts)
 	t.Run("an unknown format", w.testAnUnknownFormat)
+	t.Run("a texture found by name", w.testATextureFoundByName)
 	t.Run("plugins", w.testPlugins)
 	t.Run("a random game", w.testARandomGame)
 	t.Run("generated sources", w.testGeneratedSources)
