@@ -20,6 +20,7 @@ func (j Job) Produce(
 		asset = *base
 	}
 	asset.GUID = declared.GUID
+	c.Features = j.LoaderFeatures
 	c.Report = func(d *pack.Diagnostic) {
 		d.Message = declared.SourceKey + ": " + d.Message
 		j.Checker.Add(d, declared.At)
@@ -51,7 +52,7 @@ func (j Job) Produce(
 // cookerInput returns the start of a cooker's input, or nil for an asset that needs no cooker.
 func (j Job) cookerInput(declared *pack.Declared, source *authored.Object, hasArtifacts bool) *authored.Object {
 	isEffect := declared.Kind == kind.ParticleEffect
-	isRawMaterial := declared.Kind == kind.Material && kind.IsCustomMaterial(source) && !source.Has("cooked")
+	isRawMaterial := declared.Kind == kind.Material && kind.IsCustomMaterial(source) && !kind.IsCompiledMaterial(source)
 	switch {
 	case source.Has("source") && (source.Text("execution") == "cooked" || isEffect):
 		return authored.NewObject("source", source.Get("source"))

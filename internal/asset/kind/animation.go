@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -49,11 +50,6 @@ func (s *subject) curve(sampler jsondoc.Value, property string) {
 	}
 
 	input := sampler.Get("input")
-	// An object in place of the times locates them in an artifact.
-	if !s.studio && input.Type() == jsondoc.Object {
-		s.needArtifact("animation-clip/samples.bin")
-		return
-	}
 	keys, ok := s.keyTimes(input)
 	if !ok {
 		return
@@ -68,6 +64,14 @@ func (s *subject) curve(sampler jsondoc.Value, property string) {
 
 // keyTimes counts the keys. The current runtime also needs their times to ascend, as float32.
 func (s *subject) keyTimes(input jsondoc.Value) (int, bool) {
+	if s.isWindow(input) {
+		times, ok := s.window(input)
+		isOrdered := ok && times[0] >= 0
+		for i := 1; isOrdered && i < len(times); i++ {
+			isOrdered = times[i] > times[i-1]
+		}
+		return len(times), ok && s.Need(isOrdered, input, "key times that start from 0 or later, and increase")
+	}
 	keys, ok := s.numbers(input)
 	if !ok || s.studio {
 		return keys, ok
@@ -84,16 +88,32 @@ func (s *subject) keyTimes(input jsondoc.Value) (int, bool) {
 	return keys, s.Filled(input)
 }
 
+// keyNumbers counts the numbers of a list, or of a window into the clip's samples.
+func (s *subject) keyNumbers(v jsondoc.Value) (int, bool) {
+	if !s.isWindow(v) {
+		return s.numbers(v)
+	}
+	numbers, ok := s.window(v)
+	return len(numbers), ok
+}
+
 func (s *subject) keyValues(output jsondoc.Value, property string, values int) {
-	switch property {
-	case "translation", "scale":
-		s.vector(output, 3*values)
-	case "rotation":
-		s.vector(output, 4*values)
-	case "weights":
-		weights, _ := s.numbers(output)
-		isWhole := values > 0 && weights > 0 && weights%values == 0
-		s.Need(isWhole && weights/values <= maxMorphTargets, output, "1 to 8 weights for each key")
+	// The values of a component's field may be of any type.
+	if property == "" || property == "property" && !s.isWindow(output) {
+		return
+	}
+	count, ok := s.keyNumbers(output)
+	size := 3
+	if property == "rotation" {
+		size = 4
+	}
+	switch {
+	case !ok || property == "property":
+	case property == "weights":
+		isWhole := values > 0 && count > 0 && count%values == 0
+		s.Need(isWhole && count/values <= maxMorphTargets, output, "1 to 8 weights for each key")
+	case count != size*values:
+		s.Fail(output, fmt.Sprintf("%d numbers", size*values), "")
 	}
 }
 
@@ -101,12 +121,15 @@ func produceClip(p *production) {
 	for _, event := range p.source.Objects("events") {
 		convert(event.Object("action"), "clip", p.text)
 	}
+	if p.Features.Has(pack.ClipSamples) && p.Artifact(samplesKey) == nil {
+		p.moveSamples()
+	}
 }
 
 func raiseClip(r *reading) {
 	for _, channel := range r.value.Objects("channels") {
-		convert(channel.Object("sampler"), "input", floats)
-		convert(channel.Object("sampler"), "output", floats)
+		convert(channel.Object("sampler"), "input", r.keys)
+		convert(channel.Object("sampler"), "output", r.keys)
 	}
 }
 

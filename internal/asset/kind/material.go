@@ -75,13 +75,16 @@ func isEngineModule(module string) bool {
 	return strings.HasPrefix(module, "forgeax::") || strings.HasPrefix(module, "forgeax_material::")
 }
 
+// MaterialCookerHint says how to get a material compiled.
+const MaterialCookerHint = "register the engine's material cooker: name a module that exports " +
+	"createMaterialPackCooker() under plugins in packcook.json"
+
 // needCookedRecord reports v, which the current runtime can draw only from compiled programs, if there are none.
 func (s *subject) needCookedRecord(v jsondoc.Value, expected string) {
-	if s.studio || s.Payload.Get("cooked").Exists() {
+	if s.studio || s.Payload.Get("cooked").Exists() || s.Payload.Get("template").Exists() {
 		return
 	}
-	const repair = "compile the material with the engine's material cooker"
-	s.otherEra(v, expected+", or a cooked record with the compiled programs", repair)
+	s.Fail(v, expected+", or a cooked record with the compiled programs", MaterialCookerHint)
 }
 
 func (s *subject) cookedRecord() {
@@ -115,6 +118,11 @@ func (s *subject) spriteSlices(values jsondoc.Value) {
 	if taken[0] >= room[0] || taken[1] >= room[1] {
 		s.Fail(borders, fmt.Sprintf("left + right below %g and top + bottom below %g", room[0], room[1]), "")
 	}
+}
+
+// IsCompiledMaterial reports whether a material, as authored, has been through the material cooker.
+func IsCompiledMaterial(material *authored.Object) bool {
+	return material.Has("cooked") || material.Has("template")
 }
 
 // IsCustomMaterial reports whether a material, as authored, needs shaders that the engine does not ship.

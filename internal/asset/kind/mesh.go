@@ -6,6 +6,7 @@ import (
 
 	"github.com/packcook/packcook/internal/asset/meshbin"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -62,7 +63,18 @@ func (s *subject) binaryMesh(body *pack.Artifact) {
 			s.Filled(facts.Get("materialSlots"))
 		}
 		s.meshFacts(facts, file.Counts)
+		if version >= meshbin.MorphDataVersion {
+			s.morphData(facts.Get("morphTargetMasks"), &file)
+		}
 	})
+}
+
+func (s *subject) morphData(masks jsondoc.Value, file *meshbin.File) {
+	if !s.Need(masks.Len() <= maxMorphTargets, masks, "at most 8 morph targets") {
+		return
+	}
+	_, whole := file.Morphs(authored.Numbers[uint8](authored.From(masks)))
+	s.Need(whole, masks, "morph targets whose channels each cover every vertex")
 }
 
 // inlineCounts checks the vertices and the indices of a payload, and reports whether they could be counted.

@@ -12,6 +12,8 @@ import (
 // A Context is what producing an asset may need besides the asset.
 type Context struct {
 	Target pack.Target
+	// Features are the later formats that the target's loader reads.
+	Features pack.LoaderFeatures
 	// Components maps a component's name and a field's name to that field's type.
 	// Where it is nil, a scene is taken to use ref indices already.
 	Components map[string]map[string]string

@@ -2,8 +2,6 @@ package kind
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/packcook/packcook/internal/asset/mesh"
@@ -25,10 +23,11 @@ func produceMesh(p *production) {
 	if p.Artifact("body") != nil || p.source.Has("geometry") {
 		return
 	}
-	vertices := p.meshGeometry()
+	vertices, packing := p.meshGeometry()
 	if p.failed {
 		return
 	}
+	authoredVertices := vertices.Count
 	lowered, err := lowerAuthoredMesh(vertices, p.Target)
 	if err != nil {
 		fault := pack.Diagnose(err)
@@ -46,7 +45,8 @@ func produceMesh(p *production) {
 	if p.Target == pack.Studio {
 		p.warnOfStudioLosses(vertices)
 	} else {
-		p.addCurrentFacts(facts, lowered.VertexCount())
+		lowered.Pack(packing)
+		p.addCurrentFacts(facts, lowered, authoredVertices)
 	}
 	p.source = authored.NewObject("kind", Mesh)
 	p.Artifacts = append(p.Artifacts, lowered.Artifact(authored.JSON(facts)))
@@ -62,88 +62,6 @@ func lowerAuthoredMesh(vertices *model.Geometry, target pack.Target) (*mesh.Lowe
 	}}}
 	// Fixed vertices take a single pass, which is not worth cancelling, and give no warnings.
 	return mesh.Lower(context.Background(), source, mesh.Options{Target: target}, new(model.Source).NewLog())
-}
-
-// meshGeometry reads the vertices and the indices.
-func (p *production) meshGeometry() *model.Geometry {
-	part := p.meshVertices()
-	if p.failed {
-		return nil
-	}
-	vertices := &model.Geometry{
-		Fixed:     true,
-		Count:     part.Count,
-		Positions: part.Floats[meshbin.PositionAt],
-		Normals:   part.Floats[meshbin.NormalAt],
-		Tangents:  part.Floats[meshbin.TangentAt],
-		Colors:    part.Floats[meshbin.ColorAt],
-		Joints:    part.Joints,
-		Weights:   part.Floats[meshbin.WeightsAt],
-		Indices:   authored.Numbers[uint32](p.source.Get("indices")),
-	}
-	for set := range meshbin.MaxUVSets {
-		vertices.UVs = append(vertices.UVs, part.Floats[meshbin.UVAt(set)])
-	}
-	if len(vertices.Indices) == 0 {
-		return vertices
-	}
-	if largest := int(slices.Max(vertices.Indices)); largest >= part.Count {
-		expected := fmt.Sprintf("indices below the %d vertices", part.Count)
-		p.fail("indices", expected, strconv.Itoa(largest), "correct them")
-	}
-	return vertices
-}
-
-// meshVertices reads the interleaved list, whose layout the keys of attributes give, or else the attributes themselves.
-func (p *production) meshVertices() meshbin.Part {
-	attributes := p.source.Object("attributes")
-	mask := meshbin.MaskOf(func(name string) bool { return attributes.Get(name) != nil })
-	count := len(authored.Numbers[float32](attributes.Get("position"))) / 3
-
-	var part meshbin.Part
-	if interleaved := authored.Numbers[float32](p.source.Get("vertices")); len(interleaved) > 0 {
-		part = p.interleavedVertices(interleaved, mask, count)
-	} else {
-		part = p.separateVertices(attributes, mask, count)
-	}
-	// In the interleaved list, joints have passed through floats.
-	if joints := authored.Numbers[uint16](attributes.Get("skinIndex")); joints != nil && len(joints) == 4*part.Count {
-		part.Joints = joints
-	}
-	if part.Count == 0 && !p.failed {
-		p.fail("vertices", "at least one vertex", "none", "give vertices, or attributes.position")
-	}
-	return part
-}
-
-func (p *production) interleavedVertices(interleaved []float32, mask meshbin.Mask, count int) meshbin.Part {
-	// The keys alone give the layout only if they account for the whole list.
-	if len(interleaved) != count*mask.Stride()/4 {
-		mask |= meshbin.Base
-	}
-	if size := mask.Stride() / 4; len(interleaved)%size != 0 {
-		expected := fmt.Sprintf("%d numbers for each vertex, as the keys of attributes say", size)
-		p.fail("vertices", expected, fmt.Sprintf("%d in all", len(interleaved)), "interleave the attributes again")
-		return meshbin.Part{}
-	}
-	return meshbin.Split(authored.Typed(authored.Float32, interleaved).Data, mask)
-}
-
-func (p *production) separateVertices(attributes *authored.Object, mask meshbin.Mask, count int) meshbin.Part {
-	part := meshbin.Part{Count: count}
-	for at, attribute := range mask.All() {
-		if at == meshbin.JointsAt {
-			part.Joints = make([]uint16, 4*count)
-			continue
-		}
-		values := authored.Numbers[float32](attributes.Get(attribute.Name))
-		if want := count * attribute.Bytes / 4; values != nil && len(values) != want {
-			expected := fmt.Sprintf("%d numbers", want)
-			p.fail("attributes."+attribute.Name, expected, strconv.Itoa(len(values)), "give it for every vertex")
-		}
-		part.Floats[at] = values
-	}
-	return part
 }
 
 // submeshes returns the authored ones, or else one for the whole mesh. Each has a material slot.
@@ -170,16 +88,32 @@ func (p *production) warnOfStudioLosses(vertices *model.Geometry) {
 	if vertices.Colors != nil {
 		p.drop("attributes.color", "vertex colours")
 	}
-	if len(p.source.List("morphTargets")) > 0 {
-		p.drop("morphTargets", "morph targets")
-	}
-	if len(p.source.List("lods")) > 0 {
-		p.drop("lods", "levels of detail")
+	for _, lacked := range []struct{ field, what string }{
+		{field: "morphTargets", what: "morph targets"},
+		{field: "lods", what: "levels of detail"},
+		{field: "collision", what: "collision meshes"},
+		{field: "cardLayout", what: "mesh cards"},
+		{field: "distanceField", what: "distance fields"},
+	} {
+		if isGiven(p.source.Get(lacked.field)) {
+			p.drop(lacked.field, lacked.what)
+		}
 	}
 }
 
+// isGiven reports whether a field has a value, and one that is not an empty list.
+func isGiven(value any) bool {
+	switch v := value.(type) {
+	case []any:
+		return len(v) > 0
+	case authored.Binary:
+		return len(v.Data) > 0
+	}
+	return value != nil
+}
+
 // addCurrentFacts moves into facts the fields that only the current target has.
-func (p *production) addCurrentFacts(facts *authored.Object, vertexCount int) {
+func (p *production) addCurrentFacts(facts *authored.Object, lowered *mesh.Lowered, authoredVertices int) {
 	if len(p.source.List("materialSlots")) == 0 {
 		slots := []any{authored.NewObject("slotName", "Default")}
 		for i := 1; i < len(facts.List("submeshes")); i++ {
@@ -194,24 +128,67 @@ func (p *production) addCurrentFacts(facts *authored.Object, vertexCount int) {
 			}
 		}
 	}
-	for _, target := range p.source.Objects("morphTargets") {
-		trimMorphTarget(target, vertexCount)
+	if isGiven(p.source.Get("collision")) {
+		p.rebuildCollision(facts, lowered)
 	}
-	for _, field := range []string{"materialSlots", "lods", "lodHysteresis", "morphTargets", "morphWeights"} {
-		if value := p.source.Get(field); value != nil && string(authored.JSON(value)) != "[]" {
+	if isGiven(p.source.Get("cardLayout")) && lowered.VertexCount() < authoredVertices {
+		p.fail("cardLayout", "cards of the vertices that ship", "cards of a mesh that ends in unused vertices",
+			"remove those vertices before making the cards")
+	}
+	if isGiven(p.source.Get("distanceField")) {
+		p.fail("distanceField", "a mesh with no distance field, since packcook cannot write one", "one",
+			"remove it, or import the mesh from a model with the setting meshDistanceField")
+	}
+	p.lowerMorphTargets(facts, lowered)
+	for _, field := range []string{"materialSlots", "lods", "lodHysteresis", "morphTargets", "morphWeights", "cardLayout"} {
+		if value := p.source.Get(field); isGiven(value) {
 			facts.Set(field, value)
 		}
 	}
 }
 
-// trimMorphTarget drops the numbers of the unused vertices that the lowering took off the end of the mesh.
-func trimMorphTarget(target *authored.Object, vertexCount int) {
-	for channel, value := range target.All() {
-		size := 3
-		if channel == "tangent" {
-			size = 4
+// rebuildCollision makes the collision from the vertices that ship, since the loader accepts no other.
+func (p *production) rebuildCollision(facts *authored.Object, lowered *mesh.Lowered) {
+	var submeshes []mesh.Submesh
+	for _, submesh := range facts.Objects("submeshes") {
+		count := func(field string) int { return int(authored.As[float64](submesh.Get(field))) }
+		submeshes = append(submeshes, mesh.Submesh{
+			IndexOffset: count("indexOffset"),
+			IndexCount:  count("indexCount"),
+			VertexCount: count("vertexCount"),
+			Topology:    submesh.Text("topology"),
+		})
+	}
+	collision, err := lowered.Collision(submeshes, isGiven(p.source.Get("morphTargets")))
+	if err != nil {
+		p.fail("collision", mesh.CollisionMeshes, err.Error(), "remove collision from this mesh")
+		return
+	}
+	facts.Set("collision", authored.NewObject(
+		"positions", authored.Typed("Float64Array", collision.Positions),
+		"indices", authored.Typed(authored.Uint32, collision.Indices),
+	))
+}
+
+// lowerMorphTargets drops the numbers of the unused vertices that the lowering took off the end of the mesh. It then
+// moves the targets into the binary, if its version has them there.
+func (p *production) lowerMorphTargets(facts *authored.Object, lowered *mesh.Lowered) {
+	var morphs []meshbin.Morph
+	for _, target := range p.source.Objects("morphTargets") {
+		var morph meshbin.Morph
+		for channel, form := range meshbin.MorphChannels {
+			if !target.Has(form.Name) {
+				continue
+			}
+			deltas := authored.Numbers[float32](target.Get(form.Name))
+			trimmed := authored.Typed(authored.Float32, deltas[:min(len(deltas), form.Size*lowered.VertexCount())])
+			target.Set(form.Name, trimmed)
+			morph[channel] = trimmed.Data
 		}
-		deltas := authored.Numbers[float32](value)
-		target.Set(channel, authored.Typed(authored.Float32, deltas[:min(len(deltas), size*vertexCount)]))
+		morphs = append(morphs, morph)
+	}
+	if len(morphs) > 0 && lowered.HasMorphData() {
+		p.source.Take("morphTargets")
+		facts.Set("morphTargetMasks", byteArray(lowered.SetMorphs(morphs)))
 	}
 }

@@ -1,6 +1,9 @@
 package kind
 
-import "github.com/packcook/packcook/pack"
+import (
+	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
+)
 
 func checkSkeleton(s *subject) {
 	if joints, ok := s.Integer(s.Payload.Get("jointCount"), 0, pack.Unbounded); ok {
@@ -11,7 +14,14 @@ func checkSkeleton(s *subject) {
 	}
 }
 
-func raiseSkeleton(r *reading) { convert(r.value, "inverseBindMatrices", floats) }
+func raiseSkeleton(r *reading) {
+	convert(r.value, "inverseBindMatrices", floats)
+	convert(r.value, "bounds", floats)
+	convert(r.value.Object("shadowCapsules"), "shapes", floats)
+	convert(r.value.Object("shadowCapsules"), "joints", func(value any) any {
+		return authored.Typed(authored.Uint16, authored.Numbers[uint16](value))
+	})
+}
 
 func checkSkin(s *subject) {
 	s.refByGUID(s.Payload.Get("skeletonGuid"), Skeleton)

@@ -42,10 +42,12 @@ type Options struct {
 	WeakInfluences model.Loss
 	// Morphs are the numbers of the morph targets to keep.
 	Morphs []int
-	// InheritsMaps says that the materials have a parent, which may have a normal map.
+	// InheritsMaps says that the materials have a parent or are replaced, so that there may be a normal map.
 	InheritsMaps bool
 	// Mirrored asks for the mesh's mirror image in X, with its fronts still outwards.
 	Mirrored bool
+	// Indexed asks for indices even if the vertices are drawn in order.
+	Indexed bool
 
 	// Optimize asks for equal vertices to be joined, and for the order that a GPU draws fastest.
 	Optimize bool
@@ -82,6 +84,7 @@ type Lowered struct {
 	mask       meshbin.Mask
 	primitives []*primitive
 	parts      []meshbin.Part
+	morphData  []byte
 }
 
 // Lower loads a mesh and readies it for the target. It reports harmless faults to the log.
@@ -102,7 +105,7 @@ func Lower(ctx context.Context, source *model.Mesh, options Options, log *model.
 	}
 	for _, p := range lowered.primitives {
 		// Without indices, every submesh would draw from vertex 0.
-		if len(lowered.primitives) > 1 {
+		if len(lowered.primitives) > 1 || l.Indexed {
 			p.Indices = p.corners()
 		}
 		lowered.parts = append(lowered.parts, p.part())
@@ -199,6 +202,6 @@ func (m *Lowered) Artifact(facts []byte) pack.Artifact {
 		Key:       "body",
 		MediaType: meshbin.MediaType,
 		Codec:     pack.Codec{Name: "mesh-binary", Version: strconv.Itoa(m.version)},
-		Data:      meshbin.Write(m.version, m.mask, m.parts, facts),
+		Data:      meshbin.Write(m.version, m.mask, m.parts, m.morphData, facts),
 	}
 }

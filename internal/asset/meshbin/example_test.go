@@ -10,7 +10,7 @@ import (
 func ExampleInspect() {
 	triangle := meshbin.Part{Count: 3, Indices: []uint32{0, 1, 2}}
 	triangle.Floats[meshbin.PositionAt] = []float32{0, 0, 0, 2, 0, 0, 0, 1, 0}
-	shipped := meshbin.Write(4, meshbin.Base, []meshbin.Part{triangle}, []byte("{}"))
+	shipped := meshbin.Write(4, meshbin.Base, []meshbin.Part{triangle}, nil, []byte("{}"))
 
 	file, err := meshbin.Inspect(shipped)
 	if err != nil {

@@ -8,7 +8,7 @@ type headerV2 struct {
 	FactBytes                     uint32
 }
 
-// headerV4 starts a file of version 4 or 5.
+// headerV4 starts a file of version 4 or later.
 type headerV4 struct {
 	Version, LayoutVersion             uint32
 	Mask                               Mask
@@ -30,6 +30,7 @@ const layoutVersion = 1
 
 // sections are the sizes of the parts of a file, in their order.
 type sections struct {
+	version                int
 	mask                   Mask
 	headerBytes            int
 	vertexBytes            int
@@ -57,7 +58,7 @@ func (s sections) headerV2() *headerV2 {
 
 func (s sections) headerV4() *headerV4 {
 	header := &headerV4{
-		Version:       CurrentVersion,
+		Version:       uint32(s.version),
 		LayoutVersion: layoutVersion,
 		Mask:          s.mask,
 		Stride:        uint32(s.mask.Stride()),
@@ -67,7 +68,8 @@ func (s sections) headerV4() *headerV4 {
 		IndexWidth:    uint32(s.indexWidth),
 		IndexBytes:    uint32(s.indexCount * s.indexWidth),
 		FactBytes:     uint32(s.factBytes),
+		MorphBytes:    uint32(s.morphBytes),
 	}
-	copy(header.LayoutDigest[:], s.mask.digest())
+	copy(header.LayoutDigest[:], s.mask.digest(s.version))
 	return header
 }

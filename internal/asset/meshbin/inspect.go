@@ -5,21 +5,20 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
-
-// morphDataVersion is the version that has morph data between its vertices and its indices.
-const morphDataVersion = 5
 
 // Counts are the sizes that a mesh's JSON must agree with.
 type Counts struct {
 	Vertices, Indices, LargestIndex int
 }
 
-// A File is a mesh binary in its parts, which share its memory.
+// A File is a mesh binary in its parts, which may share its memory. Its vertices are interleaved in every version.
 type File struct {
 	Counts
-	Mask                           Mask
-	VertexBytes, IndexBytes, Facts []byte
+	Mask                                       Mask
+	VertexBytes, MorphBytes, IndexBytes, Facts []byte
 }
 
 // Version returns a mesh binary's version, or 0 if it is too short to have one.
@@ -30,7 +29,7 @@ func Version(data []byte) int {
 	return int(binary.LittleEndian.Uint32(data))
 }
 
-// Inspect checks the binary part of a mesh of version 2, 4 or 5. An error names what was found, as a noun phrase.
+// Inspect checks the binary part of a mesh of any version. An error names what was found, as a noun phrase.
 func Inspect(data []byte) (File, error) {
 	s, err := readHeader(data)
 	if err != nil {
@@ -47,8 +46,12 @@ func Inspect(data []byte) (File, error) {
 	file := File{
 		Mask:        s.mask,
 		VertexBytes: data[s.headerBytes:][:s.vertexBytes],
+		MorphBytes:  data[s.headerBytes+s.vertexBytes : s.indicesAt()],
 		IndexBytes:  data[s.indicesAt():s.factsAt()],
 		Facts:       data[s.factsAt():s.end()],
+	}
+	if s.version == StreamsVersion {
+		file.VertexBytes = FromStreams(file.VertexBytes, s.mask)
 	}
 	if !finite(file.VertexBytes, s.mask) {
 		return File{}, errors.New("a vertex that is infinite or not a number")
@@ -69,13 +72,13 @@ func readHeader(data []byte) (sections, error) {
 		if _, err := binary.Decode(data, binary.LittleEndian, &header); err == nil {
 			return header.sections()
 		}
-	case CurrentVersion, morphDataVersion:
+	case CurrentVersion, MorphDataVersion, FrameVersion, StreamsVersion, SmallWeightVersion:
 		var header headerV4
 		if _, err := binary.Decode(data, binary.LittleEndian, &header); err == nil {
 			return header.sections(len(data))
 		}
 	}
-	return sections{}, fmt.Errorf("%d bytes of version %d, not a header of version 2, 4 or 5", len(data), version)
+	return sections{}, fmt.Errorf("%d bytes of version %d, not a header of version 2 or 4 to 8", len(data), version)
 }
 
 func (h *headerV2) sections() (sections, error) {
@@ -103,6 +106,7 @@ func (h *headerV2) sections() (sections, error) {
 
 func (h *headerV4) sections(fileBytes int) (sections, error) {
 	s := sections{
+		version:     int(h.Version),
 		mask:        h.Mask,
 		headerBytes: headerV4Bytes,
 		vertexBytes: int(h.VertexBytes),
@@ -117,7 +121,9 @@ func (h *headerV4) sections(fileBytes int) (sections, error) {
 	switch {
 	case h.LayoutVersion != layoutVersion || stride == 0 || stride != s.mask.Stride():
 		return s, errors.New("a vertex layout that does not match its stride")
-	case string(bytes.TrimRight(h.LayoutDigest[:], "\x00")) != s.mask.digest():
+	case !s.mask.suits(s.version) || s.version == StreamsVersion && s.morphBytes > 0:
+		return s, fmt.Errorf("a vertex layout that version %d cannot have", s.version)
+	case string(bytes.TrimRight(h.LayoutDigest[:], "\x00")) != s.mask.digest(s.version):
 		return s, errors.New("a wrong layout digest")
 	case !verticesAgree || !indicesAgree:
 		return s, errors.New("byte counts that do not match the element counts")
@@ -127,17 +133,16 @@ func (h *headerV4) sections(fileBytes int) (sections, error) {
 	return s, nil
 }
 
-// finite reports whether all the floats of the vertices are. Joints are not floats, so they may have any bits.
+// finite reports whether all the floats of the vertices are. Their other fields may have any bits.
 func finite(vertices []byte, mask Mask) bool {
 	const exponent = 0x7f800000
 	stride := mask.Stride()
-	jointsStart := mask.offset(JointsAt)
-	jointsEnd := mask.offset(JointsAt + 1)
+	var isFloat []bool
+	for _, attribute := range mask.All() {
+		isFloat = append(isFloat, slices.Repeat([]bool{strings.HasPrefix(attribute.Format, "float")}, attribute.Bytes/4)...)
+	}
 	for i := 0; i+4 <= len(vertices); i += 4 {
-		if binary.LittleEndian.Uint32(vertices[i:])&exponent != exponent {
-			continue
-		}
-		if offset := i % stride; offset < jointsStart || offset >= jointsEnd {
+		if binary.LittleEndian.Uint32(vertices[i:])&exponent == exponent && isFloat[i%stride/4] {
 			return false
 		}
 	}

@@ -1,8 +1,9 @@
 // Package meshbin reads and writes the engine's binary mesh format.
 //
 // A file is a header, interleaved vertices, indices and a JSON text of facts, all little-endian. Version 2 is that of
-// studio-0.3, and repeats a skin's joints and weights at the end. Version 4 is that of current. Version 5, which is
-// only read here, adds morph data after the vertices.
+// studio-0.3, and repeats a skin's joints and weights at the end. Version 4 is that of current, and all its loaders
+// read it. Version 5 moves morph targets from the JSON to after the vertices. The later ones are that, with smaller
+// vertices (6 and 8) or with the vertices in streams (7), and are written only for a script that made its mesh so.
 package meshbin
 
 import (
@@ -14,10 +15,14 @@ import (
 	"github.com/packcook/packcook/pack"
 )
 
-// The versions that are written.
+// The versions.
 const (
-	StudioVersion  = 2
-	CurrentVersion = 4
+	StudioVersion      = 2
+	CurrentVersion     = 4
+	MorphDataVersion   = 5
+	FrameVersion       = 6
+	StreamsVersion     = 7
+	SmallWeightVersion = 8
 )
 
 // VersionFor returns the version that is written for a target.
@@ -50,6 +55,7 @@ var Attributes = [...]Attribute{
 	{Name: "uv6", Format: "float32x2", Bytes: 8},
 	{Name: "uv7", Format: "float32x2", Bytes: 8},
 	{Name: "color", Format: "float32x4", Bytes: 16},
+	{Name: "tangentFrame", Format: "uint32", Bytes: 4},
 }
 
 // The positions in Attributes.
@@ -62,6 +68,7 @@ const (
 	WeightsAt  = 5
 	secondUVAt = 6
 	ColorAt    = 13
+	FrameAt    = 14
 )
 
 // MaxUVSets is how many sets of texture coordinates a vertex holds.
@@ -75,7 +82,7 @@ func UVAt(set int) int {
 	return secondUVAt + set - 1
 }
 
-// A Mask is a set of Attributes.
+// A Mask is a set of Attributes. Its two highest bits choose a smaller format for skin weights.
 type Mask uint32
 
 // Sets of attributes.
@@ -85,6 +92,15 @@ const (
 	SkinIndex Mask = 1 << JointsAt
 	Skin      Mask = SkinIndex | 1<<WeightsAt
 	Color     Mask = 1 << ColorAt
+	// Frame is the two Directions in one word, and takes their place.
+	Frame      Mask = 1 << FrameAt
+	Directions Mask = 1<<NormalAt | 1<<TangentAt
+)
+
+// The smaller formats of skin weights.
+const (
+	ByteWeights  Mask = 1 << 15
+	ShortWeights Mask = 1 << 16
 )
 
 // ExtraUVs returns the UV sets from 1 to count.
@@ -105,11 +121,41 @@ func MaskOf(has func(name string) bool) Mask {
 func (m Mask) All() iter.Seq2[int, Attribute] {
 	return func(yield func(int, Attribute) bool) {
 		for at := range Attributes {
-			if m&(1<<at) != 0 && !yield(at, Attributes[at]) {
+			if m&(1<<at) != 0 && !yield(at, m.attribute(at)) {
 				return
 			}
 		}
 	}
+}
+
+// attribute returns one of the Attributes in the format that the mask gives it.
+func (m Mask) attribute(at int) Attribute {
+	switch {
+	case at == WeightsAt && m&ByteWeights != 0:
+		return Attribute{Name: "skinWeight", Format: "unorm8x4", Bytes: 4}
+	case at == WeightsAt && m&ShortWeights != 0:
+		return Attribute{Name: "skinWeight", Format: "unorm16x4", Bytes: 8}
+	}
+	return Attributes[at]
+}
+
+// WithBase adds the attributes that every vertex has.
+func (m Mask) WithBase() Mask {
+	if m&Frame != 0 {
+		return m | Base&^Directions
+	}
+	return m | Base
+}
+
+// LeastVersion returns the first version of the current target that can hold the attributes.
+func (m Mask) LeastVersion() int {
+	switch {
+	case m&(ByteWeights|ShortWeights) != 0:
+		return SmallWeightVersion
+	case m&Frame != 0:
+		return FrameVersion
+	}
+	return CurrentVersion
 }
 
 // uvSets returns one more than the number of the last set of texture coordinates.
@@ -137,17 +183,21 @@ func (m Mask) Stride() int {
 
 // offset returns where the attribute at a position of Attributes lies in a vertex.
 func (m Mask) offset(at int) int {
-	earlier := Mask(1)<<at - 1
+	earlier := Mask(1)<<at - 1 | ByteWeights | ShortWeights
 	return (m & earlier).Stride()
 }
 
 // digest names the layout as the current loader does, which compares the two.
-func (m Mask) digest() string {
+func (m Mask) digest(version int) string {
 	text := fmt.Appendf(nil, "1|%d|%d", m, m.Stride())
 	for at, attribute := range m.All() {
 		text = fmt.Appendf(text, "|%s,%d,%d,%s", attribute.Name, at, m.offset(at), attribute.Format)
 	}
 	hash := fnv.New32a()
 	hash.Write(text)
-	return fmt.Sprintf("vlp-v1-%08x", hash.Sum32())
+	digest := fmt.Sprintf("vlp-v1-%08x", hash.Sum32())
+	if version == StreamsVersion {
+		digest += ":static-streams/1"
+	}
+	return digest
 }

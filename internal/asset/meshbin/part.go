@@ -13,6 +13,7 @@ type Part struct {
 	// One that the part lacks is written as zeros, or as white for the colour.
 	Floats  [len(Attributes)][]float32
 	Joints  []uint16
+	Frames  []uint32
 	Indices []uint32
 }
 
@@ -30,7 +31,7 @@ func (p *Part) Mask() Mask {
 	return mask
 }
 
-// Split takes interleaved vertices apart.
+// Split takes interleaved vertices apart. Weights of any format become floats.
 func Split(vertices []byte, mask Mask) Part {
 	stride := mask.Stride()
 	part := Part{Count: len(vertices) / stride}
@@ -45,14 +46,19 @@ func Split(vertices []byte, mask Mask) Part {
 
 // appendField decodes one attribute of one vertex.
 func (p *Part) appendField(at int, field []byte) {
-	if at == JointsAt {
+	switch {
+	case at == JointsAt:
 		for ; len(field) > 0; field = field[2:] {
 			p.Joints = append(p.Joints, binary.LittleEndian.Uint16(field))
 		}
-		return
-	}
-	for ; len(field) > 0; field = field[4:] {
-		p.Floats[at] = append(p.Floats[at], math.Float32frombits(binary.LittleEndian.Uint32(field)))
+	case at == FrameAt:
+		p.Frames = append(p.Frames, binary.LittleEndian.Uint32(field))
+	case len(field) < Attributes[at].Bytes:
+		p.Floats[at] = AppendSmallWeights(p.Floats[at], field, len(field)/4)
+	default:
+		for ; len(field) > 0; field = field[4:] {
+			p.Floats[at] = append(p.Floats[at], math.Float32frombits(binary.LittleEndian.Uint32(field)))
+		}
 	}
 }
 

@@ -10,10 +10,12 @@ import (
 // MaxBytes is the most that the header's 32-bit counts can describe.
 const MaxBytes = math.MaxUint32
 
-// Write returns a mesh binary of StudioVersion or CurrentVersion. facts is its JSON.
-// For StudioVersion, the mask must have no gaps and no colour.
-func Write(version int, mask Mask, parts []Part, facts []byte) []byte {
+// Write returns a mesh binary. facts is its JSON, and morphs is nil before MorphDataVersion.
+// For StudioVersion, the mask must have no gaps, no colour and only floats besides the joints.
+func Write(version int, mask Mask, parts []Part, morphs, facts []byte) []byte {
 	s := measure(mask, parts, facts)
+	s.version = version
+	s.morphBytes = len(morphs)
 	var header any
 	repeatedSkinBytes := 0
 	if version == StudioVersion {
@@ -37,6 +39,10 @@ func Write(version int, mask Mask, parts []Part, facts []byte) []byte {
 		indices = indices[len(part.Indices)*s.indexWidth:]
 		firstVertex += part.Count
 	}
+	if version == StreamsVersion {
+		copy(vertices, toStreams(vertices, mask))
+	}
+	copy(data[s.headerBytes+s.vertexBytes:], morphs)
 	copy(data[s.factsAt():], facts)
 	if repeatedSkinBytes > 0 {
 		repeatSkin(data[s.end():], vertices, mask)
@@ -83,6 +89,12 @@ func (p *Part) interleave(data []byte, mask Mask) {
 		for at, attribute := range mask.All() {
 			size := attribute.Bytes / 4
 			switch {
+			case at == WeightsAt && attribute != Attributes[at]:
+				putSmallWeights(fields, p.Floats[at][4*first:][:4*count], attribute.Bytes/4, stride)
+			case at == FrameAt:
+				for vertex, frame := range p.Frames[first:][:count] {
+					binary.LittleEndian.PutUint32(fields[vertex*stride:], frame)
+				}
 			case p.Floats[at] != nil:
 				putFloats(fields, p.Floats[at][first*size:][:count*size], size, stride)
 			case at == JointsAt && p.Joints != nil:

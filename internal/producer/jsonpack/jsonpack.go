@@ -25,7 +25,7 @@ type Producer struct{}
 func (Producer) Name() string { return pack.SuffixPack }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "pack/3" }
+func (Producer) Version() string { return "pack/4" }
 
 // Quick implements producer.Quick. Cooking a Pack is little more than copying it.
 func (Producer) Quick(jsondoc.Value, int) bool { return true }

@@ -82,7 +82,7 @@ func (p *Producer) Close() {
 func (*Producer) Name() string { return pack.SuffixScript }
 
 // Version implements producer.Producer.
-func (*Producer) Version() string { return "script/3" }
+func (*Producer) Version() string { return "script/4" }
 
 // Identity implements producer.Identified.
 func (p *Producer) Identity() string { return p.executor().identity() }
