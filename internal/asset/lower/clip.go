@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/asset/motion"
+	"github.com/packcook/packcook/pack"
 )
 
 // clipPayload is the engine's form of a clip.
@@ -19,7 +21,15 @@ type clipPayload struct {
 type channelPayload struct {
 	TargetID string         `json:"targetId"`
 	Property model.Property `json:"property"`
-	Curve    motion.Curve   `json:"sampler"`
+	// Curve is a motion.Curve or a sampledCurve.
+	Curve any `json:"sampler"`
+}
+
+// A sampledCurve has its numbers in the clip's artifact.
+type sampledCurve struct {
+	Interpolation model.Interpolation `json:"interpolation"`
+	Times         kind.Window         `json:"input"`
+	Values        kind.Window         `json:"output"`
 }
 
 func (t *task) clip(ctx context.Context, index int) error {
@@ -55,16 +65,30 @@ func (t *task) clip(ctx context.Context, index int) error {
 			return err
 		}
 	}
+	var samples kind.Samples
 	for _, channel := range channels {
 		channel.Values = t.reflectionOf(channel.Node).apply(channel.Property, channel.Values)
 		payload.Channels = append(payload.Channels, channelPayload{
 			TargetID: t.targetID(channel.Node),
 			Property: channel.Property,
-			Curve:    channel.Curve,
+			Curve:    t.curvePayload(&channel.Curve, &samples),
 		})
 	}
 	t.asset.Name = source.Name
+	t.asset.Artifacts = samples.Artifacts(t.settings.images.Zstd)
 	return t.setPayload(source.Object, payload)
+}
+
+// curvePayload moves a curve's numbers to the samples, if the loader reads those.
+func (l *lowering) curvePayload(curve *motion.Curve, samples *kind.Samples) any {
+	if !l.job.LoaderFeatures.Has(pack.ClipSamples) {
+		return curve
+	}
+	return sampledCurve{
+		Interpolation: curve.Interpolation,
+		Times:         samples.Add(curve.Times),
+		Values:        samples.Add(curve.Values),
+	}
 }
 
 // lowerChannel runs the steps that ready one channel's keys for the target.

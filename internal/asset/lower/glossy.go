@@ -16,7 +16,7 @@ import (
 // metallicRoughness returns one of the model's materials in the only form that the engine draws. A specular-glossiness
 // material is converted: by its factors where that is enough, and otherwise texel by texel, into new pictures.
 func (l *lowering) metallicRoughness(index int) model.Material {
-	material := l.Materials[index]
+	material := l.materials[index]
 	given := material.Glossy
 	if given == nil {
 		return material

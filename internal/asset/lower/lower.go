@@ -46,6 +46,22 @@ type lowering struct {
 	ownRigs map[int]int
 	// rig reduces the keys of clips. It is nil if they ship exact.
 	rig *motion.Rig
+
+	// overrides has what the sidecar says of some meshes.
+	overrides map[int]override
+	// levels has the levels of detail that some meshes ship with, and levelRoots the first mesh that each is a level of.
+	levels     map[int][]model.Level
+	levelRoots map[int]int
+	// wearers has the nodes whose meshes each skeleton moves.
+	wearers map[object][]int
+
+	// The rest is only for the current target.
+	slottings []slotting
+	reach     *motion.Reach
+	// hasCooker says that the project has a material cooker.
+	hasCooker bool
+	// ancestors are the parent of the model's materials and those above it. They are nil unless all could be read.
+	ancestors []ancestor
 }
 
 // A task makes one asset.
@@ -67,18 +83,23 @@ func Cook(ctx context.Context, job *producer.Job, source *model.Model) ([]pack.A
 		plan:     newPlan(source),
 		job:      job,
 		studio:   job.Target == pack.Studio,
-		settings: readSettings(job, source),
+		settings: readSettings(job),
 		names:    nodeNames(source),
 	}
 	l.report(source.Warnings...)
 	l.matchSidecar()
+	l.readOverrides()
 	if job.Checker.Diagnostics.Blocked() {
 		return nil, nil
 	}
 	l.planMirrors()
+	if !l.studio {
+		l.planSlots()
+	}
 	// No step before reserveMemory may load vertices, keys or pixels.
 	for _, step := range []func(context.Context) error{
-		l.planPictures, l.reserveMemory, l.planMorphs, l.planPalettes, l.planPlacements, l.planRig,
+		l.planAncestors, l.planPictures, l.reserveMemory,
+		l.planMorphs, l.planPalettes, l.planLevels, l.planPlacements, l.planRig, l.planReach,
 	} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -137,7 +158,7 @@ func (t *task) make(ctx context.Context, o object) error {
 	case kind.Mesh:
 		return t.mesh(ctx, o)
 	case kind.Material:
-		return t.material(o.index)
+		return t.material(ctx, o)
 	case kind.Scene:
 		return t.scene(o.index)
 	case kind.Texture:

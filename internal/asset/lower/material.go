@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"context"
+
 	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/asset/mesh"
 	"github.com/packcook/packcook/internal/asset/model"
@@ -31,11 +33,11 @@ func (l *lowering) shadingOf(index int) shading {
 
 // isPlain reports whether the passes of the engine's standard material would do.
 func (s shading) isPlain() bool {
-	return !s.skinned && !s.unlit && !s.DoubleSided && s.Alpha == model.Opaque
+	return !s.skinned && !s.unlit && !s.DoubleSided && s.Alpha == model.Opaque && len(s.Layers) == 0
 }
 
-func (t *task) material(index int) error {
-	s := t.shadingOf(index)
+func (t *task) material(ctx context.Context, o object) error {
+	s := t.shadingOf(o.index)
 	if t.studio && s.skinned {
 		t.warnOfStudioSkinning(s)
 	}
@@ -44,6 +46,10 @@ func (t *task) material(index int) error {
 		t.bindTexture(values, s, &s.Textures[i])
 	}
 	payload := record{"values": values, "colorSpace": "linear", "passes": t.passes(s)}
+	if t.hasCooker {
+		payload["parameters"] = s.parameters()
+		s.addLayers(payload, values)
+	}
 	// In current a child has its parent's passes, so a material that needs its own stays a root.
 	if parent := t.settings.parent; parent != (pack.GUID{}) && (t.studio || s.isPlain()) {
 		if !t.studio {
@@ -53,7 +59,10 @@ func (t *task) material(index int) error {
 		t.addRef(parent)
 	}
 	t.asset.Name = s.Name
-	return t.setPayload(s.Object, payload)
+	if err := t.setPayload(s.Object, payload); err != nil {
+		return err
+	}
+	return t.finishMaterial(ctx, t.entries[o])
 }
 
 // warnOfStudioSkinning names what the one skinning shader of studio-0.3 does not draw.
@@ -129,6 +138,8 @@ func (t *task) bindTexture(values record, s shading, texture *model.Texture) {
 		if t.studio {
 			setOptional(values, "occlusionStrength", texture.Strength)
 		}
+	case texture.Slot == model.ClearcoatNormalMap:
+		setOptional(values, "clearcoatNormalScale", texture.Strength)
 	case texture.Slot == model.Normal && t.studio:
 		setOptional(binding, "normalScale", texture.Strength)
 	case texture.Slot == model.Normal && texture.Strength != nil:

@@ -1,11 +1,8 @@
 package lower
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -19,6 +16,8 @@ import (
 // meshFacts is the JSON that ends a mesh binary.
 type meshFacts struct {
 	Bounds           []float32          `json:"aabb"`
+	Collision        *mesh.Collision    `json:"collision,omitzero"`
+	Levels           []level            `json:"lods,omitzero"`
 	MaterialSlots    []materialSlot     `json:"materialSlots,omitzero"`
 	MorphTargets     []mesh.MorphTarget `json:"morphTargets,omitzero"`
 	MorphWeights     []float32          `json:"morphWeights,omitzero"`
@@ -27,22 +26,20 @@ type meshFacts struct {
 	Submeshes        []mesh.Submesh     `json:"submeshes"`
 }
 
-// A materialSlot is how a mesh of the current target names a material.
-type materialSlot struct {
-	Ref  *int   `json:"defaultMaterialRef,omitzero"`
-	Name string `json:"slotName"`
-	Key  string `json:"sourceKey,omitzero"`
-}
-
 // meshOptions returns how a mesh is lowered, as far as that is planned.
 func (l *lowering) meshOptions(index int) mesh.Options {
+	root, isLevel := l.levelRoots[index]
+	if !isLevel {
+		root = index
+	}
 	options := mesh.Options{
 		Target:         l.job.Target,
 		Materials:      l.materials,
 		JointCount:     l.jointCounts[index],
 		WeakInfluences: l.settings.extraInfluences,
 		Morphs:         l.morphs[index],
-		InheritsMaps:   l.settings.parent != pack.GUID{},
+		InheritsMaps:   l.settings.parent != pack.GUID{} || l.overrides[root].materials.Len() > 0,
+		Indexed:        isLevel || len(l.levels[index]) > 0,
 		Share:          l.job.Share,
 	}
 	if palette := l.palettes[index]; palette != nil {
@@ -56,7 +53,15 @@ func (t *task) mesh(ctx context.Context, o object) error {
 	source := &t.Meshes[o.index]
 	options := t.meshOptions(o.index)
 	options.Mirrored = o.mirrored
-	lowered, err := mesh.Lower(ctx, source, options, t.log)
+	drawn := source
+	var places []int
+	root, isLevel := t.levelRoots[o.index]
+	if isLevel {
+		drawn, places = t.inRootOrder(o.index, root)
+	} else {
+		root = o.index
+	}
+	lowered, err := mesh.Lower(ctx, drawn, options, t.log)
 	if err != nil {
 		return err
 	}
@@ -72,8 +77,20 @@ func (t *task) mesh(ctx context.Context, o object) error {
 	for i := range options.Morphs {
 		facts.MorphTargets = append(facts.MorphTargets, lowered.MorphTarget(i))
 	}
+	if isLevel {
+		facts.Submeshes = asSections(facts.Submeshes, places, t.sectionsOf(root))
+	}
 	if !t.studio {
-		facts.MaterialSlots = t.materialSlots(o.index, facts.Submeshes)
+		t.addSlots(&facts, root)
+	}
+	if err := t.addLevels(&facts, o); err != nil {
+		return err
+	}
+	// Physics uses the most detailed mesh, and the loader refuses a collision of a level's empty submeshes.
+	if t.settings.collision && !isLevel && len(source.Drawn()) > 0 {
+		if err := t.addCollision(&facts, source, lowered); err != nil {
+			return err
+		}
 	}
 	text, err := json.Marshal(facts)
 	if err != nil {
@@ -86,6 +103,20 @@ func (t *task) mesh(ctx context.Context, o object) error {
 	t.asset.Name = source.Name
 	t.asset.Artifacts = append(t.asset.Artifacts, body)
 	return t.setPayload(source.Object, record{})
+}
+
+func (t *task) addCollision(facts *meshFacts, source *model.Mesh, lowered *mesh.Lowered) (err error) {
+	if t.studio {
+		t.log.Drop("its sidecar", "no "+collisionSetting, collisionSetting+", which studio-0.3 lacks, so it is ignored")
+		return nil
+	}
+	facts.Collision, err = lowered.Collision(facts.Submeshes, len(facts.MorphTargets) > 0)
+	if err == nil {
+		return nil
+	}
+	fault := t.Fault(t.Format.PastLimit, source.Label(), mesh.CollisionMeshes, err.Error())
+	fault.Hint = "move that mesh to a file of its own, or remove importSettings." + collisionSetting
+	return fault.Saying("%s: %s has %s, so the engine cannot collide with it", t.File, source.Label(), err)
 }
 
 // sharedMeshBytes is the size from which compressing a mesh is a sub-action. It then takes several milliseconds, which
@@ -122,45 +153,6 @@ func (t *task) warnOfMeshLosses(source *model.Mesh) {
 	if t.studio && colored {
 		t.log.Drop(where, "no vertex colours", "vertex colours, which studio-0.3 lacks, so they are left out")
 	}
-}
-
-// materialSlots gives each distinct material of a mesh a slot, and each submesh the number of its own.
-func (t *task) materialSlots(index int, submeshes []mesh.Submesh) []materialSlot {
-	drawn := t.Meshes[index].Drawn()
-	if len(drawn) == 0 {
-		submeshes[0].MaterialSlot = new(0)
-		return []materialSlot{{Name: "Default"}}
-	}
-	var slots []materialSlot
-	slotOf := map[int]int{}
-	names := newNameSet()
-	for i, primitive := range drawn {
-		number, known := slotOf[primitive.Material]
-		if !known {
-			number = len(slots)
-			slotOf[primitive.Material] = number
-			slot := t.materialSlot(index, primitive)
-			slot.Name = names.claim(slot.Name)
-			slots = append(slots, slot)
-		}
-		submeshes[i].MaterialSlot = &number
-	}
-	return slots
-}
-
-func (t *task) materialSlot(index int, primitive *model.Primitive) materialSlot {
-	slot := materialSlot{Name: "Default", Key: t.Format.Name + ":default"}
-	if primitive.Material != model.None {
-		number := strconv.Itoa(primitive.Material)
-		slot.Name = cmp.Or(strings.TrimSpace(t.Materials[primitive.Material].Name), "Material_"+number)
-		slot.Key = t.Format.Name + ":material:" + number
-	}
-	if !t.isBare(index) {
-		entry := t.entries[t.materialFor(index, primitive)]
-		slot.Key = cmp.Or(entry.SourceKey, slot.Key)
-		slot.Ref = new(t.addRef(entry.GUID))
-	}
-	return slot
 }
 
 // materialFor returns the material that a primitive is drawn with. Its mesh must not be bare.

@@ -135,6 +135,7 @@ func (l *lowering) placement(node *model.Node, mirrored bool) placement {
 
 // planPlacements derives the meshes, skeletons and skins that the nodes need besides the declared ones.
 func (l *lowering) planPlacements(ctx context.Context) error {
+	l.wearers = map[object][]int{}
 	for index := range l.Nodes {
 		placements, err := l.placementsOf(index)
 		if err != nil {
@@ -142,7 +143,11 @@ func (l *lowering) planPlacements(ctx context.Context) error {
 		}
 		for _, placed := range placements {
 			l.deriveForm(placed.mesh)
+			for _, next := range l.levels[placed.mesh.index] {
+				l.deriveForm(object{kind: kind.Mesh, index: next.Mesh, mirrored: placed.mesh.mirrored})
+			}
 			if placed.skeleton != nil {
+				l.wearers[*placed.skeleton] = append(l.wearers[*placed.skeleton], index)
 				l.deriveForm(*placed.skeleton)
 				l.deriveForm(placed.skeleton.as(kind.Skin))
 			}

@@ -27,7 +27,8 @@ func (l *lowering) passes(s shading) []record {
 		shadow := record{"module": module, "vertexEntry": "vs_shadow", "fragmentEntry": "fs_shadow"}
 		return append(passes, s.pass(shadowPass, shadow))
 	}
-	if s.Alpha != model.Blend {
+	// The deferred path has no room for layers.
+	if s.Alpha != model.Blend && len(s.Layers) == 0 {
 		passes = append(passes, s.pass(deferredPass, record{"module": module, "fragmentEntry": "fs_gbuffer"}))
 	}
 	shadow := record{"module": "forgeax::default-shadow-caster", "fragmentEntry": "fs_shadow"}

@@ -30,8 +30,11 @@ type picture struct {
 // planPictures opens the images, converts the materials, and settles the textures that those sample.
 func (l *lowering) planPictures(ctx context.Context) error {
 	l.pictures = make([]picture, len(l.Images))
+	l.materials = make([]model.Material, len(l.Materials))
+	log := l.NewLog()
 	for i := range l.Materials {
-		material := &l.Materials[i]
+		l.materials[i] = l.drawnLayers(l.Materials[i], log)
+		material := &l.materials[i]
 		for _, bound := range material.Textures {
 			l.pictures[bound.Image].needed = true
 		}
@@ -39,12 +42,12 @@ func (l *lowering) planPictures(ctx context.Context) error {
 			l.pictures[material.Glossy.Texture.Image].needed = true
 		}
 	}
+	l.report(log.Warnings...)
 	for index := range l.Images {
 		if err := l.openPicture(index); err != nil {
 			return err
 		}
 	}
-	l.materials = make([]model.Material, len(l.Materials))
 	for index := range l.Materials {
 		l.materials[index] = l.metallicRoughness(index)
 	}

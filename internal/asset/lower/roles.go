@@ -29,7 +29,7 @@ func cutsOut(material *model.Material, bound *model.Texture) bool {
 // useOf returns what a material's shader takes a texture's texels for.
 func (l *lowering) useOf(material *model.Material, bound *model.Texture) texture.Use {
 	switch {
-	case bound.Slot == model.Normal:
+	case bound.Slot.IsNormal():
 		return texture.Normal
 	case !bound.Slot.IsColor():
 		return texture.Data

@@ -9,6 +9,7 @@ import (
 	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/pack"
+	"github.com/packcook/packcook/pack/authored"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
 
@@ -21,11 +22,19 @@ type settings struct {
 	// These accept what a limit of the engine does to the model.
 	extraJoints, extraInfluences, extraMorphTargets model.Loss
 	savings
+	// collision asks for each mesh's surface as physics needs it.
+	collision bool
+	// skinBounds has the boxes that the sidecar gives some skins.
+	skinBounds map[int][]float32
 }
 
-func readSettings(job *producer.Job, source *model.Model) settings {
-	sidecar := job.Document.Root
-	given := sidecar.Get("importSettings")
+const (
+	collisionSetting  = "meshCollision"
+	skinBoundsSetting = "conservativeAnimatedBounds"
+)
+
+func readSettings(job *producer.Job) settings {
+	given := job.Document.Root.Get("importSettings")
 	s := settings{images: texture.Settings{Mipmap: true}}
 	s.images.Read(job.Checker, given)
 	s.savings = readSavings(job.Checker, given)
@@ -35,14 +44,27 @@ func readSettings(job *producer.Job, source *model.Model) settings {
 	s.extraJoints = readLoss(job.Checker, given, "dropExtraJoints")
 	s.extraInfluences = readLoss(job.Checker, given, "dropExtraInfluences")
 	s.extraMorphTargets = readLoss(job.Checker, given, "dropExtraMorphTargets")
-	setting.CheckNames(job.Checker, given, s.extraJoints.Setting, s.extraInfluences.Setting, s.extraMorphTargets.Setting)
-	if overrides := sidecar.Get("sourceOverrides"); overrides.Len() > 0 {
-		warning := pack.Fault(source.Format.Dropped, overrides.Path(), "no overrides", "some",
-			"make the change in the model")
-		warning = warning.Saying("sourceOverrides reach the rows, but change no asset of %s", source.File)
-		job.Checker.Add(warning.AsWarning(), overrides.Position())
-	}
+	setting.CheckNames(job.Checker, given,
+		s.extraJoints.Setting, s.extraInfluences.Setting, s.extraMorphTargets.Setting, skinBoundsSetting)
+	s.collision = readFlag(job.Checker, given, collisionSetting)
+	s.skinBounds = readSkinBounds(job.Checker, member(given, skinBoundsSetting))
 	return s
+}
+
+// readSkinBounds takes a list with a box, or a null, for each skin.
+func readSkinBounds(checker *pack.Checker, list jsondoc.Value) map[int][]float32 {
+	if list.Exists() && list.Type() != jsondoc.Array {
+		refuseSetting(checker, list, "a list with a box for each skin")
+	}
+	boxes := map[int][]float32{}
+	for skin, item := range list.Items() {
+		if box := authored.Numbers[float32](authored.From(item)); model.IsBox(box) {
+			boxes[skin] = box
+		} else if item.Type() != jsondoc.Null {
+			refuseSetting(checker, item, "the least x, y and z and then the greatest")
+		}
+	}
+	return boxes
 }
 
 // member finds a setting in any letter case, as those of textures are found. A null counts as absent.

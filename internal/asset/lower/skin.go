@@ -143,22 +143,6 @@ func firstNumbers(count int) []int {
 	return numbers
 }
 
-func (t *task) skeleton(o object) error {
-	skin := &t.Skins[o.index]
-	all, err := skin.LoadInverseBinds()
-	if err != nil {
-		return err
-	}
-	joints := t.jointsOf(o)
-	matrices := make([]float32, 0, 16*len(joints))
-	for _, joint := range joints {
-		between := reflection{outer: t.mirrored[skin.Joints[joint]], inner: o.mirrored}
-		matrices = append(matrices, between.inverseBind(all[16*joint:][:16])...)
-	}
-	t.asset.Name = skin.Name
-	return t.setPayload(skin.Object, record{"jointCount": len(joints), "inverseBindMatrices": matrices})
-}
-
 func (t *task) skin(o object) error {
 	skin := &t.Skins[o.index]
 	skeleton := t.entries[o.as(kind.Skeleton)].GUID

@@ -48,14 +48,15 @@ func FitCoordinates(material model.Material) Coordinates {
 	return fitted
 }
 
-// placeFor returns the set of a vertex that is to hold one of the model's later sets. A material has fewer textures
-// than a vertex has sets, so there is always one that none of them samples.
+// placeFor returns the set of a vertex that is to hold one of the model's later sets. Only a material with
+// layers can sample more sets than a vertex has, and its extra ones then share the second.
 func (c *Coordinates) placeFor(source int) int {
 	if set := slices.Index(c.Sources, source); set >= 0 {
 		return set
 	}
 	set := meshbin.MaxUVSets - 1
-	for slices.ContainsFunc(c.Material.Textures, func(texture model.Texture) bool { return texture.UVSet() == set }) {
+	isSampled := func(texture model.Texture) bool { return texture.UVSet() == set }
+	for set > 1 && slices.ContainsFunc(c.Material.Textures, isSampled) {
 		set--
 	}
 	return set

@@ -28,6 +28,9 @@ type MorphTarget struct {
 
 var topologyNames = [...]string{model.Points: "point-list", model.Lines: "line-list", model.Triangles: "triangle-list"}
 
+// TopologyName returns the engine's name for a topology.
+func TopologyName(topology model.Topology) string { return topologyNames[topology] }
+
 // VertexCount returns that of all the submeshes.
 func (m *Lowered) VertexCount() int {
 	count := 0

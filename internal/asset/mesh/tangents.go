@@ -46,13 +46,24 @@ func (l *lowering) completeTangents(ctx context.Context, p *primitive) error {
 
 // mayHaveNormalMap is also true of a primitive with no material, since the game is then likely to give it one.
 func (l *lowering) mayHaveNormalMap(p *primitive) bool {
-	return p.material == nil || l.InheritsMaps || p.material.Texture(model.Normal) != nil
+	return p.material == nil || l.InheritsMaps || ShowsTangents(p.material)
+}
+
+// tangentSlots are those whose texels are directions along the tangents. A mesh has tangents for only one of them.
+var tangentSlots = []model.Slot{model.Normal, model.ClearcoatNormalMap, model.AnisotropyMap}
+
+// ShowsTangents reports whether a material looks different under other tangents.
+func ShowsTangents(material *model.Material) bool {
+	isBound := func(slot model.Slot) bool { return material.Texture(slot) != nil }
+	return material.HasLayer(model.Anisotropy) || slices.ContainsFunc(tangentSlots, isBound)
 }
 
 // normalMap returns the primitive's own, or else one that samples the first set of coordinates as they are.
 func (p *primitive) normalMap() *model.Texture {
-	if p.material != nil && p.material.Texture(model.Normal) != nil {
-		return p.material.Texture(model.Normal)
+	for _, slot := range tangentSlots {
+		if p.material != nil && p.material.Texture(slot) != nil {
+			return p.material.Texture(slot)
+		}
 	}
 	return &model.Texture{Slot: model.Normal}
 }

@@ -24,16 +24,41 @@ const (
 	Occlusion
 	Emissive
 
+	// The slots from here on belong to layers. Their channels are those that glTF's extensions give them.
+	TransmissionMap
+	ThicknessMap
+	ClearcoatMap
+	ClearcoatRoughnessMap
+	ClearcoatNormalMap
+	AnisotropyMap
+	SheenColorMap
+	SheenRoughnessMap
+	IridescenceMap
+	IridescenceThicknessMap
+	SpecularMap
+	SpecularColorMap
+	DiffuseTransmissionMap
+	DiffuseTransmissionColorMap
+
 	slotCount
 )
 
 // IsColor reports whether the slot holds sRGB colour rather than data.
-func (s Slot) IsColor() bool { return s == BaseColor || s == Emissive }
+func (s Slot) IsColor() bool {
+	return s == BaseColor || s == Emissive || s == SheenColorMap || s == SpecularColorMap || s == DiffuseTransmissionColorMap
+}
+
+// IsNormal reports whether the slot holds a normal map.
+func (s Slot) IsNormal() bool { return s == Normal || s == ClearcoatNormalMap }
 
 // String returns the engine's name for the slot.
 func (s Slot) String() string {
 	return [slotCount]string{
 		"baseColorTexture", "metallicRoughnessTexture", "normalTexture", "occlusionTexture", "emissiveTexture",
+		"transmissionTexture", "thicknessTexture", "clearcoatTexture", "clearcoatRoughnessTexture", "clearcoatNormalTexture",
+		"anisotropyTexture", "sheenColorTexture", "sheenRoughnessTexture", "iridescenceTexture",
+		"iridescenceThicknessTexture", "specularTexture", "specularColorTexture", "diffuseTransmissionTexture",
+		"diffuseTransmissionColorTexture",
 	}[s]
 }
 
@@ -53,6 +78,8 @@ type Material struct {
 
 	// Glossy replaces Metallic and Roughness, unless it is nil. Color and its texture are then the diffuse colour.
 	Glossy *Glossy
+	// Layers has at most one of each kind. An unlit material has none.
+	Layers []Layer
 
 	Alpha       AlphaMode
 	Cutoff      float32

@@ -6,6 +6,16 @@ type Mesh struct {
 	Primitives []Primitive
 	// Weights are those of the morph targets at rest. Any that are missing are 0.
 	Weights []float32
+	// Levels are drawn in its place when it is small on the screen, from the most detailed to the least.
+	Levels []Level
+}
+
+// A Level is a level of detail.
+type Level struct {
+	Mesh int
+	// Coverage is the share of the screen below which the level is drawn. A mesh's levels all have 0, for the engine's
+	// choice, or else coverages that fall from below 1.
+	Coverage float64
 }
 
 // MorphCount returns how many morph targets the mesh has.

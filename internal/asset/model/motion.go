@@ -7,6 +7,13 @@ type Skin struct {
 	Joints []int
 	// LoadInverseBinds returns one column-major matrix for each joint, from the mesh's space to the joint's at rest.
 	LoadInverseBinds func() ([]float32, error)
+	// Bounds is the author's box around its meshes in every pose, or nil: the least x, y and z, then the greatest.
+	Bounds []float32
+}
+
+// IsBox reports whether some numbers can be the Bounds of a skin.
+func IsBox(numbers []float32) bool {
+	return len(numbers) == 6 && numbers[0] <= numbers[3] && numbers[1] <= numbers[4] && numbers[2] <= numbers[5]
 }
 
 // A Clip is channels that play together.

@@ -67,7 +67,7 @@ func NewRig(ctx context.Context, source *model.Model, morphs [][]int, tolerance 
 		limbs:         make([]limb, len(source.Nodes)),
 		meshStretches: make([]float64, len(source.Meshes)),
 	}
-	order := r.parentsFirst()
+	order := parentsFirst(source)
 	if err := r.place(order); err != nil {
 		return nil, err
 	}
@@ -87,16 +87,16 @@ func (r *Rig) MeshTolerance(mesh int) float64 {
 	return shareOfVertices * r.tolerance * r.size / r.meshStretches[mesh]
 }
 
-func (r *Rig) parentsFirst() []int {
+func parentsFirst(source *model.Model) []int {
 	var order []int
-	for node := range r.Nodes {
-		if r.Nodes[node].Parent == model.None {
+	for node := range source.Nodes {
+		if source.Nodes[node].Parent == model.None {
 			order = append(order, node)
 		}
 	}
 	// The list grows while it is walked.
 	for i := 0; i < len(order); i++ {
-		order = append(order, r.Nodes[order[i]].Children...)
+		order = append(order, source.Nodes[order[i]].Children...)
 	}
 	return order
 }

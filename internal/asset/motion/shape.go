@@ -40,7 +40,7 @@ func (r *Rig) hangMeshes(ctx context.Context, morphs [][]int) error {
 		if len(nodes) == 0 || len(r.Meshes[mesh].Drawn()) == 0 {
 			continue
 		}
-		s, err := r.loadShape(&r.Meshes[mesh], morphs[mesh])
+		s, err := loadShape(r.Model, &r.Meshes[mesh], morphs[mesh])
 		if err != nil {
 			return err
 		}
@@ -53,11 +53,11 @@ func (r *Rig) hangMeshes(ctx context.Context, morphs [][]int) error {
 	return nil
 }
 
-func (r *Rig) loadShape(mesh *model.Mesh, morphs []int) (*shape, error) {
+func loadShape(source *model.Model, mesh *model.Mesh, morphs []int) (*shape, error) {
 	s := &shape{morphMoves: make([]float64, len(morphs))}
 	for _, primitive := range mesh.Drawn() {
 		// The mesh's own lowering reports its harmless faults.
-		loaded, err := primitive.Load(model.Selection{Skin: primitive.Skinned, Morphs: morphs}, r.NewLog())
+		loaded, err := primitive.Load(model.Selection{Skin: primitive.Skinned, Morphs: morphs}, source.NewLog())
 		if err != nil {
 			return nil, err
 		}

@@ -27,7 +27,7 @@ func isFoldable(declared *pack.Declared, asset *pack.Asset) bool {
 }
 
 // noteRelocations finds the places at which assets refer to the declaration's own foldable ones.
-func (m *Manifest) noteRelocations(texts [][]byte) {
+func (m *Manifest) noteRelocations(assets []pack.Asset, texts [][]byte) {
 	foldable := map[pack.GUID]bool{}
 	for i, output := range m.Outputs {
 		if output.Content != (pack.SHA256{}) {
@@ -41,8 +41,8 @@ func (m *Manifest) noteRelocations(texts [][]byte) {
 				continue
 			}
 			offsets := offsetsOf(ref.GUID, texts[i])
-			// One place is the list of refs. Only in these two kinds is any other known to be a reference too.
-			if name := m.Assets[i].Kind; len(offsets) > 1 && name != kind.Material && name != kind.Font {
+			// One place is the list of refs.
+			if len(offsets) > 1 && !spellsOnlyRefs(m.Assets[i].Kind, &assets[i]) {
 				continue
 			}
 			for _, offset := range offsets {
@@ -50,6 +50,13 @@ func (m *Manifest) noteRelocations(texts [][]byte) {
 			}
 		}
 	}
+}
+
+// spellsOnlyRefs reports whether each GUID in a payload is known to be a reference and no more. The record of a compiled
+// material has digests that cover its GUIDs.
+func spellsOnlyRefs(name string, asset *pack.Asset) bool {
+	isCompiled := asset.Payload.Get("cooked").Exists() || asset.Payload.Get("template").Exists()
+	return name == kind.Font || name == kind.Material && !isCompiled
 }
 
 // offsetsOf returns where the strings that are exactly a GUID start in an asset's text, from its payload on.

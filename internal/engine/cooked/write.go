@@ -36,7 +36,7 @@ func (m *Manifest) Write(assets []pack.Asset, options WriteOptions) []pack.File 
 		}
 	}
 	if options.Fold {
-		m.noteRelocations(texts)
+		m.noteRelocations(assets, texts)
 	}
 	m.cutBodies(texts)
 	for body, members := range m.members() {

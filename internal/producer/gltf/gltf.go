@@ -22,7 +22,7 @@ type Producer struct{}
 func (Producer) Name() string { return "gltf" }
 
 // Version implements producer.Producer.
-func (Producer) Version() string { return "gltf/5" }
+func (Producer) Version() string { return "gltf/6" }
 
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string { return []string{".gltf", ".glb", ".vrm"} }
@@ -86,6 +86,7 @@ func (p *parser) parse() *model.Model {
 		Skins:     convertAll(p.Skins, p.skin),
 		Clips:     convertAll(p.Animations, p.clip),
 	}
+	p.addLevels(parsed.Meshes)
 	parsed.Warnings = p.log.Warnings
 	return parsed
 }

@@ -10,9 +10,6 @@ import (
 
 var alphaModes = map[string]model.AlphaMode{"MASK": model.Mask, "BLEND": model.Blend}
 
-// noLayers is what a warning about a material extension expects. The engine draws those only through a material cooker.
-const noLayers = "no layer that needs a material cooker"
-
 func (p *parser) material(index int, source *document.Material) model.Material {
 	material := model.DefaultMaterial()
 	material.Object = model.Object{Name: source.Name, List: "materials", Index: index}
@@ -37,13 +34,32 @@ func (p *parser) material(index int, source *document.Material) model.Material {
 	}
 	material.Emission = fixed[[3]float32](source.EmissiveFactor)
 	for _, extension := range slices.Sorted(maps.Keys(source.Extensions)) {
-		p.addLayer(&material, source, extension)
+		p.addExtension(&material, source, extension)
+	}
+	for _, layer := range source.Layers() {
+		material.Layers = append(material.Layers, p.layer(&material, &layer))
 	}
 	return material
 }
 
-// addLayer applies one material extension.
-func (p *parser) addLayer(material *model.Material, source *document.Material, extension string) {
+func (p *parser) layer(material *model.Material, source *document.PhysicalLayer) model.Layer {
+	layer := model.Layer{Kind: source.Kind, Factors: map[string][]float32{}}
+	maps.Copy(layer.Factors, source.Colors)
+	for name, number := range source.Numbers {
+		if number != nil {
+			layer.Factors[name] = []float32{*number}
+		}
+	}
+	for _, slot := range source.Slots {
+		if texture := p.texture(material, slot); texture != nil {
+			layer.Textures = append(layer.Textures, *texture)
+		}
+	}
+	return layer
+}
+
+// addExtension applies one material extension, apart from the layer that it may add.
+func (p *parser) addExtension(material *model.Material, source *document.Material, extension string) {
 	layer := source.Extensions[extension]
 	switch extension {
 	case document.EmissiveStrength:
@@ -55,15 +71,14 @@ func (p *parser) addLayer(material *model.Material, source *document.Material, e
 			material.Specular = &layer.SpecularFactor[0]
 		}
 		material.SpecularColor = fixed[[3]float32](layer.SpecularColorFactor)
-		if layer.SpecularTexture != nil || layer.SpecularColorTexture != nil {
-			p.log.Drop(material.Label(), noLayers, "textures in "+extension+", which are left out")
-		}
 	case document.SpecularGlossiness:
 		if source.Glossy() {
 			material.Glossy = p.glossy(material, &layer)
 		}
 	default:
-		p.log.Drop(material.Label(), noLayers, extension+", which needs a material cooker, so it is left out")
+		if !document.AddsLayer(extension) {
+			p.log.Drop(material.Label(), "extensions that the engine draws", extension+", which the engine lacks, so it is left out")
+		}
 	}
 }
 
@@ -98,7 +113,7 @@ func (p *parser) texture(material *model.Material, slot document.Slot) *model.Te
 		}
 	}
 	switch slot.Slot {
-	case model.Normal:
+	case model.Normal, model.ClearcoatNormalMap:
 		texture.Strength = slot.Use.Scale
 	case model.Occlusion:
 		texture.Strength = slot.Use.Strength

@@ -43,7 +43,7 @@ func TestMaterial(t *testing.T) {
 			"baseColorTexture": with(texture(m, "Colour", Object{"sampler": sampler}), "texCoord", 1),
 		},
 		"normalTexture":    with(texture(m, "Bumps", Object{}), "scale", 2),
-		"occlusionTexture": with(texture(m, "Shade", Object{}), "strength", 0.5),
+		"occlusionTexture": with(texture(m, "Shadow", Object{}), "strength", 0.5),
 		"extensions": Object{
 			"KHR_materials_emissive_strength": Object{"emissiveStrength": 5},
 			"KHR_materials_clearcoat":         Object{"clearcoatFactor": 1},
@@ -53,7 +53,7 @@ func TestMaterial(t *testing.T) {
 	attributes(quad)["TEXCOORD_1"] = attributes(quad)["TEXCOORD_0"]
 	results := both(t, m)
 	for _, c := range results {
-		refs := []any{c.guid("texture:Colour"), c.guid("sampler"), c.guid("texture:Bumps"), c.guid("texture:Shade")}
+		refs := []any{c.guid("texture:Colour"), c.guid("sampler"), c.guid("texture:Bumps"), c.guid("texture:Shadow")}
 		c.near("refs", c.assets["material:Paint"].Entry["refs"], refs)
 		c.near("values", At(c.payload("material:Paint"), "values"), Object{
 			"baseColor":         []float32{1, 0, 0, 0.5},
@@ -68,16 +68,16 @@ func TestMaterial(t *testing.T) {
 		state := At(c.payload("material:Paint"), "passes", 0, "renderState")
 		c.near("the pass", state, Object{"queue": 3000, "cullMode": "none", "depthWriteEnabled": false})
 		c.near("colour", c.payload("texture:Colour"), Object{"colorSpace": "srgb", "mipmap": true})
-		c.near("data", c.payload("texture:Shade"), Object{"colorSpace": "linear"})
-		c.near("pixels", c.assets["texture:Shade"].Artifacts["body"], Noise(2, len("Shade")).Pix)
+		c.near("data", c.payload("texture:Shadow"), Object{"colorSpace": "linear"})
+		c.near("pixels", c.assets["texture:Shadow"].Artifacts["body"], Noise(2, len("Shadow")).Pix)
 	}
 	current, studio := results[0], results[1]
-	current.warns(`materials[0] "Paint" has KHR_materials_clearcoat`)
+	current.warns(`materials[0] "Paint" has a clearcoat layer`)
 	current.near("current", current.payload("material:Paint"), Object{
 		"values": Object{"ior": 1.4, "normalScale": []int{2, 2}},
 		"passes": []Object{{"name": "Forward"}, {"name": "ShadowCaster"}},
 	})
-	studio.warns("KHR_materials_clearcoat", "index of refraction")
+	studio.warns("a clearcoat layer", "index of refraction")
 	studio.near("studio", studio.payload("material:Paint"), Object{
 		"values": Object{"occlusionStrength": 0.5, "normalTexture": Object{"normalScale": 2}},
 		"passes": []Object{{"name": "Forward"}},

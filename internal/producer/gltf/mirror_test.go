@@ -181,7 +181,7 @@ func TestMirroredNodesShowTheirFronts(t *testing.T) {
 			}
 			s.pose("animation-clip")
 		}
-		c.near("the declared mesh", c.mesh("mesh@1").corners("position"), square)
+		c.near("the declared mesh", c.mesh("mesh").corners("position"), square)
 	}
 }
 

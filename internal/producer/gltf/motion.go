@@ -17,7 +17,21 @@ func (p *parser) skin(index int, source *document.Skin) model.Skin {
 		Object:           model.Object{Name: source.Name, List: "skins", Index: index},
 		Joints:           indicesOf(source.Joints),
 		LoadInverseBinds: func() ([]float32, error) { return p.loadInverseBinds(index) },
+		Bounds:           authoredBounds(source),
 	}
+}
+
+// authoredBounds returns the box that the engine's tools put among a skin's extras, or nil.
+func authoredBounds(source *document.Skin) []float32 {
+	extras := document.ReadExtras[struct {
+		Engine struct {
+			Bounds []float32 `json:"conservativeAnimatedBounds"`
+		} `json:"forgeax"`
+	}](source.Extras)
+	if !model.IsBox(extras.Engine.Bounds) {
+		return nil
+	}
+	return extras.Engine.Bounds
 }
 
 func (p *parser) loadInverseBinds(index int) ([]float32, error) {

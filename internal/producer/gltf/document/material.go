@@ -40,7 +40,7 @@ type Layer struct {
 	SpecularFactor                            Factor
 	SpecularColorFactor, DiffuseFactor        []float32
 	DiffuseTexture, SpecularGlossinessTexture *TextureUse
-	SpecularTexture, SpecularColorTexture     *struct{}
+	Physical
 }
 
 // A Factor is one number in KHR_materials_specular, and a colour in the specular-glossiness model.

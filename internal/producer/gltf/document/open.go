@@ -37,6 +37,7 @@ var format = model.Format{
 var readable = []string{
 	"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_texture_transform", "KHR_lights_punctual",
 	"EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_texture_basisu", "KHR_meshopt_compression", dracoExtension,
+	"MSFT_lod", "MSFT_screencoverage",
 	// These say nothing about what is drawn.
 	"KHR_xmp", "KHR_xmp_json_ld",
 }

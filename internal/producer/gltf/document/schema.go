@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -36,7 +37,8 @@ type Document struct {
 	ExtensionsUsed     []string
 	ExtensionsRequired []string
 	Extensions         struct {
-		Lights struct{ Lights []Light } `json:"KHR_lights_punctual"`
+		Lights   struct{ Lights []Light }   `json:"KHR_lights_punctual"`
+		Coverage struct{ Scales []float64 } `json:"MSFT_screencoverage"`
 	}
 	Scene       *Int
 	Scenes      []Scene
@@ -52,6 +54,15 @@ type Document struct {
 	Accessors   []Accessor
 	BufferViews []BufferView
 	Buffers     []Buffer
+}
+
+// ReadExtras returns the zero value for extras of another form, since each tool writes its own there.
+func ReadExtras[T any](extras jsontext.Value) T {
+	var value, absent T
+	if json.Unmarshal(extras, &value) != nil {
+		return absent
+	}
+	return value
 }
 
 // A Scene lists root nodes.
@@ -71,7 +82,10 @@ type Node struct {
 	Extensions                   struct {
 		Light      struct{ Light *Int }                `json:"KHR_lights_punctual"`
 		Instancing struct{ Attributes map[string]Int } `json:"EXT_mesh_gpu_instancing"`
+		Levels     struct{ IDs []Int }                 `json:"MSFT_lod"`
 	}
+	// Extras may be any JSON.
+	Extras jsontext.Value
 }
 
 // A Mesh is primitives that are drawn together.
@@ -122,6 +136,7 @@ type Skin struct {
 	Name                string
 	Joints              []Int
 	InverseBindMatrices *Int
+	Extras              jsontext.Value
 }
 
 // An Animation is channels that play together.

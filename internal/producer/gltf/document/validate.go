@@ -131,9 +131,21 @@ func (v *validator) materials() {
 		for _, slot := range material.Slots() {
 			v.textureUse(slot.Use, "materials[%d].%s", i, slot.Slot)
 		}
+		for _, layer := range material.Layers() {
+			v.layer(&layer, i)
+		}
 		if material.Glossy() {
 			v.glossiness(material.Extensions[SpecularGlossiness], i)
 		}
+	}
+}
+
+func (v *validator) layer(layer *PhysicalLayer, material int) {
+	for _, name := range slices.Sorted(maps.Keys(layer.Colors)) {
+		v.vector(layer.Colors[name], 3, "materials[%d]: the %s", material, name)
+	}
+	for _, slot := range layer.Slots {
+		v.textureUse(slot.Use, "materials[%d].%s", material, slot.Slot)
 	}
 }
 
@@ -162,6 +174,9 @@ func (v *validator) nodes() {
 		v.index(node.Camera, len(v.Cameras), "nodes[%d].camera", i)
 		v.index(node.Extensions.Light.Light, lightCount, "nodes[%d].extensions.KHR_lights_punctual.light", i)
 		v.attributes(node.Extensions.Instancing.Attributes, "nodes[%d].extensions.EXT_mesh_gpu_instancing.attributes", i)
+		for j, level := range node.Extensions.Levels.IDs {
+			v.index(&level, len(v.Nodes), "nodes[%d].extensions.MSFT_lod.ids[%d]", i, j)
+		}
 		v.vector(node.Matrix, 16, "nodes[%d].matrix", i)
 		v.vector(node.Translation, 3, "nodes[%d].translation", i)
 		v.vector(node.Rotation, 4, "nodes[%d].rotation", i)
