@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/packcook/packcook/internal/asset/kind"
@@ -21,19 +22,27 @@ func newGame(t *testing.T) string {
 	dir := filepath.Join(t.TempDir(), "my game")
 	gameFiles().Write(dir)
 
-	Run(t, dir, "npm", "pack", "--silent", filepath.Join(Checkout(), "vite"))
-	const tarball = "./vite-plugin-packcook-0.0.0.tgz"
+	tarball := pack(t, filepath.Join(Checkout(), "vite"), dir)
 	Run(t, dir, "npm", "install", "--offline", "--legacy-peer-deps", "--no-audit", "--silent", tarball)
-	installed := filepath.Join(Installed(t, "packages"), "node_modules")
-	for _, name := range []string{"vite", "playwright-core", "typescript", "@types"} {
-		Check(os.Symlink(filepath.Join(installed, name), filepath.Join(dir, "node_modules", name)))
-	}
+	linkTools(t, dir)
 	// This is all that the virtual module needs of the engine.
 	Files{
 		"package.json": `{"type": "module", "main": "index.js"}`,
 		"index.js":     "export const createDevImportTransport = (binding) => ({ binding });",
 	}.Write(filepath.Join(dir, "node_modules/@forgeax/engine-runtime"))
 	return dir
+}
+
+// pack makes the tarball of an npm package in a game's folder, and returns its name there.
+func pack(t *testing.T, source, game string) string {
+	return "./" + strings.TrimSpace(Run(t, game, "npm", "pack", "--silent", source))
+}
+
+func linkTools(t *testing.T, game string) {
+	installed := filepath.Join(Installed(t, "packages"), "node_modules")
+	for _, name := range []string{"vite", "playwright-core", "typescript", "@types"} {
+		Check(os.Symlink(filepath.Join(installed, name), filepath.Join(game, "node_modules", name)))
+	}
 }
 
 // gameFiles returns the tests in testdata, the sample game, and the example of plugins, whose cookers they give inline.
@@ -64,7 +73,8 @@ func TestInChromium(t *testing.T) {
 
 func TestInNode(t *testing.T) {
 	dir := newGame(t)
-	Run(t, dir, "node", "--test", "--test-concurrency=1", "plugin.test.mjs", "client.test.mjs")
+	Run(t, dir, "node", "--test", "--test-concurrency=1",
+		"plugin.test.mjs", "build.test.mjs", "client.test.mjs")
 	Run(t, dir, "node_modules/typescript/bin/tsc",
 		"--noEmit", "--strict", "--module", "nodenext", "--types", "node", "--skipLibCheck", "consumer.ts")
 }

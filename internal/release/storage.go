@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -81,7 +82,22 @@ func (s shelved) read(name string, buffer []byte, limit int64) ([]byte, error) {
 // A folder is the storage of a release on this machine.
 type folder string
 
-func (folder) locate(link string) string { return localName(link) }
+// locate keeps as much of the end of a base as it takes to find the file, since Vite's assetsDir lies there.
+func (f folder) locate(link string) string {
+	name := localName(link)
+	base, hasBase := strings.CutSuffix(link, "/"+name)
+	if !hasBase {
+		return name
+	}
+	longer := name
+	for _, parent := range slices.Backward(strings.Split("/"+base, "/")) {
+		if _, exists := f.Size(longer); exists {
+			return longer
+		}
+		longer = path.Join(parent, longer)
+	}
+	return name
+}
 
 func (f folder) Size(name string) (int64, bool) {
 	if !filepath.IsLocal(name) {

@@ -1,28 +1,35 @@
 // Runs `packcook build` for `vite build`. It cooks into a folder of its own, so a failure leaves the last output alone.
+// That folder is kept, so that the next build writes only what has changed.
 /** @import { ResolvedConfig } from 'vite' */
 /** @import { CatalogEntry, PluginPackOptions, RuntimeAssetBinding } from '../types/index.js' */
+/** @import { Names } from './names.js' */
 import { createHash } from 'node:crypto';
-import { constants, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { pluginDefinitions } from './definitions.js';
+import { Delivery } from './delivery.js';
 import { describe, failure } from './errors.js';
+import { Progress, producersOf, projectOf } from './host.js';
+import { INDEX, PACK_FOLDER, parentFolder, renderedBase } from './layout.js';
 import { assetNames } from './names.js';
 import { run } from './program.js';
-
-const INDEX = 'pack-index.json';
+import { replaceFile } from './virtual.js';
 
 /**
- * Each output folder of a project has its own place to cook into, so that two builds can run at once.
- * @param {ResolvedConfig} config
+ * Builds with different settings have different folders, so that they can run at once. Vite's outDir is no part of the
+ * name, because a host may stage each build in a new one.
+ * @type {(config: ResolvedConfig, options: PluginPackOptions, command: unknown) => string}
  */
-function cookingFolder(config) {
-  const outDir = resolve(config.root, config.build.outDir);
-  const name = createHash('sha256').update(outDir).digest('hex').slice(0, 16);
-  return join(config.cacheDir, 'packcook', name);
+function scratchFolder({ cacheDir, mode }, options, command) {
+  const producers = producersOf(options).map(({ key }) => key);
+  const settings = [mode, projectOf(options), options.target, options.profile, options.loaderFeatures];
+  const hash = createHash('sha256').update(JSON.stringify([settings, producers, command]));
+  return join(cacheDir, 'packcook', hash.digest('hex').slice(0, 16));
 }
 
 /**
- * Wraps the text of a bare index in the snapshot that a game reads by its binding. The rows keep their bytes.
- * @type {(index: string, binding: RuntimeAssetBinding) => string}
+ * Wraps an index in the snapshot that a game reads by its binding. The rows keep their bytes.
+ * @type {(index: Buffer, binding: RuntimeAssetBinding) => Buffer}
  */
 function asSnapshot(index, { scopeId, generation }) {
   const head = JSON.stringify({
@@ -32,12 +39,28 @@ function asSnapshot(index, { scopeId, generation }) {
     authority: 'authoritative',
     diagnostics: [],
   });
-  return `${head.slice(0, -1)},"entries":${index}}`;
+  return Buffer.concat([Buffer.from(`${head.slice(0, -1)},"entries":`), index, Buffer.from('}')]);
+}
+
+/**
+ * Returns the rows of an index, which is an array of them or has tables of what they share.
+ * @type {(index: Buffer) => CatalogEntry[]}
+ */
+function rowsOf(index) {
+  const parsed = JSON.parse(index.toString());
+  if (Array.isArray(parsed)) return parsed;
+  /** @type {(row: { publicationIndex: number, projectionIndex: number }) => object} */
+  const expand = ({ publicationIndex, projectionIndex, ...row }) => ({
+    ...row,
+    publication: parsed.publications[publicationIndex],
+    projection: parsed.projections[projectionIndex],
+  });
+  return parsed.entries.map(expand);
 }
 
 /**
  * @param {string} fileName
- * @param {string | Uint8Array} source
+ * @param {Uint8Array} source
  */
 const emitted = (fileName, source) => ({ type: /** @type {const} */ ('asset'), fileName, source });
 
@@ -45,86 +68,104 @@ const emitted = (fileName, source) => ({ type: /** @type {const} */ ('asset'), f
 export class Build {
   /** @type {RuntimeAssetBinding | undefined} What the game reads the index with, if it is a snapshot. */
   binding;
-  /** The folder where the Pack files are now. */
-  #assets;
-  /** Whether that folder is one of Vite's outputs, which must stay where it is. */
-  #moved = false;
+  #scratch;
+  /** The folder of the Pack files as they are cooked, and their path in Vite's output. */
+  #packs;
+  #path;
   #index;
-  #names;
+  /** It changes whenever packcook replaces the index. */
+  #indexStamp;
+  /** @type {CatalogEntry[] | undefined} A large index is slow to parse, so that waits until somebody needs it. */
+  #rows;
+
+  /**
+   * @param {ResolvedConfig} config
+   * @param {RuntimeAssetBinding | undefined} binding
+   * @param {string} scratch
+   */
+  constructor(config, binding, scratch) {
+    const indexFile = join(scratch, 'output', INDEX);
+    const { ino, size, ctimeMs } = statSync(indexFile);
+    this.binding = binding && { ...binding, catalogUrl: config.base + INDEX };
+    this.#scratch = scratch;
+    this.#packs = join(scratch, 'output', PACK_FOLDER);
+    this.#path = parentFolder(config) + PACK_FOLDER;
+    this.#index = readFileSync(indexFile);
+    this.#indexStamp = `${ino} ${size} ${ctimeMs}`;
+  }
 
   /**
    * @param {ResolvedConfig} config
    * @param {PluginPackOptions} options
-   * @param {string} dir The cooked output.
-   * @param {unknown} target
+   * @param {Set<string>} [inputs] Gets the files and folders that the build depends on, even if it fails.
    */
-  constructor({ base }, { runtimeBinding }, dir, target) {
-    this.#assets = join(dir, 'assets');
-    this.#index = readFileSync(join(dir, INDEX), 'utf8');
-    /** @type {CatalogEntry[]} */
-    const rows = JSON.parse(this.#index);
-    this.#names = assetNames(rows, async (url) => {
-      const path = url.split('/').slice(-2); // Whatever the base, a URL ends in assets/FILE.
-      return JSON.parse(readFileSync(join(dir, ...path), 'utf8'));
-    });
-    // A 0.3 game reads a bare index. A later one reads by its binding, whose scope must be that of the Packs.
-    if (runtimeBinding && target === 'current') {
-      this.binding = { ...runtimeBinding, scopeId: 'asset-runtime', catalogUrl: base + INDEX };
-      this.#index = asSnapshot(this.#index, this.binding);
-    }
-  }
+  static async cook(config, options, inputs) {
+    const base = options.base ?? renderedBase(config);
+    const flags = [...(base === undefined ? [] : [`--base=${base}`]), '--', ...(options.roots ?? [])];
+    const place = { folder: parentFolder(config), scope: options.runtimeBinding?.scopeId };
+    const scratch = scratchFolder(config, options, [flags, place]);
 
-  /** @type {(config: ResolvedConfig, options: PluginPackOptions) => Promise<Build>} */
-  static async cook(config, options) {
-    const dir = cookingFolder(config);
-    // The files are moved out of that folder, and Vite writes the index, so nothing there could be kept or compressed.
-    const flags = [`--out=${dir}`, '--keep=0', '--precompress=false'];
-    if (options.base !== undefined) flags.push(`--base=${options.base}`);
+    const progress = new Progress(options);
+    /** @param {string} stage */
+    const reach = (stage) => progress.receive({ op: 'stage', data: stage });
     /** @param {string} line */
     const warn = (line) => config.logger.warn(line);
-    const outcome = await run(['build', ...flags, '--', ...(options.roots ?? [])], options, warn);
+    reach('inventory');
+    const outcome = await run(options, {
+      // Only the live files are delivered, and Vite writes the index, so nothing could be kept or compressed.
+      command: ['build', `--out=${join(scratch, 'output')}`, '--keep=0', '--precompress=false', ...flags],
+      host: { ...place, inputs: inputs !== undefined },
+      log: warn,
+      listen: (event) => (event.op === 'input' ? inputs?.add(String(event.data)) : progress.receive(event)),
+    });
     for (const diagnostic of outcome.diagnostics) {
       if (diagnostic.severity !== 'blocking') warn(describe(diagnostic));
     }
+    reach(outcome.ok ? 'publish' : 'failed');
     if (!outcome.ok) throw failure(outcome.diagnostics);
-    return new Build(config, options, dir, outcome.target);
+    // A 0.3 game reads a bare index. A later one reads by its binding.
+    const build = new Build(config, outcome.target === 'current' ? options.runtimeBinding : undefined, scratch);
+    reach('ready');
+    return build;
   }
 
-  names() {
-    return this.#names;
+  rows() {
+    this.#rows ??= rowsOf(this.#index);
+    return this.#rows;
+  }
+
+  /** @param {string} url Whatever the base, it ends with the name of a file. */
+  #readBody = async (url) => JSON.parse(readFileSync(join(this.#packs, basename(url)), 'utf8'));
+
+  /**
+   * The names are kept with the output, so that a build with no change does not parse the index.
+   * @returns {Promise<Names>}
+   */
+  async names() {
+    const file = join(this.#scratch, 'names');
+    const [stamp, text = ''] = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
+    if (stamp === this.#indexStamp) return JSON.parse(text);
+    const names = await assetNames(this.rows(), this.#readBody);
+    await replaceFile(file, `${this.#indexStamp}\n${JSON.stringify(names)}`);
+    return names;
+  }
+
+  pluginDefinitions() {
+    return pluginDefinitions(this.rows(), this.#readBody);
   }
 
   indexFile() {
-    return emitted(INDEX, this.#index);
+    return emitted(INDEX, this.binding ? asSnapshot(this.#index, this.binding) : this.#index);
   }
 
   /** Returns the Pack files, for a bundle that stays in memory. */
   packFiles() {
-    if (!existsSync(this.#assets)) return [];
-    const entries = readdirSync(this.#assets, { recursive: true, withFileTypes: true });
-    const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
-    return files.map((file) => {
-      const path = relative(this.#assets, file).replaceAll(sep, '/');
-      return emitted(`assets/${path}`, readFileSync(file));
-    });
+    const names = existsSync(this.#packs) ? readdirSync(this.#packs) : [];
+    return names.map((name) => emitted(`${this.#path}/${name}`, readFileSync(join(this.#packs, name))));
   }
 
-  /**
-   * Puts the Pack files into one of Vite's outputs. One rename will do if Vite has emptied that folder, and any
-   * further output then copies from there.
-   * @param {string} outDir
-   */
-  deliver(outDir) {
-    const destination = resolve(outDir, 'assets');
-    if (destination === this.#assets || !existsSync(this.#assets)) return;
-    mkdirSync(outDir, { recursive: true });
-    const onOneDisk = statSync(outDir).dev === statSync(this.#assets).dev;
-    if (this.#moved || !onOneDisk || existsSync(destination)) {
-      cpSync(this.#assets, destination, { recursive: true, mode: constants.COPYFILE_FICLONE });
-      return;
-    }
-    renameSync(this.#assets, destination);
-    this.#assets = destination;
-    this.#moved = true;
+  /** @param {string} outDir One of Vite's outputs. */
+  deliveryTo(outDir) {
+    return new Delivery(this.#packs, resolve(outDir, this.#path), this.#scratch);
   }
 }

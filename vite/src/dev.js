@@ -4,25 +4,17 @@
 /** @import { CatalogDelta, CatalogEntry, PluginPackOptions, RuntimeAssetBinding } from '../types/index.js' */
 /** @import { Diagnostic } from './errors.js' */
 /** @import { KnownScenes } from './names.js' */
-import { CATALOG_DELTA_EVENT } from './catalog-client.js';
+import { pluginDefinitions } from './definitions.js';
 import { failure, misconfigured } from './errors.js';
+import { Progress } from './host.js';
 import { assetNames } from './names.js';
+import { Pages } from './pages.js';
 import { start } from './program.js';
 import { proxy } from './proxy.js';
+import { Replica } from './replica.js';
 import { ASSETS, ASSETS_TYPES, RUNTIME, resolved, writeTypes } from './virtual.js';
 
 /** @typedef {{ binding: RuntimeAssetBinding, error?: Diagnostic }} Reply What packcook answers to an order. */
-
-/**
- * Only the rows that have a sourceKey have a name, so only those are kept.
- * @type {(named: Map<string, CatalogEntry>, rows: readonly CatalogEntry[]) => void}
- */
-function keepNamed(named, rows) {
-  for (const row of rows) {
-    if (row.sourceKey) named.set(row.guid, row);
-    else named.delete(row.guid);
-  }
-}
 
 /** @param {string} why */
 function stopped(why) {
@@ -41,12 +33,14 @@ export class DevSession {
   #orders = new Map();
   #lastOrder = 0;
 
-  /** @type {Map<string, CatalogEntry> | undefined} The named rows by GUID, once something has wanted them. */
-  #namedRows;
+  /** How many rebuilds in place are under way. */
+  #rebuilds = 0;
+
+  #replica = new Replica(() => this.#fetchRows());
+  #pages;
+  #progress;
   /** @type {KnownScenes} */
   #scenes = new Map();
-  /** @type {Promise<unknown>} Work on the names takes turns, so that deltas apply in order. This is the last turn. */
-  #naming = Promise.resolve();
 
   /**
    * @param {ViteDevServer} server
@@ -56,12 +50,14 @@ export class DevSession {
     this.server = server;
     this.#options = options;
     const readiness = options.producerReadiness ?? 'before-consume';
-    this.#program = start(
-      ['serve', '--listen=127.0.0.1:0', `--readiness=${readiness}`],
-      options,
-      (line) => server.config.logger.warn(line),
-      (event) => this.#receive(event),
-    );
+    this.#pages = new Pages(server);
+    this.#progress = new Progress(options);
+    this.#program = start(options, {
+      command: ['serve', '--listen=127.0.0.1:0', `--readiness=${readiness}`],
+      host: { unwatched: options.watch === false },
+      log: (line) => server.config.logger.warn(line),
+      listen: (event) => this.#receive(event),
+    });
   }
 
   /** Waits until packcook listens, and binds it if the options have a binding. */
@@ -69,7 +65,10 @@ export class DevSession {
     const outcome = await this.#program.outcome;
     if (!outcome.ok) throw failure(outcome.diagnostics);
     this.#url = String(outcome.url);
-    this.server.middlewares.use(proxy(this.#url, this.server.config.base));
+    const gaveCatalog = () => {
+      if (this.binding?.status === 'degraded') this.#pages.markStale();
+    };
+    this.server.middlewares.use(proxy(this.#url, this.server.config.base, gaveCatalog));
     void this.#program.ended.then((why) => {
       if (!this.#closing) this.server.config.logger.error(`${why}; restart the dev server`);
     });
@@ -79,7 +78,7 @@ export class DevSession {
 
   async close() {
     this.#closing = true;
-    await Promise.allSettled([this.#program.stop(), this.#naming]);
+    await Promise.allSettled([this.#program.stop(), this.#replica.idle()]);
   }
 
   /**
@@ -91,15 +90,47 @@ export class DevSession {
     await this.#order({ op: 'rebind', binding, roots, projectDdcRoot });
   }
 
-  /** Waits until every file that is saved by now is published, and returns the binding. */
-  drain() {
-    return this.#order({ op: 'drain' });
+  /** Waits until every file that is saved by now is published, unless none is watched, and returns the binding. */
+  async drain() {
+    const binding = await this.#order({ op: 'drain' });
+    await this.#replica.use(() => {});
+    return binding;
   }
 
-  /** Returns the names of the assets as they are on the disk now. */
+  /** A host that watches for itself waits only for the first Catalog, and goes on serving it while a file is broken. */
+  async ready() {
+    const { status, diagnostics = [] } = await this.drain();
+    const isServing = this.#options.watch === false && this.#replica.hasCatalog();
+    if (status !== 'ready' && !isServing) throw failure(diagnostics);
+  }
+
+  /** Publishes what has changed with no reload, and reports whether the pages were sent an authoritative delta. */
+  async rebuildInPlace() {
+    if (!this.binding) return false;
+    const before = this.#pages.published;
+    this.#rebuilds++;
+    try {
+      await this.#order({ op: 'rebuild' });
+    } finally {
+      this.#rebuilds--;
+    }
+    await this.#replica.use(() => {});
+    return this.#pages.published > before;
+  }
+
+  rows() {
+    return this.#replica.rows();
+  }
+
+  /** Returns the names of the assets as they are published now. */
   async names() {
     if (this.binding) await this.drain();
-    return this.#inTurn(() => this.#findNames());
+    return this.#replica.use((rows) => this.#namesOf(rows));
+  }
+
+  async pluginDefinitions() {
+    if (this.binding) await this.drain();
+    return pluginDefinitions(this.rows(), (url) => this.#fetch(url));
   }
 
   /** @type {(frame: Frame) => Promise<RuntimeAssetBinding>} */
@@ -117,6 +148,7 @@ export class DevSession {
 
   /** @param {Frame} event */
   #receive({ op, id, data, ...reply }) {
+    const inPlace = this.#rebuilds > 0 || this.#options.watch === false;
     switch (op) {
       case 'reply':
         this.#orders.get(id)?.(/** @type {Reply} */ (reply));
@@ -126,21 +158,27 @@ export class DevSession {
         this.#setBinding(/** @type {RuntimeAssetBinding} */ (data));
         break;
       case 'delta':
-        this.server.ws.send({ type: 'custom', event: CATALOG_DELTA_EVENT, data });
-        this.#refreshNames(/** @type {CatalogDelta} */ (data));
+        this.#pages.sendDelta(/** @type {CatalogDelta} */ (data), inPlace);
+        this.#replica.apply(/** @type {CatalogDelta} */ (data));
+        this.#refreshNames();
         break;
       case 'change':
-        if (/** @type {Frame} */ (data).refresh) void this.#warnOfFailure(() => this.#options.refresh?.(this.server));
+        if (inPlace || !(/** @type {Frame} */ (data).refresh)) break;
+        void this.#warnOfFailure(() => this.#options.refresh?.(this.server));
         break;
+      default:
+        this.#progress.receive({ op, data });
     }
   }
 
   /** @param {RuntimeAssetBinding} binding */
   #setBinding(binding) {
     this.binding = binding;
-    if (binding.status === 'transitioning') this.#namedRows = undefined;
+    if (binding.status === 'transitioning') this.#replica.forget();
     this.#invalidate(RUNTIME);
-    if (binding.status === 'ready') this.#refreshNames();
+    if (binding.status !== 'ready') return;
+    this.#pages.recover();
+    this.#refreshNames();
   }
 
   /**
@@ -163,42 +201,23 @@ export class DevSession {
     }
   }
 
-  /** @param {CatalogDelta} [delta] */
-  #refreshNames(delta) {
+  #refreshNames() {
     this.#invalidate(ASSETS);
     this.#invalidate(ASSETS_TYPES);
-    const rewriteTypes = async () => writeTypes(this.server.config.root, await this.#findNames(delta));
-    void this.#warnOfFailure(() => this.#inTurn(rewriteTypes));
+    /** @param {CatalogEntry[]} rows */
+    const rewriteTypes = async (rows) => writeTypes(this.server.config.root, await this.#namesOf(rows));
+    void this.#warnOfFailure(() => this.#replica.use(rewriteTypes));
   }
 
-  /** @type {<T>(work: () => Promise<T>) => Promise<T>} */
-  #inTurn(work) {
-    const done = this.#naming.then(work);
-    this.#naming = done.catch(() => {}); // The caller gets the error.
-    return done;
+  /** @param {CatalogEntry[]} rows */
+  #namesOf(rows) {
+    return assetNames(rows, (url) => this.#fetch(url), this.#scenes);
   }
 
-  /** @param {CatalogDelta} [delta] What has changed since the rows were kept. A fetched catalog has it already. */
-  async #findNames(delta) {
-    if (this.#namedRows && delta) {
-      for (const guid of delta.removed) this.#namedRows.delete(guid);
-      keepNamed(this.#namedRows, [...delta.added, ...delta.changed]);
-    }
-    const rows = this.#namedRows ?? (await this.#fetchNamedRows());
-    return assetNames([...rows.values()], (url) => this.#fetch(url), this.#scenes);
-  }
-
-  /** Keeps the rows for later deltas, unless the binding has changed meanwhile. */
-  async #fetchNamedRows() {
-    /** @type {Map<string, CatalogEntry>} */
-    const named = new Map();
-    if (!this.binding) return named;
-    const { catalogUrl } = this.binding;
-    const { entries } = /** @type {{ entries?: CatalogEntry[] }} */ (await this.#fetch(catalogUrl));
-    if (!entries) return named;
-    keepNamed(named, entries);
-    if (catalogUrl === this.binding.catalogUrl) this.#namedRows = named;
-    return named;
+  async #fetchRows() {
+    if (!this.binding) return undefined;
+    const { entries } = /** @type {{ entries?: CatalogEntry[] }} */ (await this.#fetch(this.binding.catalogUrl));
+    return entries;
   }
 
   /**

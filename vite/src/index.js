@@ -1,10 +1,11 @@
 // The Vite plugin. types/index.d.ts describes its exports; dev.js and build.js do the work of its two modes.
 /** @import * as Api from '../types/index.js' */
-import { join, resolve } from 'node:path';
+/** @import { Delivery } from './delivery.js' */
+import { join, resolve, sep } from 'node:path';
 import { Build } from './build.js';
 import { DevSession } from './dev.js';
-import { failure, misconfigured } from './errors.js';
-import { projectOf, run } from './program.js';
+import { misconfigured } from './errors.js';
+import { run } from './program.js';
 import {
   ASSETS,
   ASSETS_TYPES,
@@ -16,6 +17,7 @@ import {
   TRANSPORT,
   writeTypes,
 } from './virtual.js';
+import { watchInputs } from './watch.js';
 
 export { CATALOG_DELTA_EVENT, createCatalogClient } from './catalog-client.js';
 
@@ -51,31 +53,13 @@ export const reloadAssetHost = () => (server) => server.ws?.send({ type: 'full-r
 
 /** @type {typeof Api.buildCatalogResult} */
 export const buildCatalogResult = async (roots = [], base = '/', options = {}) => {
-  const outcome = await run(['catalog', `--base=${base}`, '--', ...roots], options, console.warn);
+  const outcome = await run(options, { command: ['catalog', `--base=${base}`, '--', ...roots], log: console.warn });
   return {
     entries: /** @type {Api.CatalogEntry[]} */ (outcome.entries ?? []),
     authority: outcome.ok ? 'authoritative' : 'degraded',
     diagnostics: outcome.diagnostics,
   };
 };
-
-/** These options of the engine's plugin would change the Catalog, so they must not pass unnoticed. Each has a hint. */
-const UNSUPPORTED = {
-  ignorePath: 'name the folders that you want as roots',
-  sourceIdentityFor: 'set the option `project`',
-};
-
-/** @param {Api.PluginPackOptions} options */
-function refuseUnsupported(options) {
-  for (const [name, hint] of Object.entries(UNSUPPORTED)) {
-    if (!Reflect.get(options, name)) continue;
-    throw misconfigured(`packcook has no option ${name}`, {
-      expected: 'options that packcook has',
-      actual: name,
-      hint,
-    });
-  }
-}
 
 /**
  * Returns a test for the files of the caches, whose every write would otherwise wake Vite's watcher.
@@ -93,15 +77,22 @@ function inCaches(ddc) {
  */
 const asReady = (binding) => ({ ...binding, status: 'ready', authority: undefined, diagnostics: undefined });
 
+/** @type {(config: import('vite').ResolvedConfig, dir: string | undefined) => string} */
+const outDirOf = (config, dir) => resolve(config.root, dir ?? config.build.outDir);
+
 const VIRTUAL_MODULES = [RUNTIME, ASSETS, ASSETS_TYPES];
 
 /** @type {typeof Api.pluginPack} */
 export const pluginPack = (options = {}) => {
-  refuseUnsupported(options);
   /** @type {DevSession[]} While Vite restarts there are two. */
   let sessions = [];
   /** @type {Promise<Build> | undefined} */
   let build;
+  /** @type {Build | undefined} The last build that has ended well. */
+  let built;
+  /** @type {Delivery | undefined} That of the output which Vite is writing. */
+  let delivery;
+  let stopWatching = () => {};
 
   function session() {
     const latest = sessions.at(-1);
@@ -110,14 +101,17 @@ export const pluginPack = (options = {}) => {
     throw misconfigured('there is no dev server yet', { expected: 'a dev server', actual: 'none', hint });
   }
 
-  /** @type {(config: import('vite').ResolvedConfig) => Promise<Build>} */
-  function cooked(config) {
-    build ??= Build.cook(config, options);
-    return build;
+  /** @type {(config: import('vite').ResolvedConfig, inputs?: Set<string>) => Promise<Build>} */
+  async function cooked(config, inputs) {
+    build ??= Build.cook(config, options, inputs);
+    built = await build;
+    return built;
   }
 
   return {
     name: 'forgeax:pack',
+    // The tooling has plugins of this rank that ask for the Catalog as they start.
+    enforce: 'pre',
     runtimeBinding: () => sessions.at(-1)?.binding ?? options.runtimeBinding,
 
     async rebind(binding, roots, projectDdcRoot) {
@@ -128,9 +122,13 @@ export const pluginPack = (options = {}) => {
     },
 
     async ready() {
-      const { status, diagnostics = [] } = await session().drain();
-      if (status !== 'ready') throw failure(diagnostics);
+      await (build ?? session().ready());
     },
+
+    catalogSnapshot: () => (sessions.at(-1) ?? built)?.rows() ?? [],
+    readPluginDefinitions: async () => (sessions.at(-1) ?? (await build) ?? built ?? session()).pluginDefinitions(),
+    // packcook looks at every file, so it needs no list of those that have changed.
+    rebuildCatalogInPlace: async () => (await sessions.at(-1)?.rebuildInPlace()) ?? false,
 
     config() {
       return { server: { watch: { ignored: [inCaches(options.ddc)] } } };
@@ -154,12 +152,14 @@ export const pluginPack = (options = {}) => {
       await closing?.close();
     },
 
-    resolveId(id) {
-      if (id === TRANSPORT) {
-        // The game's own copy of the engine is meant, and not one that lies beside this npm package.
-        return this.resolve('@forgeax/engine-runtime', join(this.environment.config.root, 'index.html'));
-      }
-      return VIRTUAL_MODULES.includes(id) ? resolved(id) : undefined;
+    async resolveId(id) {
+      if (id !== TRANSPORT) return VIRTUAL_MODULES.includes(id) ? resolved(id) : undefined;
+      // The game's own copy of the engine is meant, and not one that lies beside this npm package.
+      const importer = join(this.environment.config.root, 'index.html');
+      // An SDK keeps its parts to itself, and offers them under its own name.
+      return (
+        (await this.resolve('@forgeax/engine-runtime', importer)) ?? this.resolve('@forgeax/engine/runtime', importer)
+      );
     },
 
     async load(id) {
@@ -175,19 +175,43 @@ export const pluginPack = (options = {}) => {
     async buildStart() {
       const { config, mode } = this.environment;
       if (mode !== 'build' || config.consumer !== 'client') return;
-      for (const root of options.roots ?? ['assets']) this.addWatchFile(resolve(projectOf(options), root));
       build = undefined; // With --watch, each round cooks again.
-      const output = await cooked(config);
-      await writeTypes(config.root, await output.names());
+      stopWatching();
+      const inputs = config.build.watch ? new Set() : undefined;
+      try {
+        const output = await cooked(config, inputs);
+        await writeTypes(config.root, await output.names());
+      } finally {
+        const signal = join(config.root, '.forgeax/generated/packcook-watch');
+        if (inputs) stopWatching = watchInputs(inputs, signal, (name) => this.addWatchFile(name));
+      }
     },
 
-    async generateBundle({ dir }) {
+    closeWatcher: () => stopWatching(),
+
+    renderStart: {
+      order: 'pre', // Vite empties its output in this hook.
+      handler({ dir }) {
+        const { config } = this.environment;
+        if (config.consumer !== 'client' || !config.build.write) return;
+        const outDir = outDirOf(config, dir);
+        delivery = built?.deliveryTo(outDir);
+        const isEmptied = config.build.emptyOutDir ?? outDir.startsWith(join(config.root, sep));
+        if (isEmptied) delivery?.setAside();
+      },
+    },
+
+    renderError() {
+      delivery?.putBack();
+    },
+
+    async generateBundle() {
       const { config } = this.environment;
       if (config.consumer !== 'client') return;
       const output = await cooked(config);
       if (config.build.write) {
         // The Pack files reach the disk before the index that names them, and do not pass through memory.
-        output.deliver(dir ?? resolve(config.root, config.build.outDir));
+        delivery?.complete();
       } else {
         for (const file of output.packFiles()) this.emitFile(file);
       }

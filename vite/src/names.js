@@ -35,9 +35,9 @@ async function entityKeys({ guid, packageUrl }, readBody, known) {
 export async function assetNames(rows, readBody, known = new Map()) {
   const assets = new Map();
   const scenes = new Map();
-  for (const row of rows.toSorted((a, b) => (a.guid < b.guid ? -1 : 1))) {
+  const named = rows.filter((row) => row.sourceKey !== undefined);
+  for (const row of named.sort((a, b) => (a.guid < b.guid ? -1 : 1))) {
     const { guid, sourceKey, kind } = row;
-    if (sourceKey === undefined) continue;
     assets.set(sourceKey, { guid, sourceKey, kind });
     if (!isAuthoredScene(row)) continue;
     const keys = await entityKeys(row, readBody, known);

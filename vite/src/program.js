@@ -6,12 +6,14 @@
 /** @import { Diagnostic } from './errors.js' */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { resolve } from 'node:path';
+import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { encode, lineOf } from '../protocol/wire.js';
 import { misconfigured } from './errors.js';
 import { framesOf } from './frames.js';
+import { answerAboutPaths, hostFlag, projectOf } from './host.js';
 import { InlineProducers } from './inline.js';
+import { withStandbys } from './standby.js';
 
 /**
  * @typedef {Frame & { ok: boolean, diagnostics: Diagnostic[] }} Outcome What a command prints with --json.
@@ -23,35 +25,49 @@ import { InlineProducers } from './inline.js';
  * @property {() => Promise<unknown>} stop Hangs up, and waits for the process to end.
  */
 
+/**
+ * @typedef {object} Invocation
+ * @property {string[]} command Its name, then its own flags and arguments.
+ * @property {Frame} [host] What it asks for with --host, besides what the options do.
+ * @property {(line: string) => void} log Gets each line of the standard error.
+ * @property {(event: Frame) => void} [listen] Gets the frames that are neither requests nor the outcome.
+ */
+
+/** The npm package that has the program for this machine. tools/release makes one for each platform. */
+const PLATFORM_PACKAGE = `@packcook/${process.platform}-${process.arch}`;
+
 const INSTALL_HINT =
-  'unpack a packcook release, or run `go install ./tools/packcook` in a clone; ' +
-  'put it on the PATH, or name it with $PACKCOOK or `binary`';
+  `install the npm package ${PLATFORM_PACKAGE} of this release; or run \`go install ./tools/packcook\` in a clone, ` +
+  'and put the program on the PATH, or name it with $PACKCOOK or `binary`';
 
 /** @param {CookOptions} options */
-export const projectOf = (options) => resolve(options.project ?? '');
-
-/**
- * Returns the flags that every command takes.
- * @param {CookOptions} options
- */
-function flagsOf(options) {
-  const cache = options.ddc?.buildCacheRoot;
-  const flags = ['--stdio', `--project=${projectOf(options)}`, cache ? `--build-cache-root=${cache}` : '--no-cache'];
-  if (options.target) flags.push(`--target=${options.target}`);
-  if (options.profile) flags.push(`--profile=${options.profile}`);
-  return flags;
+function findBinary(options) {
+  const named = options.binary || process.env.PACKCOOK;
+  if (named) return named;
+  const file = process.platform === 'win32' ? 'packcook.exe' : 'packcook';
+  try {
+    return createRequire(import.meta.url).resolve(`${PLATFORM_PACKAGE}/${file}`);
+  } catch {
+    return file; // That package is optional.
+  }
 }
 
 /**
- * @param {string[]} command Its name, then its own flags and arguments.
- * @param {CookOptions} options
- * @param {(line: string) => void} log Gets each line of the standard error.
- * @param {(event: Frame) => void} [listen] Gets the frames that are neither requests nor the outcome.
- * @returns {Program}
+ * Returns the flags that every command takes.
+ * @type {(options: CookOptions, host: Frame) => string[]}
  */
-export function start([name = '', ...args], options, log, listen) {
-  const binary = options.binary || process.env.PACKCOOK || 'packcook';
-  const child = spawn(binary, [name, ...flagsOf(options), ...args], { windowsHide: true });
+function flagsOf(options, host) {
+  const flags = ['--stdio', hostFlag(options, host), `--project=${projectOf(options)}`];
+  if (options.target) flags.push(`--target=${options.target}`);
+  if (options.profile) flags.push(`--profile=${options.profile}`);
+  if (options.loaderFeatures) flags.push(`--loader-features=${options.loaderFeatures.join(',') || 'none'}`);
+  return flags;
+}
+
+/** @type {(options: CookOptions, invocation: Invocation) => Program} */
+export function start(options, { command: [name = '', ...args], host = {}, log, listen }) {
+  const binary = findBinary(options);
+  const child = spawn(binary, [name, ...flagsOf(options, host), ...args], { windowsHide: true });
   child.stdin.on('error', () => {}); // `ended` tells why.
   createInterface(child.stderr).on('line', log);
   const ended = once(child, 'close').then(
@@ -64,16 +80,18 @@ export function start([name = '', ...args], options, log, listen) {
     for (const data of [lineOf(message), ...message.blobs]) child.stdin.write(data);
   }
 
-  const producers = /** @type {Producers} */ ({ importers: options.importers ?? [], cookers: options.cookers ?? [] });
-  const inline = new InlineProducers(producers, projectOf(options), write);
-
   /**
    * It throws when the frames end. That is a failure only if there has been no outcome by then.
    * @param {(outcome: Outcome) => void} settle
    */
   async function readFrames(settle) {
+    const importers = await withStandbys(options.importers ?? []);
+    const producers = /** @type {Producers} */ ({ importers, cookers: options.cookers ?? [] });
+    const inline = new InlineProducers(producers, projectOf(options), write);
     for await (const frame of framesOf(child.stdout)) {
-      if ('ok' in frame) settle(/** @type {Outcome} */ (frame));
+      const answer = answerAboutPaths(options, frame);
+      if (answer) write(encode(answer));
+      else if ('ok' in frame) settle(/** @type {Outcome} */ (frame));
       else if ('call' in frame) inline.receive(frame);
       else listen?.(frame);
     }
@@ -102,9 +120,9 @@ export function start([name = '', ...args], options, log, listen) {
 
 /**
  * Runs a command to its end.
- * @type {(command: string[], options: CookOptions, log: (line: string) => void) => Promise<Outcome>}
+ * @type {(options: CookOptions, invocation: Invocation) => Promise<Outcome>}
  */
-export function run(command, options, log) {
-  const { outcome, stop } = start(command, options, log);
+export function run(options, invocation) {
+  const { outcome, stop } = start(options, invocation);
   return outcome.finally(stop);
 }

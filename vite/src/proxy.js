@@ -48,9 +48,10 @@ function reportGone(answer) {
 /**
  * @param {string} url Where packcook listens.
  * @param {string} base Vite's base, with which a request may start.
+ * @param {() => void} gaveCatalog Is called each time that a page has had an answer about the whole Catalog.
  * @returns {Connect.NextHandleFunction}
  */
-export function proxy(url, base) {
+export function proxy(url, base, gaveCatalog) {
   const agent = new Agent({ keepAlive: true, timeout: 30_000 });
   return (asked, answer, next) => {
     const original = asked.url ?? '';
@@ -64,6 +65,7 @@ export function proxy(url, base) {
     answer.on('close', () => {
       if (!answer.writableFinished) forwarded.destroy();
     });
+    if (path.split('?')[0]?.endsWith('/catalog.json')) answer.on('finish', gaveCatalog);
     forwarded.end();
   };
 }

@@ -65,7 +65,14 @@ export async function writeTypes(root, names) {
   const file = join(root, '.forgeax/generated/assets.d.ts');
   const text = assetsTypes(names);
   const before = await readFile(file, 'utf8').catch(() => '');
-  if (text === before) return;
+  if (text !== before) await replaceFile(file, text);
+}
+
+/**
+ * Writes a file in one step.
+ * @type {(file: string, text: string) => Promise<void>}
+ */
+export async function replaceFile(file, text) {
   const partial = `${file}.${crypto.randomUUID()}`;
   await mkdir(dirname(file), { recursive: true });
   await writeFile(partial, text);

@@ -1,36 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { after, test } from 'node:test';
-import { chromium } from 'playwright-core';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
 import { build, preview } from 'vite';
 import { pluginPack, reloadAssetHost } from 'vite-plugin-packcook';
+import { browser, open, save } from './chromium.mjs';
 import { bindingOf, options, serve } from './game.mjs';
-
-const args = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
-after(() => browser.close());
-
-async function open(t, url) {
-  const page = await browser.newPage();
-  t.after(() => page.close());
-  const connected = page.waitForEvent('console', (message) => message.text() === '[vite] connected.');
-  connected.catch(() => {});
-  await page.goto(url);
-  await page.waitForFunction(() => window.game);
-  return Object.assign(page, { connected });
-}
-
-function save(name, content) {
-  writeFileSync('saving', content);
-  renameSync('saving', name);
-}
 
 async function deltaOf(page, name, content) {
   await page.evaluate(() => game.deltas.splice(0));
@@ -38,7 +12,7 @@ async function deltaOf(page, name, content) {
   return (await page.waitForFunction(() => game.deltas[0])).jsonValue();
 }
 
-test('each edit arrives with new bytes, and the page stays', async (t) => {
+test('each edit arrives with new bytes, and only a recovery reloads the page', async (t) => {
   const { plugin, url } = await serve(t);
   const page = await open(t, url);
   await page.connected;
@@ -79,10 +53,10 @@ test('each edit arrives with new bytes, and the page stays', async (t) => {
   assert.match(degraded.diagnostics[0].message, /^assets\/levels\/yard.pack.json:1:/);
   assert.match(await page.evaluate(() => game.content('assets/levels/yard.pack.json')), /entities/);
   await assert.rejects(plugin.ready(), /yard.pack.json/);
-  assert.equal((await deltaOf(page, 'assets/levels/yard.pack.json', level)).authority, 'authoritative');
-  await plugin.ready();
-  await deltaOf(page, 'lib/help.ts', 'export const n = 3;'); // any reload would have come before this
   assert.deepEqual(await state(), first);
+  save('assets/levels/yard.pack.json', level);
+  await page.waitForFunction((before) => window.game && game.loadedAt !== before, first[0]);
+  await plugin.ready();
 });
 
 test('reloadAssetHost reloads the page for any saved source, under a base', async (t) => {

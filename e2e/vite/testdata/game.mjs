@@ -1,5 +1,6 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { createServer } from 'vite';
+import { build, createServer } from 'vite';
 import { pluginPack } from 'vite-plugin-packcook';
 import { cookers } from './tools/cookers.mjs';
 
@@ -56,3 +57,13 @@ export async function serve(t, more = {}, config = {}) {
   await server.listen();
   return { plugin, server, url: `http://127.0.0.1:${server.httpServer.address().port}` };
 }
+
+export const viteBuild = (more, config) =>
+  build({ configFile: false, logLevel: 'silent', plugins: [pluginPack({ ...options, ...more })], ...config });
+export const isPack = (name) => /^(assets\/[0-9a-f]{32}\.|pack-index)/.test(name);
+export const packFiles = (dir) =>
+  Object.fromEntries(
+    readdirSync(dir, { recursive: true })
+      .filter((name) => isPack(name) && statSync(`${dir}/${name}`).isFile())
+      .map((name) => [name, readFileSync(`${dir}/${name}`)]),
+  );

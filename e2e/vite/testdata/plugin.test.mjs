@@ -1,23 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { get } from 'node:http';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
-import { build } from 'vite';
-import { buildCatalogResult, pluginPack, SCRIPTABLE_PACK_CAPABILITY_MANIFEST } from 'vite-plugin-packcook';
-import { bindingOf, calls, importers, options, serve } from './game.mjs';
-
-const viteBuild = (more, config) =>
-  build({ configFile: false, logLevel: 'silent', plugins: [pluginPack({ ...options, ...more })], ...config });
-const isPack = (name) => /^(assets\/[0-9a-f]{32}\.|pack-index)/.test(name);
-const packFiles = (dir) =>
-  Object.fromEntries(
-    readdirSync(dir, { recursive: true })
-      .filter((name) => isPack(name) && statSync(`${dir}/${name}`).isFile())
-      .map((name) => [name, readFileSync(`${dir}/${name}`)]),
-  );
+import { buildCatalogResult, SCRIPTABLE_PACK_CAPABILITY_MANIFEST } from 'vite-plugin-packcook';
+import { bindingOf, calls, importers, isPack, options, packFiles, serve, viteBuild } from './game.mjs';
 
 async function importsOf(work) {
   const before = calls.imports;
@@ -55,9 +44,10 @@ test('vite build emits the files of packcook build', async () => {
   await viteBuild();
   const [bound, bare] = ['dist', 'current'].map((dir) => JSON.parse(readFileSync(`${dir}/pack-index.json`)));
   assert.deepEqual(
-    [bound.entries, bound.scopeId],
-    [bare, JSON.parse(readFileSync(`dist/${bare[0].packageUrl}`)).scopeId],
+    [bound.entries.length, bound.scopeId, JSON.parse(readFileSync(`dist/${bound.entries[0].packageUrl}`)).scopeId],
+    [bare.length, 'orbit', 'orbit'],
   );
+  execFileSync(process.env.PACKCOOK, ['verify', '--catalog', 'dist/pack-index.json']);
   const { entries, authority } = await buildCatalogResult(['assets'], '', options);
   assert.deepEqual([entries, authority], [bare, 'authoritative']);
 });
@@ -242,7 +232,7 @@ test('misuse says what to do', async (t) => {
   await assert.rejects(serve(t, { producerReadiness: 'lazy' }), { code: 'producer-readiness-invalid' });
   await assert.rejects(serve(t, { binary: './absent' }), /ENOENT.*\n.*go install/);
   await assert.rejects(viteBuild({ binary: '/bin/echo' }), /go install/);
-  assert.throws(() => pluginPack({ ignorePath: () => true }), /ignorePath/);
+  await assert.rejects(viteBuild({ ignorePath: () => assert.fail('a fault') }), /a fault.*\n.*ignorePath/);
 });
 
 test('the capability manifest is that of the program', () => {

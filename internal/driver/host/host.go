@@ -9,13 +9,16 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/js"
+	"github.com/packcook/packcook/internal/producer/script"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -27,6 +30,11 @@ type Options struct {
 	BuildCacheRoot string      `json:"buildCacheRoot"`
 	Node           string      `json:"node"`
 
+	// TimeoutMS is the longest time that one of the host's importers or cookers asks for.
+	TimeoutMS float64 `json:"timeoutMs"`
+
+	// Folder is where the host puts a build's assets folder, from the base. It is empty, or ends with a slash.
+	Folder string `json:"folder"`
 	// Scope is that of the binding with which the game reads a build.
 	Scope string `json:"scope"`
 	// Unwatched has a dev server look at the files only when the host orders a rebuild.
@@ -69,9 +77,16 @@ func (h *Host) Adapt(settings *config.Config) {
 	settings.Target = cmp.Or(settings.Target, h.Target)
 	settings.BuildCacheRoot = cmp.Or(settings.BuildCacheRoot, h.BuildCacheRoot)
 	settings.Runtime.Node = h.Node
+	if asked := time.Duration(h.TimeoutMS) * time.Millisecond; asked > script.DefaultTimeout {
+		settings.Runtime.ScriptTimeout = cmp.Or(settings.Runtime.ScriptTimeout, asked)
+	}
 	if h.Node != "" && !settings.NamesExecutor {
 		settings.Runtime.UseNode = true
 	}
+	if h.Folder != "" && settings.Base != "" {
+		settings.Base = strings.TrimSuffix(settings.Base, "/") + "/"
+	}
+	settings.Base += h.Folder
 	settings.Host.Scope = h.Scope
 	if h.Ignores {
 		settings.Host.Ignores = func(paths []string) ([]bool, error) { return h.ignored.get(h, "ignore", paths) }
