@@ -30,6 +30,20 @@ type Result struct {
 	Cached, Remote int
 	// Cooked says why each of the others was cooked, if its producer ran.
 	Cooked []Explanation
+	// Traffic is nil if there is no remote cache.
+	Traffic *Traffic
+}
+
+// Traffic is what has gone to and from the remote cache. That of a Live counts from its start.
+type Traffic struct {
+	// FetchedBytes and SentBytes are as they travelled, and include the results of sub-actions.
+	FetchedBytes int64 `json:"fetchedBytes"`
+	SentBytes    int64 `json:"sentBytes"`
+	// Sent counts the cooks that were uploaded, and Unsent those that the server may still lack.
+	Sent   int `json:"sent"`
+	Unsent int `json:"unsent"`
+	// Unanswered counts the look-ups that failed, or that a cook outran.
+	Unanswered int `json:"unanswered"`
 }
 
 // An Explanation names the input that made a declaration cook.
@@ -58,6 +72,7 @@ func resultOf(outcome *pass.Result, err error) (*Result, error) {
 
 func newResult(rows catalog.Result, summary pass.Summary) Result {
 	result := Result{Result: rows, Declarations: summary.Declarations, Cached: summary.Cached, Remote: summary.Remote}
+	result.Traffic = (*Traffic)(summary.Traffic)
 	for _, explanation := range summary.Cooked {
 		result.Cooked = append(result.Cooked, Explanation(explanation))
 	}

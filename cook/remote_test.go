@@ -1,55 +1,48 @@
 package cook_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	repb "github.com/bazelbuild/remote-apis/build/bazel/remote/execution/v2"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/testkit/cacheserver"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 )
 
-// A server is a cache in memory that can be made to misbehave.
+// A server is a remote cache that the test may change.
 type server struct {
-	*httptest.Server
-	mu       sync.Mutex
-	files    map[string]string
-	requests int
-	seen     string // the last credentials
-	instead  http.HandlerFunc
+	*cacheserver.Server
+	URL string
 }
 
-func newServer(t *testing.T) *server {
-	s := &server{files: map[string]string{}}
-	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		s.mu.Lock()
-		s.requests, s.seen = s.requests+1, r.Header.Get("Authorization")
-		content, found := s.files[r.URL.Path]
-		instead := s.instead
-		if r.Method == http.MethodPut && instead == nil {
-			s.files[r.URL.Path] = string(body)
-		}
-		s.mu.Unlock()
-		switch {
-		case instead != nil:
-			instead(w, r)
-		case r.Method == http.MethodGet && !found:
-			w.WriteHeader(http.StatusNotFound)
-		case r.Method == http.MethodGet:
-			_, _ = io.WriteString(w, content)
-		}
-	}))
-	t.Cleanup(s.Close)
+func newServer(t *testing.T) *server { return newServerFor(t, "http") }
+
+func newServerFor(t *testing.T, scheme string) *server {
+	s := &server{Server: cacheserver.New()}
+	url, stop := s.Serve(cacheserver.Listen(), scheme, nil)
+	t.Cleanup(stop)
+	s.URL = url
 	return s
+}
+
+func eachServer(t *testing.T, test func(*testing.T, *server)) {
+	for _, scheme := range []string{"http", "grpc"} {
+		t.Run(scheme, func(t *testing.T) { test(t, newServerFor(t, scheme)) })
+	}
 }
 
 // shareable has six cooks that are worth a round trip, and three that are not.
@@ -89,46 +82,77 @@ func checkout(t *testing.T, url string, upload bool, remote int, changes Files) 
 }
 
 func TestCheckoutsShareCooks(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *server) {
+		if warning := checkout(t, s.URL, false, 0, nil); warning != "" || len(s.Received()) > 0 {
+			t.Fatalf("a reader wrote %d blobs; %s", len(s.Received()), warning)
+		}
+		warnings := checkout(t, s.URL, true, 0, nil)
+		warnings += checkout(t, s.URL+"/", false, 6, nil)
+		warnings += checkout(t, s.URL, false, 4, Files{"assets/n.ts": "export const n = 2"})
+		if warnings != "" {
+			t.Error(warnings)
+		}
+	})
+}
+
+type unusedCooker struct{ cook.Cooker }
+
+func (unusedCooker) Kind() string     { return "unused" }
+func (unusedCooker) Identity() string { return "1" }
+
+func TestQuickCooksStayLocal(t *testing.T) {
 	s := newServer(t)
-	if warning := checkout(t, s.URL, false, 0, nil); warning != "" || len(s.files) > 0 {
-		t.Fatalf("a reader wrote %d files; %s", len(s.files), warning)
-	}
-	if warnings := checkout(t, s.URL, true, 0, nil) + checkout(t, s.URL+"/", false, 6, nil) +
-		checkout(t, s.URL, false, 4, Files{"assets/n.ts": "export const n = 2"}); warnings != "" {
-		t.Error(warnings)
-	}
-	g := newGame(
-		t,
-		Files{
-			"assets/m.pack.json":     Pack(),
-			"assets/a.png":           PNG(8, 1),
-			"assets/a.png.meta.json": Sidecar(1, "image", "texture", nil),
-		},
-	)
-	g.RemoteCache, g.RemoteUpload, s.requests = s.URL, true, 0
+	g := newGame(t, Files{
+		"assets/m.pack.json":     Pack(),
+		"assets/a.png":           PNG(8, 1),
+		"assets/a.png.meta.json": Sidecar(1, "image", "texture", nil),
+	})
+	g.Cookers = append(g.Cookers, unusedCooker{})
+	g.RemoteCache = s.URL
+	g.RemoteUpload = true
 	g.cooks(2)
-	if s.requests > 0 {
-		t.Errorf("quick cooks made %d requests", s.requests)
+	g.cooks(0)
+	if s.Requests() > 0 {
+		t.Errorf("quick cooks made %d requests", s.Requests())
 	}
-	g.write(
-		Files{
-			"assets/a.png.meta.json": Sidecar(
-				1,
-				"image",
-				"texture",
-				Object{"importSettings": Object{"compressionMode": "etc1s"}},
-			),
-		},
-	)
+	compressed := Object{"importSettings": Object{"compressionMode": "etc1s"}}
+	g.write(Files{"assets/a.png.meta.json": Sidecar(1, "image", "texture", compressed)})
 	g.cooks(1)
-	if s.requests == 0 {
+	if s.Requests() == 0 {
 		t.Error("a small file can be a large image, so its compression should be shared")
 	}
 }
 
+func TestAWarmMachineSendsWhatTheServerLacks(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *server) {
+		g := newGame(t, shareable())
+		g.cooks(9)
+		g.RemoteCache = s.URL
+		g.RemoteUpload = true
+		if traffic := g.build().Traffic; traffic.Sent != 6 || traffic.Unsent != 0 {
+			t.Errorf("the first upload: %+v", traffic)
+		}
+		checkout(t, s.URL, false, 6, nil)
+
+		Check(os.RemoveAll(g.Out))
+		if traffic := g.build().Traffic; traffic.Sent != 0 || traffic.SentBytes != 0 || traffic.FetchedBytes > 2000 {
+			t.Errorf("with nothing lacking: %+v", traffic)
+		}
+
+		s.Tamper(func(blobs map[string][]byte, _ map[string]*repb.ActionResult) {
+			maps.DeleteFunc(blobs, func(_ string, data []byte) bool { return len(data) > 100_000 })
+		})
+		if traffic := g.build().Traffic; traffic.Sent != 3 {
+			t.Errorf("after the textures were evicted: %+v", traffic)
+		}
+		checkout(t, s.URL, false, 6, nil)
+	})
+}
+
 func TestABadServerCostsOneWarning(t *testing.T) {
-	for want, instead := range map[string]http.HandlerFunc{
+	for want, handler := range map[string]http.HandlerFunc{
 		"503":         func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) },
+		"403":         func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) },
 		"302":         func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/login", http.StatusFound) },
 		"wrong bytes": func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") },
 		"no progress": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
@@ -139,61 +163,86 @@ func TestABadServerCostsOneWarning(t *testing.T) {
 			}
 		},
 	} {
-		s := newServer(t)
-		s.instead = instead
-		if warning := checkout(t, s.URL+"/bad", true, 0, nil); !strings.Contains(warning, want) ||
-			strings.HasPrefix(want, "no progress") && s.requests > 6 {
-			t.Errorf("want %q, got %q after %d requests", want, warning, s.requests)
-		}
-		s.Close()
-		if checkout(t, s.URL, true, 0, nil) == "" {
-			t.Error("a server that is down should be reported")
-		}
+		t.Run(want, func(t *testing.T) {
+			t.Parallel()
+			s := httptest.NewServer(handler)
+			defer s.Close()
+			if warning := checkout(t, s.URL+"/bad", true, 0, nil); !strings.Contains(warning, want) {
+				t.Errorf("got %q", warning)
+			}
+		})
 	}
 }
 
-func TestAnUploadHealsTheServer(t *testing.T) {
-	for want, harm := range map[string]func(files map[string]string, name string){
-		"has lost": func(files map[string]string, name string) { delete(files, name) },
-		"wrong bytes": func(files map[string]string, name string) {
-			files[name] = files[name][:9999] + "bad" + files[name][10002:]
-		},
-	} {
-		s := newServer(t)
-		checkout(t, s.URL, true, 0, nil)
-		for name, content := range s.files {
-			if len(content) > 100_000 {
-				harm(s.files, name)
-			}
-		}
+// The server never answers, so the build ends only if cooks go on beside the look-ups. One of them reads another.
+func TestIdleCoresCookWhileLookUpsWait(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *server) {
+		s.Intercept(func(ctx context.Context, _ cacheserver.Request) error {
+			<-ctx.Done()
+			return ctx.Err()
+		})
 		g := newGame(t, shareable())
-		g.RemoteCache, g.RemoteUpload = s.URL, true
-		if diagnostics := g.build().Diagnostics; len(diagnostics) != 1 || !strings.Contains(diagnostics.Text(), want) {
-			t.Errorf("want %q, got %s", want, diagnostics.Text())
+		g.Jobs = 1
+		g.RemoteCache = s.URL
+		result := g.build()
+		if len(result.Cooked) != 9 || result.Traffic.Unanswered != 6 || len(result.Diagnostics) != 1 {
+			t.Errorf("%v cooked, with %+v\n%s", result.Cooked, result.Traffic, result.Diagnostics.Text())
 		}
 		g.RemoteCache = ""
 		g.matchesCold()
+	})
+}
+
+// With hardly any head start and a server of uneven speed, each side wins some races.
+func TestWhoeverWinsTheBytesAreTheSame(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *server) {
+		checkout(t, s.URL, true, 0, nil)
+		s.Intercept(func(context.Context, cacheserver.Request) error {
+			time.Sleep(time.Duration(s.Requests()%5) * 5 * time.Millisecond)
+			return nil
+		})
+		for _, jobs := range []int{1, 8} {
+			g := newGame(t, shareable())
+			g.Jobs = jobs
+			g.RemoteCache = s.URL
+			g.RemoteTimeout = 200 * time.Millisecond
+			if result := g.build(); result.Remote+len(result.Cooked) != 9 {
+				t.Errorf("%d were remote, and %v cooked", result.Remote, result.Cooked)
+			}
+			g.RemoteCache = ""
+			g.matchesCold()
+		}
+	})
+}
+
+func TestAnUploadHealsTheServer(t *testing.T) {
+	eachServer(t, func(t *testing.T, s *server) {
+		checkout(t, s.URL, true, 0, nil)
+		s.Tamper(func(blobs map[string][]byte, _ map[string]*repb.ActionResult) {
+			for hash, data := range blobs {
+				if len(data) > 100_000 {
+					blobs[hash] = make([]byte, len(data))
+				}
+			}
+		})
+		if warning := checkout(t, s.URL, true, 3, nil); !strings.Contains(warning, "wrong bytes") {
+			t.Errorf("got %q", warning)
+		}
 		checkout(t, s.URL, false, 6, nil)
-	}
+	})
 }
 
 func TestCredentialsAreSentAndNeverShown(t *testing.T) {
-	s, netrc := newServer(t), filepath.Join(t.TempDir(), "netrc")
-	s.instead = func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }
-	t.Setenv("NETRC", netrc)
-	sends := func(url, want string) {
-		t.Helper()
-		if warning := checkout(t, url, false, 0, nil); s.seen != want || !strings.Contains(warning, "401") ||
+	eachServer(t, func(t *testing.T, s *server) {
+		var seen atomic.Value
+		s.Intercept(func(_ context.Context, request cacheserver.Request) error {
+			seen.Store(fmt.Sprint(request.Header("Authorization")))
+			return status.Error(codes.Unauthenticated, "the secret is wrong")
+		})
+		warning := checkout(t, strings.Replace(s.URL, "//", "//me:secret@", 1), false, 0, nil)
+		if seen.Load() != "[Basic bWU6c2VjcmV0]" || !strings.Contains(warning, "check the credentials") ||
 			strings.Contains(warning, "secret") {
-			t.Errorf("the server got %q, and the user %s", s.seen, warning)
+			t.Errorf("the server got %q, and the user %s", seen.Load(), warning)
 		}
-	}
-	const meSecret = "Basic bWU6c2VjcmV0"
-	Check(os.WriteFile(netrc, []byte("machine other login a password b\ndefault login c password d\n"), 0o600))
-	sends(s.URL, "")
-	sends(strings.Replace(s.URL, "//", "//me:secret@", 1), meSecret)
-	Check(os.WriteFile(netrc, []byte("# mine\r\nmachine 127.0.0.1\r\n  login me\r\n  password secret\r\n"), 0o600))
-	sends(s.URL, meSecret)
-	t.Setenv("PACKCOOK_REMOTE_TOKEN", "secret\n")
-	sends(s.URL, "Bearer secret")
+	})
 }

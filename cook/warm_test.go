@@ -179,6 +179,7 @@ func TestEveryOptionIsClassified(t *testing.T) {
 		"changes no byte":             "Out Jobs MemoryBudget Progress",
 		"adds files to the output":    "Keep Precompress",
 		"says where results are kept": "BuildCacheRoot BuildCacheSize RemoteCache RemoteUpload RemoteTimeout",
+		"only opens the remote cache": "RemoteAccess RemoteFromProject",
 		"is in a producer's identity": "UseNode Node Plugins",
 		"only fails a cook, uncached": "ScriptTimeout ScriptMemory",
 	}

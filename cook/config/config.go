@@ -54,7 +54,7 @@ type Runtime struct {
 	Plugins []string
 }
 
-// Load reads the settings of the project in dir. Output folders and BuildCacheRoot come back absolute.
+// Load reads the settings of the project in dir. Folders, and the files of RemoteAccess, come back absolute.
 // The roots include the asset libraries of forge.json.
 func Load(dir string) (Config, pack.Diagnostics) {
 	files := map[string]func() ([]byte, error){}
@@ -76,6 +76,9 @@ func Load(dir string) (Config, pack.Diagnostics) {
 		config.Profiles[name] = profile
 	}
 	config.BuildCacheRoot = absolute(dir, config.BuildCacheRoot)
+	for i := range config.RemoteAccess {
+		config.RemoteAccess[i].resolve(dir)
+	}
 	return config, diagnostics
 }
 

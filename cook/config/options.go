@@ -53,12 +53,17 @@ type Options struct {
 	BuildCacheRoot string
 	// BuildCacheSize bounds the build cache, in bytes.
 	BuildCacheSize int64
-	// RemoteCache is the URL of a server that speaks Bazel's HTTP cache protocol.
+	// RemoteCache is the grpcs, grpc, https or http URL of a server that speaks one of Bazel's cache protocols.
 	// It is only read, unless RemoteUpload is set.
 	RemoteCache  string
 	RemoteUpload bool
-	// RemoteTimeout is how long a transfer may stall.
+	// RemoteTimeout is how long its transfers may stall. For a tenth of that time, idle cores wait for its first answers.
 	RemoteTimeout time.Duration
+	// RemoteAccess has the credentials. Of two that set one thing for the server, the later holds.
+	RemoteAccess []RemoteAccess
+	// RemoteFromProject says that only the project's settings name the server, which anyone who can change the project
+	// can do. It is then sent no credential of the machine's that does not name its host. Load sets it.
+	RemoteFromProject bool
 	// Jobs is how many declarations cook at once. The default is one for each core.
 	Jobs int
 	// MemoryBudget is the memory that concurrent cooks may reserve together, in bytes.

@@ -67,10 +67,12 @@ func (config *Config) parseOwn(c *pack.Checker, root jsondoc.Value) {
 		"rules", "profiles", "profile", "keep", "precompress",
 		"buildCacheRoot", "buildCacheSize", "noCache",
 		"js", "scriptTimeout", "scriptMemory", "plugins",
-		"remoteCache", "remoteUpload", "remoteTimeout")
+		"remoteCache", "remoteUpload", "remoteTimeout", "remoteHeaders", "credentialHelper",
+		"tlsCertificate", "tlsClientCertificate", "tlsClientKey")
 	for name, value := range root.Members() {
 		config.set(c, name, value)
 	}
+	config.RemoteAccess = readRemoteAccess(c, root)
 }
 
 func (config *Config) set(c *pack.Checker, name string, value jsondoc.Value) {
@@ -124,6 +126,7 @@ func (config *Config) set(c *pack.Checker, name string, value jsondoc.Value) {
 
 	case "remoteCache":
 		config.RemoteCache = c.Text(value)
+		config.RemoteFromProject = true
 	case "remoteUpload":
 		config.RemoteUpload = c.Bool(value) && value.True()
 	case "remoteTimeout":

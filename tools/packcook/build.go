@@ -69,6 +69,7 @@ type buildReport struct {
 	Cooked       int                `json:"cooked"`
 	Cached       int                `json:"cached"`
 	Remote       int                `json:"remote"`
+	Traffic      *cook.Traffic      `json:"traffic,omitzero"`
 	Explanations []cook.Explanation `json:"explanations,omitzero"`
 }
 
@@ -92,6 +93,7 @@ func build(ctx context.Context, out *printer, options cook.Options, explain bool
 		Cooked:       len(result.Cooked),
 		Cached:       result.Cached,
 		Remote:       result.Remote,
+		Traffic:      result.Traffic,
 	}
 	var text strings.Builder
 	if explain {
@@ -101,6 +103,9 @@ func build(ctx context.Context, out *printer, options cook.Options, explain bool
 		}
 	}
 	text.WriteString(report.summary(time.Since(start)))
+	if result.Traffic != nil {
+		text.WriteString(" " + trafficText(result.Remote, result.Traffic))
+	}
 	return out.finish(report.outcome, report, text.String())
 }
 

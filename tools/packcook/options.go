@@ -30,6 +30,11 @@ type buildFlags struct {
 	host        *host.Host
 }
 
+// A definer is an option of any type.
+type definer interface {
+	define(*buildFlags, *pflag.FlagSet)
+}
+
 // An option is a flag that stands for one field of a project's settings.
 type option[T any] struct {
 	name, usage string
@@ -79,7 +84,7 @@ var precompressOption = option[bool]{
 var profileOption = option[string]{
 	name:  "profile",
 	usage: "add the import settings of the profile `NAME`: web, mobile or one of packcook.json",
-	parse: func(name string) (string, error) { return name, nil },
+	parse: parseText,
 	set:   func(c *config.Config, name string) { c.Profile = name },
 }
 
@@ -91,9 +96,7 @@ var cacheRootOption = option[string]{
 }
 
 // cookOptions are in the order in which --help lists them.
-var cookOptions = []interface {
-	define(*buildFlags, *pflag.FlagSet)
-}{
+var cookOptions = []definer{
 	targetOption,
 	option[pack.LoaderFeatures]{
 		name:  "loader-features",
@@ -126,25 +129,6 @@ var cookOptions = []interface {
 		usage: "trim the build cache to this `SIZE` (default 10GB)",
 		parse: config.ParseSize,
 		set:   func(c *config.Config, size int64) { c.BuildCacheSize = size },
-	},
-	option[string]{
-		name:  "remote-cache",
-		usage: "share cooks through the Bazel HTTP cache at `URL`",
-		// The URL is checked later, since an error here would repeat it, with any password.
-		parse: func(url string) (string, error) { return url, nil },
-		set:   func(c *config.Config, url string) { c.RemoteCache = url },
-	},
-	option[bool]{
-		name:  "remote-upload",
-		usage: "also write to the remote cache",
-		parse: strconv.ParseBool,
-		set:   func(c *config.Config, upload bool) { c.RemoteUpload = upload },
-	},
-	option[time.Duration]{
-		name:  "remote-timeout",
-		usage: "do without the remote cache once it stalls for this `TIME` (default 5s)",
-		parse: config.ParseDuration,
-		set:   func(c *config.Config, limit time.Duration) { c.RemoteTimeout = limit },
 	},
 	option[string]{
 		name:  "js",
@@ -186,7 +170,7 @@ func defineCacheRootFlag(f *buildFlags, flags *pflag.FlagSet) { cacheRootOption.
 func defineCookFlags(f *buildFlags, flags *pflag.FlagSet) {
 	const usage = "a `FOLDER` or file to scan, relative to the project; may be repeated (default: assets)"
 	flags.StringArrayVar(&f.roots, "root", nil, usage)
-	for _, o := range cookOptions {
+	for _, o := range slices.Concat(cookOptions, remoteOptions) {
 		o.define(f, flags)
 	}
 }

@@ -66,6 +66,7 @@ func Survey(ctx context.Context, options config.Options) (*pass.Result, error) {
 	if err != nil {
 		return nil, b.failure(ctx, err)
 	}
+	b.resources.Cache.FinishUploads()
 	return b.result(b.link()), nil
 }
 
@@ -173,6 +174,7 @@ func (b *build) writeInto(ctx context.Context, dir *outdir.Dir) (*pass.Result, e
 			return nil, err
 		}
 	}
+	b.resources.Cache.FinishUploads()
 	b.remember(next)
 	return b.result(generation), nil
 }

@@ -43,8 +43,9 @@ func (r *Reader) Cook(ctx context.Context) (*Product, error) { return r.run(ctx,
 
 func (r *Reader) run(ctx context.Context, exploring bool) (*Product, error) {
 	pipeline, subject := r.pipeline, r.subject
-	pipeline.takeCore()
-	defer pipeline.releaseCore()
+	pipeline.cores.take()
+	defer pipeline.cores.release()
+	r.Unclaim()
 
 	document := subject.document.Swap(nil)
 	if document == nil && subject.Cookable() {
@@ -59,10 +60,10 @@ func (r *Reader) run(ctx context.Context, exploring bool) (*Product, error) {
 	}
 	r.others.pause = func() func(context.Context) error {
 		held := product.Memory.Release()
-		pipeline.releaseCore()
+		pipeline.cores.release()
 		return func(ctx context.Context) error {
 			// A cook that holds a core may be waiting for memory, so none may wait for a core while it holds memory.
-			pipeline.takeCore()
+			pipeline.cores.take()
 			return product.Memory.Resize(ctx, held)
 		}
 	}

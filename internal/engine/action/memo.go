@@ -15,11 +15,15 @@ import (
 )
 
 // A PieceStore keeps the results of sub-actions beyond the life of a process. Nothing that goes wrong in it is an
-// error: it only misses. quick says that the piece is not worth the network.
+// error: it only misses.
 type PieceStore interface {
-	FindPiece(key pack.Digest, quick bool) *cooked.Piece
-	AddPiece(key pack.Digest, quick bool, piece *cooked.Piece)
+	// Piece returns the piece that it has under a key, or else computes and keeps it. It may start a computation and
+	// then stop it. quick says that the piece is not worth the network.
+	Piece(ctx context.Context, key pack.Digest, quick bool, compute Computation) (*cooked.Piece, error)
 }
+
+// A Computation runs one sub-action.
+type Computation func(context.Context) (*cooked.Piece, error)
 
 // A Memo runs sub-actions. However many cooks ask for one at the same time, one of them looks it up or computes it,
 // and the others wait for that. The pieces that were used last stay in memory, up to a bound.
@@ -81,7 +85,9 @@ func (m *Memo) share(
 		case piece != nil:
 			return piece, nil
 		case leads:
-			return m.lead(key, run, action.Quick, func() (*cooked.Piece, error) { return compute(ctx, action, loader, jobs) })
+			return m.lead(ctx, key, run, action.Quick, func(ctx context.Context) (*cooked.Piece, error) {
+				return compute(ctx, action, loader, jobs)
+			})
 		}
 		select {
 		case <-ctx.Done():
@@ -113,19 +119,13 @@ func (m *Memo) join(key pack.Digest) (piece *cooked.Piece, run *flight, leads bo
 
 // lead gets a piece from the store, or computes and stores it.
 func (m *Memo) lead(
-	key pack.Digest, run *flight, quick bool, compute func() (*cooked.Piece, error),
+	ctx context.Context, key pack.Digest, run *flight, quick bool, compute Computation,
 ) (piece *cooked.Piece, err error) {
 	defer func() { m.land(key, run, piece) }() // After a panic too, so that no other cook waits for ever.
 	if m.store == nil {
-		return compute()
+		return compute(ctx)
 	}
-	if piece = m.store.FindPiece(key, quick); piece != nil {
-		return piece, nil
-	}
-	if piece, err = compute(); err == nil {
-		m.store.AddPiece(key, quick, piece)
-	}
-	return piece, err
+	return m.store.Piece(ctx, key, quick, compute)
 }
 
 func compute(ctx context.Context, action producer.SubAction, loader cooked.Loader, jobs int) (*cooked.Piece, error) {

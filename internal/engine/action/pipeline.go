@@ -37,10 +37,11 @@ type Pipeline struct {
 	producers map[string]producer.Producer
 	standbys  map[string]extended.Standby
 	cookers   map[string]producer.Cooker
-	// cores has a value for each cook that is running.
-	cores    chan struct{}
-	witness  witness
-	memories memories
+	cores     *cores
+	// digesting has a value for each crowded look-up that is reading a file.
+	digesting chan struct{}
+	witness   witness
+	memories  memories
 }
 
 // NewPipeline returns a pipeline over one view of a project.
@@ -52,7 +53,8 @@ func NewPipeline(sources *source.Tree, settings Settings) *Pipeline {
 		producers: map[string]producer.Producer{},
 		standbys:  map[string]extended.Standby{},
 		cookers:   map[string]producer.Cooker{},
-		cores:     make(chan struct{}, settings.Jobs),
+		cores:     newCores(settings.Jobs),
+		digesting: make(chan struct{}, settings.Jobs),
 	}
 	p.register(settings.Producers)
 	for _, cooker := range settings.Cookers {
@@ -63,6 +65,3 @@ func NewPipeline(sources *source.Tree, settings Settings) *Pipeline {
 
 // Jobs returns how many declarations may cook at once.
 func (p *Pipeline) Jobs() int { return p.settings.Jobs }
-
-func (p *Pipeline) takeCore()    { p.cores <- struct{}{} }
-func (p *Pipeline) releaseCore() { <-p.cores }

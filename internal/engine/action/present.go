@@ -78,13 +78,13 @@ func packageOf(read cooked.Read) (packageID pack.GUID, needed bool) {
 // peek is fetch for a look-up. Where many more readers than cores wait for the network, they take turns to digest
 // files, and do not keep the large ones for the cook.
 func (r *Reader) peek(ctx context.Context, read cooked.Read) *answer {
-	const largeBytes = 16 << 20
+	const largeBytes = 4 << 20
 	if !r.Crowded {
 		return r.fetch(ctx, read)
 	}
 	select {
-	case r.pipeline.cores <- struct{}{}:
-		defer r.pipeline.releaseCore()
+	case r.pipeline.digesting <- struct{}{}:
+		defer func() { <-r.pipeline.digesting }()
 	case <-ctx.Done():
 		return &answer{err: context.Cause(ctx)}
 	}
@@ -107,17 +107,28 @@ func (r *Reader) Quick(ctx context.Context) bool {
 		return false
 	}
 	if !r.subject.Imported() {
-		return len(r.pipeline.cookers) == 0 && quick.Quick(jsondoc.Value{}, 0)
+		needsCooker := func(asset pack.Declared) bool { return asset.Cooked && r.pipeline.cookers[asset.Kind] != nil }
+		return !slices.ContainsFunc(r.subject.Assets, needsCooker) && quick.Quick(jsondoc.Value{}, 0)
 	}
 	sidecar := r.subject.document.Load()
 	if sidecar == nil {
 		sidecar = r.pipeline.Declare(r.subject.Stored, nil).document.Load()
 	}
-	sourceBytes := math.MaxInt
-	if !r.droppedLarge {
-		sourceBytes = len(r.peek(ctx, cooked.Read{Ref: r.subject.Source}).Data)
+	return sidecar == nil || quick.Quick(sidecar.Root.Get("importSettings"), r.sourceBytes(ctx))
+}
+
+// sourceBytes returns the size of the subject's source, which it reads only if that is small or unknown.
+func (r *Reader) sourceBytes(ctx context.Context) int {
+	if r.droppedLarge {
+		return math.MaxInt
 	}
-	return sidecar == nil || quick.Quick(sidecar.Root.Get("importSettings"), sourceBytes)
+	read := cooked.Read{Ref: r.subject.Source}
+	if place, err := r.locate(ctx, read); err == nil {
+		if size, known := r.pipeline.sources.KnownSize(place.name); known {
+			return int(size)
+		}
+	}
+	return len(r.peek(ctx, read).Data)
 }
 
 const unreadableCause = "one of its files cannot be read"

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -27,6 +28,8 @@ type Reader struct {
 	subject  *Subject
 	// others answers the reads that concern other declarations.
 	others neighbours
+	// claimed says that the reader has a claim to an idle core.
+	claimed atomic.Bool
 
 	mu sync.Mutex
 	// answers is keyed by reads that have no digest.

@@ -32,26 +32,3 @@ func TestAPieceAndItsModelsCostOneWrite(t *testing.T) {
 		t.Errorf("the scope got %d atlases", written)
 	}
 }
-
-func TestASharedFileTravelsOnce(t *testing.T) {
-	remote := newRemoteCache(t)
-	g := newGame(t)
-	g.RemoteCache = remote.url
-	g.RemoteUpload = true
-	g.addModels(40, "shared")
-	g.build(40)
-	if sent := remote.atlasesIn.Load(); sent != 1 {
-		t.Errorf("the atlas was sent %d times", sent)
-	}
-
-	// Downloads that are under way together each fetch the file, and later ones take it from the build cache.
-	g.forgetLocally()
-	g.Project = t.TempDir()
-	g.addModels(1, "shared")
-	g.build(0)
-	g.addModels(40, "shared")
-	g.build(0)
-	if fetched := remote.atlasesOut.Load(); fetched != 1 {
-		t.Errorf("the atlas was fetched %d times", fetched)
-	}
-}

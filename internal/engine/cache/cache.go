@@ -5,8 +5,11 @@
 // present digests of one list's reads name an entry. A cook that read nothing more needs no list. A result is stored
 // under the digests of the bytes that it really read, so an edit during a cook cannot poison it.
 //
-// A build gives up on a cache that fails. A driver that makes many passes brackets each with BeginPass and EndPass, so
-// that it takes such a cache up again, and does not hold on to the build cache while it is idle.
+// No cook waits long for the remote cache. A Fetch runs in the background, and an idle core may race it. Uploads go
+// through an outbox, which keeps what has failed until the server works again.
+//
+// A build gives up on a build cache that fails. A driver that makes many passes brackets each with BeginPass and
+// EndPass, so that it takes that cache up again, and does not hold on to it while it is idle.
 package cache
 
 import (
@@ -19,6 +22,7 @@ import (
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/ddc/store"
+	"github.com/packcook/packcook/internal/engine/cache/remote"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/sys/version"
 	"github.com/packcook/packcook/pack"
@@ -28,10 +32,9 @@ import (
 type Options struct {
 	// Root is the absolute path of the build cache, or "" for none.
 	Root string
-	// Remote is the URL of a server, or "" for none. It is only read, unless Upload is set.
-	Remote  string
-	Upload  bool
-	Timeout time.Duration
+	// Remote has no URL if there is no server. That is only read, unless Upload is set.
+	Remote remote.Options
+	Upload bool
 	// NeedsKeys says that the driver uses keys even if there is no cache.
 	NeedsKeys bool
 }
@@ -39,9 +42,10 @@ type Options struct {
 // A Cache is safe for concurrent use.
 type Cache struct {
 	root string
-	// store and remote are nil where there is none.
+	// store, remote and outbox are nil where there is none.
 	store  *store.Store
 	remote *server
+	outbox *outbox
 	// identity is that of this packcook. It is in every key.
 	identity string
 
@@ -60,16 +64,20 @@ type Cache struct {
 
 // Open fails only for options that make no sense. The context bounds every transfer.
 func Open(ctx context.Context, options Options) (*Cache, error) {
-	remote, err := openServer(ctx, options)
+	server, err := openServer(ctx, options.Remote, options.Upload)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache{root: options.Root, remote: remote}
+	c := &Cache{root: options.Root, remote: server}
 	if c.root == "" && c.remote == nil && !options.NeedsKeys {
 		return c, nil
 	}
 	c.identity, err = version.Identity()
 	c.Degrade(err)
+	if c.Shares() && options.Upload {
+		c.outbox = newOutbox(server, c.deliver)
+		server.resumed = func() { c.outbox.sendOwed(true) }
+	}
 	if err != nil || c.root == "" {
 		return c, nil
 	}
@@ -83,7 +91,9 @@ func Open(ctx context.Context, options Options) (*Cache, error) {
 
 // Close ends the transfers, and lets go of the build cache.
 func (c *Cache) Close() {
-	c.remote.close()
+	if c.remote != nil {
+		c.closeRemote()
+	}
 	c.probes.Wait()
 	if c.store != nil {
 		_ = c.store.Close() // The end of the process would do as well.
@@ -99,7 +109,10 @@ func (c *Cache) Degrade(err error) {
 
 // Diagnostics returns a warning for each cache that has had a problem.
 func (c *Cache) Diagnostics() pack.Diagnostics {
-	diagnostics := c.remote.diagnostics()
+	var diagnostics pack.Diagnostics
+	if c.remote != nil {
+		diagnostics = c.remote.diagnostics()
+	}
 	problem := c.health.current()
 	if problem == nil {
 		return diagnostics

@@ -3,20 +3,17 @@ package cache_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/cook/producer"
+	"github.com/packcook/packcook/internal/testkit/cacheserver"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -95,12 +92,13 @@ func (g *game) edit() {
 }
 
 // build expects exactly this many cooks, and no diagnostic.
-func (g *game) build(cooks int) {
+func (g *game) build(cooks int) *cook.Result {
 	g.t.Helper()
 	result := Must(cook.Build(g.t.Context(), g.Options))
 	if len(result.Cooked) != cooks || len(result.Diagnostics) > 0 {
 		g.t.Fatalf("want %d cooks, got %v\n%s", cooks, result.Cooked, result.Diagnostics.Text())
 	}
+	return result
 }
 
 // forgetLocally leaves the game as a fresh checkout would have it.
@@ -152,39 +150,40 @@ func bytesUnder(dir string) (total int) {
 	return total
 }
 
-// A remoteCache is a server that keeps what is PUT, and counts the requests that carry an atlas.
+// A remoteCache is a server that a game uses.
 type remoteCache struct {
-	url   string
-	files sync.Map
-	// instead, if set, answers every request.
-	instead               atomic.Pointer[http.HandlerFunc]
-	atlasesIn, atlasesOut atomic.Int32
+	*cacheserver.Server
+	scheme, address string
+	stop            func()
 }
 
-func newRemoteCache(t *testing.T) *remoteCache {
-	r := new(remoteCache)
-	server := httptest.NewServer(r)
-	t.Cleanup(server.Close)
-	r.url = server.URL
-	return r
+// eachRemote gives a game a remote cache, to which it uploads, for each protocol.
+func eachRemote(t *testing.T, test func(t *testing.T, g *game, remote *remoteCache)) {
+	for _, scheme := range []string{"http", "grpc"} {
+		t.Run(scheme, func(t *testing.T) {
+			t.Parallel()
+			g := newGame(t)
+			listener := cacheserver.Listen()
+			remote := &remoteCache{Server: cacheserver.New(), scheme: scheme, address: listener.Addr().String()}
+			g.RemoteCache, remote.stop = remote.Serve(listener, scheme, nil)
+			g.RemoteUpload = true
+			t.Cleanup(func() { remote.stop() })
+			test(t, g, remote)
+		})
+	}
 }
 
-func (r *remoteCache) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	body, _ := io.ReadAll(request.Body)
-	if instead := r.instead.Load(); instead != nil {
-		(*instead)(w, request)
-		return
+// restart follows stop.
+func (r *remoteCache) restart() {
+	_, r.stop = r.Serve(Must(net.Listen("tcp", r.address)), r.scheme, nil)
+}
+
+// eventually waits for something that happens in the background.
+func eventually(t *testing.T, what string, happened func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !happened(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("still waiting until " + what)
+		}
 	}
-	if request.Method == http.MethodPut {
-		r.atlasesIn.Add(int32(len(body) / atlasBytes))
-		r.files.Store(request.URL.Path, body)
-		return
-	}
-	content, found := r.files.Load(request.URL.Path)
-	if !found {
-		http.NotFound(w, request)
-		return
-	}
-	r.atlasesOut.Add(int32(len(content.([]byte)) / atlasBytes))
-	_, _ = w.Write(content.([]byte))
 }

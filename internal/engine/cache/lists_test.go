@@ -49,17 +49,16 @@ func TestTheListThatWasUsedLongestAgoGoes(t *testing.T) {
 }
 
 func TestTheRemoteCacheKeepsTheListsOfOtherMachines(t *testing.T) {
-	g := newGame(t)
-	g.RemoteCache = newRemoteCache(t).url
-	g.RemoteUpload = true
-	g.addModels(3, "include helper")
-	for _, cooks := range []int{3, 0} {
-		for branch := range 3 {
-			g.forgetLocally()
-			g.checkOut(branch)
-			g.build(cooks)
+	eachRemote(t, func(_ *testing.T, g *game, _ *remoteCache) {
+		g.addModels(3, "include helper")
+		for _, cooks := range []int{3, 0} {
+			for branch := range 3 {
+				g.forgetLocally()
+				g.checkOut(branch)
+				g.build(cooks)
+			}
 		}
-	}
+	})
 }
 
 func TestAChangedListIsAnAppend(t *testing.T) {

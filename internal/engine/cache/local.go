@@ -74,6 +74,34 @@ func (c *Cache) listReads(inputs *cooked.Inputs) {
 	}
 }
 
+// load reads a whole entry of the build cache into memory. It first tells reserve its size.
+func (c *Cache) load(key ddc.Key, reserve func(bytes int64) error) (entry ddc.Entry, found bool) {
+	if c.store == nil {
+		return entry, false
+	}
+	stored := c.inspect(key)
+	if stored == nil {
+		return entry, false
+	}
+	defer stored.Close()
+	entry = ddc.Entry{Key: key, Manifest: stored.Manifest, Files: make([]pack.File, len(stored.Files))}
+	for i, info := range stored.Files {
+		entry.Files[i].FileInfo = info
+	}
+	if reserve(entry.Size()) != nil {
+		return entry, false
+	}
+	for i, info := range stored.Files {
+		content := lazyBuffer{size: info.Size}
+		if err := stored.CopyFile(i, &content); err != nil {
+			c.Degrade(err)
+			return entry, false
+		}
+		entry.Files[i].Data = content.data
+	}
+	return entry, true
+}
+
 // readBlob returns a file that some entry of the build cache has, or nil.
 func (c *Cache) readBlob(file pack.FileInfo) []byte {
 	if c.store == nil {
@@ -100,15 +128,17 @@ func (b *lazyBuffer) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// isBatched reports whether an entry waits for others, before it is written.
+func isBatched(entry ddc.Entry) bool { return entry.Size() < batchBytes/4 }
+
 func (c *Cache) enqueue(entry ddc.Entry) {
-	size := entry.Size()
-	if size >= batchBytes/4 {
+	if !isBatched(entry) {
 		c.publish([]ddc.Entry{entry})
 		return
 	}
 	c.mu.Lock()
 	c.pending = append(c.pending, entry)
-	c.pendingBytes += size
+	c.pendingBytes += entry.Size()
 	full := c.pendingBytes >= batchBytes
 	c.mu.Unlock()
 	if full {

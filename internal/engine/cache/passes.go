@@ -9,8 +9,10 @@ func (c *Cache) BeginPass() {
 		c.health.recheck(&c.probes, c.probeStore, func() { c.unwritable.Store(false) })
 	}
 	if c.remote != nil {
-		c.remote.client.ForgetUploads() // The server may have evicted them since.
-		c.remote.health.recheck(&c.probes, c.remote.probe, c.remote.resume)
+		c.remote.beginPass()
+	}
+	if c.outbox != nil {
+		c.outbox.sendOwed(false)
 	}
 }
 
@@ -25,6 +27,9 @@ func (c *Cache) probeStore() error {
 // does. In any case it ends the use of the build cache, which would otherwise keep every process from trimming it.
 func (c *Cache) EndPass(limit int64, inUse func() []ddc.Key) {
 	c.idle.Store(true)
+	if c.outbox != nil {
+		c.outbox.sendUnflushed()
+	}
 	if c.grown.Swap(false) {
 		c.Trim(limit, inUse())
 	}

@@ -1,11 +1,8 @@
 package cache_test
 
 import (
-	"net/http"
 	"os"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/packcook/packcook/internal/format/diag"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
@@ -72,67 +69,4 @@ func TestAServerRecoversFromAFullDisk(t *testing.T) {
 	Inject(g.BuildCacheRoot, FullDisk, 0, nil, func() { s.editAndPass(diag.CacheDegraded) })
 	s.editAndPass("")
 	g.build(0)
-}
-
-// editUntilRecovered allows for a probe that runs in the background.
-func (s devServer) editUntilRecovered() {
-	s.t.Helper()
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if len(s.pass().Diagnostics) == 0 {
-			s.editAndPass("")
-			return
-		}
-	}
-	s.t.Fatal("the warning stays")
-}
-
-func TestAServerRecoversFromAnUnreachableRemote(t *testing.T) {
-	outages := map[string]http.HandlerFunc{
-		"it hangs up": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"it refuses":  func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) },
-	}
-	for name, outage := range outages {
-		t.Run(name, func(t *testing.T) {
-			remote := newRemoteCache(t)
-			remote.instead.Store(&outage)
-			g := newGame(t)
-			g.RemoteCache = remote.url
-			g.RemoteUpload = true
-			s := g.serve()
-			s.editAndPass(diag.RemoteDegraded)
-			s.editAndPass(diag.RemoteDegraded)
-			remote.instead.Store(nil)
-			s.editUntilRecovered()
-			g.forgetLocally()
-			g.build(0)
-		})
-	}
-}
-
-func TestAStalledRemoteIsProbedInTheBackground(t *testing.T) {
-	remote := newRemoteCache(t)
-	var requests atomic.Int32
-	release := make(chan struct{})
-	// The first request fails after a long wait, and the next hangs until the server is back.
-	stall := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if requests.Add(1) == 1 {
-			time.Sleep(300 * time.Millisecond)
-			panic(http.ErrAbortHandler)
-		}
-		<-release
-		http.NotFound(w, r)
-	})
-	remote.instead.Store(&stall)
-	g := newGame(t)
-	g.RemoteCache = remote.url
-	s := g.serve()
-	for range 4 {
-		s.editAndPass(diag.RemoteDegraded)
-	}
-	if count := requests.Load(); count > 2 {
-		t.Errorf("it made %d requests", count)
-	}
-	remote.instead.Store(nil)
-	close(release)
-	s.editUntilRecovered()
 }

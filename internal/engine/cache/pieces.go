@@ -1,8 +1,11 @@
 package cache
 
 import (
+	"context"
+
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/action"
+	"github.com/packcook/packcook/internal/engine/cache/remote"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/pack"
 )
@@ -18,56 +21,79 @@ func (c *Cache) NewMemo() *action.Memo {
 	return action.NewMemo(memoBytes, c)
 }
 
-// FindPiece implements action.PieceStore.
-func (c *Cache) FindPiece(inputs pack.Digest, quick bool) *cooked.Piece {
+// Piece implements action.PieceStore.
+func (c *Cache) Piece(
+	ctx context.Context, inputs pack.Digest, quick bool, compute action.Computation,
+) (piece *cooked.Piece, err error) {
 	defer c.leaveIfIdle()
 	key := c.key(pieceEntry, inputs)
-	if piece := c.restorePiece(key); piece != nil || quick || !c.Shares() {
-		return piece
-	}
-	found := c.remote.find(key)
-	if found == nil || !c.remote.download(found, c.readBlob) {
-		return nil
-	}
-	piece, err := cooked.DecodePiece(found.Manifest, found.Files)
-	if err == nil && c.store != nil {
-		c.enqueue(found.Entry)
-	}
-	return piece
-}
-
-func (c *Cache) restorePiece(key ddc.Key) *cooked.Piece {
-	if c.store == nil {
-		return nil
-	}
-	stored := c.inspect(key)
-	if stored == nil {
-		return nil
-	}
-	defer stored.Close()
-	files := make([]pack.File, len(stored.Files))
-	for i, info := range stored.Files {
-		content := lazyBuffer{size: info.Size}
-		if err := stored.CopyFile(i, &content); err != nil {
-			c.Degrade(err)
-			return nil
+	shared := !quick && c.Shares()
+	if piece := c.restorePiece(key); piece != nil {
+		if shared && c.outbox.markShared(key) {
+			c.outbox.post(&parcel{key: key}, true)
 		}
-		files[i] = pack.File{FileInfo: info, Data: content.data}
+		return piece, nil
 	}
-	piece, err := cooked.DecodePiece(stored.Manifest, files)
-	c.Degrade(err)
-	return piece
-}
-
-// AddPiece implements action.PieceStore.
-func (c *Cache) AddPiece(inputs pack.Digest, quick bool, piece *cooked.Piece) {
-	defer c.leaveIfIdle()
-	entry := ddc.Entry{Key: c.key(pieceEntry, inputs)}
+	c.leaveIfIdle() // The rest may take long.
+	if shared {
+		piece, err = c.fetchOrCompute(ctx, key, compute)
+	} else {
+		piece, err = compute(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	entry := ddc.Entry{Key: key}
 	entry.Manifest, entry.Files = piece.Encode()
 	if c.store != nil {
 		c.enqueue(entry)
 	}
-	if !quick && c.Shares() {
-		c.remote.put(entry)
+	if shared && c.outbox != nil {
+		c.uploadAdded(&parcel{key: key}, entry)
 	}
+	return piece, nil
+}
+
+func (c *Cache) restorePiece(key ddc.Key) *cooked.Piece {
+	entry, found := c.load(key, func(int64) error { return nil })
+	if !found {
+		return nil
+	}
+	piece, err := cooked.DecodePiece(entry.Manifest, entry.Files)
+	c.Degrade(err)
+	return piece
+}
+
+// fetchOrCompute returns whichever it gets first. The caller has a core, which would be idle while it waited.
+func (c *Cache) fetchOrCompute(ctx context.Context, key ddc.Key, compute action.Computation) (*cooked.Piece, error) {
+	fetch := c.startFetch(func(find func(ddc.Key) *remote.Found) (*remote.Found, *cooked.Manifest) {
+		return find(key), nil
+	})
+	fetch.AwaitOverdue(ctx)
+	piece, err := computeBeside(ctx, fetch, compute)
+	if err != nil {
+		// Some pieces can only be looked up.
+		select {
+		case <-fetch.Done():
+		case <-ctx.Done():
+		}
+	}
+	hit := fetch.Settle()
+	if hit == nil {
+		return piece, err
+	}
+	hit.Memory.Release()
+	if piece, err := cooked.DecodePiece(hit.Manifest, hit.Files); err == nil {
+		return piece, nil
+	}
+	return compute(ctx)
+}
+
+func computeBeside(ctx context.Context, fetch *Fetch, compute action.Computation) (*cooked.Piece, error) {
+	ctx, stop := fetch.Rival(ctx)
+	defer stop()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return compute(ctx)
 }

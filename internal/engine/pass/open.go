@@ -6,6 +6,7 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/engine/cache"
+	"github.com/packcook/packcook/internal/engine/cache/remote"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/policy"
@@ -23,10 +24,15 @@ type Resources struct {
 // needsKeys says that the driver uses cache keys even if there is no cache.
 func OpenResources(ctx context.Context, options config.Options, needsKeys bool) (Resources, error) {
 	caches, err := cache.Open(ctx, cache.Options{
-		Root:      options.BuildCacheRoot,
-		Remote:    options.RemoteCache,
+		Root: options.BuildCacheRoot,
+		Remote: remote.Options{
+			URL:         options.RemoteCache,
+			Access:      options.RemoteAccess,
+			FromProject: options.RemoteFromProject,
+			Project:     options.Project,
+			Timeout:     options.RemoteTimeout,
+		},
 		Upload:    options.RemoteUpload,
-		Timeout:   options.RemoteTimeout,
 		NeedsKeys: needsKeys,
 	})
 	if err != nil {

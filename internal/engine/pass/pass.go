@@ -9,6 +9,8 @@
 //  3. The remote cache has one.
 //  4. A cook.
 //
+// The last two overlap: a core that would be idle cooks what a slow server has not yet answered for.
+//
 // The driver says where files go and how a cook is run. It links and publishes the outcome itself.
 package pass
 
@@ -127,7 +129,7 @@ func (p *Pass[P]) Declarations() []link.Declaration {
 // context's. After one, the steps that are Evaluated are still good.
 func (p *Pass[P]) Evaluate(ctx context.Context) error {
 	defer p.Cache.Flush() // Even after an interrupt, finished cooks are worth keeping.
-	nodes := graph.New(p.pipeline.Jobs() + p.Cache.Transfers())
+	nodes := graph.New(p.pipeline.Jobs() + p.Cache.LookUps())
 	for rank := range lastRank + 1 {
 		for i, step := range p.Steps {
 			switch {
@@ -174,6 +176,8 @@ type Summary struct {
 	Cached, Remote int
 	// Cooked says why each of the others was cooked, if its producer ran.
 	Cooked []Explanation
+	// Traffic is nil if there is no remote cache.
+	Traffic *cache.Traffic
 }
 
 // A Result is the catalog of a pass, and what it did.
@@ -210,6 +214,7 @@ func (p *Pass[P]) Summarise() (summary Summary, diagnostics pack.Diagnostics) {
 			})
 		}
 	}
+	summary.Traffic = p.Cache.Traffic()
 	idleRules := p.rules.Idle(p.importedSources)
 	return summary, slices.Concat(diagnostics, graph.ExplainStalls(failures), idleRules, p.Cache.Diagnostics())
 }

@@ -30,6 +30,7 @@ func (p *Pass[P]) update(ctx context.Context, step *Step[P], library action.Libr
 	if cause == "" && p.driver.Holds(step, &step.Earlier) {
 		step.Manifest = step.Earlier.Manifest
 		step.Record = step.Earlier
+		p.uploadStored(ctx, step, reader)
 		return nil
 	}
 	if cause == "" {
@@ -40,19 +41,38 @@ func (p *Pass[P]) update(ctx context.Context, step *Step[P], library action.Libr
 	present := func(reads []cooked.Read) ([]cooked.Read, bool) { return reader.Present(ctx, reads) }
 	cacheable := readable && !step.Forced
 	if cacheable {
-		if restored, err := p.restore(step, inputs, present); restored || err != nil {
+		restored, err := p.restore(step, inputs, present)
+		if restored {
+			p.uploadStored(ctx, step, reader)
+		}
+		if restored || err != nil {
 			return err
 		}
 	}
+	attempt := Attempt{Subject: step.Subject, Inputs: inputs, Reader: reader, Library: library, Forced: step.Forced}
 	shared := cacheable && p.Cache.Shares() && !reader.Quick(ctx)
+	var hit *cache.Hit
+	var product *action.Product
+	var err error
 	if shared {
-		if fetched, err := p.fetch(ctx, step, inputs, present); fetched || err != nil {
-			return err
-		}
+		hit, product, err = p.fetchOrCook(ctx, attempt)
+	} else {
+		product, err = p.runCook(ctx, attempt)
+	}
+	if hit != nil {
+		return p.keepFetched(step, hit)
 	}
 	step.cause = cause
-	attempt := Attempt{Subject: step.Subject, Inputs: inputs, Reader: reader, Library: library, Forced: step.Forced}
-	return p.cook(ctx, step, attempt, shared)
+	if err != nil {
+		step.Declaration = step.Subject.Failed(err)
+		return context.Cause(ctx)
+	}
+	return p.keepCooked(step, product, shared)
+}
+
+// uploadStored gives the remote cache a result that this machine had already, if that is asked for.
+func (p *Pass[P]) uploadStored(ctx context.Context, step *Step[P], reader *action.Reader) {
+	p.Cache.UploadStored(step.Record.Record, func() bool { return !reader.Quick(ctx) })
 }
 
 // changeSinceEarlier says why the driver's last result will not do, or returns "".
@@ -90,29 +110,24 @@ func (p *Pass[P]) restore(step *Step[P], inputs cooked.Inputs, present cache.Pre
 	return true, nil
 }
 
-// fetch copies a result from the remote cache to the build cache and the output, if the remote cache has it.
-func (p *Pass[P]) fetch(
-	ctx context.Context, step *Step[P], inputs cooked.Inputs, present cache.Present,
-) (fetched bool, err error) {
-	product := &action.Product{Declaration: step.Subject.Declaration, Memory: p.Memory.NewReservation()}
+// keepFetched puts a result of the remote cache into the build cache and the output.
+func (p *Pass[P]) keepFetched(step *Step[P], hit *cache.Hit) error {
+	product := &action.Product{Declaration: step.Subject.Declaration, Files: hit.Files, Memory: hit.Memory}
 	defer product.Release()
-	product.Manifest, product.Files = p.Cache.Fetch(ctx, inputs, present, product.Memory)
-	if product.Manifest == nil {
-		return false, nil
-	}
+	product.Manifest = hit.Cook
 	step.fetched = true
-	return true, p.keep(step, product)
+	return p.keep(step, product)
 }
 
-func (p *Pass[P]) cook(ctx context.Context, step *Step[P], attempt Attempt, shared bool) error {
+func (p *Pass[P]) runCook(ctx context.Context, attempt Attempt) (*action.Product, error) {
 	if err := context.Cause(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	product, err := p.driver.Cook(ctx, attempt)
-	if err != nil {
-		step.Declaration = step.Subject.Failed(err)
-		return context.Cause(ctx)
-	}
+	return p.driver.Cook(ctx, attempt)
+}
+
+// keepCooked gives a step the outcome of its cook, and keeps that if it is good.
+func (p *Pass[P]) keepCooked(step *Step[P], product *action.Product, shared bool) error {
 	defer product.Release()
 	step.Declaration = product.Declaration
 	step.Keyed = product.Uncached == ""

@@ -1,11 +1,10 @@
 package remote
 
 import (
-	"context"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -28,23 +27,23 @@ func FuzzEntry(f *testing.F) {
 		}
 	}))
 	defer server.Close()
-	client := fixture.Must(Open(server.URL, time.Minute))
+	client := fixture.Must(Open(f.Context(), Options{URL: server.URL, Timeout: time.Minute}))
 	defer client.Close()
 	entry := ddc.Entry{Key: ddc.NewKey("a"), Files: []pack.File{pack.NewFile([]byte("one"), ".bin")}}
-	seedResult := encodeResult([]object{objectOf(nil), objectOf([]byte("two"))})
+	seedResult := encode(resultOf([]digest{digestOf([]byte("one")), digestOf([]byte("two"))}))
 	for _, name := range []string{entry.Files[0].Name, ".", "a\tb"} {
 		entry.Files[0].Name = name
 		f.Add(seedResult, wire.Append(nil, &entry, describeListing))
 	}
 	f.Fuzz(func(t *testing.T, result, listing []byte) {
-		objects, ok := decodeResult(result)
-		if again, _ := decodeResult(encodeResult(objects)); ok && !slices.Equal(again, objects) {
-			t.Fatalf("%v became %v", objects, again)
+		compressed := compress(listing)
+		served.Store(&[2][]byte{result, compressed.data})
+		if _, err := client.Find(t.Context(), entry.Key); err != nil && !errors.Is(err, ErrDamaged) {
+			t.Fatalf("a strange result gave %v", err)
 		}
-		compressed := encoder().EncodeAll(listing, nil)
-		served.Store(&[2][]byte{encodeResult([]object{objectOf(compressed)}), compressed})
-		found, err := client.Find(context.Background(), entry.Key)
-		if err != nil || found.Download(context.Background(), nothingAtHand) != nil {
+		served.Store(&[2][]byte{encode(resultOf([]digest{compressed.digest})), compressed.data})
+		found, err := client.Find(t.Context(), entry.Key)
+		if err != nil || found.Download(t.Context(), nothingAtHand) != nil {
 			return
 		}
 		for _, file := range found.Files {
