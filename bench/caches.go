@@ -43,7 +43,7 @@ func (w workspace) benchmarkRemote() error {
 	return w.timeRows("`remote`: `textures`, with an empty local cache", []row{
 		{name: "Cook", run: build(" 0 cached)")},
 		{name: "Cook and upload", run: upload},
-		{name: "Fetch", run: build("(0 cooked", "--remote-cache", url)},
+		{name: "Fetch", run: build("(0 cooked", "--remote-cache", url, "--remote-timeout", "10m")},
 	})
 }
 

@@ -28,6 +28,7 @@ var (
 	seed    = pflag.Int("seed", 0, "varies the content")
 	runs    = pflag.Int("runs", 5, "report the median of this many runs")
 	peer    = pflag.String("peer", "", "a shell `COMMAND` that builds the studio-0.3 project {project} into {out}")
+	art     = pflag.StringSlice("art", nil, "the `FOLDERS` of real art that the distant case builds")
 	keep    = pflag.String("dir", "",
 		"keep the generated projects in `DIR`, and use them again (default: a temporary folder)")
 )
@@ -72,6 +73,8 @@ func (w workspace) runCase(name string) error {
 	switch name {
 	case "remote":
 		return w.benchmarkRemote()
+	case "distant":
+		return w.benchmarkDistant()
 	case "ddc":
 		return w.benchmarkDDC()
 	case "release":
