@@ -79,9 +79,9 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 			"assets/x/gone",
 		},
 		"orphan.png.meta.json": {diag.OrphanMeta, image(19, Object{}), "", "assets/x/orphan.png"},
-		"model.fbx.meta.json": {
+		"model.usd.meta.json": {
 			diag.ImporterMissing,
-			Sidecar(20, "fbx", "mesh", nil),
+			Sidecar(20, "usd", "mesh", nil),
 			"model",
 			`"gltf", "ies", "image"`,
 		},

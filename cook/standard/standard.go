@@ -11,6 +11,7 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/producer/audio"
+	"github.com/packcook/packcook/internal/producer/fbx"
 	"github.com/packcook/packcook/internal/producer/font"
 	"github.com/packcook/packcook/internal/producer/gltf"
 	"github.com/packcook/packcook/internal/producer/ies"
@@ -34,6 +35,7 @@ func builtIn(scripts *script.Producer) []producer.Producer {
 		image.Producer{},
 		audio.Producer{},
 		gltf.Producer{},
+		fbx.Producer{},
 		obj.Producer{},
 		stl.Producer{},
 		font.Producer{},

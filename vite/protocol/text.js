@@ -2,7 +2,7 @@
 // Otherwise two checkouts with one key could give two results.
 
 /** This is the same list as isText has in internal/engine/source. */
-export const TEXT_FILE = /\.(json|gltf|wgsl|[mc]?[jt]s|[jt]sx|ies|txt|obj|mtl|stl|html|css|svg|cube)$/i;
+export const TEXT_FILE = /\.(json|gltf|wgsl|[mc]?[jt]s|[jt]sx|ies|txt|fbx|obj|mtl|stl|html|css|svg|cube)$/i;
 
 /** @type {Record<string, string>} The encodings that a byte order mark announces. */
 const BYTE_ORDERS = { fffe: 'utf-16le', feff: 'utf-16be' };

@@ -74,6 +74,11 @@ func (n *namer) markPaths(source *model.Model) {
 			n.onPath[node] = true
 		}
 	}
+	for node := range n.nodes {
+		if n.nodes[node].Posable {
+			climb(node)
+		}
+	}
 	for _, skin := range source.Skins {
 		for _, node := range skin.Joints {
 			n.isJoint[node] = true

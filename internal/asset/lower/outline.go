@@ -90,9 +90,14 @@ func (p *plan) readableImages() []unkeyed {
 
 // skinSubAssets lists the skeletons or the skins. The engine puts no name in their keys, so a name is only a clue.
 func (p *plan) skinSubAssets(assetKind string) []producer.SubAsset {
-	subAssets := assignKeys(assetKind, describe(p.Skins, func(_ int, skin *model.Skin) (string, string) {
+	skins := describe(p.Skins, func(_ int, skin *model.Skin) (string, string) {
 		return "", cmp.Or(skin.Name, p.Nodes[skin.Joints[0]].Name)
-	}))
+	})
+	for i := range skins {
+		// A skin's own key also gives that of its skeleton.
+		skins[i].key = strings.Replace(skins[i].key, kind.Skin, assetKind, 1)
+	}
+	subAssets := assignKeys(assetKind, skins)
 	for i := range subAssets {
 		subAssets[i].Name = strings.TrimSpace(p.Skins[i].Name)
 	}

@@ -38,6 +38,9 @@ func (l *lowering) planPictures(ctx context.Context) error {
 		for _, bound := range material.Textures {
 			l.pictures[bound.Image].needed = true
 		}
+		for _, bound := range material.Grays.Textures() {
+			l.pictures[bound.Image].needed = true
+		}
 		if material.Glossy != nil && material.Glossy.Texture != nil {
 			l.pictures[material.Glossy.Texture.Image].needed = true
 		}
@@ -50,6 +53,7 @@ func (l *lowering) planPictures(ctx context.Context) error {
 	}
 	for index := range l.Materials {
 		l.materials[index] = l.metallicRoughness(index)
+		l.packGrays(&l.materials[index], index)
 	}
 	l.planRoles()
 	return context.Cause(ctx)

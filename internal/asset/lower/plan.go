@@ -15,7 +15,7 @@ type plan struct {
 	onSkinned, onStatic []bool
 	// spareNormalMap says that a material which no mesh uses has a normal map.
 	spareNormalMap bool
-	// animated says of each node whether a channel targets it.
+	// animated says of each node whether a channel targets it, or one of another file may.
 	animated []bool
 }
 
@@ -25,6 +25,9 @@ func newPlan(source *model.Model) *plan {
 	p.planMaterials()
 	p.spareNormalMap = p.hasSpareNormalMap()
 	p.animated = make([]bool, len(p.Nodes))
+	for i := range p.Nodes {
+		p.animated[i] = p.Nodes[i].Posable
+	}
 	for _, clip := range p.Clips {
 		for _, channel := range clip.Channels {
 			if channel.Node != model.None {

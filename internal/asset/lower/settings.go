@@ -81,6 +81,12 @@ func readLoss(checker *pack.Checker, importSettings jsondoc.Value, name string) 
 	return model.Loss{Setting: name, Accepted: readFlag(checker, importSettings, name)}
 }
 
+// Flag returns a setting of a job that is true or false, and whether the sidecar gives it.
+func Flag(job *producer.Job, name string) (value, given bool) {
+	importSettings := job.Document.Root.Get("importSettings")
+	return readFlag(job.Checker, importSettings, name), member(importSettings, name).Exists()
+}
+
 // readFlag returns false for a setting that is absent.
 func readFlag(checker *pack.Checker, importSettings jsondoc.Value, name string) bool {
 	value := member(importSettings, name)

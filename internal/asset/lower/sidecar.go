@@ -75,7 +75,7 @@ func (l *lowering) isSpareMaterial(entry pack.Declared, offered []producer.SubAs
 func (l *lowering) supply(o object, key string) {
 	declared := l.job.Document.Assets
 	isAdded := o.kind == kind.Material && o.index >= l.defaultMaterial() || o.kind == kind.Scene && l.Format.ByKey
-	if len(declared) > 0 && (o.kind == kind.Sampler || isAdded) {
+	if len(declared) > 0 && (o.kind == kind.Sampler || isAdded || l.isExtra(o)) {
 		guid, _ := pack.Derive(declared[0].GUID, key)
 		at := declared[0].At
 		l.want(o, pack.Declared{GUID: guid, At: at, Kind: o.kind, SourceKey: key, SourceIndex: o.index, Cooked: true})
@@ -84,6 +84,23 @@ func (l *lowering) supply(o object, key string) {
 	fault := l.outdated("subAssets", fmt.Sprintf("an entry for %q of %s", key, l.File), "none")
 	fault = fault.Saying("subAssets has no entry for %q of %s", key, l.File)
 	l.job.Checker.Add(fault, l.job.Document.Root.Get("subAssets").Position())
+}
+
+// isExtra reports whether the engine's own importer does not list an object of the model.
+func (l *lowering) isExtra(o object) bool {
+	switch o.kind {
+	case kind.Mesh:
+		return l.Meshes[o.index].Extra
+	case kind.Material:
+		return l.Materials[o.index].Extra
+	case kind.Texture:
+		return l.Images[o.index].Extra
+	case kind.Skeleton, kind.Skin:
+		return l.Skins[o.index].Extra
+	case kind.AnimationClip:
+		return l.Clips[o.index].Extra
+	}
+	return false
 }
 
 func (l *lowering) outdated(subject, expected, actual string) *pack.Diagnostic {

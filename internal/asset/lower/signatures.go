@@ -134,7 +134,7 @@ func (s *signer) signMaterial(content *signature, material model.Material) {
 		material.IOR, material.Specular, material.SpecularColor,
 		material.Alpha, material.Cutoff, material.DoubleSided, material.Unlit,
 	})
-	textures := material.Textures
+	textures := slices.Concat(material.Textures, material.Grays.Textures())
 	if glossy := material.Glossy; glossy != nil {
 		content.addFields([]any{glossy.Specular, glossy.Glossiness})
 		if glossy.Texture != nil {

@@ -53,6 +53,10 @@ func (t *task) addBounds(payload record, o object) error {
 		payload["bounds"] = mirroredBox(authored, o.mirrored)
 		return nil
 	}
+	// No box is known to hold the poses of another file's clips, and one that is too small makes the mesh vanish.
+	if t.Nodes[t.Skins[o.index].Joints[0]].Posable {
+		return nil
+	}
 	var whole []float32
 	for _, index := range t.wearers[o] {
 		box, err := t.reach.Bounds(index, t.morphs[t.Nodes[index].Mesh])

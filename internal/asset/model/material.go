@@ -80,6 +80,8 @@ type Material struct {
 	Glossy *Glossy
 	// Layers has at most one of each kind. An unlit material has none.
 	Layers []Layer
+	// Grays are maps that belong in the channels of Textures. A Glossy material has none.
+	Grays Grays
 
 	Alpha       AlphaMode
 	Cutoff      float32

@@ -43,6 +43,8 @@ type Object struct {
 	Name string
 	// Key replaces the source key that the name would give, where the engine has another rule for the format.
 	Key string
+	// Extra marks an object that the engine's own importer does not list. A sidecar may lack it.
+	Extra bool
 	// List and Index say where the file has the object, in the format's own words.
 	List  string
 	Index int
@@ -73,6 +75,8 @@ type Node struct {
 	Children []int
 	// Transform is relative to the parent.
 	Transform geometry.Transform
+	// Posable says that the clips of other files may move the node.
+	Posable bool
 
 	Mesh, Skin int
 	// Weights replace those of the mesh's morph targets, unless they are nil.

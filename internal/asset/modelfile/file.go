@@ -20,6 +20,7 @@ import (
 type File struct {
 	*model.Log
 	Data []byte
+	settings
 
 	files extended.Seeker
 	// missing marks the images whose files were not found.
@@ -66,6 +67,9 @@ func (f *File) AddImage(to *model.Model, object model.Object, paths ...string) i
 	to.Images = append(to.Images, model.Image{Object: object, File: name, Load: load})
 	return len(to.Images) - 1
 }
+
+// IsMissing reports whether AddImage did not find the file of an image.
+func (f *File) IsMissing(image int) bool { return f.missing[image] }
 
 func (f *File) seekImage(paths []string) ([]byte, error) {
 	attempts := slices.Clone(paths)

@@ -51,13 +51,13 @@ func (i Importer[R]) Survey(name string, source []byte, files extended.Seeker) (
 		return extended.Survey{}, err
 	}
 	outline := lower.Outline(parsed)
-	outline.Settings = map[string]any{}
+	outline.Settings = i.newSettings()
 	return extended.Survey{Outline: outline, Sign: func() []pack.Digest { return lower.Signatures(parsed) }}, nil
 }
 
 // Produce implements producer.Producer.
 func (i Importer[R]) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, error) {
-	parsed, err := i.Open(job.Document.Source, job.Source, extended.Of(job))
+	parsed, err := i.open(job.Document.Source, job.Source, extended.Of(job), settings{job: job})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,11 @@ func (i Importer[R]) Open(name string, source []byte, files extended.Seeker) (*m
 	if files == nil {
 		files = nowhere{}
 	}
-	file := &File{Data: source, files: files, missing: map[int]bool{}}
+	return i.open(name, source, files, settings{defaults: i.newSettings()})
+}
+
+func (i Importer[R]) open(name string, source []byte, files extended.Seeker, given settings) (*model.Model, error) {
+	file := &File{Data: source, settings: given, files: files, missing: map[int]bool{}}
 	file.Log = (&model.Source{File: name, Format: formatNamed(i.Name())}).NewLog()
 	parsed, err := i.reader.Parse(file)
 	if err != nil {

@@ -223,9 +223,10 @@ func (m *matcher) matchEdited() {
 }
 
 // isOnlyOneAndWasUnnamed holds where a kind has had one object all along, and nothing was known of that. Some of the
-// engine's tools give it the key "mesh", say, whatever its name.
+// engine's tools give it the key "mesh" or "fbx:mesh", say, whatever its name.
 func (m *matcher) isOnlyOneAndWasUnnamed(h *holder, o *object) bool {
-	return h.SourceKey == h.Kind && len(h.past) == 0 && isOnlyPair(h, o, m.holders, m.objects)
+	isUnnamed := h.SourceKey == h.Kind || h.SourceKey == "fbx:"+h.Kind
+	return isUnnamed && len(h.past) == 0 && isOnlyPair(h, o, m.holders, m.objects)
 }
 
 // isOnlyPair reports whether a holder and an object are the only ones of their kind among some.

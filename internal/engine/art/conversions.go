@@ -6,7 +6,7 @@ import "strings"
 // In each text, FILE stands for the file's name and STEM for that name without its extension.
 var conversions = byExtension(map[string]string{
 	".blend": "in Blender, choose File > Export > glTF 2.0, and save STEM.glb",
-	".fbx .dae .ply .abc .usd .usda .usdc .usdz": "import it into Blender, choose " +
+	".dae .ply .abc .usd .usda .usdc .usdz": "import it into Blender, choose " +
 		"File > Export > glTF 2.0, and save STEM.glb",
 	".max .3ds .ma .mb .c4d .ztl .skp .vox .bbmodel .spp": "export it as STEM.glb from the program that made it, " +
 		"or by way of Blender",

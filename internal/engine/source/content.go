@@ -33,7 +33,7 @@ var errLFSPointer = errors.New("a Git LFS pointer in place of the content")
 func isText(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".json", ".gltf", ".wgsl", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".ies", ".txt",
-		".obj", ".mtl", ".stl", ".html", ".css", ".svg", ".cube":
+		".fbx", ".obj", ".mtl", ".stl", ".html", ".css", ".svg", ".cube":
 		return true
 	}
 	return false
