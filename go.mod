@@ -19,6 +19,7 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/pflag v1.1.0
 	github.com/tidwall/jsonc v0.3.3
+	github.com/x448/float16 v0.8.4
 	github.com/zeebo/blake3 v0.3.0
 	golang.org/x/image v0.49.0
 	golang.org/x/net v0.64.0

@@ -15,10 +15,14 @@ type Options = config.Options
 
 // These are the names that a host needs to add an importer or a cooker. Package producer documents them.
 type (
+	// A Producer cooks one sort of declaration.
 	Producer = producer.Producer
-	Job      = producer.Job
-	Cooker   = producer.Cooker
-	Draft    = producer.Draft
+	// A Job is one cook, as its producer sees it.
+	Job = producer.Job
+	// A Cooker compiles one kind of payload.
+	Cooker = producer.Cooker
+	// A Draft is what a Cooker makes.
+	Draft = producer.Draft
 )
 
 // A Result is what one build found and did. If its Authority is degraded, the output is as it was before.

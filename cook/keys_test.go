@@ -135,7 +135,7 @@ func TestZstdBytesAreFixed(t *testing.T) {
 	asset := Load(t, g.Out)[GUID(1)]
 	descriptor := At(asset.Entry, "artifacts", "body")
 	stored := g.output()[filepath.Join(filepath.Dir(asset.Row["packageUrl"].(string)), At(descriptor, "path").(string))]
-	if got := SHA256(stored); got != "b37e000baf5bccb7a67ba1e9fc4c2cdeda0065f1097692347e4c752ee4e855a8" ||
+	if got := SHA256(stored); got != "79234d15f4cdd251e14d3813e4fe167ce004d062d196636dd35e83bd74f171c9" ||
 		At(descriptor, "contentEncoding") != "zstd" ||
 		len(stored) >= len(asset.Artifacts["body"]) {
 		t.Errorf("got %d bytes with the digest %s: %v", len(stored), got, descriptor)

@@ -23,7 +23,8 @@ func matches(name, pattern string) (found []string) {
 
 func TestEveryErrorCodeIsDocumented(t *testing.T) {
 	var defined []string
-	for _, name := range []string{"../pack/codes.go", "../ddc/errors.go", "../ddc/store/errors.go"} {
+	files := []string{"../pack/codes.go", "../internal/format/diag/diag.go", "../ddc/errors.go", "../ddc/store/errors.go"}
+	for _, name := range files {
 		defined = append(defined, matches(name, `Code = "(.+)"`)...)
 	}
 	slices.Sort(defined)

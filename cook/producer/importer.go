@@ -55,4 +55,6 @@ type SubAsset struct {
 	// OtherKeys are keys that the object may have had in an earlier export, best first. The last is its plain key,
 	// which it would have if no other object shared its name.
 	OtherKeys []string
+	// OtherKinds are those that a sidecar may give the only object of a source instead.
+	OtherKinds []string
 }

@@ -88,12 +88,15 @@ func (s *Source) CompressionMemory(settings Settings) int64 {
 	switch {
 	case s.Kind() != kind.Texture:
 		return 0
-	case s.isHalfFloat(settings):
+	case s.isHalfFloat(settings), s.IsFloat() && !settings.Compresses():
 		return 2*memory + s.Memory + 4*rgba8
 	case !settings.Compresses() && settings.use() == CutOut:
 		return memory + 3*resample.Memory(size) + rgba8
 	case !settings.Compresses():
 		return memory
+	}
+	if s.IsFloat() {
+		memory += 4 * rgba8 // The samples become bytes, or else stay floats and get mips.
 	}
 	if settings.Mipmap {
 		memory += resample.Memory(size)
@@ -156,6 +159,8 @@ func (r *recipe) encode(ctx context.Context) (*encoded, error) {
 	switch {
 	case source.Kind() == kind.Equirect:
 		return r.equirect()
+	case source.IsFloat():
+		return r.fromFloats(ctx)
 	case source.isHalfFloat(r.Settings):
 		return r.halfFloats()
 	}

@@ -9,10 +9,10 @@ import (
 
 // NewSettings returns the importSettings of a new sidecar, as far as the file's header decides them.
 func (s *Source) NewSettings() map[string]any {
-	switch s.Format {
-	case pixels.Radiance:
+	switch {
+	case s.isSky:
 		return nil
-	case KTX2:
+	case s.Format == KTX2:
 		return map[string]any{"colorSpace": colorSpace(s.container.SRGB || s.isUnlabelled && !s.looksLikeData())}
 	}
 	settings := map[string]any{"colorSpace": "srgb", "mipmap": "auto"}
@@ -47,7 +47,7 @@ func (s *Source) Guess(name string, siblings Siblings) (Guess, error) {
 	look := survey(picture)
 	words := wordsOf(name)
 	isInSet := isOneOfASet(words, siblings, look.isGrey())
-	is16Bit := s.file != nil && s.file.Is16Bit
+	is16Bit := s.file != nil && s.file.Is16Bit || s.IsFloat()
 	if guess, isData := guessData(look, words, isInSet, is16Bit); isData {
 		return guess, nil
 	}

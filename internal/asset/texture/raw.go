@@ -76,13 +76,19 @@ func (r *recipe) halfFloats() (*encoded, error) {
 		return nil, undecodable(source.name, source.Format, err)
 	}
 	decoded = decoded.Orient(source.orientation(r.Settings))
-	size := source.size(r.Settings)
-	base := resample.Resize16(decoded.Pix, image.Pt(decoded.Width, decoded.Height), size)
+	stored := image.Pt(decoded.Width, decoded.Height)
+	return r.halves(resample.Integers, decoded.Pix, stored, "it is a height map of 16 bits"), nil
+}
+
+// halves stores wide samples as half floats. reason says why auto leaves them so.
+func (r *recipe) halves(wide resample.Wide, samples []byte, stored image.Point, reason string) *encoded {
+	size := r.source.size(r.Settings)
+	base := wide.Resize(samples, stored, size)
 
 	// The runtime generates mips only for RGBA8.
 	levels := [][]byte{base}
 	if r.Mipmap && r.loadsRawMips() {
-		levels = resample.Chain16(base, size)
+		levels = wide.Chain(base, size)
 	}
 	format, channels := "rgba16float", 4
 	if r.target == pack.Studio {
@@ -93,17 +99,17 @@ func (r *recipe) halfFloats() (*encoded, error) {
 	result.body = pack.Artifact{
 		MediaType: "application/x-forgeax-" + format,
 		Codec:     pack.Codec{Name: format, Version: "1"},
-		Data:      toHalves(levels, channels),
+		Data:      toHalves(wide, levels, channels),
 		Compress:  r.Zstd,
 	}
 	if r.Mode == ModeAuto {
-		result.choice = r.exactly("it is a height map of 16 bits")
+		result.choice = r.exactly(reason)
 	}
-	return result, nil
+	return result
 }
 
 // toHalves converts the first channels of each texel, and joins the levels.
-func toHalves(levels [][]byte, channels int) []byte {
+func toHalves(wide resample.Wide, levels [][]byte, channels int) []byte {
 	halves := halfTable()
 	var data []byte
 	for _, samples := range levels {
@@ -111,7 +117,10 @@ func toHalves(levels [][]byte, channels int) []byte {
 		for texel := range slices.Chunk(samples, 8) {
 			for channel := range channels {
 				sample := binary.LittleEndian.Uint16(texel[2*channel:])
-				data = binary.LittleEndian.AppendUint16(data, halves[sample])
+				if wide == resample.Integers {
+					sample = halves[sample]
+				}
+				data = binary.LittleEndian.AppendUint16(data, sample)
 			}
 		}
 	}

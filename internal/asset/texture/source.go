@@ -35,6 +35,8 @@ type Source struct {
 
 	// isUnlabelled marks a container whose colour space is for the settings to say.
 	isUnlabelled bool
+	// isSky marks an image that becomes an equirect.
+	isSky bool
 
 	// Exactly one of these is set.
 	file      *pixels.File
@@ -53,7 +55,7 @@ func Open(name string, data []byte) (*Source, error) {
 	file, err := pixels.Open(data)
 	switch {
 	case errors.Is(err, pixels.ErrFormat):
-		const formats = "a PNG, JPEG, WebP, Radiance HDR or KTX2 image"
+		const formats = "a PNG, JPEG, WebP, TGA, BMP, TIFF, GIF, PSD, HDR, OpenEXR or KTX2 image"
 		found := fmt.Sprintf("%d bytes that start with %q", len(data), data[:min(len(data), 12)])
 		hint := "export it in one of those formats; renaming a file does not convert it"
 		fault := pack.Fault(diag.ImageFormat, name, formats, found, hint)
@@ -74,6 +76,7 @@ func Open(name string, data []byte) (*Source, error) {
 		Memory: file.Memory,
 		name:   name,
 		inputs: [][]byte{data},
+		isSky:  file.Format == pixels.Radiance,
 		file:   file,
 	}, nil
 }
@@ -95,14 +98,14 @@ func Computed(name string, size image.Point, inputs [][]byte, compute func() (*i
 
 // Kind returns the kind of asset that the image becomes.
 func (s *Source) Kind() string {
-	if s.Format == pixels.Radiance {
+	if s.isSky {
 		return kind.Equirect
 	}
 	return kind.Texture
 }
 
 // Compressible reports whether compressionMode applies to the image.
-func (s *Source) Compressible() bool { return s.Format != pixels.Radiance && s.Format != KTX2 }
+func (s *Source) Compressible() bool { return !s.isSky && s.Format != KTX2 }
 
 // UseInModel readies the image for a model, whose materials say what its colour space is. It reports false for HDR.
 func (s *Source) UseInModel() bool {
@@ -126,6 +129,9 @@ func (s *Source) decode(settings Settings) (*image.NRGBA, error) {
 	decoded, err := s.file.Decode()
 	if err != nil {
 		return nil, undecodable(s.name, s.Format, err)
+	}
+	if s.IsFloat() {
+		return toBytes(decoded, settings.SRGB), nil
 	}
 	return decoded.Orient(s.orientation(settings)).NRGBA(), nil
 }
@@ -156,7 +162,7 @@ func tooLarge(name string, limit int, actual, hint string) error {
 
 func undecodable(name string, format pixels.Format, cause error) error {
 	code := diag.ImageDecode
-	if format == pixels.Radiance {
+	if format == pixels.Radiance || format == pixels.OpenEXR {
 		code = diag.HDRDecode
 	}
 	hint := "restore the file, or export it again with default settings"

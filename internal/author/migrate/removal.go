@@ -118,6 +118,8 @@ func (e *editor) commaIn(gap jsondoc.Span) (offset int, ok bool) {
 func (e *editor) between(gap jsondoc.Span) string { return e.text[gap.Start:gap.End] }
 
 // inside returns what lies between a member's name and its value.
-func (e *editor) inside(member entry) string { return e.text[member.NameSpan().End:member.Span().Start] }
+func (e *editor) inside(member entry) string {
+	return e.text[member.NameSpan().End:member.Span().Start]
+}
 
 func hasComment(gap string) bool { return strings.Contains(gap, "/") }

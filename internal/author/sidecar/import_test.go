@@ -103,13 +103,13 @@ func TestOnlyWhatWasWrittenIsReported(t *testing.T) {
 
 func TestArtThatCannotBeTakenIsNamed(t *testing.T) {
 	p := newProject(t, Files{
-		"castle.blend": "", "wall.TGA": "", "notes.md": "",
-		"hero.psd": "", "hero.png": PNG(1, 1),
+		"castle.blend": "", "wall.DDS": "", "notes.md": "",
+		"hero.xcf": "", "hero.png": PNG(1, 1),
 		"plugins.fbx": "", "plugins.fbx.meta.json": Sidecar(1, "mine", "thing", nil),
 	})
 	_, diagnostics := p.imports()
 	text := diagnostics.Text()
-	expectMentions(t, text, "castle.blend: warning", "Blender", `magick "wall.TGA" "wall.png"`, "hero.psd: info")
+	expectMentions(t, text, "castle.blend: warning", "Blender", `magick "wall.DDS" "wall.png"`, "hero.xcf: info")
 	if len(diagnostics) != 3 {
 		t.Errorf("it said\n%s", text)
 	}

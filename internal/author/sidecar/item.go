@@ -3,6 +3,7 @@ package sidecar
 import (
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/asset/extended"
@@ -66,6 +67,7 @@ func (it *item) describe(project *source.Project, data []byte) (err error) {
 	if it.outline, err = it.importer.Outline(path.Base(it.source), data); err != nil {
 		return err
 	}
+	it.keepChosenKind()
 	for _, ref := range it.outline.Files {
 		if part, err := project.Resolve(it.source, ref); err == nil {
 			it.parts = append(it.parts, part)
@@ -105,6 +107,17 @@ func (s partSeeker) Seek(_, written string) ([]byte, error) {
 	return content.Data, err
 }
 
+// keepChosenKind lets a sidecar keep the kind, and so the GUID, of an object that could be of several kinds.
+func (it *item) keepChosenKind() {
+	if it.existing == nil || len(it.existing.subAssets) != 1 || len(it.outline.SubAssets) != 1 {
+		return
+	}
+	object := &it.outline.SubAssets[0]
+	if chosen := it.existing.subAssets[0].Kind; slices.Contains(object.OtherKinds, chosen) {
+		object.Kind = chosen
+	}
+}
+
 // recallObjects spares decoding a source that is in one file and is as the last import saw it.
 func (it *item) recallObjects() bool {
 	if it.existing == nil || len(it.parts) > 0 || it.existing.noted.Source != it.signatures.Source {
@@ -140,6 +153,7 @@ func (it *item) keepSignatures(digests []pack.Digest) {
 // takeOver gives the item the sidecar of the file that it was. A sidecar with a name of its own stays where it is.
 func (it *item) takeOver(sidecar *file) {
 	it.existing = sidecar
+	it.keepChosenKind()
 	it.sidecar = sidecar.path
 	if sidecar.isBesideSource() {
 		it.sidecar = it.source + pack.SuffixSidecar

@@ -14,6 +14,7 @@ import (
 	"image"
 	"io"
 
+	"github.com/packcook/packcook/internal/codec/exr"
 	"github.com/packcook/packcook/internal/codec/jpeg"
 )
 
@@ -37,10 +38,16 @@ const (
 	JPEG     Format = "JPEG"
 	WebP     Format = "WebP"
 	Radiance Format = "Radiance HDR"
+	OpenEXR  Format = "OpenEXR"
+	TGA      Format = "TGA"
+	BMP      Format = "BMP"
+	TIFF     Format = "TIFF"
+	GIF      Format = "GIF"
+	PSD      Format = "PSD"
 )
 
 // An Image has four channels, whose type depends on where it came from. Decode gives bytes, or little-endian
-// binary16 for a Radiance file. Decode16 gives little-endian 16-bit integers.
+// binary16 for a Radiance or OpenEXR file. Decode16 gives little-endian 16-bit integers.
 type Image struct {
 	Width, Height int
 	Pix           []byte
@@ -61,11 +68,11 @@ type File struct {
 	Memory int64
 	// Orientation is what the file's EXIF data asks for, or Upright if it has none. Decoding does not apply it.
 	Orientation Orientation
-	// Is16Bit reports a PNG with 16 bits a sample. Decode keeps the high byte of each, and Decode16 keeps both.
+	// Is16Bit reports a PNG, TIFF or PSD with 16 bits a sample. Decode keeps the high byte of each, and Decode16 keeps both.
 	Is16Bit bool
 
 	decode   func() ([]byte, error)
-	decode16 func() ([]byte, error) // nil unless Is16Bit
+	decode16 func() ([]byte, error) // used only if Is16Bit
 }
 
 // Open reads an image's header. The content decides the format, whatever the file is called.
@@ -79,8 +86,33 @@ func Open(data []byte) (*File, error) {
 		return openWebP(data)
 	case bytes.HasPrefix(data, []byte("#?")):
 		return openRadiance(data)
+	case bytes.HasPrefix(data, []byte(exr.Signature)):
+		return openEXR(data)
+	case bytes.HasPrefix(data, []byte("GIF8")):
+		return openGIF(data)
+	case bytes.HasPrefix(data, []byte(psdSignature)):
+		return openPSD(data)
+	case isTIFF(data):
+		return openTIFF(data)
+	case isBMP(data):
+		return openBMP(data)
+	}
+	if header, ok := readTGAHeader(data); ok {
+		return openTGA(header, data)
 	}
 	return nil, ErrFormat
+}
+
+// newFile describes an upright image whose decoding holds some bytes for each pixel.
+func newFile(format Format, width, height int, bytesHeld int64, decode func() ([]byte, error)) *File {
+	return &File{
+		Format:      format,
+		Width:       width,
+		Height:      height,
+		Memory:      bytesHeld * int64(width) * int64(height),
+		Orientation: Upright,
+		decode:      decode,
+	}
 }
 
 // checkSize refuses an image that is empty or too large. It also refuses one with more than mostPixels, which is
@@ -98,7 +130,7 @@ func checkSize(width, height int, mostPixels int64) error {
 	return nil
 }
 
-// Decode returns the pixels, with 8 bits a channel unless the file is Radiance.
+// Decode returns the pixels, with 8 bits a channel unless the file is Radiance or OpenEXR.
 func (f *File) Decode() (*Image, error) {
 	return f.image(f.decode)
 }

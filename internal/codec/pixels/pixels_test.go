@@ -46,6 +46,9 @@ func FuzzDecode(f *testing.F) {
 	shape := pngShape{width: 5, height: 5, colorType: pngPalette, depth: 2, interlaced: true, transparent: true}
 	f.Add(shape.random(rand.New(rand.NewPCG(1, 2))))
 	f.Add(smallJPEG())
+	for _, sample := range samples {
+		f.Add(sample.file)
+	}
 	f.Add(radiance("#?RADIANCE", "-Y 1 +X 8", runRow))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		im, err := decode(data)

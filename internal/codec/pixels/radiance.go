@@ -42,14 +42,7 @@ func openRadiance(data []byte) (*File, error) {
 	if err := checkSize(r.width, r.height, int64(len(r.rows))*pixelsPerRadianceByte); err != nil {
 		return nil, err
 	}
-	return &File{
-		Format:      Radiance,
-		Width:       r.width,
-		Height:      r.height,
-		Memory:      8 * int64(r.width) * int64(r.height),
-		Orientation: Upright,
-		decode:      r.decode,
-	}, nil
+	return newFile(Radiance, r.width, r.height, 8, r.decode), nil
 }
 
 func (r *radianceFile) readResolution(line string) error {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"image"
 	"math"
+
+	"github.com/x448/float16"
 )
 
 // A format converts between a stored row and texels that may be averaged.
@@ -16,6 +18,7 @@ type format struct {
 var (
 	numbers      = format{read: readNumbers, write: writeNumbers, kernel: catmullRom}
 	wideNumbers  = format{read: readWideNumbers, write: writeWideNumbers, kernel: catmullRom}
+	halves       = format{read: readHalves, write: writeHalves, kernel: hermite}
 	color        = format{read: readColor, write: writeColor, kernel: catmullRom}
 	coveredColor = format{read: readCoveredColor, write: writeCoveredColor, kernel: hermite}
 	normals      = format{read: readNormals, write: writeNormals, kernel: catmullRom}
@@ -62,6 +65,21 @@ func writeWideNumbers(pix []byte, row []texel) {
 	for x, t := range row {
 		for channel, value := range [4]float32{t.r, t.g, t.b, t.a} {
 			binary.LittleEndian.PutUint16(pix[8*x+2*channel:], uint16(rounded(value, math.MaxUint16)))
+		}
+	}
+}
+
+func readHalves(row []texel, pix []byte) {
+	sample := func(index int) float32 { return float16.Frombits(binary.LittleEndian.Uint16(pix[2*index:])).Float32() }
+	for x := range row {
+		row[x] = texel{r: sample(4 * x), g: sample(4*x + 1), b: sample(4*x + 2), a: sample(4*x + 3)}
+	}
+}
+
+func writeHalves(pix []byte, row []texel) {
+	for x, t := range row {
+		for channel, value := range [4]float32{t.r, t.g, t.b, t.a} {
+			binary.LittleEndian.PutUint16(pix[8*x+2*channel:], float16.Fromfloat32(value).Bits())
 		}
 	}
 }

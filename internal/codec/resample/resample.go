@@ -61,23 +61,37 @@ func Memory(size image.Point) int64 {
 	return 4*width*height/3 + rowsHeld*bytesPerTexel*width
 }
 
-// Resize16 resizes Numbers that are little-endian 16-bit integers, four to a texel, in tightly packed rows.
-func Resize16(samples []byte, from, to image.Point) []byte {
+// Wide says what the little-endian 16-bit samples of an image are. There are four to a texel, in tightly packed rows.
+type Wide int
+
+const (
+	// Integers are Numbers from 0 to 65535.
+	Integers Wide = iota
+	// Halves are half floats. Their filter has no negative weights, which would put a dark ring around a sun.
+	Halves
+)
+
+// Resize returns the samples at another size, or themselves if they have that size.
+func (w Wide) Resize(samples []byte, from, to image.Point) []byte {
 	if from == to {
 		return samples
 	}
+	format := wideNumbers
+	if w == Halves {
+		format = halves
+	}
 	source := plane{pix: samples, stride: 8 * from.X, size: from}
 	resized := plane{pix: make([]byte, 8*to.X*to.Y), stride: 8 * to.X, size: to}
-	run(source, []plane{resized}, wideNumbers, catmullRom)
+	run(source, []plane{resized}, format, format.kernel)
 	return resized.pix
 }
 
-// Chain16 is Chain for the samples that Resize16 takes.
-func Chain16(samples []byte, size image.Point) [][]byte {
+// Chain returns the samples and every smaller level, down to 1×1.
+func (w Wide) Chain(samples []byte, size image.Point) [][]byte {
 	levels := [][]byte{samples}
 	for _, smaller := range mipSizes(size) {
 		// Sixteen bits are so fine that rounding each level costs nothing.
-		samples = Resize16(samples, size, smaller)
+		samples = w.Resize(samples, size, smaller)
 		size = smaller
 		levels = append(levels, samples)
 	}

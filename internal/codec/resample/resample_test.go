@@ -134,7 +134,7 @@ func TestSixteenBitsSurvive(t *testing.T) {
 	for i := range 16 * 4 {
 		samples = binary.LittleEndian.AppendUint16(samples, uint16(20000+2*(i/4)))
 	}
-	levels := Chain16(samples, image.Pt(16, 1))
+	levels := Integers.Chain(samples, image.Pt(16, 1))
 	if got := binary.LittleEndian.Uint16(levels[1][8*3:]); len(levels) != 5 || got != 20013 {
 		t.Errorf("%d levels, and %d between 20012 and 20014", len(levels), got)
 	}

@@ -6,12 +6,33 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/packcook/packcook/internal/codec/woff"
 )
 
 var errCutShort = errors.New("a file that is cut short or damaged")
 
 // tables are those of one face, by tag.
 type tables map[string][]byte
+
+// tablesOfFace also returns how many faces the file has.
+func tablesOfFace(data []byte, index int) (found tables, faces int, err error) {
+	isWebFont := woff.Is(data)
+	offsets := []int{0}
+	if !isWebFont {
+		offsets, err = faceOffsets(data)
+	}
+	switch {
+	case err != nil:
+	case index >= len(offsets):
+		err = FaceCountError(len(offsets))
+	case isWebFont:
+		found, err = woff.Tables(data)
+	default:
+		found, err = readTables(data, offsets[index])
+	}
+	return found, len(offsets), err
+}
 
 // faceOffsets returns where each face of a file lists its tables.
 func faceOffsets(data []byte) ([]int, error) {
@@ -20,8 +41,6 @@ func faceOffsets(data []byte) ([]int, error) {
 	case "\x00\x01\x00\x00", "true", "OTTO":
 		return []int{0}, nil
 	case "ttcf":
-	case "wOFF", "wOF2":
-		return nil, UnsupportedError("a compressed web font (WOFF or WOFF2)")
 	default:
 		start := data[:min(len(data), 12)]
 		return nil, UnsupportedError(fmt.Sprintf("not a font, but %d bytes that start with %q", len(data), start))

@@ -1,4 +1,4 @@
-// Package typeface reads the outlines and metrics of TrueType and OpenType fonts, and of their collections.
+// Package typeface reads the outlines and metrics of TrueType and OpenType fonts, their collections and web fonts.
 //
 // It reads TrueType, CFF and CFF2 outlines, without hinting, at any instance of a variable font. Only the character
 // map is left to a library: those that read variations let the compiler fuse products with sums, so their outlines
@@ -78,17 +78,11 @@ type Segment struct {
 
 // Open reads a face of a font file. A variable font is at its Regular instance.
 func Open(data []byte, index int) (*Face, error) {
-	offsets, err := faceOffsets(data)
+	found, faces, err := tablesOfFace(data, index)
 	if err != nil {
 		return nil, err
 	}
-	if index >= len(offsets) {
-		return nil, FaceCountError(len(offsets))
-	}
-	f := &Face{InCollection: len(offsets) > 1}
-	if f.tables, err = readTables(data, offsets[index]); err != nil {
-		return nil, err
-	}
+	f := &Face{InCollection: faces > 1, tables: found}
 	if f.compact, err = f.tables.compactOutlines(); err != nil {
 		return nil, err
 	}

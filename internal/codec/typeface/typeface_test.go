@@ -58,7 +58,7 @@ func TestFaults(t *testing.T) {
 		file []byte
 		want string
 	}{
-		{file: []byte("wOF2 and more"), want: "WOFF"},
+		{file: []byte("wOF2 and more"), want: "a web font that is cut short"},
 		{file: nil, want: "0 bytes"},
 		{file: goregular.TTF[:len(goregular.TTF)/2], want: "cut short"},
 		{file: ff.New(2).With(ff.Tables{"CBDT": {3}}).File(), want: "no outlines"},

@@ -11,14 +11,12 @@ var conversions = byExtension(map[string]string{
 	".max .3ds .ma .mb .c4d .ztl .skp .vox .bbmodel .spp": "export it as STEM.glb from the program that made it, " +
 		"or by way of Blender",
 
-	".psd .psb .xcf .kra .ora .ase .aseprite .clip .afphoto .afdesign .procreate .ai": "export it as STEM.png from " +
+	".xcf .kra .ora .ase .aseprite .clip .afphoto .afdesign .procreate .ai": "export it as STEM.png from " +
 		"the program that made it",
-	".tga .bmp .tif .tiff .gif .dds .avif .heic .jxl .qoi": `convert it with ImageMagick: magick "FILE" "STEM.png"`,
+	".dds .avif .heic .jxl .qoi": `convert it with ImageMagick: magick "FILE" "STEM.png"`,
 
-	".svg":         `convert it with Inkscape: inkscape "FILE" -o "STEM.png"`,
-	".exr":         `convert it with ImageMagick: magick "FILE" "STEM.hdr"`,
-	".ktx":         `convert it with KTX-Software: ktx2ktx2 "FILE"`,
-	".woff .woff2": `convert it with fontTools: fonttools ttLib "FILE" -o "STEM.ttf"`,
+	".svg": `convert it with Inkscape: inkscape "FILE" -o "STEM.png"`,
+	".ktx": `convert it with KTX-Software: ktx2ktx2 "FILE"`,
 
 	".aif .aiff .aifc .caf .wma .au": `convert it with FFmpeg: ffmpeg -i "FILE" "STEM.wav"`,
 	".mid .midi .xm .s3m .it":        "render it to STEM.ogg with the program that made it",

@@ -12,7 +12,7 @@ import (
 // families lists the formats of each sort of art, best first. A file in the first formats is never passed over.
 var families = [][]string{
 	{".glb .gltf", ".vrm", ".fbx", ".obj", ".stl"},
-	{".png .jpg .jpeg .webp .hdr .ktx2", ".tga", ".tif .tiff", ".exr", ".bmp", ".psd", ".gif", ".basis"},
+	{".png .jpg .jpeg .webp .hdr .ktx2", ".tga", ".tif .tiff", ".exr", ".bmp", ".psd .psb", ".gif", ".basis"},
 	{".ttf .otf .ttc", ".woff2", ".woff"},
 }
 

@@ -157,7 +157,7 @@ func TestFaults(t *testing.T) {
 		{Object{"charset": "漢"}, nil, diag.FontGlyphs, "no outline for any"},
 		{Object{"charset": "A"}, Files{"f.ttf": string(blank)}, diag.FontGlyphs, "no outline for any"},
 		{Object{"textureSize": 128}, nil, diag.FontAtlasFull, `"auto" or 512`},
-		{nil, Files{"f.ttf": "wOFF...."}, diag.FontFormat, "f.ttf cannot be drawn: it is a compressed web font"},
+		{nil, Files{"f.ttf": "wOF2...."}, diag.FontInvalid, "f.ttf cannot be drawn: it is a web font that is cut short"},
 		{nil, Files{"f.ttf": string(goregular.TTF[:5000])}, diag.FontInvalid, "cut short"},
 		{nil, onlyFont, diag.SidecarOutdated, "a texture for the font"},
 	} {

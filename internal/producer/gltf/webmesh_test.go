@@ -135,9 +135,9 @@ func TestWebOpensNoCracks(t *testing.T) {
 	}
 	// The globe is cut into two primitives of one mesh, and a much smaller cap that is another mesh.
 	const ring = 20 * 6
-	cap, middle, rest := part(s.Indices[:2*ring]), part(s.Indices[2*ring:7*ring]), part(s.Indices[7*ring:])
+	top, middle, rest := part(s.Indices[:2*ring]), part(s.Indices[2*ring:7*ring]), part(s.Indices[7*ring:])
 	m.Get("meshes", 0)["primitives"] = []Object{middle, rest}
-	m.Show(cap)
+	m.Show(top)
 	exact, web := withAndWithoutWeb(t, m.GLB(), pack.Studio)
 	rounded := web.player("scene").verticesAt("", 0)
 	placeOf := map[geometry.Vector]geometry.Vector{}

@@ -1,4 +1,4 @@
-// Package image is the `image` importer. PNG, JPEG, WebP, KTX2 and .basis become a texture, and HDR an equirect.
+// Package image is the `image` importer. An image becomes a texture, or an equirect if it is an HDR sky.
 //
 // It reads a sidecar's settings and applies the target's defaults. Package texture does the rest.
 // A .cube or .texture.json file becomes a texture too, in texels.go.
@@ -31,7 +31,10 @@ func (Producer) IsSelfContained(source string) bool { return !endsIn(source, des
 
 // Extensions implements producer.Importer.
 func (Producer) Extensions() []string {
-	return []string{".png", ".jpg", ".jpeg", ".webp", ".hdr", ".ktx2", ".basis", lutSuffix, descriptorSuffix}
+	return []string{
+		".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff", ".gif", ".psd", ".psb", ".hdr", ".exr",
+		".ktx2", ".basis", lutSuffix, descriptorSuffix,
+	}
 }
 
 // Outline implements producer.Importer.
@@ -43,8 +46,15 @@ func (Producer) Outline(name string, data []byte) (producer.Outline, error) {
 	if err != nil {
 		return producer.Outline{}, err
 	}
+	if source.LooksLikeSky() {
+		source.UseAsSky()
+	}
+	subAsset := producer.SubAsset{Kind: source.Kind()}
+	if source.IsFloat() {
+		subAsset.OtherKinds = []string{kind.Texture, kind.Equirect}
+	}
 	return producer.Outline{
-		SubAssets:    []producer.SubAsset{{Kind: source.Kind()}},
+		SubAssets:    []producer.SubAsset{subAsset},
 		Settings:     source.NewSettings(),
 		Compressible: source.Compressible(),
 	}, nil
@@ -58,6 +68,9 @@ func (Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset, e
 	source, err := texture.Open(job.Document.Source, job.Source)
 	if err != nil {
 		return nil, err
+	}
+	if declared := job.Document.Assets; source.IsFloat() && len(declared) > 0 && declared[0].Kind == kind.Equirect {
+		source.UseAsSky()
 	}
 	settings := readSettings(job, source)
 	checkKinds(job, source.Kind(), string(source.Format)+" image")
