@@ -49,10 +49,15 @@ func readTolerance(checker *pack.Checker, importSettings jsondoc.Value, name str
 
 // planRig measures what the nodes carry, if there are clips to reduce.
 func (l *lowering) planRig(ctx context.Context) (err error) {
-	if l.settings.animationError > 0 && len(l.Clips) > 0 {
-		l.rig, err = motion.NewRig(ctx, l.Model, l.morphs, l.settings.animationError)
+	if l.settings.animationError == 0 || len(l.Clips) == 0 {
+		return nil
 	}
-	return err
+	l.rig, err = motion.NewRig(ctx, l.Model, l.morphs, l.settings.animationError)
+	if err != nil {
+		return err
+	}
+	l.rig.Binary = l.job.LoaderFeatures.Has(pack.ClipSamples)
+	return nil
 }
 
 // addSavings tells a mesh's options what may be saved, and what that depends on.

@@ -8,8 +8,11 @@ import (
 	"github.com/packcook/packcook/internal/codec/geometry"
 )
 
-// mostDecimals is how many grids are tried for a key before it is left as it is.
-const mostDecimals = 5
+// These are how many grids are tried for a key before it is left as it is, in text and in binary.
+const (
+	mostDecimals = 5
+	mostQuarters = 8
+)
 
 // unitSlack is how far the squared length of a rounded rotation may be from 1. The engine normalises the result, but it
 // blends clips before that.
@@ -26,6 +29,9 @@ type fit struct {
 	// slack is the most that any number may ever be off. It holds where the judge sees nothing, such as under a scale of
 	// 0, and so also when the game blends the clip with others.
 	slack float64
+	// grids are those that keys are rounded to, from the coarsest. binary says that the keys ship as float32, not as text.
+	grids  []geometry.Grid
+	binary bool
 	// judge reports whether a value will do at a sample.
 	judge func(sample int, value []float32) bool
 
@@ -43,6 +49,7 @@ type sampledKey struct {
 // undo what another clip did, and to count in a blend.
 func (f *fit) run() {
 	f.value = make([]float32, f.Size)
+	f.grids = f.chooseGrids()
 	if f.hold() {
 		return
 	}
@@ -126,18 +133,32 @@ func (f *fit) round() {
 	}
 }
 
-// shortest returns the numbers of a key with the fewest decimals that will do.
+// chooseGrids returns grids whose numbers compress well in the form that they ship in.
+func (f *fit) chooseGrids() []geometry.Grid {
+	if f.binary {
+		grids := make([]geometry.Grid, mostQuarters)
+		for i := range grids {
+			grids[i] = geometry.BinaryGrid(math.Ldexp(f.slack, 2-2*i))
+		}
+		return grids
+	}
+	grids := []geometry.Grid{geometry.DecimalGrid(10 * f.slack)}
+	for len(grids) < mostDecimals {
+		grids = append(grids, grids[len(grids)-1].Tenth())
+	}
+	return grids
+}
+
+// shortest returns the numbers of a key with the fewest digits that will do.
 func (f *fit) shortest(numbers []float32, willDo func([]float32) bool) []float32 {
 	rounded := make([]float32, len(numbers))
-	grid := geometry.DecimalGrid(10 * f.slack)
-	for range mostDecimals {
+	for _, grid := range f.grids {
 		for i, number := range numbers {
 			rounded[i] = grid.Round(number)
 		}
 		if slices.Equal(rounded, numbers) || f.isWhole(rounded) && willDo(rounded) {
 			return rounded
 		}
-		grid = grid.Tenth()
 	}
 	return numbers
 }

@@ -42,7 +42,7 @@ func (r *Rig) Reduce(ctx context.Context, channels []*Channel) error {
 func (r *Rig) reduceWeights(c *Channel) {
 	l := &r.limbs[c.Node]
 	allowance := shareOfMorphs * r.tolerance * l.size()
-	f := &fit{Channel: c, times: sampleTimes([]*Channel{c}), slack: slackOfParts * r.tolerance}
+	f := &fit{Channel: c, times: sampleTimes([]*Channel{c}), slack: slackOfParts * r.tolerance, binary: r.Binary}
 	f.exact = c.valuesAt(f.times)
 	f.judge = func(sample int, weights []float32) bool {
 		var stray float64

@@ -22,6 +22,8 @@ const (
 // A Rig is what the nodes of a model carry. It does not change once it is made, so clips may be reduced at once.
 type Rig struct {
 	*model.Model
+	// Binary says that keys ship as float32 and not as text, so that they are rounded to powers of two.
+	Binary bool
 	// tolerance is a share of a size.
 	tolerance float64
 	limbs     []limb

@@ -159,7 +159,7 @@ func (t *tree) reduceBranch(b *branch, tolerance float64) {
 		}
 		b.spent += float64((1 - b.spent) * (demand(c) / (demand(b.channels[i:]...) + b.demandBelow)))
 		allowance := tolerance * math.Sqrt(b.spent)
-		f := &fit{Channel: c, times: t.times, exact: c.valuesAt(t.times), slack: t.slackOf(c)}
+		f := &fit{Channel: c, times: t.times, exact: c.valuesAt(t.times), slack: t.slackOf(c), binary: t.Binary}
 		f.judge = func(sample int, value []float32) bool {
 			pose := b.poses[sample]
 			set(&pose, c.Property, value)

@@ -66,12 +66,22 @@ func (c *cooked) player(scene string) *player {
 				target:        byTarget[At(channel, "targetId")],
 				property:      At(channel, "property").(string),
 				interpolation: At(channel, "sampler", "interpolation").(string),
-				times:         floats(At(channel, "sampler", "input")),
-				values:        floats(At(channel, "sampler", "output")),
+				times:         c.keys(key, At(channel, "sampler", "input")),
+				values:        c.keys(key, At(channel, "sampler", "output")),
 			})
 		}
 	}
 	return p
+}
+
+// keys returns a clip's list of numbers, or those that a window into its samples stands for.
+func (c *cooked) keys(clip string, list any) []float32 {
+	offset, isWindow := At(list, "offset").(float64)
+	if !isWindow {
+		return floats(list)
+	}
+	samples := geometry.FromBytes[float32](c.assets[clip].Artifacts["animation-clip/samples.bin"])
+	return samples[int(offset):][:int(At(list, "count").(float64))]
 }
 
 func (c *cooked) pathsOfSkin(scene string, skeleton any) []any {

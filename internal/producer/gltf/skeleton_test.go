@@ -132,16 +132,13 @@ func TestClipSamplesAndWrappedMeshes(t *testing.T) {
 	p.LoaderFeatures = pack.ClipSamples | pack.Zstd
 	c := p.cook(pack.Current)
 
-	samples := geometry.FromBytes[float32](c.assets["animation-clip"].Artifacts["animation-clip/samples.bin"])
 	for channel := range 2 {
 		for _, list := range []string{"input", "output"} {
-			offset := At(c.curve("animation-clip", channel), list, "offset").(float64)
 			want := floats(At(plain.curve("animation-clip", channel), list))
-			c.near("the count", At(c.curve("animation-clip", channel), list, "count"), len(want))
-			c.near(list, samples[int(offset):][:len(want)], want)
+			c.near(list, c.keys("animation-clip", At(c.curve("animation-clip", channel), list)), want)
 		}
 	}
-	c.near("equal lists are stored once", len(samples), 14)
+	c.near("equal lists are stored once", len(c.assets["animation-clip"].Artifacts["animation-clip/samples.bin"]), 4*14)
 	c.near("the wrapper", At(c.assets["mesh"].Entry, "artifacts", "body", "contentEncoding"), "zstd")
 	c.near("no wrapper", At(plain.assets["mesh"].Entry, "artifacts", "body", "contentEncoding"), "identity")
 	c.near("the same mesh", c.assets["mesh"].Artifacts["body"], plain.assets["mesh"].Artifacts["body"])

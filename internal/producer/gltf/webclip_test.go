@@ -137,6 +137,32 @@ func TestWebKeepsAnimatedVerticesWithinTheBound(t *testing.T) {
 	}
 }
 
+func TestWebRoundsSamplesInBinaryWithinTheBound(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, Files{"m.glb": puppet(0).GLB()})
+	exact := p.cook(pack.Current).player("scene")
+	p.Profile = "web"
+	p.LoaderFeatures = pack.ClipSamples
+	web := p.cook(pack.Current).player("scene")
+	if stray := worstStray(exact, web, 499); stray > animationBound {
+		t.Errorf("a vertex strays by 1/%.0f of the model's size", 1/stray)
+	}
+	var short, all int
+	for _, channels := range web.clips {
+		for _, channel := range channels {
+			for _, value := range channel.values {
+				all++
+				if math.Float32bits(value)&0xff == 0 {
+					short++
+				}
+			}
+		}
+	}
+	if short < all*9/10 {
+		t.Errorf("only %d of %d numbers end in a byte of zeros", short, all)
+	}
+}
+
 func TestWebKeepsARealCharacterWithinTheBound(t *testing.T) {
 	glb, err := os.ReadFile(os.Getenv("PACKCOOK_TEST_CHARACTER"))
 	if err != nil {
