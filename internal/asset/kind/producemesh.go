@@ -140,7 +140,8 @@ func (p *production) addCurrentFacts(facts *authored.Object, lowered *mesh.Lower
 			"remove it, or import the mesh from a model with the setting meshDistanceField")
 	}
 	p.lowerMorphTargets(facts, lowered)
-	for _, field := range []string{"materialSlots", "lods", "lodHysteresis", "morphTargets", "morphWeights", "cardLayout"} {
+	passed := []string{"materialSlots", "lods", "lodHysteresis", "morphTargets", "morphWeights", "cardLayout"}
+	for _, field := range passed {
 		if value := p.source.Get(field); isGiven(value) {
 			facts.Set(field, value)
 		}

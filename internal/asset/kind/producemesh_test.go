@@ -79,7 +79,8 @@ func TestPackedFramesShipAsTheyAre(t *testing.T) {
 			"attributeStorage", "static-streams", "attributes", framedLayout(), "vertices", asFloats(streams...))},
 	} {
 		asset, body := mustProduce(t, pack.Current, c.source)
-		if want := words(uint32(c.version), 1, 1<<14|5, 24, 3); string(body[:20]) != want || string(body[80:152]) != c.vertices {
+		header := words(uint32(c.version), 1, 1<<14|5, 24, 3)
+		if string(body[:20]) != header || string(body[80:152]) != c.vertices {
 			t.Errorf("version %d: got %x", c.version, body[:152])
 		}
 		if isStreamed := bytes.HasSuffix(body[:80], []byte(":static-streams/1")); isStreamed != (c.version == 7) {
@@ -148,7 +149,8 @@ func TestSmallWeightsAndTheirMorphTargets(t *testing.T) {
 			"skinIndex", authored.Typed(authored.Uint16, slices.Repeat([]uint16{0, 1, 0, 0}, 3))))
 		asset, body := mustProduce(t, pack.Current, source)
 		file := fixture.Must(meshbin.Inspect(body))
-		if meshbin.Version(body) != 8 || file.Mask != 63|1<<bit || !bytes.HasSuffix(file.VertexBytes, weights.Data[:len(weights.Data)/3]) {
+		endsInWeights := bytes.HasSuffix(file.VertexBytes, weights.Data[:len(weights.Data)/3])
+		if meshbin.Version(body) != 8 || file.Mask != 63|1<<bit || !endsInWeights {
 			t.Errorf("bit %d: got version %d, the mask %b and %x", bit, meshbin.Version(body), file.Mask, file.VertexBytes)
 		}
 		if !bytes.Equal(file.MorphBytes, lift.Data) || !bytes.Contains(file.Facts, []byte(`"morphTargetMasks":[19]`)) {
@@ -170,9 +172,10 @@ func TestAttachmentsOfAScriptsMesh(t *testing.T) {
 	_, body := mustProduce(t, pack.Current, triangle("collision", authored.NewObject(), "cardLayout", cards))
 	var facts any
 	fixture.Check(json.Unmarshal(fixture.Must(meshbin.Inspect(body)).Facts, &facts))
+	exact := []float64{0, 0, 0, float64(float32(0.1)), 0, 0, 0, 1, 0}
 	want := fixture.Object{
 		"cardLayout": fixture.Object{"meshDigest": "abc"},
-		"collision":  fixture.Object{"indices": []int{0, 1, 2}, "positions": []float64{0, 0, 0, float64(float32(0.1)), 0, 0, 0, 1, 0}},
+		"collision":  fixture.Object{"indices": []int{0, 1, 2}, "positions": exact},
 	}
 	if !fixture.Near(facts, want, 0) {
 		t.Errorf("got %v", facts)
@@ -202,14 +205,16 @@ func TestAttachmentsOfAScriptsMesh(t *testing.T) {
 func TestSamplesOfAScriptsClip(t *testing.T) {
 	channel := func(property string, output any, fields ...any) any {
 		sampler := authored.NewObject("interpolation", "STEP", "input", f32(0, 1), "output", output)
-		return authored.NewObject(append(fields, "targetId", strings.Repeat("a", 32), "property", property, "sampler", sampler)...)
+		fields = append(fields, "targetId", strings.Repeat("a", 32), "property", property, "sampler", sampler)
+		return authored.NewObject(fields...)
 	}
 	clip := authored.NewObject("duration", 1, "channels", []any{
 		channel("scale", f32(1, 1, 1, 2, 2, 2)),
 		channel("property", []any{true, false}, "binding", "Visible.value"),
 	})
 	asset, said := produce(kind.Context{Target: pack.Current, Features: pack.ClipSamples}, kind.AnimationClip, clip)
-	if payload := asset.Payload.JSON(); said != "" || !strings.Contains(payload, `"output":{"offset":2,"count":6}`) {
+	payload := asset.Payload.JSON()
+	if said != "" || !strings.Contains(payload, `"output":{"offset":2,"count":6}`) {
 		t.Fatal(said, payload)
 	}
 	raised := kind.Raise(kind.AnimationClip, asset)

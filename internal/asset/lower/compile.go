@@ -33,8 +33,9 @@ func (l *lowering) planAncestors(context.Context) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
+		isRepeat := slices.ContainsFunc(chain, func(a ancestor) bool { return a.guid == guid })
 		// The link step reports a parent that is missing, is no material or is in a cycle, unless the game supplies it.
-		if source.Text("kind") != kind.Material || slices.ContainsFunc(chain, func(a ancestor) bool { return a.guid == guid }) {
+		if source.Text("kind") != kind.Material || isRepeat {
 			return nil
 		}
 		chain = append(chain, ancestor{guid: guid, source: withTextGUIDs(source)})

@@ -21,7 +21,8 @@ func scalar(name string, absent float32) parameter {
 }
 
 func tint(name, space string, absent float32) parameter {
-	return parameter{Name: name, Type: "vec3", ColorSpace: space, Default: [3]float32{absent, absent, absent}, Optional: true}
+	gray := [3]float32{absent, absent, absent}
+	return parameter{Name: name, Type: "vec3", ColorSpace: space, Default: gray, Optional: true}
 }
 
 func optional(name, typeName string) parameter {

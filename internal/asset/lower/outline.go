@@ -26,8 +26,11 @@ type unkeyed struct {
 	key string
 }
 
+// A keyed object may have a key of its own.
+type keyed interface{ OwnKey() string }
+
 // describe lists objects of one kind, with the name and the clue of each.
-func describe[T interface{ OwnKey() string }](objects []T, nameAndClue func(i int, each *T) (string, string)) []unkeyed {
+func describe[T keyed](objects []T, nameAndClue func(i int, each *T) (string, string)) []unkeyed {
 	list := make([]unkeyed, len(objects))
 	for i := range objects {
 		name, clue := nameAndClue(i, &objects[i])

@@ -103,8 +103,8 @@ func (s *slotting) isDrawn(number int) bool {
 	return false
 }
 
-// keepOrder moves each slot to the place of the stored one that it matches, and any other to the end. A stored slot that
-// matches none stays, with no material.
+// keepOrder moves each slot to the place of the stored one that it matches, and any other to the end. A stored slot
+// that matches none stays, with no material.
 func (s *slotting) keepOrder(stored []materialSlot) {
 	places := matchSlots(s.slots, stored)
 	ordered := slices.Clone(stored)

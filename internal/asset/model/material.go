@@ -45,7 +45,11 @@ const (
 
 // IsColor reports whether the slot holds sRGB colour rather than data.
 func (s Slot) IsColor() bool {
-	return s == BaseColor || s == Emissive || s == SheenColorMap || s == SpecularColorMap || s == DiffuseTransmissionColorMap
+	switch s {
+	case BaseColor, Emissive, SheenColorMap, SpecularColorMap, DiffuseTransmissionColorMap:
+		return true
+	}
+	return false
 }
 
 // IsNormal reports whether the slot holds a normal map.

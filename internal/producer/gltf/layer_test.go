@@ -61,19 +61,23 @@ func TestLayersGoThroughTheMaterialCooker(t *testing.T) {
 	c.near("paint", c.payload("material:Paint"), Object{
 		"staticSwitches": Object{"clearcoat": true, "sheen": true, "transmission": nil},
 		"passes":         []Object{{"name": "Forward"}, {"name": "ShadowCaster"}},
-		"values":         Object{"clearcoat": 1, "clearcoatRoughness": 0, "clearcoatNormalScale": 0.5, "sheenColor": []any{1, 0.5, 0}},
+		"values": Object{
+			"clearcoat": 1, "clearcoatRoughness": 0, "clearcoatNormalScale": 0.5, "sheenColor": []any{1, 0.5, 0},
+		},
 	})
 	c.near("glass", c.payload("material:Glass"), Object{
 		"staticSwitches": Object{"transmission": true},
 		"values":         Object{"transmission": 0.9, "thickness": 2, "attenuationDistance": 3, "ior": 1.3},
 	})
-	c.near("an index of refraction alone", c.payload("material:Plain"), Object{"staticSwitches": nil, "passes": []Object{{}, {}, {}}})
+	c.near("an index of refraction alone", c.payload("material:Plain"),
+		Object{"staticSwitches": nil, "passes": []Object{{}, {}, {}}})
 	for slot, space := range map[string]string{
 		"sheenColorTexture": "srgb", "sheenRoughnessTexture": "linear", "clearcoatNormalTexture": "linear",
 	} {
 		key := c.bound("material:Paint", slot)
 		c.near(slot, At(c.payload(key), "colorSpace"), space)
-		c.near("the cooker's "+slot, At(c.payload("material:Paint"), "cooked", "source", "values", slot, "texture"), c.guid(key))
+		given := At(c.payload("material:Paint"), "cooked", "source", "values", slot, "texture")
+		c.near("the cooker's "+slot, given, c.guid(key))
 	}
 	for _, key := range []string{"material:Paint", "material:Glass", "material:Plain", "material:Sign"} {
 		input := At(c.payload(key), "cooked")
@@ -94,12 +98,18 @@ func TestACompiledMaterialKeepsItsOwnTextures(t *testing.T) {
 	p.Cookers = []producer.Cooker{materialCooker{}}
 	p.cook(pack.Current)
 	assets := Load(t, p.Project+"/dist")
+	checked := 0
 	for _, asset := range assets {
-		if texture, isBound := At(asset.Entry, "payload", "cooked", "source", "values", "sheenColorTexture", "texture").(string); isBound {
+		given := At(asset.Entry, "payload", "cooked", "source", "values", "sheenColorTexture", "texture")
+		if texture, isBound := given.(string); isBound {
+			checked++
 			if got := assets[texture].Row["sourcePath"]; got != asset.Row["sourcePath"] {
 				t.Errorf("the record of %s was changed to name a texture of %s", asset.Row["sourcePath"], got)
 			}
 		}
+	}
+	if checked != 2 {
+		t.Errorf("%d materials have a record with that texture, want 2", checked)
 	}
 }
 
@@ -157,5 +167,6 @@ func TestAChildOfACompiledRootStaysAChild(t *testing.T) {
 	c.near("with no cooker", p.paint(), child)
 	p.Cookers = []producer.Cooker{materialCooker{}}
 	c.near("with one", p.paint(), child)
-	c.near("its table", At(p.paint(), "payload", "cooked", "table"), Object{GUID(1): Object{}, GUID(2): Object{"cooked": nil}})
+	table := At(p.paint(), "payload", "cooked", "table")
+	c.near("its table", table, Object{GUID(1): Object{}, GUID(2): Object{"cooked": nil}})
 }

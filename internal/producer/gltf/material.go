@@ -77,7 +77,8 @@ func (p *parser) addExtension(material *model.Material, source *document.Materia
 		}
 	default:
 		if !document.AddsLayer(extension) {
-			p.log.Drop(material.Label(), "extensions that the engine draws", extension+", which the engine lacks, so it is left out")
+			p.log.Drop(material.Label(), "extensions that the engine draws",
+				extension+", which the engine lacks, so it is left out")
 		}
 	}
 }

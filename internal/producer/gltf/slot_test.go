@@ -1,7 +1,6 @@
 package gltf_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/packcook/packcook/internal/format/diag"
@@ -80,13 +79,12 @@ func TestCollisionIsWeldedAndExact(t *testing.T) {
 	collision := c.mesh("mesh").facts["collision"]
 	c.near("indices", At(collision, "indices"), []int{0, 1, 2, 0, 2, 3, 1, 4, 2})
 	// The loader compares each number with a float32 that it has widened.
-	if want := append(slices.Clone(squareCorners), float64(float32(0.1)), 2, 0); !Near(At(collision, "positions"), want, 0) {
+	want := []float64{0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, float64(float32(0.1)), 2, 0}
+	if !Near(At(collision, "positions"), want, 0) {
 		t.Errorf("got the positions %v, want %v", At(collision, "positions"), want)
 	}
 	p.cook(pack.Studio).warns("meshCollision, which studio-0.3 lacks")
 }
-
-var squareCorners = []float64{0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}
 
 func TestCollisionNeedsRigidTriangles(t *testing.T) {
 	t.Parallel()
