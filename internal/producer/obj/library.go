@@ -15,7 +15,7 @@ type definition struct {
 	library string
 	// byKeyword has the first statement of each keyword.
 	byKeyword map[string]statement
-	// isBlenders marks a file whose bump maps are normal maps.
+	// isBlenders marks a file that has its normal, roughness and metal maps under older keywords.
 	isBlenders bool
 }
 

@@ -1,6 +1,7 @@
 package obj
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -104,24 +105,62 @@ func (b *materialBuilder) addMaps() {
 	if b.bind("map_ke", model.Emissive) != nil && m.Emission == nil {
 		m.Emission = &[3]float32{1, 1, 1}
 	}
-	for _, keyword := range slices.Sorted(maps.Keys(b.byKeyword)) {
-		isMap := strings.HasPrefix(keyword, "map_") || slices.Contains([]string{"bump", "disp", "decal", "refl"}, keyword)
-		if !isMap || keyword == "map_ke" || keyword == normalKeyword {
-			continue
+	b.addGrays(diffuse)
+	b.warnOfOtherMaps()
+}
+
+// addGrays binds the maps of one number each. A map replaces its factor, unless the material gives that too.
+func (b *materialBuilder) addGrays(diffuse *textureMap) {
+	m := &b.material
+	if opacity := b.mapOf("map_d"); opacity != nil {
+		isInColor := diffuse != nil && opacity.path == diffuse.path
+		if !isInColor {
+			m.Grays.Opacity = b.gray("map_d")
 		}
-		other := b.mapOf(keyword)
-		switch {
-		case other == nil || other.isOf(b.mapOf(normalKeyword)):
-		case !other.isOf(diffuse):
-			b.file.Drop(m.Label(), "maps of colour, emission and normals",
-				"the map "+modelfile.BaseName(other.path)+" in "+keyword+", which is left out")
-		case keyword == "map_d" && m.Alpha == model.Opaque:
+		// Most such maps are for leaves and hair, which blending would sort wrongly.
+		if m.Alpha == model.Opaque && (isInColor || m.Grays.Opacity != nil) {
 			m.Alpha = model.Mask
 		}
 	}
+	roughness, metalness := []string{"map_pr"}, []string{"map_pm"}
+	if b.isBlenders {
+		roughness = append(roughness, "map_ns")
+		metalness = append(metalness, "map_refl", "refl")
+	}
+	m.Grays.Roughness = b.gray(roughness...)
+	if m.Grays.Roughness != nil {
+		m.Roughness = b.fraction("pr", 1)
+	}
+	m.Grays.Metalness = b.gray(metalness...)
+	if m.Grays.Metalness != nil {
+		m.Metallic = cmp.Or(b.fraction("pm", 1), 1)
+	}
 }
 
-func (m *textureMap) isOf(other *textureMap) bool { return other != nil && m.path == other.path }
+// gray returns the map of the first keyword that the material has. It returns nil if there is none, or no file for it.
+func (b *materialBuilder) gray(keywords ...string) *model.Texture {
+	for _, keyword := range keywords {
+		if found := b.mapOf(keyword); found != nil {
+			texture := b.texture(found, model.MetallicRoughness)
+			if b.file.IsMissing(texture.Image) {
+				return nil
+			}
+			return &texture
+		}
+	}
+	return nil
+}
+
+// warnOfOtherMaps names those whose images the material does not use.
+func (b *materialBuilder) warnOfOtherMaps() {
+	for _, keyword := range slices.Sorted(maps.Keys(b.byKeyword)) {
+		isMap := strings.HasPrefix(keyword, "map_") || slices.Contains([]string{"bump", "disp", "decal", "refl"}, keyword)
+		if other := b.mapOf(keyword); isMap && other != nil && !slices.Contains(b.usedPaths, other.path) {
+			b.file.Drop(b.material.Label(), "maps that the engine draws",
+				"the map "+modelfile.BaseName(other.path)+" in "+keyword+", which is left out")
+		}
+	}
+}
 
 // normalKeyword returns that of the normal map. MTL had none at first, so exporters put theirs in place of a bump map.
 func (d *definition) normalKeyword() string {
@@ -140,14 +179,19 @@ func (b *materialBuilder) bind(keyword string, slot model.Slot) *textureMap {
 	if found == nil {
 		return nil
 	}
+	b.material.Textures = append(b.material.Textures, b.texture(found, slot))
+	return found
+}
+
+func (b *materialBuilder) texture(found *textureMap, slot model.Slot) model.Texture {
+	b.usedPaths = append(b.usedPaths, found.path)
 	texture := model.Texture{Slot: slot, Image: b.image(found, slot), Sampler: model.None, Transform: found.transform()}
 	if slices.Contains(found.options["-clamp"], "on") {
 		object := model.Object{Name: "clamp", List: "samplers"}
 		b.parsed.Samplers = []model.Sampler{{Object: object, WrapU: model.Clamp, WrapV: model.Clamp}}
 		texture.Sampler = 0
 	}
-	b.material.Textures = append(b.material.Textures, texture)
-	return found
+	return texture
 }
 
 // image returns the index of a map's image. As in the engine, a file is one image as colour and another as data.

@@ -48,7 +48,9 @@ type materialBuilder struct {
 	images map[string]int
 
 	material model.Material
-	err      error
+	// usedPaths are those of the images that it has bound.
+	usedPaths []string
+	err       error
 }
 
 func (b *materialBuilder) setFactors() {
