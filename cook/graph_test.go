@@ -168,7 +168,7 @@ func TestASubActionComesFromTheRemoteCache(t *testing.T) {
 		g := newGame(t, sharers(1, rest))
 		g.Producers = append(g.Producers, importer)
 		g.RemoteCache = server.URL
-		g.RemoteTimeout = time.Minute
+		g.RemoteTimeout = ampleTimeout
 		g.RemoteUpload = true
 		g.cooks(1)
 	}

@@ -247,7 +247,7 @@ func TestAPluginsResultComesFromTheRemoteCache(t *testing.T) {
 			"assets/a.pack.json": cookedRow(1, "prop", Object{"mood": "calm"}),
 		})
 		g.RemoteCache = remote.URL
-		g.RemoteTimeout = time.Minute
+		g.RemoteTimeout = ampleTimeout
 		g.RemoteUpload = true
 		if result := g.withPlugin("p.mjs").build(); result.Remote != c.remote || len(result.Diagnostics) > 0 {
 			t.Errorf("checkout %d: %d were remote\n%s", i, result.Remote, result.Diagnostics.Text())

@@ -338,7 +338,8 @@ func TestPastTheLimitsOfTheRemoteCache(t *testing.T) {
 			t.Parallel()
 			server := httptest.NewServer(handler)
 			defer server.Close()
-			buildsDegraded(t, "remote-cache-degraded", "--build-cache-root", "cache", "--remote-cache", server.URL)
+			buildsDegraded(t, "remote-cache-degraded", "--build-cache-root", "cache", "--remote-cache", server.URL,
+				"--remote-upload") // Only an upload waits for the server.
 		})
 	}
 }

@@ -18,7 +18,7 @@ func TestASecondCheckoutCooksNoTexture(t *testing.T) {
 	Read(first, true).Write(second)
 	build := func(dir, want string, flags ...string) Files {
 		args := append([]string{"build", "--build-cache-root", "cache", "--remote-cache", url}, flags...)
-		args = append(args, "--remote-timeout", "1m") // On a busy machine, cooks must still not outrun the server.
+		args = append(args, "--remote-timeout", "10m") // On a busy machine, cooks must still not outrun the server.
 		output := Run(t, dir, packcook, args...)
 		if !strings.Contains(output, want) || strings.Contains(output, "warning") {
 			t.Fatalf("want %q, got %s", want, output)

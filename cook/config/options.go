@@ -57,7 +57,7 @@ type Options struct {
 	// It is only read, unless RemoteUpload is set.
 	RemoteCache  string
 	RemoteUpload bool
-	// RemoteTimeout is how long its transfers may stall. For a tenth of that time, idle cores wait for its first answers.
+	// RemoteTimeout is how long its transfers may stall. Idle cores wait up to a tenth of that for its first answers.
 	RemoteTimeout time.Duration
 	// RemoteAccess has the credentials. Of two that set one thing for the server, the later holds.
 	RemoteAccess []RemoteAccess

@@ -78,7 +78,7 @@ func packageOf(read cooked.Read) (packageID pack.GUID, needed bool) {
 // peek is fetch for a look-up. Where many more readers than cores wait for the network, they take turns to digest
 // files, and do not keep the large ones for the cook.
 func (r *Reader) peek(ctx context.Context, read cooked.Read) *answer {
-	const largeBytes = 4 << 20
+	const largeBytes = 1 << 20
 	if !r.Crowded {
 		return r.fetch(ctx, read)
 	}

@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -65,6 +66,7 @@ func (c *Cache) startFetch(search search) *Fetch {
 	s := c.remote
 	ctx, cancel := context.WithCancel(s.contextOf(&s.reading))
 	f := &Fetch{server: s, cancel: cancel, done: make(chan struct{})}
+	s.patience.begin()
 	s.background.Go(func() {
 		defer cancel()
 		f.finish(c.fetch(ctx, search))
@@ -75,6 +77,13 @@ func (c *Cache) startFetch(search search) *Fetch {
 // fetch returns a nil hit for a miss, and for a failure too. answered tells them apart.
 func (c *Cache) fetch(ctx context.Context, search search) (hit *Hit, answered bool) {
 	s := c.remote
+	defer func() {
+		// No graph is above this goroutine to report a crash, which would end a dev server.
+		if cause := recover(); cause != nil {
+			s.note(s.ctx, &s.reading, fmt.Errorf("a crash in a look-up: %v", cause))
+			hit, answered = nil, false
+		}
+	}()
 	answered = true
 	worked := func(key ddc.Key, err error) bool {
 		s.noteLookUp(key, err)
@@ -83,7 +92,9 @@ func (c *Cache) fetch(ctx context.Context, search search) (hit *Hit, answered bo
 	}
 	found, manifest := search(func(key ddc.Key) *remote.Found {
 		found, err := s.client.Find(ctx, key)
-		worked(key, err)
+		if worked(key, err) || errors.Is(err, ddc.ErrNotFound) {
+			s.patience.heard(found != nil)
+		}
 		return found
 	})
 	if found == nil {

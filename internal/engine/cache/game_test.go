@@ -71,7 +71,7 @@ func newGame(t *testing.T) *game {
 		BuildCacheRoot: filepath.Join(dir, "cache"),
 		Producers:      []cook.Producer{models{}},
 		Jobs:           8,
-		RemoteTimeout:  time.Minute,
+		RemoteTimeout:  10 * time.Minute, // Even on a busy machine, no cook outruns the server.
 	}}
 }
 

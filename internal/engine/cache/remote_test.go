@@ -160,11 +160,11 @@ func TestNoEditWaitsForAStalledServer(t *testing.T) {
 			}
 			return nil
 		})
-		g.RemoteTimeout = 3 * time.Second
+		g.RemoteTimeout = 10 * time.Second
 		s := g.serve()
 		for range 4 {
 			s.edit()
-			if result := s.pass(); len(result.Cooked) != 1 || len(result.Diagnostics) != 1 {
+			if result := s.pass(); len(result.Cooked) != 1 || result.Traffic.Unanswered != s.edits {
 				t.Fatalf("%v cooked\n%s", result.Cooked, result.Diagnostics.Text())
 			}
 		}

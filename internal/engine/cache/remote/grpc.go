@@ -149,14 +149,18 @@ func (p *grpcProtocol) capabilities(ctx context.Context) (*repb.CacheCapabilitie
 		return known, nil
 	}
 	select {
-	case outcome := <-p.asking.DoChan("", func() (any, error) { return nil, p.askCapabilities() }):
-		return p.known.Load(), outcome.Err
+	case outcome := <-p.ask():
+		return outcome.Val.(*repb.CacheCapabilities), outcome.Err
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
 }
 
-func (p *grpcProtocol) askCapabilities() error {
+func (p *grpcProtocol) ask() <-chan singleflight.Result {
+	return p.asking.DoChan("", func() (any, error) { return p.askCapabilities() })
+}
+
+func (p *grpcProtocol) askCapabilities() (*repb.CacheCapabilities, error) {
 	var answer *repb.ServerCapabilities
 	err := p.do(p.link.ctx, call{what: "a request for its capabilities", try: func(ctx context.Context) (err error) {
 		request := &repb.GetCapabilitiesRequest{InstanceName: p.instance}
@@ -166,21 +170,21 @@ func (p *grpcProtocol) askCapabilities() error {
 	switch {
 	case errors.Is(err, errUnimplemented):
 	case errors.Is(err, ErrRefused), errors.Is(err, ddc.ErrNotFound):
-		return fail(ErrUnreachable, "it does not serve the instance %q", p.instance)
+		return nil, fail(ErrUnreachable, "it does not serve the instance %q", p.instance)
 	case err != nil:
-		return err
+		return nil, err
 	}
 	known := cmp.Or(answer.GetCacheCapabilities(), new(repb.CacheCapabilities))
 	if functions := known.DigestFunctions; len(functions) > 0 && !slices.Contains(functions, repb.DigestFunction_SHA256) {
-		return fail(ErrUnreachable, "it does not offer SHA-256 as a digest function")
+		return nil, fail(ErrUnreachable, "it does not offer SHA-256 as a digest function")
 	}
 	p.known.Store(known)
-	return nil
+	return known, nil
 }
 
 func (p *grpcProtocol) result(ctx context.Context, action digest) (result *repb.ActionResult, err error) {
-	if _, err := p.capabilities(ctx); err != nil {
-		return nil, err
+	if p.known.Load() == nil {
+		p.ask() // The look-up does not wait for this, which saves the first a round trip.
 	}
 	request := &repb.GetActionResultRequest{
 		InstanceName:      p.instance,
@@ -191,6 +195,10 @@ func (p *grpcProtocol) result(ctx context.Context, action digest) (result *repb.
 		result, err = p.results.GetActionResult(ctx, request)
 		return err
 	}})
+	if errors.Is(err, ErrRefused) {
+		_, unfit := p.capabilities(ctx) // They may say why.
+		return nil, cmp.Or(unfit, err)
+	}
 	return result, err
 }
 

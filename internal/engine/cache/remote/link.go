@@ -150,8 +150,10 @@ func (l *link) doubt() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	waited := time.Since(l.began)
-	if l.setback == nil && !l.began.IsZero() && l.answers.Load() == 0 && waited > l.watch.timeout/20 {
+	if l.setback == nil && !l.began.IsZero() && l.answers.Load() == 0 && waited > l.watch.timeout/5 {
 		return fail(ErrUnreachable, "it had not answered after %s", waited.Round(100*time.Millisecond))
 	}
-	return l.setback
+	setback := l.setback
+	l.setback = nil // There may be no further try to take it back.
+	return setback
 }

@@ -14,7 +14,7 @@ const (
 	// maxResultBytes bounds a result as a server sends it.
 	maxResultBytes = 4 << 20
 	// blobsAtOnce is how many requests for the blobs of one entry are under way at once.
-	blobsAtOnce = Transfers / 2
+	blobsAtOnce = Transfers / 4
 )
 
 // A protocol is one way to talk to a server. It makes each request through the link.

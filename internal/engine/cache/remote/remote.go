@@ -26,7 +26,7 @@ import (
 
 const (
 	// Transfers is how many requests are under way at once.
-	Transfers = 64
+	Transfers = 128
 	// DefaultTimeout is how long the link to a server may make no progress.
 	DefaultTimeout = 5 * time.Second
 )

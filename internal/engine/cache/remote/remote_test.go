@@ -187,6 +187,7 @@ func TestWhatMayPassIsTriedFiveTimesMore(t *testing.T) {
 	eachProtocol(t, func(t *testing.T, r *rig) {
 		entry := entryOf("a", noise(2<<20, 1))
 		c := r.open()
+		Check(c.Put(t.Context(), entry))
 		passing := []codes.Code{codes.Unavailable, codes.ResourceExhausted, codes.Internal, codes.Unavailable, codes.Unknown}
 		// The failures meet each request of an upload and of a download in turn.
 		for healthy := range 5 {
@@ -280,7 +281,7 @@ func TestASilentServerCostsOneWait(t *testing.T) {
 			return ctx.Err()
 		})
 		wantKind(t, fetch(t.Context(), r.open(), entryOf("a")), errStalled)
-		if r.Requests() > 1 {
+		if r.Requests() > 2 { // One is for the capabilities.
 			t.Errorf("it got %d requests", r.Requests())
 		}
 	})

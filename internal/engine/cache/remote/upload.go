@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -18,8 +19,10 @@ import (
 const (
 	// ownBlobBytes is the size from which a file has a blob of its own, so that equal files travel once.
 	ownBlobBytes = 4 << 10
+	// ownBodyBytes is the same for a body. That holds the GUIDs of its assets, so no other declaration has it.
+	ownBodyBytes = 64 << 10
 	// maxInlineBytes is how much of smaller files a listing takes, before they get blobs too.
-	maxInlineBytes = 8 << 20
+	maxInlineBytes = 4 << 20
 )
 
 var encoder = sync.OnceValue(func() *zstd.Encoder {
@@ -120,7 +123,7 @@ func split(entry ddc.Entry) (encoded []byte, separate []pack.File) {
 	listing := ddc.Entry{Key: entry.Key, Manifest: entry.Manifest}
 	inlineBytes := 0
 	for _, file := range entry.Files {
-		if file.Size >= ownBlobBytes || inlineBytes >= maxInlineBytes && file.Size > 0 {
+		if deservesBlob(file.FileInfo) || inlineBytes >= maxInlineBytes && file.Size > 0 {
 			separate = append(separate, file)
 			file.Data = nil
 		}
@@ -128,6 +131,13 @@ func split(entry ddc.Entry) (encoded []byte, separate []pack.File) {
 		inlineBytes += len(file.Data)
 	}
 	return wire.Append(nil, &listing, describeListing), separate
+}
+
+func deservesBlob(file pack.FileInfo) bool {
+	if strings.HasSuffix(file.Name, pack.SuffixPack) {
+		return file.Size >= ownBodyBytes
+	}
+	return file.Size >= ownBlobBytes
 }
 
 // An upload is the sending of one blob that entries share. Once done is closed, the blob has its digest and its error.
