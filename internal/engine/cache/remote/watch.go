@@ -25,19 +25,29 @@ type watch struct {
 
 	mu           sync.Mutex
 	lastProgress time.Time
-	// moved counts the bytes since then, and sending those of the uploads that are under way.
-	moved, sending int64
-	connections    map[*watchedConn]bool
+	// moved counts the bytes since then.
+	moved       int64
+	tries       map[*watchedTry]bool
+	connections map[*watchedConn]bool
+}
+
+// A watchedTry is a request that is under way, with the size of what it uploads.
+type watchedTry struct {
+	sends  int64
+	cancel context.CancelCauseFunc
 }
 
 func newWatch(timeout time.Duration) *watch {
-	return &watch{timeout: timeout, connections: map[*watchedConn]bool{}}
+	return &watch{timeout: timeout, tries: map[*watchedTry]bool{}, connections: map[*watchedConn]bool{}}
 }
 
 // over returns the context for one try of a request, which ends at a stall. Call stop after the try.
 func (w *watch) over(ctx context.Context, sends int64) (watched context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	w.addSending(sends)
+	try := &watchedTry{sends: sends, cancel: cancel}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.tries[try] = true
 	go func() {
 		for wait := w.timeout; wait > 0; wait = w.timeLeft() {
 			select {
@@ -46,26 +56,25 @@ func (w *watch) over(ctx context.Context, sends int64) (watched context.Context,
 				return
 			}
 		}
-		cancel(fail(errStalled, "it made no progress for %s", w.timeout))
-		w.hangUp()
+		w.hangUp(try)
 	}()
 	return ctx, func() {
 		cancel(nil)
-		w.addSending(-sends)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.tries, try)
 	}
-}
-
-func (w *watch) addSending(bytes int64) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.sending += bytes
 }
 
 // timeLeft returns how much longer the link may go with no progress.
 func (w *watch) timeLeft() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	timeouts := 1 + float64(min(w.sending, maxHiddenBytes))/hiddenBytes
+	var sending int64
+	for try := range w.tries {
+		sending += try.sends
+	}
+	timeouts := 1 + float64(min(sending, maxHiddenBytes))/hiddenBytes
 	return time.Duration(timeouts*float64(w.timeout)) - time.Since(w.lastProgress)
 }
 
@@ -81,10 +90,18 @@ func (w *watch) count(bytes int) {
 	}
 }
 
-// hangUp closes the connections. After a change of network they are dead, and would take minutes to say so.
-func (w *watch) hangUp() {
+// hangUp ends the tries, and closes the connections. After a change of network those are dead, and would take minutes
+// to say so.
+func (w *watch) hangUp(stalled *watchedTry) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if !w.tries[stalled] {
+		return // Another has hung up already.
+	}
+	for try := range w.tries {
+		try.cancel(fail(errStalled, "it made no progress for %s", w.timeout))
+	}
+	clear(w.tries)
 	for conn := range w.connections {
 		_ = conn.Conn.Close() // Its owner learns of it at the next read.
 	}
