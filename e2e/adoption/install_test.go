@@ -90,10 +90,19 @@ func TestViteBuildFromTheTarball(t *testing.T) {
 		"index.html":     "<title>Game</title>",
 		"vite.config.js": "import { pluginPack } from 'vite-plugin-packcook'; export default { plugins: [pluginPack()] };",
 	}.Write(game)
-	path := strings.Join([]string{filepath.Dir(packcook[0]), Installed(t, "programs"), os.Getenv("PATH")}, ":")
+	path := Installed(t, "programs") + ":/usr/bin:/bin"
 	environment := []string{"PATH=" + path, "PACKCOOK=", "npm_config_cache=" + t.TempDir()}
-	plugin := filepath.Join(release(t), tarball)
-	runIn(t, environment, game, "npm", "install", "--offline", "--legacy-peer-deps", "--no-audit", plugin)
+	// A team lists the program for each of its platforms, and npm installs the one that fits.
+	install := []string{"npm", "install", "--offline", "--no-audit"}
+	programs := Must(filepath.Glob(filepath.Join(release(t), "packcook-*.tgz")))
+	runIn(t, environment, game, slices.Concat(install, []string{"--save-optional"}, programs)...)
+	runIn(t, environment, game, append(install, filepath.Join(release(t), tarball))...)
+	if output, _ := Attempt(game, "node_modules/.bin/packcook-forgeax"); !strings.Contains(output, "no forgeax command") {
+		t.Errorf("with no SDK, packcook-forgeax says %s", output)
+	}
+	// When npm passes over another platform's package, it removes the link that both would make.
+	runIn(t, environment, game, "npm", "rebuild")
+	program{"node_modules/.bin/packcook"}.run(t, game, "--version")
 	vite := filepath.Join(Installed(t, "packages"), "node_modules/vite")
 	Check(os.Symlink(vite, filepath.Join(game, "node_modules/vite")))
 	runIn(t, environment, game, "node", "node_modules/vite/bin/vite.js", "build")

@@ -17,6 +17,8 @@ const (
 	version = "v0.7.0-rc.1"
 	archive = "packcook-linux-amd64.tar.gz"
 	tarball = "vite-plugin-packcook-0.7.0-rc.1.tgz"
+	// programTarball is the npm package that has the program of the archive.
+	programTarball = "packcook-linux-x64-0.7.0-rc.1.tgz"
 )
 
 // likeRelease is the environment in which Go reuses the packages that tools/release compiled.

@@ -23,10 +23,11 @@ func wantNames(t *testing.T, files Files, want ...string) {
 
 func TestReleaseArchive(t *testing.T) {
 	start(t)
-	wantNames(t, Read(release(t), true), "checksums.txt", archive, "packcook-linux-arm64.tar.gz", tarball)
+	wantNames(t, Read(release(t), true), "checksums.txt", archive,
+		"packcook-linux-arm64-0.7.0-rc.1.tgz", "packcook-linux-arm64.tar.gz", programTarball, tarball)
 	checked := Run(t, release(t), "sha256sum", "--check", "--strict", "checksums.txt")
-	if strings.Count(checked, ": OK") != 3 {
-		t.Errorf("the checksums should cover three files:\n%s", checked)
+	if strings.Count(checked, ": OK") != 5 {
+		t.Errorf("the checksums should cover five files:\n%s", checked)
 	}
 	packcook := onAMD64(t)
 	packcook.wantVersion(t)
@@ -76,8 +77,11 @@ func TestReleaseFollowsOnlyItsSources(t *testing.T) {
 		runIn(t, elsewhere, clone, "tools/release", version[1:], out, "linux-amd64")
 		return out
 	}
-	if again := Read(releaseClone(), true); again[archive] != original[archive] || again[tarball] != original[tarball] {
-		t.Error("a release from another folder, time and environment has other bytes")
+	again := Read(releaseClone(), true)
+	for _, name := range []string{archive, programTarball, tarball} {
+		if again[name] != original[name] {
+			t.Errorf("from another folder, time and environment, %s has other bytes", name)
+		}
 	}
 
 	cache := t.TempDir()
