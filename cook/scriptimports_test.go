@@ -1,6 +1,7 @@
 package cook_test
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"testing"
@@ -189,4 +190,54 @@ func TestAMoveRecooksOnlyAScriptThatUsesAnAlias(t *testing.T) {
 	Check(os.Rename(g.path("assets/src/y"), g.path("assets/y")))
 	g.cooks(1)
 	g.matchesCold()
+}
+
+func TestAParsedModuleServesOnlyForTheSameText(t *testing.T) {
+	// To the bundler, the helpers of all three scripts have one name.
+	const imports = "import { n } from './help'; import { count } from 'counter';"
+	files := Files{
+		"node_modules/counter/package.json": `{"version": "1.0.0"}`,
+		"node_modules/counter/index.js":     "let calls = 0; export const count = () => ++calls;",
+	}
+	for n, folder := range []string{"a", "b", "c"} {
+		files["assets/"+folder+"/s.pack.ts"] = script(n+1, imports, "[n, count()]")
+		files["assets/"+folder+"/help.ts"] = fmt.Sprint("export const n = ", n/2)
+	}
+	g := newGame(t, files)
+	g.Jobs = 1
+	g.cooks(3)
+	for n := range 3 {
+		g.made(n+1, []int{n / 2, 1})
+	}
+	g.write(Files{"node_modules/counter/index.js": "export const count = () => 7;"})
+	g.cooks(3)
+	g.made(3, []int{1, 7})
+	g.write(Files{"assets/b/help.ts": "export const n = 0;\nnull.x;"})
+	g.fails("assets/b/help.ts:2:")
+}
+
+func TestGameCodeMayLazilyImportWhatOnlyViteHas(t *testing.T) {
+	const gameCode = "export const start = () => [import('virtual:forgeax/assets'), import('./hud.css')];"
+	g := newGame(t, Files{"assets/a.pack.ts": script(1, gameCode, "start.length"), "assets/hud.css": "p {}"})
+	g.cooks(1)
+	g.write(Files{"assets/a.pack.ts": script(1, gameCode, "await start()[1]")})
+	g.fails("./hud.css is not code")
+	g.write(Files{"assets/a.pack.ts": script(1, "export const start = () => import('./absent');", "1")})
+	g.fails(`no module for the import "./absent"`)
+}
+
+func TestAModuleMayNameTheFilesBesideIt(t *testing.T) {
+	const references = `['../pkg/a.wasm', './b', 'c/./d/../e', '.', '..', '', '/x/../y', 'a//b/..', 'a%20b+@1',
+		'../'.repeat(20) + 'z', 'file:///p/../q']`
+	const parts = "(url => [url.href, url.pathname, url.protocol, `${new URL(url)}`, JSON.stringify(url)])"
+	g := alike(t, "", references+".map(name => "+parts+"(new URL(name, import.meta.url)))")
+	if got := At(g.value(1), 0, 0); got != "file:///_/_/_/_/_/_/_/_/pkg/a.wasm" {
+		t.Errorf("the first URL is %v", got)
+	}
+	for _, beyond := range []string{"'https://example.com'", "'a b', import.meta.url", "'%2e%2e/a', import.meta.url"} {
+		g.write(Files{"assets/a.pack.ts": script(1, "", "new URL("+beyond+").href")})
+		g.fails("--js node")
+	}
+	g.write(Files{"assets/a.pack.ts": script(1, "", "new URL(import.meta.url).search")})
+	g.fails("--js node")
 }

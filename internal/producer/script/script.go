@@ -44,6 +44,7 @@ type Options struct {
 // A Producer handles scripts and their instances.
 type Producer struct {
 	options Options
+	bundler bundle.Bundler
 
 	mu      sync.Mutex
 	started executor // nil until a script needs one, so that a project without scripts never looks for Node
@@ -111,7 +112,7 @@ func (p *Producer) Produce(ctx context.Context, job *producer.Job) ([]pack.Asset
 	if err != nil {
 		return nil, err
 	}
-	r.bundle, err = bundle.Make(ctx, r.Folder(r.lineage.scriptID), r.lineage.script, r.reportInScript)
+	r.bundle, err = p.bundler.Make(ctx, r.Folder(r.lineage.scriptID), r.lineage.script, r.reportInScript)
 	if r.bundle == nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@
 // Only strings pass between the two, and Base64 is QuickJS's fastest way to turn bytes into one.
 import type { Message } from '../../../../vite/protocol/wire.js';
 import type { Host } from './host';
+import { FileURL } from './url';
 
 type Base64Array = Uint8Array & { toBase64(): string };
 const { fromBase64 } = Uint8Array as unknown as { fromBase64(text: string): Uint8Array };
@@ -19,3 +20,4 @@ function exchange(call: Message): Message {
 }
 
 scope.packcookHost = { memory, exchange } satisfies Host;
+scope.URL = FileURL;

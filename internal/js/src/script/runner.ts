@@ -3,7 +3,7 @@
 // Scripts run on a worker thread, one at a time, each in a new context that has no file system, network or process.
 // Nothing may pass from one script to the next. A context shares only what it takes from the thread: Buffer, URL and
 // Node's modules. So after a script has taken any of those, the thread ends and the main thread starts another.
-import { createContext, runInContext, Script } from 'node:vm';
+import vm, { createContext, runInContext, Script } from 'node:vm';
 import { isMainThread, Worker, workerData } from 'node:worker_threads';
 import { decode, describeError, encode, type Message } from '../../../../vite/protocol/wire.js';
 import { receive, send } from '../stdio';
@@ -67,8 +67,8 @@ class Run {
   touchedThread = false;
   over = false;
 
-  /** Returns the script's global object. It has no prototype, since that would be the thread's own. */
-  private globals(memory: number): object {
+  /** Returns a new context, which is the script's global object. */
+  private context(memory: number): object {
     const host: Host = {
       memory,
       exchange: (call) => {
@@ -81,7 +81,10 @@ class Run {
         return builtinModule(name, readFile);
       },
     };
-    const globals = Object.assign(Object.create(null), { packcookHost: host });
+    // With an object of ours behind it, each use of a global such as Math would be a call out of the compiled code.
+    // An early Node needs one, and it has no prototype, since that would be the thread's own.
+    const globals = createContext(vm.constants?.DONT_CONTEXTIFY ?? Object.create(null));
+    globals.packcookHost = host;
     for (const [name, value] of Object.entries({ Buffer, URL })) this.lend(globals, name, value);
     return globals;
   }
@@ -103,7 +106,7 @@ class Run {
 
   start(code: string, memory: number): void {
     try {
-      const context = createContext(this.globals(memory));
+      const context = this.context(memory);
       harness ??= compileHarness();
       harness.runInContext(context);
       runInContext(code, context, 'bundle.js');

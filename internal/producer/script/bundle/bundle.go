@@ -85,7 +85,9 @@ type Bundle struct {
 
 // Make bundles a script that lies in a folder. If the code has faults, they go to report, placed relative to that
 // folder, and Make returns neither a bundle nor an error.
-func Make(ctx context.Context, folder extended.Folder, script []byte, report func(*pack.Diagnostic)) (*Bundle, error) {
+func (bundler *Bundler) Make(
+	ctx context.Context, folder extended.Folder, script []byte, report func(*pack.Diagnostic),
+) (*Bundle, error) {
 	b := &Bundle{
 		ctx:       ctx,
 		folder:    folder,
@@ -95,11 +97,11 @@ func Make(ctx context.Context, folder extended.Folder, script []byte, report fun
 		tsconfigs: map[string]*tsconfig{},
 		aliased:   map[string]bool{},
 	}
-	result := b.build(api.SourceMapNone)
+	result := bundler.build(b)
 	if b.numberCopies() {
 		clear(b.modules)
 		clear(b.aliased)
-		result = b.build(api.SourceMapNone)
+		result = bundler.build(b)
 	}
 	if err := cmp.Or(b.failure, context.Cause(ctx)); err != nil {
 		return nil, err
@@ -115,12 +117,14 @@ func Make(ctx context.Context, folder extended.Folder, script []byte, report fun
 	return b, nil
 }
 
-func (b *Bundle) build(sourceMap api.SourceMap) api.BuildResult {
+func buildOptions(
+	onResolve func(api.OnResolveArgs) (api.OnResolveResult, error), onLoad func(api.OnLoadArgs) (api.OnLoadResult, error),
+) api.BuildOptions {
 	setUp := func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: ".*"}, b.onResolve)
-		build.OnLoad(api.OnLoadOptions{Filter: ".*"}, b.onLoad)
+		build.OnResolve(api.OnResolveOptions{Filter: ".*"}, onResolve)
+		build.OnLoad(api.OnLoadOptions{Filter: ".*"}, onLoad)
 	}
-	return api.Build(api.BuildOptions{
+	return api.BuildOptions{
 		Stdin:          &api.StdinOptions{Contents: entry},
 		Banner:         map[string]string{"js": banner},
 		Footer:         map[string]string{"js": footer},
@@ -131,13 +135,12 @@ func (b *Bundle) build(sourceMap api.SourceMap) api.BuildResult {
 		Target:         api.ES2022,
 		TsconfigRaw:    "{}",
 		Outfile:        "bundle.js",
-		Sourcemap:      sourceMap,
 		SourcesContent: api.SourcesContentExclude,
 		LegalComments:  api.LegalCommentsNone,
 		Define:         map[string]string{"import.meta": metaName, "process.env.NODE_ENV": `"production"`},
 		// The ** operator would bypass the harness's Math.pow, so esbuild turns it into a call of that.
 		Supported: map[string]bool{"exponent-operator": false},
-	})
+	}
 }
 
 // onResolve tells esbuild what an import names.
@@ -150,10 +153,11 @@ func (b *Bundle) onResolve(args api.OnResolveArgs) (api.OnResolveResult, error) 
 	fault, isFault := errors.AsType[*pack.Diagnostic](err)
 	// An npm package may try an optional dependency, with require or import(), and do without it.
 	isOptional := importer.owner != nil && args.Kind != api.ResolveJSImportStatement
+	// A script may hold game code, which imports what only Vite can give. That is no fault unless it runs in a cook.
+	isLazy := args.Kind == api.ResolveJSDynamicImport
 	switch {
-	case isFault && fault.Code == diag.ModuleMissing && isOptional:
-		throw := "(() => { throw new Error(" + jsondoc.Quote(fault.Message) + "); })()"
-		return api.OnResolveResult{Path: throw, Namespace: providedNamespace}, nil
+	case isFault && fault.Code == diag.ModuleMissing && (isOptional || isLazy && !isRelative(args.Path)):
+		return throwing(fault.Message), nil
 	case isFault:
 		return api.OnResolveResult{Errors: []api.Message{{Text: fault.Message, Detail: fault}}}, nil
 	case err != nil:
@@ -161,8 +165,16 @@ func (b *Bundle) onResolve(args api.OnResolveArgs) (api.OnResolveResult, error) 
 		return api.OnResolveResult{}, err
 	case found.module == nil:
 		return api.OnResolveResult{Path: found.expression, Namespace: providedNamespace}, nil
+	case isLazy && found.module.loader() == api.LoaderNone:
+		return throwing(args.Path + " " + notCode), nil
 	}
 	return b.register(found.module), nil
+}
+
+// throwing returns a module that throws an error if it is ever loaded.
+func throwing(message string) api.OnResolveResult {
+	expression := "(() => { throw new Error(" + jsondoc.Quote(message) + "); })()"
+	return api.OnResolveResult{Path: expression, Namespace: providedNamespace}
 }
 
 // register keeps a module for onLoad, and returns esbuild's name for it.
@@ -177,6 +189,13 @@ func (b *Bundle) register(m *module) api.OnResolveResult {
 		b.modules[result.Path] = m
 	}
 	return result
+}
+
+// registered returns the module of an id that register has given.
+func (b *Bundle) registered(id string) *module {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.modules[id]
 }
 
 func (b *Bundle) fail(err error) {

@@ -133,7 +133,9 @@ func (b *Bundle) PlaceByStack(d *pack.Diagnostic, stack string) *pack.Diagnostic
 func (b *Bundle) original(line, column int) place {
 	if b.sourceMap == nil {
 		// The same modules have been bundled once already, so this fails only if the cook has been cancelled.
-		outputs := b.build(api.SourceMapExternal).OutputFiles
+		options := buildOptions(b.onResolve, b.onLoad)
+		options.Sourcemap = api.SourceMapExternal
+		outputs := api.Build(options).OutputFiles
 		if len(outputs) == 0 {
 			return place{}
 		}

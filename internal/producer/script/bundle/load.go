@@ -29,6 +29,13 @@ var loaders = map[string]api.Loader{
 	".jsx":   api.LoaderJSX,
 }
 
+func (m *module) loader() api.Loader {
+	return loaders[cmp.Or(m.query, strings.ToLower(path.Ext(m.id())))]
+}
+
+// notCode follows the name of a file that has no loader.
+const notCode = "is not code; import it with ?raw for its text, or ?bytes"
+
 // esbuild can define import.meta only for a whole bundle. So it becomes metaName, which each module imports for itself
 // from metaModule.
 const (
@@ -41,12 +48,8 @@ func (b *Bundle) onLoad(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if args.Namespace == providedNamespace {
 		return api.OnLoadResult{Contents: new("module.exports = " + args.Path)}, nil
 	}
-	b.mu.Lock()
-	m := b.modules[args.Path]
-	b.mu.Unlock()
-
-	extension := strings.ToLower(path.Ext(args.Path))
-	loader := loaders[cmp.Or(m.query, extension)]
+	m := b.registered(args.Path)
+	loader := m.loader()
 	text, err := prepare(m.text, loader)
 	if err == nil && loader != api.LoaderText && loader != api.LoaderBinary {
 		err = b.checkDepth(text, loader)
@@ -61,7 +64,7 @@ func (b *Bundle) onLoad(args api.OnLoadArgs) (api.OnLoadResult, error) {
 func prepare(file []byte, loader api.Loader) (string, error) {
 	switch loader {
 	case api.LoaderNone:
-		return "", errors.New("is not code; import it with ?raw for its text, or ?bytes")
+		return "", errors.New(notCode)
 	case api.LoaderText, api.LoaderBinary:
 		return string(file), nil
 	case api.LoaderJSON:
