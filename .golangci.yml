@@ -25,6 +25,7 @@ linters:
           deny:
             - { pkg: github.com/packcook/packcook, desc: this import points the wrong way }
           allow:
+            - github.com/packcook/packcook/internal/codec/cursor
             - github.com/packcook/packcook/internal/codec/exr
             - github.com/packcook/packcook/internal/codec/jpeg
             - github.com/packcook/packcook/internal/codec/woff

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // The types of a channel's samples.
@@ -37,15 +39,15 @@ func (f *File) hasAlpha() bool {
 }
 
 func readChannels(list []byte) (channels []channel, err error) {
-	r := &reader{rest: list}
-	for name := r.name(); name != ""; name = r.name() {
+	r := cursor.At(list, 0)
+	for name := r.Name(); name != ""; name = r.Name() {
 		dot := strings.LastIndexByte(name, '.') + 1
-		c := channel{layer: name[:dot], role: strings.ToUpper(name[dot:]), sampleType: r.integer()}
-		r.take(4) // This is a hint for lossy compression.
-		isFull := r.integer() == 1
-		isFull = r.integer() == 1 && isFull
+		c := channel{layer: name[:dot], role: strings.ToUpper(name[dot:]), sampleType: r.LittleInt32()}
+		r.Take(4) // This is a hint for lossy compression.
+		isFull := r.LittleInt32() == 1
+		isFull = r.LittleInt32() == 1 && isFull
 		switch {
-		case r.failed || c.sampleType < typeInteger || c.sampleType > typeFloat:
+		case r.Failed || c.sampleType < typeInteger || c.sampleType > typeFloat:
 			return nil, errHeader
 		case !isFull:
 			return nil, fmt.Errorf("the channel %.40q at less than full resolution", name)

@@ -16,6 +16,8 @@ import (
 	"math"
 
 	"github.com/x448/float16"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // Signature starts every file.
@@ -71,10 +73,10 @@ func (f *File) blockAt(offset uint64) ([]byte, error) {
 	if offset == 0 || offset > uint64(len(f.data)) {
 		return nil, io.ErrUnexpectedEOF
 	}
-	r := &reader{rest: f.data[offset:]}
-	r.take(f.coordinatesSize)
-	packed := r.take(r.integer())
-	if r.failed {
+	r := cursor.At(f.data[offset:], 0)
+	r.Take(f.coordinatesSize)
+	packed := r.Take(r.LittleInt32())
+	if r.Failed {
 		return nil, io.ErrUnexpectedEOF
 	}
 	return packed, nil

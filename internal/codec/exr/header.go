@@ -1,12 +1,12 @@
 package exr
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
 	"io"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // A File is an image whose header has been read. It refers to the bytes that Open was given.
@@ -36,25 +36,25 @@ var errHeader = errors.New("a header that is damaged")
 
 // Open reads the header of a file that starts with Signature.
 func Open(data []byte) (*File, error) {
-	r := &reader{rest: data}
-	r.take(len(Signature))
-	flags := r.integer()
-	attributes := r.attributes()
+	r := cursor.At(data, 0)
+	r.Take(len(Signature))
+	flags := r.LittleInt32()
+	attributes := readAttributes(r)
 	f := &File{data: data, coordinatesSize: 4}
 	if flags&flagMultiPart != 0 {
 		f.coordinatesSize += 4
 		// An empty header follows those of the other parts.
-		for others := r.attributes(); len(others) > 0; {
-			others = r.attributes()
+		for others := readAttributes(r); len(others) > 0; {
+			others = readAttributes(r)
 		}
 	}
-	if r.failed {
+	if r.Failed {
 		return nil, io.ErrUnexpectedEOF
 	}
 	if flags&flagDeep != 0 {
 		return nil, errors.New("deep data, which has many samples for a pixel")
 	}
-	f.offsets = r.rest
+	f.offsets = r.Rest
 	if err := f.readLayout(attributes); err != nil {
 		return nil, err
 	}
@@ -77,8 +77,8 @@ func (f *File) readLayout(attributes map[string][]byte) error {
 	}
 	f.block = image.Pt(f.window.Dx(), rows)
 	if tiles, isTiled := attributes["tiles"]; isTiled {
-		r := &reader{rest: tiles}
-		f.block = image.Pt(r.integer(), r.integer())
+		r := cursor.At(tiles, 0)
+		f.block = image.Pt(r.LittleInt32(), r.LittleInt32())
 		f.coordinatesSize += 12
 	}
 	if f.block.X <= 0 || f.block.Y <= 0 {
@@ -89,52 +89,21 @@ func (f *File) readLayout(attributes map[string][]byte) error {
 
 // readBox returns an empty rectangle for a box that is damaged.
 func readBox(value []byte) image.Rectangle {
-	r := &reader{rest: value}
-	first := image.Pt(r.integer(), r.integer())
-	last := image.Pt(r.integer(), r.integer())
-	if r.failed {
+	r := cursor.At(value, 0)
+	first := image.Pt(r.LittleInt32(), r.LittleInt32())
+	last := image.Pt(r.LittleInt32(), r.LittleInt32())
+	if r.Failed {
 		return image.Rectangle{}
 	}
 	return image.Rectangle{Min: first, Max: last.Add(image.Pt(1, 1))}
 }
 
-// A reader takes fields from the front of some bytes. Past their end it gives zeros, and has failed.
-type reader struct {
-	rest   []byte
-	failed bool
-}
-
-func (r *reader) take(count int) []byte {
-	if count < 0 || count > len(r.rest) {
-		r.rest, r.failed = nil, true
-		return nil
-	}
-	taken := r.rest[:count]
-	r.rest = r.rest[count:]
-	return taken
-}
-
-func (r *reader) integer() int {
-	field := r.take(4)
-	if r.failed {
-		return 0
-	}
-	return int(int32(binary.LittleEndian.Uint32(field)))
-}
-
-// name reads text up to a NUL.
-func (r *reader) name() string {
-	text := r.take(bytes.IndexByte(r.rest, 0))
-	r.take(1)
-	return string(text)
-}
-
-// attributes reads one header, and returns its values by name.
-func (r *reader) attributes() map[string][]byte {
+// readAttributes reads one header, and returns its values by name.
+func readAttributes(r *cursor.Reader) map[string][]byte {
 	values := map[string][]byte{}
-	for name := r.name(); name != ""; name = r.name() {
-		r.name() // The name of an attribute settles its type.
-		values[name] = r.take(r.integer())
+	for name := r.Name(); name != ""; name = r.Name() {
+		r.Name() // The name of an attribute settles its type.
+		values[name] = r.Take(r.LittleInt32())
 	}
 	return values
 }

@@ -1,6 +1,10 @@
 package exr
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
+)
 
 const (
 	// The format allows 58 bits, but a code of more than 56 needs a block of billions of words.
@@ -23,13 +27,13 @@ type huffman struct {
 
 // decode fills words. The highest symbol repeats the last word, as often as the next eight bits say.
 func (h *huffman) decode(words []uint16, coded []byte) bool {
-	r := &reader{rest: coded}
-	lowest, highest := r.integer(), r.integer()
-	r.take(12) // These are two lengths that the data itself gives, and a spare field.
-	if r.failed || lowest < 0 || lowest > highest || highest >= symbolCount {
+	r := cursor.At(coded, 0)
+	lowest, highest := r.LittleInt32(), r.LittleInt32()
+	r.Take(12) // These are two lengths that the data itself gives, and a spare field.
+	if r.Failed || lowest < 0 || lowest > highest || highest >= symbolCount {
 		return false
 	}
-	stream := &bitReader{data: r.rest}
+	stream := &bitReader{data: r.Rest}
 	if !h.readLengths(stream, highest-lowest+1) || !h.assignCodes(lowest) {
 		return false
 	}

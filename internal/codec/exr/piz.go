@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"image"
 	"math/bits"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // A pizDecoder undoes PIZ, which ranks a block's 16-bit words among those that occur, takes a wavelet transform of each
@@ -15,11 +17,11 @@ type pizDecoder struct {
 }
 
 func (p *pizDecoder) decode(rows, packed []byte, channels []channel, size image.Point) bool {
-	r := &reader{rest: packed}
+	r := cursor.At(packed, 0)
 	highestRank := p.readRanks(r)
-	coded := r.take(r.integer())
+	coded := r.Take(r.LittleInt32())
 	p.words = resized(p.words, len(rows)/2)
-	if r.failed || !p.huffman.decode(p.words, coded) {
+	if r.Failed || !p.huffman.decode(p.words, coded) {
 		return false
 	}
 
@@ -47,15 +49,15 @@ func (p *pizDecoder) decode(rows, packed []byte, channels []channel, size image.
 }
 
 // readRanks reads a span of the bitmap of the words that occur. Zero always does.
-func (p *pizDecoder) readRanks(r *reader) (highest int) {
-	span := r.integer()
+func (p *pizDecoder) readRanks(r *cursor.Reader) (highest int) {
+	span := r.LittleInt32()
 	first, last := span&0xffff, span>>16&0xffff
 	clear(p.wordOfRank[:])
 	if last >= 1<<13 {
-		r.failed = true
+		r.Failed = true
 		return 0
 	}
-	for i, flags := range r.take(max(last-first+1, 0)) {
+	for i, flags := range r.Take(max(last-first+1, 0)) {
 		for ; flags != 0; flags &= flags - 1 {
 			if word := 8*(first+i) + bits.TrailingZeros8(flags); word != 0 {
 				highest++

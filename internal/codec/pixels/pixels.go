@@ -68,7 +68,7 @@ type File struct {
 	Memory int64
 	// Orientation is what the file's EXIF data asks for, or Upright if it has none. Decoding does not apply it.
 	Orientation Orientation
-	// Is16Bit reports a PNG, TIFF or PSD with 16 bits a sample. Decode keeps the high byte of each, and Decode16 keeps both.
+	// Is16Bit reports integer samples of 16 bits. Decode keeps the high byte of each, and Decode16 keeps both.
 	Is16Bit bool
 
 	decode   func() ([]byte, error)

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // A psdHeader has the layout of the start of a Photoshop document.
@@ -46,7 +48,7 @@ func openPSD(data []byte) (*File, error) {
 	if !isKnownMode || p.Depth != 8 && p.Depth != 16 || int(p.Channels) < p.colors() {
 		return nil, fmt.Errorf("the colour mode %d at %d bits, not RGB, grey or indexed at 8 or 16", p.Mode, p.Depth)
 	}
-	if err := p.readSections(&sections{rest: data[headerSize:]}); err != nil {
+	if err := p.readSections(cursor.At(data[headerSize:], 0)); err != nil {
 		return nil, err
 	}
 	// Two bytes can be a run of 128.
@@ -74,12 +76,12 @@ func (p *psdFile) lengthSize(usual int) int {
 	return usual
 }
 
-func (p *psdFile) readSections(s *sections) error {
-	p.palette = s.next(4).rest
-	resources := s.next(4)
-	layers := p.countLayers(s.next(p.lengthSize(4)))
-	p.merged = s.rest
-	if s.failed || p.Mode == psdIndexed && len(p.palette) < 3*256 {
+func (p *psdFile) readSections(s *cursor.Reader) error {
+	p.palette = s.Section(4).Rest
+	resources := s.Section(4)
+	layers := p.countLayers(s.Section(p.lengthSize(4)))
+	p.merged = s.Rest
+	if s.Failed || p.Mode == psdIndexed && len(p.palette) < 3*256 {
 		return errTruncated
 	}
 	if !hasMergedImage(resources) {
@@ -93,65 +95,37 @@ func (p *psdFile) readSections(s *sections) error {
 }
 
 // countLayers looks in the tagged blocks too, where a document of 16 bits keeps its layers.
-func (p *psdFile) countLayers(s *sections) int16 {
-	if layers := s.next(p.lengthSize(4)); len(layers.rest) > 0 {
-		return int16(layers.number(2))
+func (p *psdFile) countLayers(s *cursor.Reader) int16 {
+	if layers := s.Section(p.lengthSize(4)); len(layers.Rest) > 0 {
+		return int16(layers.Unsigned(2))
 	}
-	s.next(4) // This is the global mask.
-	for len(s.rest) > 0 {
-		s.take(4) // This is a signature.
-		switch key := string(s.take(4)); key {
+	s.Section(4) // This is the global mask.
+	for len(s.Rest) > 0 {
+		s.Take(4) // This is a signature.
+		switch key := string(s.Take(4)); key {
 		case "Lr16":
-			return int16(s.next(p.lengthSize(4)).number(2))
+			return int16(s.Section(p.lengthSize(4)).Unsigned(2))
 		case "Mt16":
 			return -1
 		}
-		s.take(-len(s.next(4).rest) & 3)
+		s.Take(-len(s.Section(4).Rest) & 3)
 	}
 	return 0
 }
 
 // hasMergedImage is false if the document says that its merged image is only a blank.
-func hasMergedImage(resources *sections) bool {
+func hasMergedImage(resources *cursor.Reader) bool {
 	const versionInfo = 1057
-	for len(resources.rest) > 0 {
-		resources.take(4) // This is a signature.
-		id := resources.number(2)
-		name := resources.next(1)
-		resources.take((len(name.rest) + 1) % 2)
-		value := resources.next(4).rest
-		resources.take(len(value) % 2)
+	for len(resources.Rest) > 0 {
+		resources.Take(4) // This is a signature.
+		id := resources.Unsigned(2)
+		name := resources.Section(1)
+		resources.Take((len(name.Rest) + 1) % 2)
+		value := resources.Section(4).Rest
+		resources.Take(len(value) % 2)
 		if id == versionInfo && len(value) > 4 {
 			return value[4] != 0
 		}
 	}
 	return true
-}
-
-// sections reads big-endian fields from the front of some bytes. Past their end it gives zeros, and has failed.
-type sections struct {
-	rest   []byte
-	failed bool
-}
-
-func (s *sections) take(count int) []byte {
-	if count < 0 || count > len(s.rest) {
-		s.rest, s.failed = nil, true
-		return nil
-	}
-	taken := s.rest[:count]
-	s.rest = s.rest[count:]
-	return taken
-}
-
-func (s *sections) number(size int) (value int) {
-	for _, part := range s.take(size) {
-		value = value<<8 | int(part)
-	}
-	return value
-}
-
-// next returns a section that starts with its length.
-func (s *sections) next(lengthSize int) *sections {
-	return &sections{rest: s.take(s.number(lengthSize))}
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // decode returns samples of size bytes. The file has each channel's rows together, one channel after another.
@@ -41,34 +43,34 @@ func (p *psdFile) decode(size int) ([]byte, error) {
 // rowReaders returns, for each channel that is used, a function that fills its next row.
 func (p *psdFile) rowReaders() (readers []func(row []byte) bool, err error) {
 	const plain, packed = 0, 1
-	merged := &sections{rest: p.merged}
-	compression := merged.number(2)
+	merged := cursor.At(p.merged, 0)
+	compression := merged.Unsigned(2)
 	if compression > packed {
 		return nil, errors.New("a merged image that is compressed with ZIP, which Photoshop does not write")
 	}
 	height, lengthSize := int(p.Height), p.lengthSize(2)
-	table := &sections{rest: merged.take(compression * lengthSize * height * int(p.Channels))}
+	table := cursor.At(merged.Take(compression*lengthSize*height*int(p.Channels)), 0)
 	used := p.colors()
 	if p.hasAlpha {
 		used++
 	}
 	for range used {
-		rows := &sections{rest: merged.rest}
+		rows := cursor.At(merged.Rest, 0)
 		if compression == plain {
-			merged.take(height * int(p.Width) * int(p.Depth) / 8)
-			readers = append(readers, func(row []byte) bool { return copy(row, rows.take(len(row))) == len(row) })
+			merged.Take(height * int(p.Width) * int(p.Depth) / 8)
+			readers = append(readers, func(row []byte) bool { return copy(row, rows.Take(len(row))) == len(row) })
 			continue
 		}
-		lengths := &sections{rest: table.rest}
+		lengths := cursor.At(table.Rest, 0)
 		for range height {
-			merged.take(table.number(lengthSize))
+			merged.Take(table.Unsigned(lengthSize))
 		}
-		readers = append(readers, func(row []byte) bool { return unpackBits(row, rows.take(lengths.number(lengthSize))) })
+		readers = append(readers, func(row []byte) bool { return unpackBits(row, rows.Take(lengths.Unsigned(lengthSize))) })
 	}
 	return readers, nil
 }
 
-// unpackBits fills a row. A count from 0 precedes one byte more than that, and a negative one precedes a byte to repeat.
+// unpackBits fills a row. A count n from 0 up precedes n+1 bytes, and a negative one precedes a byte to repeat.
 func unpackBits(row, packed []byte) bool {
 	for len(row) > 0 && len(packed) > 1 {
 		count := int(int8(packed[0]))

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 var errVariations = errors.New("a variable font whose variation tables are damaged")
@@ -29,19 +31,20 @@ func (t tables) axes() ([]Axis, error) {
 	if t["fvar"] == nil {
 		return nil, nil
 	}
-	header := readerAt(t["fvar"], 4)
-	records := readerAt(t["fvar"], header.unsigned(2))
-	header.take(2) // reserved
-	count := header.unsigned(2)
-	recordSize := header.unsigned(2)
-	if header.failed || count > maxAxes {
+	header := cursor.At(t["fvar"], 4)
+	records := cursor.At(t["fvar"], header.Unsigned(2))
+	header.Take(2) // reserved
+	count := header.Unsigned(2)
+	recordSize := header.Unsigned(2)
+	if header.Failed || count > maxAxes {
 		return nil, errVariations
 	}
 	axes := make([]Axis, count)
 	for i := range axes {
-		r := records.part(recordSize)
-		axis := Axis{Tag: strings.TrimRight(string(r.take(4)), " "), Min: r.fixed(), stored: r.fixed(), Max: r.fixed()}
-		if r.failed {
+		r := records.Part(recordSize)
+		tag := strings.TrimRight(string(r.Take(4)), " ")
+		axis := Axis{Tag: tag, Min: readFixed(r), stored: readFixed(r), Max: readFixed(r)}
+		if r.Failed {
 			return nil, errVariations
 		}
 		axis.Min = min(axis.Min, axis.stored)
@@ -50,11 +53,11 @@ func (t tables) axes() ([]Axis, error) {
 		axes[i] = axis
 	}
 
-	instanceCount := header.unsigned(2)
-	instanceSize := header.unsigned(2)
+	instanceCount := header.Unsigned(2)
+	instanceSize := header.Unsigned(2)
 	if values := t.regularInstance(records, instanceCount, instanceSize); values != nil {
 		for i := range axes {
-			axes[i].Regular = axes[i].clamp(values.fixed())
+			axes[i].Regular = axes[i].clamp(readFixed(values))
 		}
 	}
 	return axes, nil
@@ -76,15 +79,15 @@ func (a Axis) usualValue() float64 {
 
 // regularInstance returns a reader of the axis values of the named instance for normal text, or nil.
 // In the italic file of a family that instance is called Italic.
-func (t tables) regularInstance(records *reader, count, size int) *reader {
+func (t tables) regularInstance(records *cursor.Reader, count, size int) *cursor.Reader {
 	for _, name := range []string{"Regular", "Italic"} {
 		nameIDs := t.idsOfName(name)
 		remaining := *records
 		for range count {
-			instance := remaining.part(size)
-			nameID := instance.unsigned(2)
-			instance.take(2) // the flags
-			if nameIDs[nameID] && !instance.failed {
+			instance := remaining.Part(size)
+			nameID := instance.Unsigned(2)
+			instance.Take(2) // the flags
+			if nameIDs[nameID] && !instance.Failed {
 				return instance
 			}
 		}
@@ -95,15 +98,15 @@ func (t tables) regularInstance(records *reader, count, size int) *reader {
 // idsOfName returns the ids under which the name table has an ASCII name, in any language.
 func (t tables) idsOfName(name string) map[int]bool {
 	inUTF16 := "\x00" + strings.Join(strings.Split(name, ""), "\x00")
-	r := readerAt(t["name"], 2)
-	count := r.unsigned(2)
-	storage := r.unsigned(2)
+	r := cursor.At(t["name"], 2)
+	count := r.Unsigned(2)
+	storage := r.Unsigned(2)
 	ids := map[int]bool{}
 	for range count {
-		r.take(6) // the platform, the encoding and the language
-		id := r.unsigned(2)
-		length := r.unsigned(2)
-		text := readerAt(t["name"], storage+r.unsigned(2)).take(length)
+		r.Take(6) // the platform, the encoding and the language
+		id := r.Unsigned(2)
+		length := r.Unsigned(2)
+		text := cursor.At(t["name"], storage+r.Unsigned(2)).Take(length)
 		if string(text) == name || string(text) == inUTF16 {
 			ids[id] = true
 		}
@@ -156,11 +159,11 @@ func (f *Face) At(values map[string]float64) (*Face, error) {
 }
 
 func (t tables) metricStore() []byte {
-	offset := readerAt(t["MVAR"], 10).unsigned(2)
+	offset := cursor.At(t["MVAR"], 10).Unsigned(2)
 	if offset == 0 {
 		return nil
 	}
-	return readerAt(t["MVAR"], offset).rest
+	return cursor.At(t["MVAR"], offset).Rest
 }
 
 // normalise maps the two halves of an axis, on each side of its stored value, to -1 to 0 and 0 to 1.
@@ -187,16 +190,16 @@ func remap(avar []byte, location []float64) error {
 		}
 		return nil
 	}
-	r := readerAt(avar, 0)
-	version := r.unsigned(2)
-	r.take(4)
-	if r.unsigned(2) != len(location) {
+	r := cursor.At(avar, 0)
+	version := r.Unsigned(2)
+	r.Take(4)
+	if r.Unsigned(2) != len(location) {
 		return errVariations
 	}
 	for i, value := range location {
-		location[i] = toFraction(r.bend(value))
+		location[i] = toFraction(readBend(r, value))
 	}
-	if r.failed {
+	if r.Failed {
 		return errVariations
 	}
 	if version < 2 {
@@ -204,7 +207,7 @@ func remap(avar []byte, location []float64) error {
 	}
 
 	// In the second version, each axis also moves with the others.
-	afterMaps := len(avar) - len(r.rest)
+	afterMaps := len(avar) - len(r.Rest)
 	itemMap := subtable(avar, afterMaps)
 	store, err := readDeltaStore(subtable(avar, afterMaps+4), location)
 	if store == nil {
@@ -220,12 +223,12 @@ func remap(avar []byte, location []float64) error {
 	return nil
 }
 
-// bend reads the map of one axis, which is a list of pairs with straight lines between them, and applies it.
-func (r *reader) bend(value float64) float64 {
-	pairs := r.part(4 * r.unsigned(2))
+// readBend reads the map of one axis, which is a list of pairs with straight lines between them, and applies it.
+func readBend(r *cursor.Reader, value float64) float64 {
+	pairs := r.Part(4 * r.Unsigned(2))
 	var before Point
-	for isFirst := true; len(pairs.rest) > 0; isFirst = false {
-		after := Point{X: pairs.fraction(), Y: pairs.fraction()}
+	for isFirst := true; len(pairs.Rest) > 0; isFirst = false {
+		after := Point{X: readFraction(pairs), Y: readFraction(pairs)}
 		switch {
 		case value > after.X:
 			before = after

@@ -3,6 +3,8 @@ package typeface
 import (
 	"errors"
 	"math"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // The operators of a Type 2 charstring.
@@ -81,36 +83,36 @@ func (p *plotter) fail(err error) {
 }
 
 // run runs a glyph's program, or a subroutine at some depth of calls.
-func (p *plotter) run(code *reader, depth int) {
+func (p *plotter) run(code *cursor.Reader, depth int) {
 	if depth > maxCallDepth {
 		p.fail(errCharstring)
 	}
-	for len(code.rest) > 0 && !p.ended {
+	for len(code.Rest) > 0 && !p.ended {
 		p.work++
 		if p.work > maxGlyphWork {
 			p.fail(errGlyphWork)
 		}
-		first := code.unsigned(1)
-		if value, ok := code.integer(first); ok {
+		first := code.Unsigned(1)
+		if value, ok := readInteger(code, first); ok {
 			p.stack = append(p.stack, value)
 			continue
 		}
-		op := code.operator(first)
+		op := readOperator(code, first)
 		if op == opReturn {
 			return
 		}
 		p.execute(op, code, depth)
 	}
-	if code.failed {
+	if code.Failed {
 		p.fail(errCharstring)
 	}
 }
 
 // execute runs one operator. Some take more bytes from the code.
-func (p *plotter) execute(op int, code *reader, depth int) {
+func (p *plotter) execute(op int, code *cursor.Reader, depth int) {
 	switch {
 	case op == fixedPointPrefix:
-		p.stack = append(p.stack, code.fixed())
+		p.stack = append(p.stack, readFixed(code))
 	case op == opDiv:
 		divisor := p.pop()
 		dividend := p.pop()
@@ -127,7 +129,7 @@ func (p *plotter) execute(op int, code *reader, depth int) {
 		p.countStems()
 	case op == opHintMask, op == opCntrMask:
 		p.countStems()
-		code.take((p.stems + 7) / 8)
+		code.Take((p.stems + 7) / 8)
 	default:
 		p.draw(op)
 		p.stack = p.stack[:0]

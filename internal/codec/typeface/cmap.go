@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/image/font/sfnt"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // A characterMap finds the glyphs of characters.
@@ -47,14 +49,14 @@ func zeroTable(size, offset int, content ...byte) []byte {
 
 func hasSymbolEncoding(cmap []byte) bool {
 	const windowsPlatform, symbolEncoding = 3, 0
-	r := readerAt(cmap, 2)
-	for range r.unsigned(2) {
-		platform := r.unsigned(2)
-		encoding := r.unsigned(2)
+	r := cursor.At(cmap, 2)
+	for range r.Unsigned(2) {
+		platform := r.Unsigned(2)
+		encoding := r.Unsigned(2)
 		if platform == windowsPlatform && encoding == symbolEncoding {
 			return true
 		}
-		r.take(4)
+		r.Take(4)
 	}
 	return false
 }

@@ -3,6 +3,8 @@ package typeface
 import (
 	"errors"
 	"slices"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // This file, compactdata.go, charstring.go and curves.go read the Compact Font Format,
@@ -58,36 +60,36 @@ type compactParser struct {
 	data []byte
 	// countSize is that of the count of an index.
 	countSize int
-	readers   []*reader
+	readers   []*cursor.Reader
 }
 
 func parseCompact(data []byte, isCFF2 bool) (*compactFont, error) {
 	p := &compactParser{data: data, countSize: 2}
 	font := &compactFont{isCFF2: isCFF2}
 
-	afterHeader := p.at(p.at(2).unsigned(1))
+	afterHeader := p.at(p.at(2).Unsigned(1))
 	var top dictionary
 	if isCFF2 {
 		p.countSize = 4
-		top = p.dictionary(afterHeader.part(p.at(3).unsigned(2)))
+		top = p.dictionary(afterHeader.Part(p.at(3).Unsigned(2)))
 	} else {
-		afterHeader.index(p.countSize) // the names
-		top = p.dictionary(afterHeader.index(p.countSize).item(0))
-		afterHeader.index(p.countSize) // the strings
+		readIndex(afterHeader, p.countSize) // the names
+		top = p.dictionary(readIndex(afterHeader, p.countSize).item(0))
+		readIndex(afterHeader, p.countSize) // the strings
 	}
-	font.global = afterHeader.index(p.countSize)
+	font.global = readIndex(afterHeader, p.countSize)
 	font.glyphs = p.indexAt(top.offset(keyCharStrings, 0))
 	font.slant = slantOf(top[keyFontMatrix])
 	font.groups = p.groups(top)
 	if top[keyFDSelect] != nil {
-		font.groupOf = p.at(top.offset(keyFDSelect, 0)).groupOfEach(font.glyphs.count)
+		font.groupOf = readGroupOfEach(p.at(top.offset(keyFDSelect, 0)), font.glyphs.count)
 	}
 	if isCFF2 && top[keyDeltaStore] != nil {
 		const lengthSize = 2
-		font.deltaStore = p.at(top.offset(keyDeltaStore, 0) + lengthSize).rest
+		font.deltaStore = p.at(top.offset(keyDeltaStore, 0) + lengthSize).Rest
 	}
 
-	if slices.ContainsFunc(p.readers, func(r *reader) bool { return r.failed }) {
+	if slices.ContainsFunc(p.readers, func(r *cursor.Reader) bool { return r.Failed }) {
 		return nil, errCompact
 	}
 	return font, nil
@@ -101,34 +103,34 @@ func slantOf(m []float64) matrix {
 	return matrix{xAxis: Point{X: m[0] / scale, Y: m[1] / scale}, yAxis: Point{X: m[2] / scale, Y: 1}}
 }
 
-func (p *compactParser) at(offset int) *reader {
-	r := readerAt(p.data, offset)
+func (p *compactParser) at(offset int) *cursor.Reader {
+	r := cursor.At(p.data, offset)
 	p.readers = append(p.readers, r)
 	return r
 }
 
-func (p *compactParser) indexAt(offset int) index { return p.at(offset).index(p.countSize) }
+func (p *compactParser) indexAt(offset int) index { return readIndex(p.at(offset), p.countSize) }
 
-func (p *compactParser) dictionary(r *reader) dictionary {
+func (p *compactParser) dictionary(r *cursor.Reader) dictionary {
 	const maxSize = 1 << 16
 	const longInteger, decimal = 29, 30
 	p.readers = append(p.readers, r)
-	if len(r.rest) > maxSize {
-		r.failed = true
+	if len(r.Rest) > maxSize {
+		r.Failed = true
 	}
 	entries := dictionary{}
 	var operands []float64
-	for len(r.rest) > 0 && !r.failed {
-		first := r.unsigned(1)
-		switch value, ok := r.integer(first); {
+	for len(r.Rest) > 0 && !r.Failed {
+		first := r.Unsigned(1)
+		switch value, ok := readInteger(r, first); {
 		case ok:
 			operands = append(operands, value)
 		case first == longInteger:
-			operands = append(operands, float64(r.signed(4)))
+			operands = append(operands, float64(r.Signed(4)))
 		case first == decimal:
-			operands = append(operands, r.decimal())
+			operands = append(operands, readDecimal(r))
 		default:
-			entries[r.operator(first)] = operands
+			entries[readOperator(r, first)] = operands
 			operands = nil
 		}
 	}
@@ -158,7 +160,7 @@ func (p *compactParser) group(font dictionary) glyphGroup {
 	}
 	size := font.offset(keyPrivate, 0)
 	start := font.offset(keyPrivate, 1)
-	private := p.dictionary(p.at(start).part(size))
+	private := p.dictionary(p.at(start).Part(size))
 	if private[keySubroutines] != nil {
 		group.subroutines = p.indexAt(start + private.offset(keySubroutines, 0))
 	}
@@ -166,25 +168,25 @@ func (p *compactParser) group(font dictionary) glyphGroup {
 	return group
 }
 
-// groupOfEach reads which group each glyph is in: as a plain list, or as ranges with short or long numbers.
-func (r *reader) groupOfEach(glyphs int) []uint16 {
+// readGroupOfEach reads which group each glyph is in: as a plain list, or as ranges with short or long numbers.
+func readGroupOfEach(r *cursor.Reader, glyphs int) []uint16 {
 	const plainList, longRanges = 0, 4
 	groupOf := make([]uint16, 0, glyphs)
 	glyphSize, groupSize := 2, 1
-	switch r.unsigned(1) {
+	switch r.Unsigned(1) {
 	case plainList:
-		for _, group := range r.take(glyphs) {
+		for _, group := range r.Take(glyphs) {
 			groupOf = append(groupOf, uint16(group))
 		}
 		return groupOf
 	case longRanges:
 		glyphSize, groupSize = 4, 2
 	}
-	ranges := r.unsigned(glyphSize)
-	r.take(glyphSize) // The first range starts at glyph 0.
-	for i := 0; i < ranges && !r.failed; i++ {
-		group := uint16(r.unsigned(groupSize))
-		end := min(r.unsigned(glyphSize), glyphs)
+	ranges := r.Unsigned(glyphSize)
+	r.Take(glyphSize) // The first range starts at glyph 0.
+	for i := 0; i < ranges && !r.Failed; i++ {
+		group := uint16(r.Unsigned(groupSize))
+		end := min(r.Unsigned(glyphSize), glyphs)
 		for len(groupOf) < end {
 			groupOf = append(groupOf, group)
 		}

@@ -1,5 +1,7 @@
 package typeface
 
+import "github.com/packcook/packcook/internal/codec/cursor"
+
 // A variable font stores one master, and deltas from it. Each delta belongs to a region of the axes, and counts with a
 // weight that is 1 at the region's peak and falls to 0 at its borders.
 
@@ -41,7 +43,7 @@ type deltaItem struct {
 
 // subtable follows a four-byte offset, from the start of its table. It returns nil for an offset of 0.
 func subtable(table []byte, offsetAt int) []byte {
-	offset := readerAt(table, offsetAt).unsigned(4)
+	offset := cursor.At(table, offsetAt).Unsigned(4)
 	if offset == 0 {
 		return nil
 	}
@@ -55,9 +57,9 @@ func readDeltaStore(data []byte, location []float64) (*deltaStore, error) {
 	}
 	const regionsAt, groupCountAt, groupsAt = 2, 6, 8
 	weights, ok := regionWeights(subtable(data, regionsAt), location)
-	header := readerAt(data, groupCountAt)
-	store := &deltaStore{groups: make([]deltaGroup, header.unsigned(2))}
-	if !ok || header.failed {
+	header := cursor.At(data, groupCountAt)
+	store := &deltaStore{groups: make([]deltaGroup, header.Unsigned(2))}
+	if !ok || header.Failed {
 		return nil, errVariations
 	}
 	// Groups could share their bytes to ask for endless work, but in a sound store they have their own.
@@ -77,39 +79,39 @@ func readDeltaStore(data []byte, location []float64) (*deltaStore, error) {
 }
 
 func regionWeights(data []byte, location []float64) (weights []float64, ok bool) {
-	r := readerAt(data, 0)
-	axisCount := r.unsigned(2)
-	weights = make([]float64, r.unsigned(2))
+	r := cursor.At(data, 0)
+	axisCount := r.Unsigned(2)
+	weights = make([]float64, r.Unsigned(2))
 	if len(weights) > 0 && axisCount != len(location) {
 		return nil, false
 	}
 	for i := range weights {
 		weights[i] = 1
 		for _, value := range location {
-			weights[i] = float64(weights[i] * axisWeight(value, r.fraction(), r.fraction(), r.fraction()))
+			weights[i] = float64(weights[i] * axisWeight(value, readFraction(r), readFraction(r), readFraction(r)))
 		}
 	}
-	return weights, !r.failed
+	return weights, !r.Failed
 }
 
 func readDeltaGroup(data []byte, regionWeights []float64) (group deltaGroup, ok bool) {
 	const longWords = 0x8000
-	r := readerAt(data, 0)
-	items := r.unsigned(2)
-	wide := r.unsigned(2)
+	r := cursor.At(data, 0)
+	items := r.Unsigned(2)
+	wide := r.Unsigned(2)
 	group = deltaGroup{wideCount: wide &^ longWords, narrowSize: 1}
 	if wide&longWords != 0 {
 		group.narrowSize = 2
 	}
-	for range r.unsigned(2) {
-		region := r.unsigned(2)
+	for range r.Unsigned(2) {
+		region := r.Unsigned(2)
 		if region >= len(regionWeights) {
 			return group, false
 		}
 		group.weights = append(group.weights, regionWeights[region])
 	}
-	group.rows = r.take(items * group.rowSize())
-	return group, !r.failed
+	group.rows = r.Take(items * group.rowSize())
+	return group, !r.Failed
 }
 
 // regionsOf returns the weights of the regions that a group uses. The store may be nil.
@@ -126,33 +128,33 @@ func (s *deltaStore) delta(item deltaItem) float64 {
 		return 0
 	}
 	group := &s.groups[item.group]
-	row := readerAt(group.rows, item.position*group.rowSize())
+	row := cursor.At(group.rows, item.position*group.rowSize())
 	sum := 0.0
 	for i, weight := range group.weights {
 		size := group.narrowSize
 		if i < group.wideCount {
 			size *= 2
 		}
-		sum += float64(float64(row.signed(size)) * weight)
+		sum += float64(float64(row.Signed(size)) * weight)
 	}
 	return sum
 }
 
 // mappedItem reads an entry of a map from glyphs or axes to items. Those past the map's end have its last entry.
 func mappedItem(itemMap []byte, key int) deltaItem {
-	r := readerAt(itemMap, 0)
+	r := cursor.At(itemMap, 0)
 	countSize := 2
-	if hasLongCount := r.unsigned(1) == 1; hasLongCount {
+	if hasLongCount := r.Unsigned(1) == 1; hasLongCount {
 		countSize = 4
 	}
-	entryFormat := r.unsigned(1)
+	entryFormat := r.Unsigned(1)
 	entrySize := entryFormat>>4&3 + 1
 	positionBits := entryFormat&15 + 1
-	count := r.unsigned(countSize)
+	count := r.Unsigned(countSize)
 	if count == 0 {
 		return deltaItem{position: key}
 	}
-	r.take(min(key, count-1) * entrySize)
-	entry := r.unsigned(entrySize)
+	r.Take(min(key, count-1) * entrySize)
+	entry := r.Unsigned(entrySize)
 	return deltaItem{group: entry >> positionBits, position: entry & (1<<positionBits - 1)}
 }

@@ -1,5 +1,7 @@
 package typeface
 
+import "github.com/packcook/packcook/internal/codec/cursor"
+
 // This file reads the gvar table, which moves the points of TrueType glyphs. Each glyph has a list of variations,
 // and each of those has a region and a delta for all of the glyph's points, or for some of them.
 
@@ -41,24 +43,24 @@ func (l *glyphLoader) vary(glyph *trueTypeGlyph, id GlyphID, points []Point) err
 // variationsOf finds a glyph's variations, and the peaks that all glyphs share.
 func (f *Face) variationsOf(id GlyphID) (variations, sharedPeaks []byte, err error) {
 	gvar := f.tables["gvar"]
-	header := readerAt(gvar, 4)
-	axisCount := header.unsigned(2)
-	sharedCount := header.unsigned(2)
-	shared := readerAt(gvar, header.unsigned(4)).part(2 * axisCount * sharedCount)
-	glyphCount := header.unsigned(2)
-	hasLongOffsets := header.unsigned(2)&1 != 0
-	data := readerAt(gvar, header.unsigned(4))
-	if header.failed || shared.failed || axisCount != len(f.location) {
+	header := cursor.At(gvar, 4)
+	axisCount := header.Unsigned(2)
+	sharedCount := header.Unsigned(2)
+	shared := cursor.At(gvar, header.Unsigned(4)).Part(2 * axisCount * sharedCount)
+	glyphCount := header.Unsigned(2)
+	hasLongOffsets := header.Unsigned(2)&1 != 0
+	data := cursor.At(gvar, header.Unsigned(4))
+	if header.Failed || shared.Failed || axisCount != len(f.location) {
 		return nil, nil, errVariations
 	}
 	if int(id) >= glyphCount {
 		return nil, nil, nil
 	}
-	entry := entryOf(data.rest, header.rest, int(id), hasLongOffsets)
-	if entry.failed {
+	entry := entryOf(data.Rest, header.Rest, int(id), hasLongOffsets)
+	if entry.Failed {
 		return nil, nil, errVariations
 	}
-	return entry.rest, shared.rest, nil
+	return entry.Rest, shared.Rest, nil
 }
 
 // moves adds up a glyph's variations, for each point and each phantom point. It returns nil if there are none.
@@ -67,31 +69,31 @@ func (l *glyphLoader) moves(id GlyphID, points []Point, contourEnds []int) ([]Po
 	if len(variations) == 0 {
 		return nil, err
 	}
-	headers := readerAt(variations, 0)
-	count := headers.unsigned(2)
-	data := readerAt(variations, headers.unsigned(2))
+	headers := cursor.At(variations, 0)
+	count := headers.Unsigned(2)
+	data := cursor.At(variations, headers.Unsigned(2))
 	var sharedNumbers []int
 	if count&sharesPoints != 0 {
-		sharedNumbers = data.pointNumbers()
+		sharedNumbers = readPointNumbers(data)
 	}
 
 	moves := make([]Point, len(points)+phantomPoints)
 	for range count & belowFlags {
-		own := data.part(headers.unsigned(2))
-		flags := headers.unsigned(2)
+		own := data.Part(headers.Unsigned(2))
+		flags := headers.Unsigned(2)
 		weight := l.weightOf(flags, headers, sharedPeaks)
 		l.deltaSteps += len(l.location)
 		if weight != 0 {
 			numbers := sharedNumbers
 			if flags&hasOwnPoints != 0 {
-				numbers = own.pointNumbers()
+				numbers = readPointNumbers(own)
 			}
-			for i, delta := range own.pointDeltas(numbers, points, contourEnds) {
+			for i, delta := range readPointDeltas(own, numbers, points, contourEnds) {
 				moves[i] = moves[i].plus(delta.times(weight))
 			}
 			l.deltaSteps += len(moves) + len(numbers)
 		}
-		if headers.failed || own.failed {
+		if headers.Failed || own.Failed {
 			return nil, errVariations
 		}
 		if l.deltaSteps > maxDeltaSteps {
@@ -102,76 +104,76 @@ func (l *glyphLoader) moves(id GlyphID, points []Point, contourEnds []int) ([]Po
 }
 
 // weightOf reads the rest of a variation's header, which is its region. A bad one fails the reader.
-func (f *Face) weightOf(flags int, header *reader, sharedPeaks []byte) float64 {
+func (f *Face) weightOf(flags int, header *cursor.Reader, sharedPeaks []byte) float64 {
 	size := 2 * len(f.location)
-	peaks := readerAt(sharedPeaks, size*(flags&belowFlags))
+	peaks := cursor.At(sharedPeaks, size*(flags&belowFlags))
 	if flags&hasOwnPeak != 0 {
-		peaks = header.part(size)
+		peaks = header.Part(size)
 	}
-	var starts, ends *reader
+	var starts, ends *cursor.Reader
 	if flags&hasExtent != 0 {
-		starts = header.part(size)
-		ends = header.part(size)
+		starts = header.Part(size)
+		ends = header.Part(size)
 	}
 	weight := 1.0
 	for _, value := range f.location {
-		peak := peaks.fraction()
+		peak := readFraction(peaks)
 		start, end := min(peak, 0), max(peak, 0)
 		if starts != nil {
-			start, end = starts.fraction(), ends.fraction()
+			start, end = readFraction(starts), readFraction(ends)
 		}
 		weight = float64(weight * axisWeight(value, start, peak, end))
 	}
-	header.failed = header.failed || peaks.failed
+	header.Failed = header.Failed || peaks.Failed
 	return weight
 }
 
-// pointNumbers reads which points a variation has deltas for. It returns nil for all of them.
-func (r *reader) pointNumbers() []int {
+// readPointNumbers reads which points a variation has deltas for. It returns nil for all of them.
+func readPointNumbers(r *cursor.Reader) []int {
 	const isLong = 0x80
-	count := r.unsigned(1)
+	count := r.Unsigned(1)
 	if count&isLong != 0 {
-		count = count&^isLong<<8 | r.unsigned(1)
+		count = count&^isLong<<8 | r.Unsigned(1)
 	}
 	// The numbers come in runs, and each is given as its distance from the one before.
 	var numbers []int
 	number := 0
-	for len(numbers) < count && !r.failed {
-		run := r.unsigned(1)
+	for len(numbers) < count && !r.Failed {
+		run := r.Unsigned(1)
 		size := 1
 		if run&isLong != 0 {
 			size = 2
 		}
 		for range min(run&^isLong+1, count-len(numbers)) {
-			number += r.unsigned(size)
+			number += r.Unsigned(size)
 			numbers = append(numbers, number)
 		}
 	}
 	return numbers
 }
 
-// packedDeltas reads numbers that come in runs. The top two bits of a run's first byte give the size of its numbers.
-func (r *reader) packedDeltas(count int) []float64 {
+// readPackedDeltas reads numbers that come in runs. The top two bits of a run's first byte give their size.
+func readPackedDeltas(r *cursor.Reader, count int) []float64 {
 	sizes := [4]int{1, 2, 0, 4}
 	deltas := make([]float64, 0, count)
 	for len(deltas) < count {
-		run := r.unsigned(1)
+		run := r.Unsigned(1)
 		for range min(run&0x3f+1, count-len(deltas)) {
-			deltas = append(deltas, float64(r.signed(sizes[run>>6])))
+			deltas = append(deltas, float64(r.Signed(sizes[run>>6])))
 		}
 	}
 	return deltas
 }
 
-// pointDeltas reads one variation, and returns its delta for each point and each phantom point.
-func (r *reader) pointDeltas(numbers []int, points []Point, contourEnds []int) []Point {
+// readPointDeltas reads one variation, and returns its delta for each point and each phantom point.
+func readPointDeltas(r *cursor.Reader, numbers []int, points []Point, contourEnds []int) []Point {
 	deltas := make([]Point, len(points)+phantomPoints)
 	count := len(numbers)
 	if numbers == nil {
 		count = len(deltas)
 	}
-	xs := r.packedDeltas(count)
-	ys := r.packedDeltas(count)
+	xs := readPackedDeltas(r, count)
+	ys := readPackedDeltas(r, count)
 
 	isGiven := make([]bool, len(deltas))
 	for i := range count {

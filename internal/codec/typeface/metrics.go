@@ -1,21 +1,25 @@
 package typeface
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
+)
 
 // horizontalMetrics reads a glyph's entry of hmtx. The glyphs after the last that has an advance share that one.
 // Some fonts end the table there, and so give those glyphs no side bearing.
 func (t tables) horizontalMetrics(id GlyphID) (advance, bearing int, hasBearing bool) {
 	advances := t.advanceCount()
-	entry := readerAt(t["hmtx"], 4*min(int(id), advances-1))
-	advance = entry.unsigned(2)
+	entry := cursor.At(t["hmtx"], 4*min(int(id), advances-1))
+	advance = entry.Unsigned(2)
 	if int(id) >= advances {
-		entry = readerAt(t["hmtx"], 4*advances+2*(int(id)-advances))
+		entry = cursor.At(t["hmtx"], 4*advances+2*(int(id)-advances))
 	}
-	bearing = entry.signed(2)
-	return advance, bearing, !entry.failed
+	bearing = entry.Signed(2)
+	return advance, bearing, !entry.Failed
 }
 
-func (t tables) advanceCount() int { return readerAt(t["hhea"], 34).unsigned(2) }
+func (t tables) advanceCount() int { return cursor.At(t["hhea"], 34).Unsigned(2) }
 
 // Advance returns how far a glyph moves the pen.
 func (f *Face) Advance(id GlyphID) (float64, error) {
@@ -43,9 +47,9 @@ func (f *Face) Advance(id GlyphID) (float64, error) {
 func (f *Face) LineMetrics() (ascender, lineHeight float64) {
 	const useTypoMetrics = 1 << 7
 	os2 := f.tables["OS/2"]
-	line := readLine(readerAt(f.tables["hhea"], 4))
-	typo := readLine(readerAt(os2, 68))
-	prefersTypo := readerAt(os2, 62).unsigned(2)&useTypoMetrics != 0
+	line := readLine(cursor.At(f.tables["hhea"], 4))
+	typo := readLine(cursor.At(os2, 68))
+	prefersTypo := cursor.At(os2, 62).Unsigned(2)&useTypoMetrics != 0
 	if line.height() == 0 || prefersTypo && typo.height() != 0 {
 		line = typo
 	}
@@ -60,8 +64,8 @@ type line struct {
 	ascender, descender, gap float64
 }
 
-func readLine(r *reader) line {
-	return line{ascender: float64(r.signed(2)), descender: float64(r.signed(2)), gap: float64(r.signed(2))}
+func readLine(r *cursor.Reader) line {
+	return line{ascender: float64(r.Signed(2)), descender: float64(r.Signed(2)), gap: float64(r.Signed(2))}
 }
 
 func (l line) height() float64 { return l.ascender - l.descender + l.gap }
@@ -71,14 +75,14 @@ func (f *Face) metricDelta(tag string) float64 {
 	if f.metricDeltas == nil {
 		return 0
 	}
-	r := readerAt(f.tables["MVAR"], 6)
-	recordSize := r.unsigned(2)
-	count := r.unsigned(2)
-	r.take(2) // the offset of the store
+	r := cursor.At(f.tables["MVAR"], 6)
+	recordSize := r.Unsigned(2)
+	count := r.Unsigned(2)
+	r.Take(2) // the offset of the store
 	for range count {
-		record := r.part(recordSize)
-		if string(record.take(4)) == tag {
-			return f.metricDeltas.delta(deltaItem{group: record.unsigned(2), position: record.unsigned(2)})
+		record := r.Part(recordSize)
+		if string(record.Take(4)) == tag {
+			return f.metricDeltas.delta(deltaItem{group: record.Unsigned(2), position: record.Unsigned(2)})
 		}
 	}
 	return 0

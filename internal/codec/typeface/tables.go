@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/packcook/packcook/internal/codec/cursor"
 	"github.com/packcook/packcook/internal/codec/woff"
 )
 
@@ -36,8 +37,8 @@ func tablesOfFace(data []byte, index int) (found tables, faces int, err error) {
 
 // faceOffsets returns where each face of a file lists its tables.
 func faceOffsets(data []byte) ([]int, error) {
-	r := readerAt(data, 0)
-	switch string(r.take(4)) {
+	r := cursor.At(data, 0)
+	switch string(r.Take(4)) {
 	case "\x00\x01\x00\x00", "true", "OTTO":
 		return []int{0}, nil
 	case "ttcf":
@@ -45,12 +46,12 @@ func faceOffsets(data []byte) ([]int, error) {
 		start := data[:min(len(data), 12)]
 		return nil, UnsupportedError(fmt.Sprintf("not a font, but %d bytes that start with %q", len(data), start))
 	}
-	r.take(4) // the version of the collection
+	r.Take(4) // the version of the collection
 	var offsets []int
-	for count := r.unsigned(4); len(offsets) < count && !r.failed; {
-		offsets = append(offsets, r.unsigned(4))
+	for count := r.Unsigned(4); len(offsets) < count && !r.Failed; {
+		offsets = append(offsets, r.Unsigned(4))
 	}
-	if r.failed || len(offsets) == 0 {
+	if r.Failed || len(offsets) == 0 {
 		return nil, errCutShort
 	}
 	return offsets, nil
@@ -63,19 +64,19 @@ const (
 )
 
 func readTables(data []byte, offset int) (tables, error) {
-	count := readerAt(data, offset+4).unsigned(2)
-	r := readerAt(data, offset+listHeaderSize)
+	count := cursor.At(data, offset+4).Unsigned(2)
+	r := cursor.At(data, offset+listHeaderSize)
 	found := tables{}
 	for range count {
-		tag := string(r.take(4))
-		r.take(4) // the checksum, which many working fonts get wrong
-		table := readerAt(data, r.unsigned(4))
-		found[tag] = table.take(r.unsigned(4))
-		if table.failed {
+		tag := string(r.Take(4))
+		r.Take(4) // the checksum, which many working fonts get wrong
+		table := cursor.At(data, r.Unsigned(4))
+		found[tag] = table.Take(r.Unsigned(4))
+		if table.Failed {
 			return nil, errCutShort
 		}
 	}
-	if r.failed {
+	if r.Failed {
 		return nil, errCutShort
 	}
 	return found, nil

@@ -3,6 +3,8 @@ package typeface
 import (
 	"errors"
 	"math"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 var errTrueType = errors.New("a damaged TrueType outline")
@@ -33,36 +35,36 @@ func (f *Face) trueTypeGlyph(id GlyphID) (trueTypeGlyph, error) {
 }
 
 // glyphData returns a reader that is empty for a blank glyph.
-func (t tables) glyphData(id GlyphID) *reader {
-	hasLongOffsets := readerAt(t["head"], 50).unsigned(2) != 0
+func (t tables) glyphData(id GlyphID) *cursor.Reader {
+	hasLongOffsets := cursor.At(t["head"], 50).Unsigned(2) != 0
 	return entryOf(t["glyf"], t["loca"], int(id), hasLongOffsets)
 }
 
 // entryOf cuts one entry from data, by a list of offsets. Short offsets count pairs of bytes.
-func entryOf(data, offsets []byte, position int, areLong bool) *reader {
+func entryOf(data, offsets []byte, position int, areLong bool) *cursor.Reader {
 	size, unit := 2, 2
 	if areLong {
 		size, unit = 4, 1
 	}
-	r := readerAt(offsets, position*size)
-	start := unit * r.unsigned(size)
-	end := unit * r.unsigned(size)
-	if r.failed || start == end {
-		return &reader{failed: r.failed}
+	r := cursor.At(offsets, position*size)
+	start := unit * r.Unsigned(size)
+	end := unit * r.Unsigned(size)
+	if r.Failed || start == end {
+		return &cursor.Reader{Failed: r.Failed}
 	}
 	// Some fonts count padding that they lack after their last entry.
-	return readerAt(data, start).part(min(end, len(data)) - start)
+	return cursor.At(data, start).Part(min(end, len(data)) - start)
 }
 
 func (l *glyphLoader) load(id GlyphID, depth int) (trueTypeGlyph, error) {
 	data := l.tables.glyphData(id)
 	contours, left := 0, 0
-	if len(data.rest) > 0 {
-		contours = data.signed(2)
-		left = data.signed(2)
-		data.take(6) // the rest of its box
+	if len(data.Rest) > 0 {
+		contours = data.Signed(2)
+		left = data.Signed(2)
+		data.Take(6) // the rest of its box
 	}
-	if data.failed || depth > maxPartDepth {
+	if data.Failed || depth > maxPartDepth {
 		return trueTypeGlyph{}, errTrueType
 	}
 
@@ -101,11 +103,11 @@ const (
 	pointSameX = 0x10
 )
 
-func (l *glyphLoader) loadContours(glyph *trueTypeGlyph, id GlyphID, data *reader, contours int) error {
+func (l *glyphLoader) loadContours(glyph *trueTypeGlyph, id GlyphID, data *cursor.Reader, contours int) error {
 	count := 0
 	for range contours {
-		end := data.unsigned(2) + 1
-		if end < count || data.failed {
+		end := data.Unsigned(2) + 1
+		if end < count || data.Failed {
 			return errTrueType
 		}
 		glyph.ends = append(glyph.ends, end)
@@ -115,35 +117,35 @@ func (l *glyphLoader) loadContours(glyph *trueTypeGlyph, id GlyphID, data *reade
 		return err
 	}
 	if count > 0 {
-		data.take(data.unsigned(2)) // the hints
+		data.Take(data.Unsigned(2)) // the hints
 	}
 
-	flags := data.pointFlags(count)
+	flags := readPointFlags(data, count)
 	glyph.points = make([]Point, count)
 	glyph.onCurve = make([]bool, count)
 	x, y := 0, 0
 	for i, flag := range flags {
-		x += data.move(flag)
+		x += readMove(data, flag)
 		glyph.points[i].X = float64(x)
 		glyph.onCurve[i] = flag&pointOnCurve != 0
 	}
 	for i, flag := range flags {
-		y += data.move(flag >> 1)
+		y += readMove(data, flag>>1)
 		glyph.points[i].Y = float64(y)
 	}
-	if data.failed {
+	if data.Failed {
 		return errTrueType
 	}
 	return l.vary(glyph, id, glyph.points)
 }
 
-func (r *reader) pointFlags(count int) []byte {
+func readPointFlags(r *cursor.Reader, count int) []byte {
 	flags := make([]byte, 0, count)
 	for len(flags) < count {
-		flag := byte(r.unsigned(1))
+		flag := byte(r.Unsigned(1))
 		times := 1
 		if flag&pointRepeats != 0 {
-			times += r.unsigned(1)
+			times += r.Unsigned(1)
 		}
 		for range min(times, count-len(flags)) {
 			flags = append(flags, flag)
@@ -152,17 +154,17 @@ func (r *reader) pointFlags(count int) []byte {
 	return flags
 }
 
-// move reads how far a point lies from the one before, along X.
-func (r *reader) move(flag byte) int {
+// readMove reads how far a point lies from the one before, along X.
+func readMove(r *cursor.Reader, flag byte) int {
 	switch flag & (pointShortX | pointSameX) {
 	case pointShortX | pointSameX:
-		return r.unsigned(1)
+		return r.Unsigned(1)
 	case pointShortX:
-		return -r.unsigned(1)
+		return -r.Unsigned(1)
 	case pointSameX:
 		return 0
 	}
-	return r.signed(2)
+	return r.Signed(2)
 }
 
 // These are the flags of a part.
@@ -187,35 +189,35 @@ type part struct {
 	arguments [2]int
 }
 
-func (r *reader) glyphPart() part {
-	p := part{flags: r.unsigned(2), id: GlyphID(r.unsigned(2)), transform: identity}
+func readGlyphPart(r *cursor.Reader) part {
+	p := part{flags: r.Unsigned(2), id: GlyphID(r.Unsigned(2)), transform: identity}
 	size := 1 + p.flags&partLongArguments
 	for i := range p.arguments {
 		if p.flags&partHasOffset != 0 {
-			p.arguments[i] = r.signed(size)
+			p.arguments[i] = r.Signed(size)
 		} else {
-			p.arguments[i] = r.unsigned(size)
+			p.arguments[i] = r.Unsigned(size)
 		}
 	}
 	switch {
 	case p.flags&partOneScale != 0:
-		p.transform.xAxis.X = r.fraction()
+		p.transform.xAxis.X = readFraction(r)
 		p.transform.yAxis.Y = p.transform.xAxis.X
 	case p.flags&partTwoScales != 0:
-		p.transform.xAxis.X = r.fraction()
-		p.transform.yAxis.Y = r.fraction()
+		p.transform.xAxis.X = readFraction(r)
+		p.transform.yAxis.Y = readFraction(r)
 	case p.flags&partMatrix != 0:
-		p.transform.xAxis = Point{X: r.fraction(), Y: r.fraction()}
-		p.transform.yAxis = Point{X: r.fraction(), Y: r.fraction()}
+		p.transform.xAxis = Point{X: readFraction(r), Y: readFraction(r)}
+		p.transform.yAxis = Point{X: readFraction(r), Y: readFraction(r)}
 	}
 	return p
 }
 
-func (l *glyphLoader) loadParts(glyph *trueTypeGlyph, id GlyphID, data *reader, depth int) error {
+func (l *glyphLoader) loadParts(glyph *trueTypeGlyph, id GlyphID, data *cursor.Reader, depth int) error {
 	var parts []part
 	var offsets []Point
 	for isLast := false; !isLast; {
-		p := data.glyphPart()
+		p := readGlyphPart(data)
 		if err := l.spend(1); err != nil {
 			return err
 		}
@@ -223,7 +225,7 @@ func (l *glyphLoader) loadParts(glyph *trueTypeGlyph, id GlyphID, data *reader, 
 		offsets = append(offsets, Point{X: float64(p.arguments[0]), Y: float64(p.arguments[1])})
 		isLast = p.flags&partIsNotLast == 0
 	}
-	if data.failed {
+	if data.Failed {
 		return errTrueType
 	}
 	// To a variation, the points of a composite glyph are the offsets of its parts.

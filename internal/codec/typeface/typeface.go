@@ -11,6 +11,8 @@ package typeface
 import (
 	"errors"
 	"fmt"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // maxGlyphWork bounds the points and parts, or the instructions, of one glyph.
@@ -86,7 +88,7 @@ func Open(data []byte, index int) (*Face, error) {
 	if f.compact, err = f.tables.compactOutlines(); err != nil {
 		return nil, err
 	}
-	f.UnitsPerEm = readerAt(f.tables["head"], 18).unsigned(2)
+	f.UnitsPerEm = cursor.At(f.tables["head"], 18).Unsigned(2)
 	if f.UnitsPerEm == 0 {
 		return nil, errors.New("a font whose head table is missing or damaged")
 	}

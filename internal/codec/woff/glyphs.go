@@ -4,11 +4,13 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // glyphStreams are the parts of a transformed glyf table. Each holds one sort of field of all the glyphs.
 type glyphStreams struct {
-	contours, pointCounts, flags, coordinates, components, boxes, instructions reader
+	contours, pointCounts, flags, coordinates, components, boxes, instructions cursor.Reader
 	// hasBox has a bit for each glyph whose bounds are stored.
 	hasBox []byte
 }
@@ -21,31 +23,33 @@ type restoredGlyphs struct {
 
 func restoreGlyphs(transformed []byte) (restored restoredGlyphs, err error) {
 	const countField, lengthsField, headerSize = 4, 8, 36
-	count := readerAt(transformed, countField).unsigned(2)
-	lengths := readerAt(transformed, lengthsField)
-	body := readerAt(transformed, headerSize)
+	count := cursor.At(transformed, countField).Unsigned(2)
+	lengths := cursor.At(transformed, lengthsField)
+	body := cursor.At(transformed, headerSize)
 	var s glyphStreams
-	streams := []*reader{&s.contours, &s.pointCounts, &s.flags, &s.coordinates, &s.components, &s.boxes, &s.instructions}
-	for _, stream := range streams {
-		stream.rest = body.take(lengths.unsigned(4))
+	streams := []*cursor.Reader{
+		&s.contours, &s.pointCounts, &s.flags, &s.coordinates, &s.components, &s.boxes, &s.instructions,
 	}
-	s.hasBox = s.boxes.take((count + 31) / 32 * 4)
-	hasFailed := func(r *reader) bool { return r.failed }
+	for _, stream := range streams {
+		stream.Rest = body.Take(lengths.Unsigned(4))
+	}
+	s.hasBox = s.boxes.Take((count + 31) / 32 * 4)
+	hasFailed := func(r *cursor.Reader) bool { return r.Failed }
 
 	restored.offsets = make([]byte, 4, 4*(count+1))
 	for id := range count {
-		if body.failed || slices.ContainsFunc(streams, hasFailed) {
+		if body.Failed || slices.ContainsFunc(streams, hasFailed) {
 			return restored, errDamaged
 		}
 		glyph := s.glyph(id)
-		restored.leftEdges = append(restored.leftEdges, readerAt(glyph, 2).unsigned(2))
+		restored.leftEdges = append(restored.leftEdges, cursor.At(glyph, 2).Unsigned(2))
 		restored.outlines = append(restored.outlines, glyph...)
 		restored.offsets = binary.BigEndian.AppendUint32(restored.offsets, uint32(len(restored.outlines)))
 		if len(restored.outlines) > MaxBytes {
 			return restored, errTooLarge
 		}
 	}
-	if body.failed || slices.ContainsFunc(streams, hasFailed) {
+	if body.Failed || slices.ContainsFunc(streams, hasFailed) {
 		return restored, errDamaged
 	}
 	return restored, nil
@@ -53,7 +57,7 @@ func restoreGlyphs(transformed []byte) (restored restoredGlyphs, err error) {
 
 // glyph returns the next glyph as TrueType stores it: a count of contours, its bounds, and then its outline.
 func (s *glyphStreams) glyph(id int) []byte {
-	contours := int(int16(s.contours.unsigned(2)))
+	contours := int(int16(s.contours.Unsigned(2)))
 	var bounds, outline []byte
 	switch {
 	case contours == 0:
@@ -64,10 +68,10 @@ func (s *glyphStreams) glyph(id int) []byte {
 		bounds, outline = s.simple(contours)
 	}
 	if s.hasBox[id/8]&(0x80>>(id%8)) != 0 {
-		bounds = s.boxes.take(8)
+		bounds = s.boxes.Take(8)
 	}
 	if bounds == nil {
-		s.boxes.failed = true
+		s.boxes.Failed = true
 	}
 	return slices.Concat(appendWords(nil, contours), bounds, outline)
 }
@@ -84,7 +88,7 @@ func (s *glyphStreams) composite() (outline []byte) {
 	)
 	allFlags := 0
 	for flags := moreComponents; flags&moreComponents != 0; {
-		flags = s.components.unsigned(2)
+		flags = s.components.Unsigned(2)
 		allFlags |= flags
 		size := 4 + 2*(flags&wordArguments)
 		switch {
@@ -95,7 +99,7 @@ func (s *glyphStreams) composite() (outline []byte) {
 		case flags&matrix != 0:
 			size += 8
 		}
-		outline = append(appendWords(outline, flags), s.components.take(size)...)
+		outline = append(appendWords(outline, flags), s.components.Take(size)...)
 	}
 	if allFlags&hasInstructions != 0 {
 		outline = s.appendInstructions(outline)
@@ -104,21 +108,21 @@ func (s *glyphStreams) composite() (outline []byte) {
 }
 
 func (s *glyphStreams) appendInstructions(outline []byte) []byte {
-	length := s.coordinates.short()
-	return append(appendWords(outline, length), s.instructions.take(length)...)
+	length := readShort(&s.coordinates)
+	return append(appendWords(outline, length), s.instructions.Take(length)...)
 }
 
 // simple writes each point with a flag of its own and two whole words.
 func (s *glyphStreams) simple(contours int) (bounds, outline []byte) {
 	points := 0
 	for range contours {
-		points += s.pointCounts.short()
+		points += readShort(&s.pointCounts)
 		outline = appendWords(outline, points-1)
 	}
 	var flags, across, up []byte
 	x, y := 0, 0
 	left, bottom, right, top := math.MaxInt, math.MaxInt, math.MinInt, math.MinInt
-	for _, flag := range s.flags.take(points) {
+	for _, flag := range s.flags.Take(points) {
 		const offCurve = 0x80
 		flags = append(flags, 1-flag/offCurve)
 		dx, dy := s.step(int(flag &^ offCurve))
@@ -140,22 +144,22 @@ func (s *glyphStreams) step(form int) (dx, dy int) {
 	r := &s.coordinates
 	switch {
 	case form < 10:
-		return 0, signed(1, form/2<<8+r.unsigned(1))
+		return 0, signed(1, form/2<<8+r.Unsigned(1))
 	case form < 20:
-		return signed(1, (form-10)/2<<8+r.unsigned(1)), 0
+		return signed(1, (form-10)/2<<8+r.Unsigned(1)), 0
 	case form < 84:
-		high, low := form-20, r.unsigned(1)
+		high, low := form-20, r.Unsigned(1)
 		dx, dy = 1+high/16<<4+low>>4, 1+high%16/4<<4+low&0xf
 	case form < 120:
 		high := form - 84
-		dx = 1 + high/12<<8 + r.unsigned(1)
-		dy = 1 + high%12/4<<8 + r.unsigned(1)
+		dx = 1 + high/12<<8 + r.Unsigned(1)
+		dy = 1 + high%12/4<<8 + r.Unsigned(1)
 	case form < 124:
-		both := r.unsigned(3)
+		both := r.Unsigned(3)
 		dx, dy = both>>12, both&0xfff
 	default:
-		dx = r.unsigned(2)
-		dy = r.unsigned(2)
+		dx = r.Unsigned(2)
+		dy = r.Unsigned(2)
 	}
 	return signed(1, dx), signed(2, dy)
 }

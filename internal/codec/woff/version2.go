@@ -6,6 +6,8 @@ import (
 	"errors"
 
 	"github.com/andybalholm/brotli"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // knownTags are those that a directory names by their positions, four letters each.
@@ -22,20 +24,20 @@ type entry struct {
 	isTransformed bool
 }
 
-func readEntry(r *reader) entry {
-	flags := r.unsigned(1)
+func readEntry(r *cursor.Reader) entry {
+	flags := r.Unsigned(1)
 	var e entry
 	if known := 4 * (flags & 0x3f); known < len(knownTags) {
 		e.tag = knownTags[known:][:4]
 	} else {
-		e.tag = string(r.take(4))
+		e.tag = string(r.Take(4))
 	}
 	// The outlines are transformed by default, and the other tables are not.
 	isOutlines := e.tag == "glyf" || e.tag == "loca"
 	e.isTransformed = isOutlines == (flags>>6 == 0)
-	e.length = r.base128()
+	e.length = readBase128(r)
 	if e.isTransformed {
-		e.length = r.base128()
+		e.length = readBase128(r)
 	}
 	return e
 }
@@ -43,13 +45,13 @@ func readEntry(r *reader) entry {
 // tablesOfVersion2 reads a directory, and one Brotli stream of all the tables.
 func tablesOfVersion2(data []byte) (map[string][]byte, error) {
 	const flavourField, countField, headerSize = 4, 12, 48
-	if string(readerAt(data, flavourField).take(4)) == "ttcf" {
+	if string(cursor.At(data, flavourField).Take(4)) == "ttcf" {
 		return nil, errors.New("a collection of web fonts, which no browser reads either")
 	}
-	directory := readerAt(data, headerSize)
+	directory := cursor.At(data, headerSize)
 	var entries []entry
 	total := 0
-	for range readerAt(data, countField).unsigned(2) {
+	for range cursor.At(data, countField).Unsigned(2) {
 		e := readEntry(directory)
 		entries = append(entries, e)
 		total += e.length
@@ -57,14 +59,14 @@ func tablesOfVersion2(data []byte) (map[string][]byte, error) {
 	if total > MaxBytes {
 		return nil, errTooLarge
 	}
-	stream := &reader{rest: readUpTo(brotli.NewReader(bytes.NewReader(directory.rest)), total)}
+	stream := cursor.At(readUpTo(brotli.NewReader(bytes.NewReader(directory.Rest)), total), 0)
 	tables := map[string][]byte{}
 	isTransformed := map[string]bool{}
 	for _, e := range entries {
-		tables[e.tag] = stream.take(e.length)
+		tables[e.tag] = stream.Take(e.length)
 		isTransformed[e.tag] = e.isTransformed
 	}
-	if directory.failed || stream.failed {
+	if directory.Failed || stream.Failed {
 		return nil, errDamaged
 	}
 	if isTransformed["glyf"] {
@@ -99,21 +101,21 @@ func restoreOutlines(tables map[string][]byte, hasTransformedMetrics bool) error
 func restoreMetrics(transformed, header []byte, leftEdges []int) (metrics []byte, err error) {
 	const advanceCountField = 34
 	const lacksFirstBearings, lacksLastBearings = 1, 2
-	r := &reader{rest: transformed}
-	flags := r.unsigned(1)
-	advances := &reader{rest: r.take(2 * readerAt(header, advanceCountField).unsigned(2))}
+	r := cursor.At(transformed, 0)
+	flags := r.Unsigned(1)
+	advances := cursor.At(r.Take(2*cursor.At(header, advanceCountField).Unsigned(2)), 0)
 	for _, bearing := range leftEdges {
 		lacking := lacksLastBearings
-		if len(advances.rest) > 0 {
+		if len(advances.Rest) > 0 {
 			lacking = lacksFirstBearings
-			metrics = append(metrics, advances.take(2)...)
+			metrics = append(metrics, advances.Take(2)...)
 		}
 		if flags&lacking == 0 {
-			bearing = r.unsigned(2)
+			bearing = r.Unsigned(2)
 		}
 		metrics = appendWords(metrics, bearing)
 	}
-	if r.failed {
+	if r.Failed {
 		return nil, errDamaged
 	}
 	return metrics, nil

@@ -11,6 +11,8 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/packcook/packcook/internal/codec/cursor"
 )
 
 // MaxBytes bounds the tables of one font, once they are unpacked.
@@ -32,16 +34,16 @@ func Tables(data []byte) (map[string][]byte, error) {
 		return tablesOfVersion2(data)
 	}
 	const countField, headerSize = 12, 44
-	count := readerAt(data, countField).unsigned(2)
-	directory := readerAt(data, headerSize)
+	count := cursor.At(data, countField).Unsigned(2)
+	directory := cursor.At(data, headerSize)
 	tables := map[string][]byte{}
 	total := 0
 	for range count {
-		tag := string(directory.take(4))
-		stored := readerAt(data, directory.unsigned(4))
-		table := stored.take(directory.unsigned(4))
-		length := directory.unsigned(4)
-		directory.take(4) // This is a checksum.
+		tag := string(directory.Take(4))
+		stored := cursor.At(data, directory.Unsigned(4))
+		table := stored.Take(directory.Unsigned(4))
+		length := directory.Unsigned(4)
+		directory.Take(4) // This is a checksum.
 		total += length
 		if total > MaxBytes {
 			return nil, errTooLarge
@@ -49,7 +51,7 @@ func Tables(data []byte) (map[string][]byte, error) {
 		if len(table) < length {
 			table = inflate(table, length)
 		}
-		if directory.failed || stored.failed || len(table) != length {
+		if directory.Failed || stored.Failed || len(table) != length {
 			return nil, errDamaged
 		}
 		tables[tag] = table
@@ -72,58 +74,29 @@ func readUpTo(stream io.Reader, length int) []byte {
 	return data
 }
 
-// A reader takes big-endian fields from the front of some bytes. Past their end it gives zeros, and has failed.
-type reader struct {
-	rest   []byte
-	failed bool
-}
-
-func readerAt(data []byte, offset int) *reader {
-	r := &reader{rest: data}
-	r.take(offset)
-	return r
-}
-
-func (r *reader) take(count int) []byte {
-	if count < 0 || count > len(r.rest) {
-		r.rest, r.failed = nil, true
-		return nil
-	}
-	taken := r.rest[:count]
-	r.rest = r.rest[count:]
-	return taken
-}
-
-func (r *reader) unsigned(size int) (value int) {
-	for _, part := range r.take(size) {
-		value = value<<8 | int(part)
-	}
-	return value
-}
-
-// base128 reads seven bits from each of up to five bytes.
-func (r *reader) base128() (value int) {
+// readBase128 reads seven bits from each of up to five bytes.
+func readBase128(r *cursor.Reader) (value int) {
 	for range 5 {
-		part := r.unsigned(1)
+		part := r.Unsigned(1)
 		value = value<<7 | part&0x7f
 		if part < 0x80 {
 			return value
 		}
 	}
-	r.failed = true
+	r.Failed = true
 	return 0
 }
 
-// short reads a number of 16 bits that is stored in one byte if it is small.
-func (r *reader) short() int {
+// readShort reads a number of 16 bits that is stored in one byte if it is small.
+func readShort(r *cursor.Reader) int {
 	const word, plusTwice, plusOnce = 253, 254, 255
-	switch first := r.unsigned(1); first {
+	switch first := r.Unsigned(1); first {
 	case word:
-		return r.unsigned(2)
+		return r.Unsigned(2)
 	case plusTwice:
-		return r.unsigned(1) + 2*word
+		return r.Unsigned(1) + 2*word
 	case plusOnce:
-		return r.unsigned(1) + word
+		return r.Unsigned(1) + word
 	default:
 		return first
 	}
