@@ -41,7 +41,8 @@ func TestFromSource(t *testing.T) {
 	t.Run("the reference is current", w.testReference)
 	t.Run("BUILD files are current", func(t *testing.T) {
 		w.build(t, append(compiled(), "//:gazelle")...)
-		Run(t, w.Dir, "bazel-bin/gazelle_/gazelle", "-mode=diff")
+		// By default, Gazelle asks the module proxy about each import, though go.mod has the answer.
+		Run(t, w.Dir, "bazel-bin/gazelle_/gazelle", "-external=static", "-mode=diff")
 	})
 	t.Run("from another module", func(t *testing.T) {
 		smoke := newWorkspace(t, nil)
