@@ -76,7 +76,7 @@ func Open(ctx context.Context, options Options) (*Cache, error) {
 	c.Degrade(err)
 	if c.Shares() && options.Upload {
 		c.outbox = newOutbox(server, c.deliver)
-		server.resumed = func() { c.outbox.sendOwed(true) }
+		server.resumed = c.resumeUploads
 	}
 	if err != nil || c.root == "" {
 		return c, nil

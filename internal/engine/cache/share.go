@@ -90,6 +90,13 @@ func (c *Cache) FinishUploads() {
 	}
 }
 
+// resumeUploads sends what was cooked during an outage, which by now only the build cache has.
+func (c *Cache) resumeUploads() {
+	defer c.leaveIfIdle()
+	c.Flush()
+	c.outbox.sendOwed(true)
+}
+
 // closeRemote gives the uploads that are under way a moment to end. The next upload sends what they have left.
 func (c *Cache) closeRemote() {
 	if c.outbox != nil {

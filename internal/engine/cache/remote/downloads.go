@@ -38,8 +38,8 @@ type download struct {
 func (d *downloads) join(file pack.FileInfo) (joined *download, leads bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if joined = d.byFile[idOf(file)]; joined != nil {
-		return joined, false
+	if known := d.byFile[idOf(file)]; known != nil {
+		return known, false
 	}
 	if d.byFile == nil {
 		d.byFile = map[fileID]*download{}

@@ -34,7 +34,9 @@ func (w missWriter) WriteHeader(status int) {
 func TestOtherAnswersForAMiss(t *testing.T) {
 	for _, miss := range []int{http.StatusNoContent, http.StatusForbidden} {
 		store := cacheserver.New()
-		c := serveHTTP(t, func(w http.ResponseWriter, r *http.Request) { store.ServeHTTP(missWriter{w, miss}, r) }).open()
+		c := serveHTTP(t, func(w http.ResponseWriter, r *http.Request) {
+			store.ServeHTTP(missWriter{ResponseWriter: w, miss: miss}, r)
+		}).open()
 		entry := entryOf("a", noise(9000, 1))
 		wantKind(t, fetch(t.Context(), c, entry), ddc.ErrNotFound)
 		if doubted := c.Doubt() != nil; doubted != (miss == http.StatusForbidden) {
