@@ -47,7 +47,11 @@ func TestAHostsScopeIsInEveryBodyAndInNoKey(t *testing.T) {
 	if bodies == 0 {
 		t.Error("there is no body")
 	}
-	g.cooks(0)
+	g.write(Files{"assets/s.wav": Sound("another")})
+	if cause := g.cooks(1).Cooked[0].Cause; cause != "s.wav changed" {
+		t.Errorf("the last build is not remembered: %s", cause)
+	}
+	g.write(Files{"assets/s.wav": files["assets/s.wav"]})
 
 	g.Host.Scope = ""
 	g.cooks(0)

@@ -56,7 +56,8 @@ func (p *Pass[P]) inScope(result Placing) (Placing, error) {
 // settle gives a step the result that place has put into the output. The record is the cache's, and may be zero.
 func (s *Step[P]) settle(record cache.Record, placed *cooked.Manifest, placement P) {
 	if record.Manifest != nil && placed.Scope != "" {
-		record = cache.Record{Key: record.Key, Manifest: placed}
+		record.Manifest = placed
+		record.Encoded, _ = placed.AppendBinary(nil) // Encoding cannot fail.
 	}
 	s.Manifest = placed
 	s.Record = Record[P]{Record: record, Placement: placement}
