@@ -1,13 +1,9 @@
 package fbx
 
-// This file is arithmetic in float64, in which FBX states its transforms. Every product goes through times, so that
-// the results are the same on all processors.
+// This file and rotation.go are arithmetic in float64, in which FBX states its transforms. Every product goes through
+// times, so that the results are the same on all processors.
 
-import (
-	"math"
-
-	"github.com/packcook/packcook/internal/codec/geometry"
-)
+import "math"
 
 // times is a product that no processor may fuse with a sum.
 func times(a, b float64) float64 { return float64(a * b) }
@@ -15,22 +11,10 @@ func times(a, b float64) float64 { return float64(a * b) }
 // isFinite reports whether float32 can hold a number.
 func isFinite(number float64) bool { return math.Abs(number) <= math.MaxFloat32 }
 
-func mix(a, b, share float64) float64 { return a + times(b-a, share) }
+// narrow returns a number as it ships. Adding 0 turns −0 into 0, so that equal numbers have equal bits.
+func narrow(number float64) float32 { return float32(number) + 0 }
 
-// sinCos takes degrees, and is exact for quarter turns, so that the axes of most models stay clean.
-func sinCos(degrees float64) (sin, cos float64) {
-	switch degrees = math.Mod(degrees, 360); degrees {
-	case 0:
-		return 0, 1
-	case 90, -270:
-		return 1, 0
-	case 180, -180:
-		return 0, -1
-	case 270, -90:
-		return -1, 0
-	}
-	return geometry.SinCos(times(degrees, math.Pi/180))
-}
+func mix(a, b, share float64) float64 { return a + times(b-a, share) }
 
 type vector [3]float64
 
@@ -44,7 +28,9 @@ func (a vector) by(b vector) vector {
 	return vector{times(a[0], b[0]), times(a[1], b[1]), times(a[2], b[2])}
 }
 
-func (a vector) scaled(factor float64) vector { return a.by(vector{factor, factor, factor}) }
+func (a vector) scaled(factor float64) vector {
+	return vector{times(a[0], factor), times(a[1], factor), times(a[2], factor)}
+}
 
 func (a vector) dot(b vector) float64 {
 	return times(a[0], b[0]) + times(a[1], b[1]) + times(a[2], b[2])
@@ -58,91 +44,7 @@ func (a vector) cross(b vector) vector {
 	}
 }
 
-func (a vector) narrowed() [3]float32 { return [3]float32{float32(a[0]), float32(a[1]), float32(a[2])} }
-
-// A rotation is a unit quaternion.
-type rotation struct {
-	axis vector
-	w    float64
-}
-
-var unturned = rotation{w: 1}
-
-// An order lists the axes as Euler angles turn about them, one after another.
-type order [3]int
-
-var xyz = order{0, 1, 2}
-
-// orders are numbered as the property RotationOrder numbers them.
-var orders = []order{xyz, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}
-
-func (o order) rotation(degrees vector) rotation {
-	total := unturned
-	for _, axis := range o {
-		if degrees[axis] != 0 {
-			var turn rotation
-			turn.axis[axis], turn.w = sinCos(times(degrees[axis], 0.5))
-			total = turn.after(total)
-		}
-	}
-	return total
-}
-
-// angles is the reverse of xyz.rotation.
-func (a rotation) angles() vector {
-	x, y, z := a.turn(vector{0: 1}), a.turn(vector{1: 1}), a.turn(vector{2: 1})
-	level := math.Sqrt(times(x[0], x[0]) + times(x[1], x[1]))
-	if level < 1e-7 {
-		// The first and the last turn are about one line, so the first does for both.
-		return vector{degreesOf(-z[1], y[1]), degreesOf(-x[2], level), 0}
-	}
-	return vector{degreesOf(y[2], z[2]), degreesOf(-x[2], level), degreesOf(x[1], x[0])}
-}
-
-// degreesOf stands for math.Atan2. It turns the point towards the X axis by ever smaller angles.
-func degreesOf(y, x float64) (degrees float64) {
-	const halvings = 40
-	step, sin, cos := 90.0, 1.0, 0.0
-	for range halvings {
-		side := math.Copysign(1, y)
-		x, y = times(x, cos)+times(y, side*sin), times(y, cos)-times(x, side*sin)
-		degrees += times(side, step)
-		cos = math.Sqrt(times(1+cos, 0.5))
-		sin /= 2 * cos
-		step = times(step, 0.5)
-	}
-	return degrees
-}
-
-// after returns the rotation that is b and then a.
-func (a rotation) after(b rotation) rotation {
-	return rotation{
-		axis: b.axis.scaled(a.w).plus(a.axis.scaled(b.w)).plus(a.axis.cross(b.axis)),
-		w:    times(a.w, b.w) - a.axis.dot(b.axis),
-	}
-}
-
-func (a rotation) inverse() rotation { return rotation{axis: a.axis.scaled(-1), w: a.w} }
-
-func (a rotation) turn(v vector) vector {
-	twice := a.axis.cross(v).scaled(2)
-	return v.plus(twice.scaled(a.w)).plus(a.axis.cross(twice))
-}
-
-// nearest returns the one of a rotation's two quaternions that lies nearer to another.
-func (a rotation) nearest(to rotation) rotation {
-	if a.axis.dot(to.axis)+times(a.w, to.w) < 0 {
-		return rotation{axis: a.axis.scaled(-1), w: -a.w}
-	}
-	return a
-}
-
-func halfwayRotation(a, b rotation) rotation {
-	b = b.nearest(a)
-	sum := rotation{axis: a.axis.plus(b.axis), w: a.w + b.w}
-	length := math.Sqrt(sum.axis.dot(sum.axis) + times(sum.w, sum.w))
-	return rotation{axis: sum.axis.scaled(1 / length), w: sum.w / length}
-}
+func (a vector) narrowed() [3]float32 { return [3]float32{narrow(a[0]), narrow(a[1]), narrow(a[2])} }
 
 // halfwayScale is the geometric mean, with the signs of b.
 func halfwayScale(a, b vector) vector {
@@ -188,7 +90,12 @@ func compose(translation vector, turn rotation, scale vector) matrix {
 }
 
 func (m *matrix) direction(v vector) vector {
-	return m.axes[0].scaled(v[0]).plus(m.axes[1].scaled(v[1])).plus(m.axes[2].scaled(v[2]))
+	x, y, z := &m.axes[0], &m.axes[1], &m.axes[2]
+	return vector{
+		times(x[0], v[0]) + times(y[0], v[1]) + times(z[0], v[2]),
+		times(x[1], v[0]) + times(y[1], v[1]) + times(z[1], v[2]),
+		times(x[2], v[0]) + times(y[2], v[1]) + times(z[2], v[2]),
+	}
 }
 
 // after returns the matrix that is first and then m.
@@ -221,14 +128,14 @@ func (m *matrix) move(list []float32, unit bool) {
 		if square := moved.dot(moved); unit && square > 0 {
 			moved = moved.scaled(1 / math.Sqrt(square))
 		}
-		list[0], list[1], list[2] = float32(moved[0]), float32(moved[1]), float32(moved[2])
+		list[0], list[1], list[2] = narrow(moved[0]), narrow(moved[1]), narrow(moved[2])
 	}
 }
 
 // appendTo appends the 16 numbers of the matrix, column by column.
 func (m *matrix) appendTo(list []float32) []float32 {
 	for _, axis := range m.axes {
-		list = append(list, float32(axis[0]), float32(axis[1]), float32(axis[2]), 0)
+		list = append(list, narrow(axis[0]), narrow(axis[1]), narrow(axis[2]), 0)
 	}
-	return append(list, float32(m.origin[0]), float32(m.origin[1]), float32(m.origin[2]), 1)
+	return append(list, narrow(m.origin[0]), narrow(m.origin[1]), narrow(m.origin[2]), 1)
 }

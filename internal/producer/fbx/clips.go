@@ -74,16 +74,15 @@ func (d *document) frameRate() float64 {
 
 // read leaves the timeline nil if the stack animates nothing.
 func (t *take) read() error {
-	isAnimated, err := t.readLayers()
-	if err != nil || !isAnimated {
-		return err
+	if !t.readLayers() {
+		return nil
 	}
 	t.findTimeline()
 	if len(t.lost) > 0 {
 		t.Drop(t.stack.Label(), "keys for transforms and blend shapes",
 			"keys for "+strings.Join(slices.Sorted(maps.Keys(t.lost)), ", ")+", which the engine cannot animate")
 	}
-	if err := t.spend(t.stack, len(t.nodes)); err != nil {
+	if err := t.spend(objectWork * len(t.nodes)); err != nil {
 		return err
 	}
 	poses := newPoser(&t.space, t.tracks)
@@ -95,16 +94,16 @@ func (t *take) read() error {
 	return nil
 }
 
-func (t *take) readLayers() (isAnimated bool, err error) {
+func (t *take) readLayers() (isAnimated bool) {
 	layers := t.stack.parts("AnimationLayer", "")
 	hasSolo := slices.ContainsFunc(layers, func(each *object) bool { return each.integer("Solo", 0) != 0 })
 	for i, source := range layers {
-		if err := t.spend(source, len(source.sources)); err != nil {
-			return false, err
-		}
 		isMute := source.integer("Mute", 0) != 0 || hasSolo && i > 0 && source.integer("Solo", 0) == 0
 		read := t.curves.layer(source, i == 0)
 		for _, curveNode := range source.parts("AnimationCurveNode", "") {
+			if !t.afford(objectWork * len(curveNode.targets)) {
+				break
+			}
 			for _, driven := range curveNode.targets {
 				isAnimated = isAnimated || driven.property != ""
 				if driven.property != "" && !isMute {
@@ -113,7 +112,7 @@ func (t *take) readLayers() (isAnimated bool, err error) {
 			}
 		}
 	}
-	return isAnimated, nil
+	return isAnimated
 }
 
 func (t *take) addBlend(from *layer, curveNode *object, driven target) {
@@ -182,11 +181,10 @@ func (t *take) addChannels(p *pose) error {
 		turn := p.rotation(time)
 		if len(list) > 0 {
 			last := list[len(list)-4:]
-			axis := vector{float64(last[0]), float64(last[1]), float64(last[2])}
-			turn = turn.nearest(rotation{axis: axis, w: float64(last[3])})
+			turn = turn.nearest(rotation{x: float64(last[0]), y: float64(last[1]), z: float64(last[2]), w: float64(last[3])})
 		}
-		axis := turn.axis.narrowed()
-		return append(list, axis[0], axis[1], axis[2], float32(turn.w))
+		value := turn.narrowed()
+		return append(list, value[:]...)
 	}
 	return cmp.Or(
 		t.addChannel(p.node.outer, model.Translation, 3, p.translationTracks(), appendVector(p.translation)),
@@ -215,7 +213,7 @@ func (t *take) addWeights(n *node) error {
 // addChannel adds one whose values have size numbers, if the clip changes any of the tracks that it reads.
 func (t *take) addChannel(node int, property model.Property, size int, tracks []*track, sample sampler) error {
 	if !slices.ContainsFunc(tracks, func(each *track) bool { return len(each.blends) > 0 }) {
-		return t.spend(t.stack, len(tracks))
+		return t.spend(len(tracks))
 	}
 	keys := &sampledKeys{
 		timeline:   t.timeline,
@@ -236,7 +234,7 @@ func (t *take) addChannel(node int, property model.Property, size int, tracks []
 		ValueCount:    count,
 		Keys:          keys,
 	})
-	return t.spend(t.stack, count*len(tracks))
+	return t.spend(objectWork + count*(1+len(keys.curves)/size))
 }
 
 func (t *take) overflow() error {

@@ -189,6 +189,14 @@ func (c *curve) beyond(how extrapolation, near, far int, time float64) float64 {
 func (c *curve) value(key int) float64 { return float64(c.values[key]) }
 
 func (c *curve) within(time float64) float64 {
+	// Most curves have a key on each frame, and are asked for just those.
+	last := len(c.times) - 1
+	place := times(time-c.times[0], float64(last)) / (c.times[last] - c.times[0])
+	if place >= 0 && place < float64(last) {
+		if key := int(place + 0.5); c.times[key] == time && (key == last || c.times[key+1] > time) {
+			return c.value(key)
+		}
+	}
 	next := sort.Search(len(c.times), func(i int) bool { return c.times[i] > time })
 	key := max(next-1, 0)
 	if next == 0 || next == len(c.times) || time == c.times[key] {
@@ -208,7 +216,7 @@ func (c *curve) within(time float64) float64 {
 
 // componentCurves returns the AnimationCurves of an AnimationCurveNode. One for a plain number has only the first.
 func componentCurves(curveNode *object) (curves [3]*object) {
-	for _, source := range curveNode.sources {
+	for _, source := range curveNode.affordSources() {
 		if source.List == "AnimationCurve" {
 			curves[max(slices.Index(componentNames[:], source.property), 0)] = source.object
 		}
@@ -218,9 +226,17 @@ func componentCurves(curveNode *object) (curves [3]*object) {
 
 var componentNames = [3]string{"d|X", "d|Y", "d|Z"}
 
+// sizeOf returns how many numbers an object has in its arrays.
+func sizeOf(source *object) (size int) {
+	for i := range source.record.Children {
+		size += 1 + source.record.Children[i].Len()
+	}
+	return size
+}
+
 // peek returns the values of a curve's keys. It leaves a damaged array for the clip to report.
 func peek(source *object) []float64 {
-	if source == nil {
+	if source == nil || !source.budget.afford(sizeOf(source)) {
 		return nil
 	}
 	values, _ := container.Numbers[float64](source.record.Child("KeyValueFloat"))

@@ -80,6 +80,13 @@ func TestAFaultIsNamed(t *testing.T) {
 				node = s.Node("").In(node)
 			}
 		}),
+		"the model has more, and the limit": changed(func(s *fbxfile.Scene, node *fbxfile.Object) {
+			_, layer := s.Stack("Shared", 0, 1)
+			curve := s.Animate(layer, node, rotation, "X", fbxfile.Linear, make([]float32, 1<<15)...)
+			for range 1 << 13 {
+				curve.Drives(s.Object("AnimationCurveNode", "", "").In(layer).Drives(node, rotation), "d|X")
+			}
+		}),
 		"the limit is 268435456 corners and keys": changed(func(s *fbxfile.Scene, _ *fbxfile.Object) {
 			const count = 1 << 14
 			channel := addSlider(s, s.Geometry(make([]float64, 3*count), []int32{0, 1, 2}))

@@ -10,7 +10,6 @@ package fbx
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/kind"
@@ -42,8 +41,6 @@ type parser struct {
 	// nodes has each parent before its children.
 	nodes  []*node
 	nodeOf map[*object]*node
-	// work is how much the model's Load functions will have to make.
-	work int
 }
 
 func (reader) Parse(file *modelfile.File) (*model.Model, error) {
@@ -60,6 +57,9 @@ func (reader) Parse(file *modelfile.File) (*model.Model, error) {
 		if err := step(); err != nil {
 			return nil, err
 		}
+	}
+	if err := p.spend(0); err != nil {
+		return nil, err
 	}
 	p.markPosable()
 	return p.model, nil
@@ -78,19 +78,6 @@ func refusal(file *modelfile.File, err error) error {
 		fault.Hint = "split it into several files"
 	}
 	return fault
-}
-
-// maxWork bounds the corners, the corners of blend shapes and the keys of one file together. Objects can share data, so
-// a small file could otherwise ask for any amount.
-const maxWork = 1 << 28
-
-// spend counts work that an object asks for.
-func (p *parser) spend(on *object, amount int) error {
-	p.work += amount
-	if p.work > maxWork {
-		return p.TooLarge("the model, up to "+on.Label()+",", fmt.Sprintf("%d corners and keys", maxWork), "more")
-	}
-	return nil
 }
 
 // numbers reads one of the arrays in a record of an object. It gives nil for one that is absent.

@@ -125,7 +125,7 @@ func (p *parser) addMesh(f *form, materials *materialList) error {
 	for _, channel := range f.shapes {
 		mesh.Weights = channel.appendWeights(mesh.Weights, channel.percent)
 	}
-	if err := p.spend(f.object, max(len(f.corners), f.pointCount)*(1+len(mesh.Weights))); err != nil {
+	if err := p.spend(max(len(f.corners), f.pointCount) * (1 + len(mesh.Weights))); err != nil {
 		return err
 	}
 	for _, group := range f.groups() {

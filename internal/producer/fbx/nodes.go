@@ -3,6 +3,7 @@ package fbx
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/packcook/packcook/internal/asset/model"
 	"github.com/packcook/packcook/internal/codec/geometry"
@@ -17,6 +18,8 @@ type node struct {
 	parent   *node
 	children []*node
 	rig
+	// isUneven remembers hasUnevenScale, which reads keys, and which few nodes are asked.
+	isUneven func() bool
 	// unit is the metres that a length of 1 stands for in the node's own space.
 	unit float64
 	// hidden says that the author does not see the node's mesh, and hidesChildren that this passes down.
@@ -102,10 +105,10 @@ func (p *parser) addTree(n *node, depth int) error {
 		}
 	}
 	n.findVisibility()
-	n.uneven = n.hasUnevenScale()
+	n.isUneven = sync.OnceValue(n.hasUnevenScale)
 	n.outer = p.addNode(n.Object, above)
 	n.inner = n.outer
-	if n.uneven && slices.ContainsFunc(n.children, func(child *node) bool { return child.inherit != inheritAll }) {
+	if slices.ContainsFunc(n.children, func(child *node) bool { return child.inherit != inheritAll }) && n.isUneven() {
 		scaled := n.Object
 		scaled.Name += ".scale"
 		n.inner = p.addNode(scaled, n.outer)
@@ -139,15 +142,13 @@ func (p *parser) addNode(described model.Object, parent int) int {
 func (p *parser) placeAtRest(n *node) error {
 	atRest := newPoser(&p.space, nil).of(n)
 	translation := atRest.translation(0).narrowed()
-	turn := atRest.rotation(0)
-	axis := turn.axis.narrowed()
 	scale := atRest.scale(0).narrowed()
 	if !allFinite(translation[:]) || !allFinite(scale[:]) {
 		return p.Invalid(n.Label(), "a transform that float32 can hold", "a larger one")
 	}
 	outer := &p.model.Nodes[n.outer].Transform
 	outer.Translation = geometry.At(translation[:], 0)
-	outer.Rotation = [4]float32{axis[0], axis[1], axis[2], float32(turn.w)}
+	outer.Rotation = atRest.rotation(0).narrowed()
 	if n.isSplit() {
 		even := atRest.outerScale().narrowed()
 		outer.Scale = geometry.At(even[:], 0)
@@ -162,10 +163,8 @@ func allFinite(list []float32) bool {
 
 // findVisibility needs that of the parent. The engine cannot animate visibility, so a node that a clip shows is shown.
 func (n *node) findVisibility() {
-	isAnimated := slices.ContainsFunc(n.sources, func(source link) bool {
-		return source.property == "Visibility" && varies(source.object)
-	})
-	n.hidden = n.number("Visibility", 1) == 0 && !isAnimated
+	animates := func(source link) bool { return source.property == "Visibility" && varies(source.object) }
+	n.hidden = n.number("Visibility", 1) == 0 && !slices.ContainsFunc(n.sources, animates)
 	// Bones are often hidden only to clear the view, and what hangs from them is still meant to be seen.
 	n.hidesChildren = n.hidden && !n.isBone()
 	if n.parent == nil {

@@ -10,6 +10,7 @@ import (
 // A document is the objects of a file, joined by its connections.
 type document struct {
 	*container.Record
+	budget
 	version int
 	isText  bool
 	// byClass has the objects of each class, such as "Model", in the order of the file.
@@ -27,6 +28,8 @@ type object struct {
 	subclass string
 	// sources are connected to the object, and it is connected to targets. Both keep the order of the file.
 	sources, targets []link
+	// budget is that of the document.
+	budget *budget
 
 	// properties is filled when it is first needed, so only the parser's own goroutine may ask for one.
 	properties map[string]*container.Record
@@ -72,6 +75,7 @@ func (d *document) readObjects() map[int64]*object {
 			record:   record,
 			subclass: record.Value(2).Text(),
 			template: templates[class],
+			budget:   &d.budget,
 		}
 		d.byClass[class] = append(d.byClass[class], &objects[i])
 		// The id 0 stands for the scene itself.
@@ -106,7 +110,7 @@ func (d *document) connect(byID map[int64]*object) {
 // parts returns the objects of a class that belong to this one. A subclass of "" stands for any.
 func (o *object) parts(class, subclass string) []*object {
 	var parts []*object
-	for _, source := range o.sources {
+	for _, source := range o.affordSources() {
 		if source.property == "" && source.List == class && (subclass == "" || source.subclass == subclass) {
 			parts = append(parts, source.object)
 		}

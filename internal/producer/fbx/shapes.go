@@ -74,7 +74,7 @@ func (p *parser) readShapeChannel(source *object, pointCount int) (*shapeChannel
 		channel.stages = append(channel.stages, added)
 	}
 	slices.SortStableFunc(channel.stages, func(a, b *stage) int { return cmp.Compare(a.percent, b.percent) })
-	return channel, p.spend(source, 1+len(shapes)*(1+pointCount))
+	return channel, p.spend(sizeOf(source) + len(shapes)*(objectWork+pointCount))
 }
 
 func (p *parser) loadMoves(shape *object, pointCount int, mask []float64) ([]float32, error) {

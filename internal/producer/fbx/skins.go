@@ -97,7 +97,7 @@ func (p *parser) addCluster(to *skin, source *object, pointCount int) error {
 		bind = matrix{axes: [3]vector{vector(m), vector(m[4:]), vector(m[8:])}, origin: vector(m[12:])}
 	}
 	to.clusters = append(to.clusters, cluster{bone: bone, bind: bind})
-	return p.spend(source, 1+len(points))
+	return p.spend(objectWork + sizeOf(source))
 }
 
 // sortByPoint is a counting sort. It keeps the order of the clusters, unless a control point has too many.

@@ -84,7 +84,8 @@ func (s *space) scale(v vector) vector { return vector{v[s.from[0]], v[s.from[1]
 func (s *space) direction(v vector) vector { return s.scale(v).by(s.signs) }
 
 func (s *space) rotation(r rotation) rotation {
-	return rotation{axis: s.direction(r.axis).scaled(s.handedness), w: r.w}
+	axis := s.direction(vector{r.x, r.y, r.z}).scaled(s.handedness)
+	return rotation{x: axis[0], y: axis[1], z: axis[2], w: r.w}
 }
 
 // matrix converts points whose unit is the given one.

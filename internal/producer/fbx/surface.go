@@ -190,8 +190,7 @@ func (a *attribute) gather(s *surface, from *group, absent float32) []float32 {
 			for i := range a.size {
 				rest[i] = absent
 				if entry >= 0 && entry < entries {
-					// Adding 0 turns −0 into 0, so that equal vertices have equal bits.
-					rest[i] = a.values[a.size*entry+i] + 0
+					rest[i] = narrow(float64(a.values[a.size*entry+i]))
 				}
 			}
 			rest = rest[a.size:]

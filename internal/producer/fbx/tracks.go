@@ -31,6 +31,8 @@ type components struct {
 
 // A layer is an AnimationLayer.
 type layer struct {
+	// isBase marks the first of a stack, which gives the values outright. It has none of the other fields.
+	isBase bool
 	// replaces says that the layer takes the place of those below it. Otherwise it is added to them.
 	replaces bool
 	// Without these, the layer treats each angle or scale as a plain number.
@@ -61,7 +63,7 @@ func (r *curveReader) components(curveNode *object, property string, rest vector
 	read.fixed[0] = curveNode.number("d|"+property, rest[0])
 	for axis, source := range componentCurves(curveNode) {
 		read.fixed[axis] = curveNode.number(componentNames[axis], read.fixed[axis])
-		if source != nil {
+		if source != nil && source.budget.afford(objectWork+sizeOf(source)) {
 			read.curves[axis] = r.lazy(source)
 		}
 	}
@@ -70,7 +72,7 @@ func (r *curveReader) components(curveNode *object, property string, rest vector
 
 func (r *curveReader) layer(source *object, isBase bool) *layer {
 	if isBase {
-		return &layer{replaces: true, percent: components{fixed: vector{whole}}}
+		return &layer{isBase: true}
 	}
 	read := &layer{
 		replaces:          source.integer("BlendMode", 0) != 0,
@@ -78,7 +80,7 @@ func (r *curveReader) layer(source *object, isBase bool) *layer {
 		composesScales:    source.integer("ScaleAccumulationMode", 0) == 0,
 		percent:           components{fixed: vector{source.number("Weight", whole)}},
 	}
-	for _, driver := range source.sources {
+	for _, driver := range source.affordSources() {
 		if driver.property == "Weight" {
 			read.percent = r.components(driver.object, "Weight", read.percent.fixed)
 		}
@@ -102,6 +104,9 @@ func (l *layer) weightAt(time float64) float64 { return min(max(l.percent.at(tim
 // onto blends plain numbers.
 func (b *blend) onto(below vector, time float64) vector {
 	own := b.at(time)
+	if b.isBase {
+		return own
+	}
 	weight := b.weightAt(time)
 	if b.replaces {
 		below = below.scaled(1 - weight)

@@ -35,8 +35,6 @@ type rig struct {
 	// before is the inverse of the post-rotation, which acts first. after is the pre-rotation.
 	before, after rotation
 	inherit       int64
-	// uneven says that the node's whole scale is at some time 0, or not the same on all axes.
-	uneven bool
 }
 
 func readRig(o *object) rig {
@@ -87,9 +85,9 @@ func (n *node) scaleGiver() *node {
 	return nil
 }
 
-// hasUnevenScale needs the answers for the nodes above.
+// hasUnevenScale reports whether the node's whole scale is at some time 0, or not the same on all axes.
 func (n *node) hasUnevenScale() bool {
-	if giver := n.scaleGiver(); !isEven(n.scaling) || giver != nil && giver.uneven {
+	if giver := n.scaleGiver(); !isEven(n.scaling) || giver != nil && giver.isUneven() {
 		return true
 	}
 	return slices.ContainsFunc(n.sources, func(source link) bool {
