@@ -2,7 +2,10 @@ package fbx_test
 
 import (
 	"math"
+	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/packcook/packcook/internal/asset/lower"
@@ -35,6 +38,13 @@ func loadAll(t *testing.T, data string) error {
 			}
 			JSON([]any{loaded, mesh.Weights})
 		}
+	}
+	for _, skin := range parsed.Skins {
+		matrices, err := skin.LoadInverseBinds()
+		if err != nil {
+			return err
+		}
+		JSON(matrices)
 	}
 	for _, clip := range parsed.Clips {
 		for _, channel := range clip.Channels {
@@ -101,7 +111,8 @@ func TestAFaultIsNamed(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
+// everything returns a scene with some of each thing that is read.
+func everything() *fbxfile.Scene {
 	s := character(true, "Wave")
 	node := s.Node("Face").Set("InheritType", 2).Set("RotationPivot", 1, 2, 3).In(s.Node("Head").Set(scaling, 1, 2, 3))
 	s.Texture("a.png").Drives(s.Object("Material", "", "").In(node), "DiffuseColor")
@@ -112,7 +123,36 @@ func FuzzParse(f *testing.F) {
 	above := s.Object("AnimationLayer", "", "").In(stack).Set("Weight", 50)
 	curve := s.Animate(above, node, rotation, "X", fbxfile.Linear, 0, 90)
 	curve.Add("Post-Extrapolation").Add("Type", byte('M'))
-	f.Add(s.Text())
-	f.Add(s.Binary(fbxfile.Layout{Version: 7400}))
+	return s
+}
+
+// A fuzzer takes long to hit on the numbers at which arithmetic breaks.
+func TestOddNumbersGiveAModelOrAnError(t *testing.T) {
+	text := everything().Text()
+	places := regexp.MustCompile(`-?\d[\d.e+-]*`).FindAllStringIndex(text, -1)
+	odd := strings.Fields("0 1 2 3 7 -1 -2147483648 2147483647 9e18 -9e18 3e38 -3e38 1e308 1e-40 1e-320 -1.#IND")
+	random := rand.New(rand.NewPCG(1, 2))
+	var loaded, refused int
+	for range 300 {
+		changed := text
+		for _, place := range slices.Backward(places) {
+			if random.IntN(len(places)) < 5 {
+				changed = changed[:place[0]] + odd[random.IntN(len(odd))] + changed[place[1]:]
+			}
+		}
+		if loadAll(t, changed) == nil {
+			loaded++
+		} else {
+			refused++
+		}
+	}
+	if loaded < 50 || refused < 10 {
+		t.Errorf("%d were loaded and %d refused, so one of the two is hardly tested", loaded, refused)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(everything().Text())
+	f.Add(everything().Binary(fbxfile.Layout{Version: 7400}))
 	f.Fuzz(func(t *testing.T, data string) { _ = loadAll(t, data) })
 }
