@@ -134,7 +134,7 @@ func texelsAt(source *texture.Source, size image.Point, content resample.Content
 // setTexture gives the material a new list, since the old one is the model's.
 func setTexture(material *model.Material, slot model.Slot, bound model.Texture) {
 	bound.Slot = slot
-	others := slices.DeleteFunc(slices.Clone(material.Textures), func(t model.Texture) bool { return t.Slot == slot })
-	material.Textures = append(others, bound)
+	isReplaced := func(other model.Texture) bool { return other.Slot == slot }
+	material.Textures = append(slices.DeleteFunc(slices.Clone(material.Textures), isReplaced), bound)
 	slices.SortFunc(material.Textures, func(a, b model.Texture) int { return int(a.Slot - b.Slot) })
 }

@@ -37,12 +37,10 @@ func parseBinary(data []byte) (*File, error) {
 		p.offsetSize = 8
 	}
 	// Only the empty record ends the top list, so a file that is cut between two records is noticed.
-	for p.err == nil && p.record(1) {
-	}
+	file.Children = p.list(1, math.MaxUint64)
 	if p.err != nil {
 		return nil, p.err
 	}
-	file.Children = take(&p.records, 0)
 	return file, nil
 }
 
@@ -79,6 +77,15 @@ func (p *binaryParser) unsigned(size uint64) uint64 {
 	return binary.LittleEndian.Uint64(padded[:])
 }
 
+// list reads records up to the empty one, or up to an offset.
+func (p *binaryParser) list(depth int, end uint64) []Record {
+	height := len(p.records)
+	for more := true; more && p.err == nil && uint64(p.at) < end; {
+		more = p.record(depth)
+	}
+	return take(&p.records, height)
+}
+
 // record reads one, and reports false if it is the empty record that ends a list.
 func (p *binaryParser) record(depth int) bool {
 	end := p.unsigned(p.offsetSize)
@@ -103,10 +110,7 @@ func (p *binaryParser) record(depth int) bool {
 		p.bytes(valueBytes - read)
 	}
 
-	height := len(p.records)
-	for p.err == nil && uint64(p.at) < end && p.record(depth+1) {
-	}
-	record.Children = take(&p.records, height)
+	record.Children = p.list(depth+1, end)
 	if uint64(p.at) > end {
 		p.fail("the record %q runs past its own end", record.Name)
 	}

@@ -1,6 +1,7 @@
 package fbx_test
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math"
@@ -49,9 +50,9 @@ func TestEveryFormGivesOneTree(t *testing.T) {
 			Must(fbx.Numbers[float64](model.Child("Doubles"))), Must(fbx.Numbers[int32](model.Child("Doubles"))),
 			Must(fbx.Numbers[float32](model.Child("Floats"))), Must(fbx.Numbers[int32](model.Child("Ints"))),
 			Must(fbx.Numbers[int64](model.Child("Longs"))), Must(fbx.Numbers[int32](model.Child("None"))),
-			Must(fbx.Numbers[int32](model.Child("Absent"))), Must(model.Child("Content").Blob()))
+			Must(fbx.Numbers[int32](model.Child("Absent"))), hex.EncodeToString(Must(model.Child("Content").Blob())))
 		const want = `-4611686018427387905 a::"b" 0.25 8 67 [1.5 -2 1e-09] [1 -2 0] [0.5] [-3 4] [9007199254740993] [] [] ` +
-			"[0 1 254 255]\n"
+			"0001feff\n"
 		if got != want {
 			t.Errorf("%s gave %s", name, got)
 		}

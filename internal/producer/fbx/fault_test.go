@@ -111,6 +111,19 @@ func TestAFaultIsNamed(t *testing.T) {
 	}
 }
 
+func TestWhatIsLeftOutIsNamed(t *testing.T) {
+	s, node, triangle := withTriangle()
+	if warnings := open(t, s, nil).Warnings; len(warnings) > 0 {
+		t.Fatal(warnings.Text())
+	}
+	s.Object("Model", "Sun", "Light")
+	s.Object("Geometry", "Vase", "NurbsSurface")
+	s.Object("Deformer", "", "VertexCacheDeformer").In(triangle.With("Smoothness", 2).With("PreviewDivisionLevels", 1))
+	skin := s.Object("Deformer", "", "Skin").In(triangle).With("SkinningType", "DualQuaternion")
+	s.Bind(skin, node, [3]float64{}, nil, nil)
+	expectMentions(t, open(t, s, nil).Warnings.Text(), "lights", "NURBS", "vertex cache", "subdivision", "dual-quaternion")
+}
+
 // everything returns a scene with some of each thing that is read.
 func everything() *fbxfile.Scene {
 	s := character(true, "Wave")

@@ -3,6 +3,7 @@ package fbx
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/packcook/packcook/internal/asset/model"
@@ -82,7 +83,20 @@ func (p *parser) readNodes() error {
 		}
 	}
 	p.model.Scenes = []model.Scene{sceneOf(roots)}
+	p.warnOfCamerasAndLights()
 	return nil
+}
+
+// warnOfCamerasAndLights tells that those are left out. They are mostly the author's tools, which would take over the
+// game's view, and the engine's importer leaves them out too.
+func (p *parser) warnOfCamerasAndLights() {
+	for _, n := range p.nodes {
+		// Autodesk's exporters add the cameras of their own viewports.
+		if n.subclass == "Light" || n.subclass == "Camera" && !strings.HasPrefix(n.Name, "Producer ") {
+			p.Drop("the scene", "no cameras and no lights", "cameras or lights, which become empty nodes")
+			return
+		}
+	}
 }
 
 // addTree adds a node to the model, and then those below it.

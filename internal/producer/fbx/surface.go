@@ -42,9 +42,7 @@ func (p *parser) readSurface(source *object) (*surface, error) {
 		return nil, err
 	}
 	s.prepareLoads(p.File)
-	if source.part("Deformer", "VertexCacheDeformer") != nil {
-		p.Drop(source.Label(), "no vertex cache", "a vertex cache, which the engine cannot play, so it keeps one shape")
-	}
+	p.warnOfLostShape(source)
 	var err error
 	s.shapes, err = p.readShapes(source)
 	if err != nil {
@@ -52,6 +50,17 @@ func (p *parser) readSurface(source *object) (*surface, error) {
 	}
 	s.skin, err = p.readSkin(s)
 	return s, err
+}
+
+// warnOfLostShape names what the author's program did to the polygons, and the file does not hold the result of.
+func (p *parser) warnOfLostShape(source *object) {
+	if source.part("Deformer", "VertexCacheDeformer") != nil {
+		p.Drop(source.Label(), "no vertex cache", "a vertex cache, which the engine cannot play, so it keeps one shape")
+	}
+	isSmoothed := source.record.Child("Smoothness").Value(0).Int() > 0
+	if isSmoothed && source.record.Child("PreviewDivisionLevels").Value(0).Int() > 0 {
+		p.Drop(source.Label(), "its final polygons", "a subdivision that was not applied, so its plain polygons are drawn")
+	}
 }
 
 func (p *parser) readPolygons(s *surface) error {
