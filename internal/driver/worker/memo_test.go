@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -18,9 +19,12 @@ import (
 // A pieceCounter is a store that keeps nothing, and counts the pieces that were computed.
 type pieceCounter struct{ computed atomic.Int32 }
 
-func (*pieceCounter) FindPiece(pack.Digest, bool) *cooked.Piece { return nil }
-
-func (c *pieceCounter) AddPiece(pack.Digest, bool, *cooked.Piece) { c.computed.Add(1) }
+func (c *pieceCounter) Piece(
+	ctx context.Context, _ pack.Digest, _ bool, compute action.Computation,
+) (*cooked.Piece, error) {
+	c.computed.Add(1)
+	return compute(ctx)
+}
 
 func TestAWorkerEncodesASharedTextureOnce(t *testing.T) {
 	counter := new(pieceCounter)
