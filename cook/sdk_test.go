@@ -43,7 +43,8 @@ func (g *game) bodyOf(guid string) string {
 
 func TestAPluginNamesItsProgramAndFollowsAMove(t *testing.T) {
 	const plugin = `p: { config: { z: { $asset: '%[2]s' }, a: [{ $asset: '%[1]s' }, { $asset: '%[2]s' }], text: '%[3]s' },
-		toolContract: { specifier: './tools.ts' }, module: { specifier: '../code/./game.js', export: 'é $(x)' }, kind: 'plugin' }`
+		toolContract: { specifier: './tools.ts' },
+		module: { specifier: '../code/./game.js', export: 'é $(x)' }, kind: 'plugin' }`
 	for _, flag := range []string{"plugins: true,", ""} {
 		g := newGame(t, Files{
 			"assets/a/game.pack.ts": returning(1, flag, fmt.Sprintf(plugin, GUID(7), GUID(8), GUID(9))),
@@ -54,7 +55,8 @@ func TestAPluginNamesItsProgramAndFollowsAMove(t *testing.T) {
 		const form = `"payload":{"kind":"plugin","program":"project:%s/game.js#%%C3%%A9%%20%%24(x)",` +
 			`"config":{"z":"%[3]s","a":["%[2]s","%[3]s"],"text":"%[4]s"}},"refs":["%[2]s","%[3]s"]`
 		expect := func(folder string) {
-			if body := g.bodyOf(derivedGUID(1, "p")); !strings.Contains(body, fmt.Sprintf(form, folder, GUID(7), GUID(8), GUID(9))) {
+			body := g.bodyOf(derivedGUID(1, "p"))
+			if !strings.Contains(body, fmt.Sprintf(form, folder, GUID(7), GUID(8), GUID(9))) {
 				t.Errorf("want a program in %s, got %s", folder, body)
 			}
 		}
@@ -78,7 +80,8 @@ func TestAnInstancesPluginIsRelativeToItsScript(t *testing.T) {
 		}),
 	})
 	g.cooks(2)
-	if got := At(Load(t, g.Out)[derivedGUID(2, "p")].Entry, "payload", "program"); got != "project:assets/a/game.pack.ts#default" {
+	got := At(Load(t, g.Out)[derivedGUID(2, "p")].Entry, "payload", "program")
+	if got != "project:assets/a/game.pack.ts#default" {
 		t.Error(got)
 	}
 }
@@ -138,7 +141,9 @@ func TestWorldKindsListTheirGUIDs(t *testing.T) {
 	})
 	g.cooks(2)
 	assets := Load(t, g.Out)
-	for key, names := range map[string]string{"terrain": "a b c d", "zone": "b", "lake": "zone a c d", "noise": "a", "made": "noise"} {
+	for key, names := range map[string]string{
+		"terrain": "a b c d", "zone": "b", "lake": "zone a c d", "noise": "a", "made": "noise",
+	} {
 		var want []any
 		for name := range strings.FieldsSeq(names) {
 			want = append(want, derivedGUID(1, name))
@@ -147,7 +152,8 @@ func TestWorldKindsListTheirGUIDs(t *testing.T) {
 			t.Errorf("%s: got the refs %v, want %v", key, got, want)
 		}
 	}
-	if got := At(assets[derivedGUID(1, "terrain")].Entry, "payload", "sections", 0, "weightTexture"); got != derivedGUID(1, "d") {
+	got := At(assets[derivedGUID(1, "terrain")].Entry, "payload", "sections", 0, "weightTexture")
+	if got != derivedGUID(1, "d") {
 		t.Errorf("the decoder compares %v with refs as text", got)
 	}
 	if got := string(assets[derivedGUID(1, "noise")].Artifacts["programs"]); got != `{"a":2,"z":1}` {
@@ -179,26 +185,69 @@ func (jobCooker) Cook(_ context.Context, _ *cook.Job, input *authored.Object) (*
 }
 
 func TestACookerMayMakeOneOfTheEnginesKinds(t *testing.T) {
-	const texture = `{ kind: 'texture', width: 1, height: 1, format: 'r8unorm', colorSpace: 'linear', data: Uint8Array.of(7) }`
-	g := newGame(t, Files{"assets/a.pack.ts": returning(1, "", "t: { kind: 'job', execution: 'cooked', source: "+texture+" }")})
+	const job = `t: { kind: 'job', execution: 'cooked', source: {
+		kind: 'texture', width: 1, height: 1, format: 'r8unorm', colorSpace: 'linear', data: Uint8Array.of(7) } }`
+	g := newGame(t, Files{"assets/a.pack.ts": returning(1, "", job)})
 	g.Cookers = []producer.Cooker{jobCooker{}}
 	g.cooks(1)
-	if got := Load(t, g.Out)[derivedGUID(1, "t")]; got.Row["kind"] != "texture" || string(got.Artifacts["body"]) != "\x07" {
+	got := Load(t, g.Out)[derivedGUID(1, "t")]
+	if got.Row["kind"] != "texture" || string(got.Artifacts["body"]) != "\x07" {
 		t.Error(got)
+	}
+}
+
+// tableCooker compiles a material to the number of those in its table.
+type tableCooker struct{ jobCooker }
+
+func (tableCooker) Kind() string { return "material" }
+
+func (tableCooker) Cook(_ context.Context, _ *cook.Job, input *authored.Object) (*producer.Draft, error) {
+	payload := authored.NewObject("cooked", authored.NewObject("table", len(input.Object("table").Names())))
+	for name, value := range input.Object("source").All() {
+		payload.Set(name, value)
+	}
+	return &producer.Draft{Payload: payload}, nil
+}
+
+func TestMaterialsThatNeedTheCooker(t *testing.T) {
+	const root = `kind: 'material', passes: [{ name: 'Forward', program: { module: 'forgeax_material::standard' } }]`
+	for _, own := range []string{`surface: { module: 'game::rust' }`, `parameters: [{ name: 'clippingControl' }]`} {
+		g := newGame(t, Files{
+			"assets/a.pack.ts": returning(1, "", fmt.Sprintf(`plain: { %s }, own: { %[1]s, %s },
+				bare: { kind: 'material', parent: id('plain') }, child: { kind: 'material', parent: id('own') }`,
+				root, own)),
+		})
+		g.fails("createMaterialPackCooker")
+		g.Cookers = []producer.Cooker{tableCooker{}}
+		g.build()
+		loaded := Load(t, g.Out)
+		for key, want := range map[string]string{
+			"plain": "null", "bare": "null", "own": `{"table":1}`, "child": `{"table":2}`,
+		} {
+			got := JSON(At(loaded[derivedGUID(1, key)].Entry, "payload", "cooked"))
+			if strings.Join(strings.Fields(got), "") != want {
+				t.Errorf("with %s, %s has the record %s, want %s", own, key, got, want)
+			}
+		}
 	}
 }
 
 func TestAScriptsKTX2ShipsAsItIs(t *testing.T) {
 	file := ktx2.Write(ktx2.Header{Width: 4, Height: 4, Model: ktx2.UASTC, SRGB: true}, nil, [][]byte{make([]byte, 16)})
 	texture := func(width int) Files {
-		const form = `t: { kind: 'texture', encoding: 'ktx2', format: 'rgba8unorm-srgb', colorSpace: 'srgb', mips: { kind: 'none' },
-		  shape: { viewDimension: '2d', extent: { width: %d, height: 4 } }, data: Uint8Array.from(%s) }`
-		return Files{"assets/a.pack.ts": returning(1, "", fmt.Sprintf(form, width, strings.ReplaceAll(fmt.Sprint(file), " ", ",")))}
+		const form = `t: { kind: 'texture', encoding: 'ktx2', format: 'rgba8unorm-srgb', colorSpace: 'srgb',
+		  mips: { kind: 'none' }, shape: { viewDimension: '2d', extent: { width: %d, height: 4 } },
+		  data: Uint8Array.from(%s) }`
+		data := strings.ReplaceAll(fmt.Sprint(file), " ", ",")
+		return Files{"assets/a.pack.ts": returning(1, "", fmt.Sprintf(form, width, data))}
 	}
 	g := newGame(t, texture(4))
 	g.cooks(1)
 	got := Load(t, g.Out)[derivedGUID(1, "t")]
-	want := Object{"mediaType": "image/ktx2", "assetCodec": Object{"name": "basis", "profile": "uastc-ldr", "container": "ktx2"}}
+	want := Object{
+		"mediaType":  "image/ktx2",
+		"assetCodec": Object{"name": "basis", "profile": "uastc-ldr", "container": "ktx2"},
+	}
 	if !Near(At(got.Entry, "artifacts", "body"), want, 0) || !slices.Equal(got.Artifacts["body"], file) {
 		t.Error(got.Entry)
 	}
@@ -304,11 +353,12 @@ func TestForgeJSONGivesRootsAndLibraries(t *testing.T) {
 		t.Errorf("got %v for a library that is not installed", err)
 	}
 
+	meshes := "import { sides } from '../src/sides.ts';" + returning(2, "", "cube: { kind: 'prop', sides }")
 	g.write(Files{
 		"../node_modules/@forgeax/engine/package.json": "{}",
-		library + "package.json":                       JSON(Object{"forgeax": Object{"library": Object{"assetRoot": "./assets"}}}),
+		library + "package.json":                       `{"forgeax": {"library": {"assetRoot": "./assets"}}}`,
 		library + "src/sides.ts":                       "export const sides = 6;",
-		library + "assets/meshes.pack.ts":              "import { sides } from '../src/sides.ts';" + returning(2, "", "cube: { kind: 'prop', sides }"),
+		library + "assets/meshes.pack.ts":              meshes,
 	})
 	load()
 	g.cooks(2)
@@ -317,7 +367,8 @@ func TestForgeJSONGivesRootsAndLibraries(t *testing.T) {
 	}
 
 	Check(os.WriteFile(filepath.Join(g.Project, library, "package.json"), []byte("{}"), 0o666))
-	if _, diagnostics := config.Load(g.Project); !strings.Contains(diagnostics.Text(), "forge.json:3:5: error: assetLibraries[0]") {
+	_, diagnostics := config.Load(g.Project)
+	if !strings.Contains(diagnostics.Text(), "forge.json:3:5: error: assetLibraries[0]") {
 		t.Error(diagnostics.Text())
 	}
 }

@@ -25,7 +25,7 @@ func (j Job) Produce(
 		d.Message = declared.SourceKey + ": " + d.Message
 		j.Checker.Add(d, declared.At)
 	}
-	input := j.cookerInput(declared, source, len(asset.Artifacts) > 0)
+	input := j.cookerInput(c, declared, source, len(asset.Artifacts) > 0)
 	if input == nil {
 		return asset, j.Exploring || kind.Produce(c, declared.Kind, source, &asset), nil
 	}
@@ -50,9 +50,11 @@ func (j Job) Produce(
 }
 
 // cookerInput returns the start of a cooker's input, or nil for an asset that needs no cooker.
-func (j Job) cookerInput(declared *pack.Declared, source *authored.Object, hasArtifacts bool) *authored.Object {
+func (j Job) cookerInput(
+	c kind.Context, declared *pack.Declared, source *authored.Object, hasArtifacts bool,
+) *authored.Object {
 	isEffect := declared.Kind == kind.ParticleEffect
-	isRawMaterial := declared.Kind == kind.Material && kind.IsCustomMaterial(source) && !kind.IsCompiledMaterial(source)
+	isRawMaterial := declared.Kind == kind.Material && !kind.IsCompiledMaterial(source)
 	switch {
 	case source.Has("source") && (source.Text("execution") == "cooked" || isEffect):
 		return authored.NewObject("source", source.Get("source"))
@@ -63,9 +65,42 @@ func (j Job) cookerInput(declared *pack.Declared, source *authored.Object, hasAr
 	case kind.IsRawWater(j.Target, declared.Kind, source) && j.Cooker(declared.Kind) != nil:
 		return authored.NewObject("source", source)
 	case isRawMaterial && (j.Exploring || j.Cooker(declared.Kind) != nil):
-		table := authored.NewObject(declared.GUID.String(), source)
-		return authored.NewObject("source", source, "table", table, "cookGeneration", packfile.Generation)
+		return materialInput(c, declared.GUID, source)
 	default:
 		return nil
 	}
+}
+
+// materialInput returns the material cooker's input, whose table has the material and its ancestors.
+// It is nil unless the material needs shaders of its own, or an ancestor that is declared with it does.
+func materialInput(c kind.Context, guid pack.GUID, source *authored.Object) *authored.Object {
+	table := authored.NewObject()
+	isCustom := false
+	for material := source; material != nil && !table.Has(guid.String()); {
+		table.Set(guid.String(), uncompiled(material))
+		isCustom = isCustom || kind.IsCustomMaterial(material)
+		parent, isChild := authored.GUID(material.Get("parent"))
+		if !isChild || c.Target == pack.Studio {
+			break
+		}
+		guid, material = parent, c.Sibling(parent)
+		if material == nil && isCustom {
+			material = c.Read(parent)
+		}
+	}
+	if !isCustom {
+		return nil
+	}
+	return authored.NewObject("source", source, "table", table, "cookGeneration", packfile.Generation)
+}
+
+// uncompiled returns a copy of a material without what a cooker has added to it.
+func uncompiled(material *authored.Object) *authored.Object {
+	plain := authored.NewObject("kind", kind.Material)
+	for name, value := range material.All() {
+		if name != "cooked" && name != "template" {
+			plain.Set(name, value)
+		}
+	}
+	return plain
 }

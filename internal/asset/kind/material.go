@@ -75,6 +75,9 @@ func isEngineModule(module string) bool {
 	return strings.HasPrefix(module, "forgeax::") || strings.HasPrefix(module, "forgeax_material::")
 }
 
+// clippingParameter is what the engine's withClipping adds to a material. No shipped shader has it.
+const clippingParameter = "clippingControl"
+
 // MaterialCookerHint says how to get a material compiled.
 const MaterialCookerHint = "register the engine's material cooker: name a module that exports " +
 	"createMaterialPackCooker() under plugins in packcook.json"
@@ -90,6 +93,14 @@ func (s *subject) needCookedRecord(v jsondoc.Value, expected string) {
 func (s *subject) cookedRecord() {
 	if switches := s.Payload.Get("staticSwitches"); switches.Len() > 0 {
 		s.needCookedRecord(switches, "no static switches")
+	}
+	if surface := s.Payload.Get("surface"); surface.Exists() && !s.Payload.Get("parent").Exists() {
+		s.needCookedRecord(surface, "no surface of the game's own")
+	}
+	for _, parameter := range s.Payload.Get("parameters").Items() {
+		if name := parameter.Get("name"); name.Text() == clippingParameter {
+			s.needCookedRecord(name, "no clipping planes of the material's own")
+		}
 	}
 	if version := s.Payload.Get("cooked").Get("schemaVersion"); !s.studio && version.Text() == "material-cook/1" {
 		s.otherEra(version, "a record from the current material cooker", "compile the material again")
@@ -136,7 +147,12 @@ func IsCustomMaterial(material *authored.Object) bool {
 			return true
 		}
 	}
-	return len(material.Object("staticSwitches").Names()) > 0
+	for _, parameter := range material.Objects("parameters") {
+		if parameter.Text("name") == clippingParameter {
+			return true
+		}
+	}
+	return material.Object("surface") != nil || len(material.Object("staticSwitches").Names()) > 0
 }
 
 func produceMaterial(p *production) {

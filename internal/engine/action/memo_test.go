@@ -67,7 +67,8 @@ func TestAStoppedCookFailsNoOther(t *testing.T) {
 		})
 		synctest.Wait()
 		cooks.Go(func() {
-			if piece := fixture.Must(memo.share(t.Context(), work, cooked.Loader{Target: pack.Current}, 1)); len(piece.Artifacts) != 1 {
+			piece := fixture.Must(memo.share(t.Context(), work, cooked.Loader{Target: pack.Current}, 1))
+			if len(piece.Artifacts) != 1 {
 				t.Errorf("the other cook got %+v", piece)
 			}
 		})
@@ -99,7 +100,8 @@ func TestEveryIngredientIsInThePiecesKey(t *testing.T) {
 		}
 		return list
 	}
-	keys := map[pack.Digest]bool{pieceKey(producer.SubAction{Name: "a", Inputs: inputs("xy")}, cooked.Loader{Target: pack.Studio}): true}
+	studio := cooked.Loader{Target: pack.Studio}
+	keys := map[pack.Digest]bool{pieceKey(producer.SubAction{Name: "a", Inputs: inputs("xy")}, studio): true}
 	actions := []producer.SubAction{
 		{Name: "a", Inputs: inputs("xy")},
 		{Name: "b", Inputs: inputs("xy")},

@@ -79,7 +79,8 @@ func asStream(name string, artifact *pack.Artifact) (*streamIndex, error) {
 
 func notStreamable(name, actual string) error {
 	const expected = "16-bit PCM of 1 or 2 channels, at 8,000 to 96,000 Hz, and of at most 16,384 seconds"
-	hint := fmt.Sprintf(`set playback to "buffer", or convert it: ffmpeg -i %q -c:a pcm_s16le -ac 2 -ar 48000 out.wav`, name)
+	hint := fmt.Sprintf(
+		`set playback to "buffer", or convert it: ffmpeg -i %q -c:a pcm_s16le -ac 2 -ar 48000 out.wav`, name)
 	fault := pack.Fault(diag.SourceInvalid, name, expected, actual, hint)
 	return fault.Saying("%s cannot be streamed: found %s, where the engine needs %s", name, actual, expected)
 }
