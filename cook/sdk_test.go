@@ -211,7 +211,10 @@ func (tableCooker) Cook(_ context.Context, _ *cook.Job, input *authored.Object) 
 
 func TestMaterialsThatNeedTheCooker(t *testing.T) {
 	const root = `kind: 'material', passes: [{ name: 'Forward', program: { module: 'forgeax_material::standard' } }]`
-	for _, own := range []string{`surface: { module: 'game::rust' }`, `parameters: [{ name: 'clippingControl' }]`} {
+	for _, own := range []string{
+		`surface: { module: 'game::rust' }`,
+		`parameters: [{ name: 'clippingControl', type: 'vec4' }], values: { clippingControl: [1, 0, 0, 0] }`,
+	} {
 		g := newGame(t, Files{
 			"assets/a.pack.ts": returning(1, "", fmt.Sprintf(`plain: { %s }, own: { %[1]s, %s },
 				bare: { kind: 'material', parent: id('plain') }, child: { kind: 'material', parent: id('own') }`,
@@ -219,7 +222,7 @@ func TestMaterialsThatNeedTheCooker(t *testing.T) {
 		})
 		g.fails("createMaterialPackCooker")
 		g.Cookers = []producer.Cooker{tableCooker{}}
-		g.build()
+		g.cooks(1)
 		loaded := Load(t, g.Out)
 		for key, want := range map[string]string{
 			"plain": "null", "bare": "null", "own": `{"table":1}`, "child": `{"table":2}`,

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
@@ -35,7 +36,8 @@ func CompanionKey(link string) string {
 		encoded = link[:end]
 	}
 	decoded, err := url.PathUnescape(encoded)
-	if err != nil || notInCompanionURL.MatchString(link) || notInCompanionKey.MatchString(decoded) {
+	if err != nil || !utf8.ValidString(decoded) ||
+		notInCompanionURL.MatchString(link) || notInCompanionKey.MatchString(decoded) {
 		return ""
 	}
 	key := path.Clean(decoded)

@@ -9,6 +9,7 @@ import (
 
 func FuzzLinks(f *testing.F) {
 	f.Add(`<img src="a%20b.png"><style>p { background: url("\61 .png") } @import</style><p style="a: url(../b)">`)
+	f.Add(`<img src="%ff.png">`)
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, found := range append(htmlLinks([]byte(text)), cssLinks(text)...) {
 			if key := kind.CompanionKey(found.url); key != "" && (!fs.ValidPath(key) || kind.CompanionKey(key) != key) {
