@@ -304,6 +304,22 @@ func TestAStandbyDoesOnlyWhatIsNotBuiltIn(t *testing.T) {
 	g.cooks(0)
 }
 
+func TestAPluginLearnsTheURLOfAStreamedArtifact(t *testing.T) {
+	g := newGame(t, Files{"assets/a.x": "x", "assets/a.x.meta.json": Sidecar(1, "other", "prop", nil)})
+	g.edit(Files{"plugin.mjs": `const bytes = Uint8Array.of(65);
+export const importers = [{
+  key: 'other',
+  import: ({ subAssets: [{ guid }] }) => ({ ok: true, value: { assets: [{ guid, kind: 'prop', payload: {}, refs: [],
+    artifacts: { logo: { mediaType: 'image/svg+xml', delivery: 'stream', bytes } } }] } }),
+  finalize: (_, urls) => ({ ok: true, value: { asset: { url: urls.artifactUrl({ path: 'logo', bytes }) } } }),
+}];`})
+	g.withPlugin("plugin.mjs").cooks(1)
+	entry := Load(t, g.Out)[GUID(1)].Entry
+	if !strings.HasSuffix(At(entry, "payload", "url").(string), At(entry, "artifacts", "logo", "path").(string)) {
+		t.Error(entry)
+	}
+}
+
 func TestLoaderFeatures(t *testing.T) {
 	var props []Object
 	for n := range 64 {

@@ -6,7 +6,7 @@ import { dirname, resolve } from 'node:path';
 
 /**
  * @typedef {{ ok: boolean, value: Frame, error?: unknown }} Result
- * @typedef {{ artifactUrl(artifact: { bytes: Uint8Array }): string }} Urls
+ * @typedef {{ artifactUrl(artifact: { path: string, bytes: Uint8Array }): string }} Urls
  *
  * @typedef {object} Importer
  * @property {string} key
@@ -117,10 +117,13 @@ function contextOf(job, calls) {
 async function finalize(importer, job, product) {
   const [first] = Array.isArray(product.assets) ? product.assets : [];
   if (importer.finalize === undefined || first === undefined) return;
+  const suffixes = /** @type {Record<string, string>} */ (job.request.suffixes);
   /** @type {Urls['artifactUrl']} */
-  const artifactUrl = ({ bytes }) => {
+  const artifactUrl = ({ path, bytes }) => {
     job.usedLocation = true;
-    return `${job.request.url}${sha256(bytes).slice(0, 32)}.bin`;
+    const { delivery, mediaType } = first.artifacts?.[path] ?? {};
+    const suffix = delivery === 'stream' ? suffixes[mediaType] : undefined;
+    return `${job.request.url}${sha256(bytes).slice(0, 32)}${suffix ?? '.bin'}`;
   };
   first.payload = unwrap(await importer.finalize(product, { artifactUrl }), 'finalize').asset;
 }

@@ -42,18 +42,10 @@ func NewSeal(artifact *pack.Artifact, loader Loader) Seal {
 	return Seal{File: file, Digest: file.Digest}
 }
 
-// streamSuffixes has, by media type, the endings from which web servers tell that type.
-var streamSuffixes = map[string]string{
-	"video/mp4": ".mp4", "video/webm": ".webm", "video/ogg": ".ogv",
-	"audio/wav": ".wav", "audio/mpeg": ".mp3", "audio/ogg": ".ogg", "audio/mp4": ".m4a",
-	"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp", "image/svg+xml": ".svg",
-	"font/woff2": ".woff2", "font/woff": ".woff", "font/ttf": ".ttf", "font/otf": ".otf", "text/plain": ".txt",
-}
-
 // suffixOf returns the ending of an artifact's file. The browser itself fetches one that is streamed, and it shows
 // no SVG image, and on some systems no video, whose server does not name its type.
 func suffixOf(artifact *pack.Artifact) string {
-	if suffix, known := streamSuffixes[artifact.MediaType]; known && artifact.Stream {
+	if suffix, known := packfile.StreamSuffixes[artifact.MediaType]; known && artifact.Stream {
 		return suffix
 	}
 	return ".bin"

@@ -15,6 +15,14 @@ import (
 // MaxArtifactBytes bounds an artifact once its wrapper is removed.
 const MaxArtifactBytes = 4 << 30
 
+// StreamSuffixes has, by media type, the endings from which web servers tell that type.
+var StreamSuffixes = map[string]string{
+	"video/mp4": ".mp4", "video/webm": ".webm", "video/ogg": ".ogv",
+	"audio/wav": ".wav", "audio/mpeg": ".mp3", "audio/ogg": ".ogg", "audio/mp4": ".m4a",
+	"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp", "image/svg+xml": ".svg",
+	"font/woff2": ".woff2", "font/woff": ".woff", "font/ttf": ".ttf", "font/otf": ".otf", "text/plain": ".txt",
+}
+
 var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
 	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxArtifactBytes)) // Only an option can fail.
 	return decoder

@@ -3,10 +3,13 @@ package plugin
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/packcook/packcook/internal/asset/extended"
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/authored"
@@ -85,6 +88,14 @@ func (t task) cannotRecord(deed string) {
 	}
 }
 
+func streamSuffixes() *authored.Object {
+	suffixes := authored.NewObject()
+	for _, mediaType := range slices.Sorted(maps.Keys(packfile.StreamSuffixes)) {
+		suffixes.Set(mediaType, packfile.StreamSuffixes[mediaType])
+	}
+	return suffixes
+}
+
 // work sends a request about a job, adds to the job's key whatever the result depends on, and returns that result.
 func (p part) work(
 	ctx context.Context, job extended.Job, request *authored.Object, answer js.Answerer,
@@ -95,6 +106,7 @@ func (p part) work(
 	request.Set("target", string(job.Target))
 	request.Set("sourcePath", location.SourcePath)
 	request.Set("url", location.URL)
+	request.Set("suffixes", streamSuffixes())
 	t := task{part: p, job: job, request: request, answer: answer}
 	last, err := p.plugin.run(ctx, func(ctx context.Context) (reply, error) { return p.plugin.runner.work(ctx, t) })
 	if err != nil {
