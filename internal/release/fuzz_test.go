@@ -89,7 +89,7 @@ func FuzzRelease(f *testing.F) {
 		}
 		if r.Load(ctx) == nil {
 			for _, a := range r.Assets {
-				r.Texels(a)
+				_, _ = r.Shipped(a)
 			}
 		}
 	})

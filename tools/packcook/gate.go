@@ -56,14 +56,19 @@ func defineGate(flags *pflag.FlagSet) answer {
 	})
 	flags.Func("max-kind-bytes",
 		"the largest size of one kind's assets together, as `KIND=SIZE`; may be repeated", g.parseKindBudget)
-	flags.Func("allow-lost",
-		"a `GUID` that may be removed or retyped since the baseline, or all; may be repeated", g.parseLoss)
-	g.noSource = defineNoSourceFlag(flags)
+	g.defineExemptions(flags)
 	flags.StringVar(&g.junit, "junit", "", "also write JUnit XML to `FILE`")
 	flags.StringVar(&g.markdown, "markdown", "", "also write Markdown for a pull request to `FILE`")
 	flags.StringVar(&g.nextBaseline, "write-baseline", "",
 		"if the gate passes, write a small baseline of this release to `FILE`")
 	return g.run
+}
+
+// defineExemptions defines the flags that the report has too.
+func (g *gating) defineExemptions(flags *pflag.FlagSet) {
+	flags.Func("allow-lost",
+		"a `GUID` that may be removed or retyped since the baseline, or all; may be repeated", g.parseLoss)
+	g.noSource = defineNoSourceFlag(flags)
 }
 
 func (g *gating) parseKindBudget(text string) error {

@@ -2,7 +2,6 @@ package texture_test
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"image"
 	"maps"
@@ -12,7 +11,6 @@ import (
 	"github.com/packcook/packcook/cook"
 	"github.com/packcook/packcook/internal/asset/texture"
 	"github.com/packcook/packcook/internal/codec/resample"
-	"github.com/packcook/packcook/internal/release"
 	. "github.com/packcook/packcook/internal/testkit/fixture"
 	"github.com/packcook/packcook/pack"
 )
@@ -128,23 +126,6 @@ func TestACompressedTextureFillsWholeBlocks(t *testing.T) {
 		got := levelsOf(cookWith(t, asPNG(ramp(130)), Object{"compressionMode": mode, "use": "color"}, pack.Studio))[0]
 		if got.Rect.Size() != image.Pt(132, 132) || PSNR(ramp(132), got) < 35 {
 			t.Errorf("%s: %v is not the whole ramp", mode, got.Rect)
-		}
-	}
-}
-
-func TestAReleaseHasTexelsForThumbnails(t *testing.T) {
-	picture := Photo(600, 40, 1)
-	files := declare(Files{}, 1, "a.png", asPNG(picture), Object{"compressionMode": "uastc"})
-	declare(files, 2, "b.png", asPNG(picture), Object{"compressionMode": "etc1s", "mipmap": true})
-	out, _ := build(t, files, cook.Options{})
-	r := Must(release.Open(context.Background(), out))
-	defer r.Close()
-	Check(r.Load(context.Background()))
-	for i, want := range resample.Chain(picture, resample.Numbers)[:2] {
-		width, height, pixels := r.Texels(r.Assets[i])
-		got := Transcoded{Width: width, Height: height, RGBA: pixels}.Image()
-		if got.Rect != want.Rect || PSNR(want, got) < 28 {
-			t.Errorf("texture %d gives %v", i, got.Rect)
 		}
 	}
 }

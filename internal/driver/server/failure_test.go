@@ -96,12 +96,8 @@ func TestAFailedImportFailsOnlyItsRow(t *testing.T) {
 	}
 	g.load(rows{GUID(1): good, GUID(3): p.rows[GUID(3)]})
 	g.want(422, fault("import-failed"), "POST", g.route("import/"+GUID(1)))
-	inspected := g.want(
-		200,
-		Object{"server": Object{"ddc": Object{"layers": []Object{{"health": "failed"}}}}},
-		"GET",
-		g.route("inspector/data.json"),
-	)
+	g.want(200, Object{"layers": []Object{{"health": "failed"}}}, "GET", g.route("inspector/caches.json"))
+	inspected := g.want(200, Object{"problemCounts": Object{"blocking": 1}}, "GET", g.route("inspector/data.json"))
 	if !strings.Contains(inspected.text, `"lifecycle":"failed"`) {
 		t.Errorf("the inspector has %s", inspected.text)
 	}

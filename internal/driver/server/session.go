@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/ddc"
+	"github.com/packcook/packcook/internal/driver/server/inspector"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/pack"
 )
@@ -25,8 +26,8 @@ type session struct {
 
 	state atomic.Pointer[state]
 	feed  feed
-	// inspecting lets one request at a time hold a texture, or all the bodies.
-	inspecting sync.Mutex
+	// inspector keeps what the pages have asked for, as long as that is true.
+	inspector inspector.Inspector
 
 	// asked has the questions that the loop has yet to take, and wake tells it of them.
 	mu    sync.Mutex

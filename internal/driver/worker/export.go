@@ -40,7 +40,10 @@ func (t *task) archive(ctx context.Context, r *release.Release) error {
 
 // report is PackReport.
 func (t *task) report(ctx context.Context, r *release.Release) error {
-	return t.disk.stream(t.args.out, func(w io.Writer) error { return report.Write(ctx, w, r, nil) })
+	return t.disk.stream(t.args.out, func(w io.Writer) error {
+		_, err := report.Write(ctx, w, r, release.Policy{External: t.config.ExternalGUIDs})
+		return err
+	})
 }
 
 // receipts is PackReceipts. It writes a JSON array, in the order of the GUIDs.

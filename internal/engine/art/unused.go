@@ -62,6 +62,9 @@ func NewAudit(project *source.Project, target pack.Target, importers Importers, 
 
 func (a *Audit) suspect(at string) *suspect { return &suspect{path: at, name: a.project.Name(at)} }
 
+// NoteRead tells of a path that a cook has read through another view of the project.
+func (a *Audit) NoteRead(path string) { a.observe(a.project.Name(path)) }
+
 func (a *Audit) observe(name string) {
 	if file := a.byName[name]; file != nil {
 		file.read.Store(true)

@@ -2,29 +2,50 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
-	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/pack"
 )
 
-// Data is all that the page shows. It must match the type of the same name in page.ts.
+// Data is all that the page shows. The types of this file must match those of page/data.ts.
 type Data struct {
-	Target     pack.Target `json:"target"`
-	TotalBytes int64       `json:"totalBytes"`
+	Target  pack.Target `json:"target"`
+	Profile string      `json:"profile,omitzero"`
+	// TotalBytes are those of the assets, of the index, and of whatever else the release stores, such as receipts.
+	TotalBytes int64 `json:"totalBytes"`
+	IndexBytes int64 `json:"indexBytes"`
 	// SentBytes is what a player of the whole release downloads. The inspector does not have it.
 	SentBytes      int64 `json:"sentBytes,omitzero"`
 	SentIsEstimate bool  `json:"sentIsEstimate,omitzero"`
-	// Diff sums up the changes since the baseline, if there is one.
-	Diff   string  `json:"diff,omitzero"`
+
 	Assets []Asset `json:"assets"`
+	// Thumbnails are data URLs, each of which may stand for several assets.
+	Thumbnails []string `json:"thumbnails,omitzero"`
+	// Unpictured counts the assets that got no thumbnail because the page was full.
+	Unpictured int `json:"unpictured,omitzero"`
+
+	// Checks are those of the gate. The inspector has none.
+	Checks []release.Check `json:"checks,omitzero"`
+	// Problems has the blocking ones first. ProblemCounts also counts those that it has no room for.
+	Problems      []Problem             `json:"problems"`
+	ProblemCounts map[pack.Severity]int `json:"problemCounts"`
+
+	Patch *Patch `json:"patch,omitzero"`
 	// Server is the state of the dev server, which only the inspector has.
 	Server any `json:"server,omitzero"`
 }
 
-// An Asset is one line of the page's table. It refers to others by their positions in Data.Assets, and must match
-// the type of the same name in page.ts.
+// A Patch is what a player who has the baseline downloads.
+type Patch struct {
+	Bytes          int64 `json:"bytes"`
+	SentBytes      int64 `json:"sentBytes"`
+	SentIsEstimate bool  `json:"sentIsEstimate,omitzero"`
+	IsUpperBound   bool  `json:"isUpperBound,omitzero"`
+}
+
+// An Asset is one line of the page's table. It refers to others by their positions in Data.Assets.
 type Asset struct {
 	GUID string `json:"guid"`
 	Kind string `json:"kind"`
@@ -35,155 +56,88 @@ type Asset struct {
 	Bytes       int64 `json:"bytes"`
 	SharedBytes int64 `json:"sharedBytes,omitzero"`
 	GPUBytes    int64 `json:"gpuBytes,omitzero"`
-	// Cost is that of a scene, with all that it loads.
-	Cost *release.Cost `json:"cost,omitzero"`
-	// Unreached says that no chain of references leads to the asset from a scene.
-	Unreached bool `json:"unreached,omitzero"`
-	// Twins have an artifact that equals one of this asset's. The first of equal assets lists all, and they list it.
-	Twins []int `json:"twins,omitzero"`
+	// Cost is that of a scene, with all that it loads. CostBefore is that in the baseline, if it loads anything new.
+	Cost       *release.Cost `json:"cost,omitzero"`
+	CostBefore *release.Cost `json:"costBefore,omitzero"`
 
-	Texture   *release.Texture `json:"texture,omitzero"`
-	Thumbnail string           `json:"thumbnail,omitzero"`
+	// IsImported says that it comes from an art file with a sidecar.
+	IsImported bool `json:"isImported,omitzero"`
+	// IsLevel says that it is a scene that someone wrote, rather than the scene of an imported model.
+	IsLevel bool `json:"isLevel,omitzero"`
+	// Unused says that no level leads to the asset.
+	Unused bool `json:"unused,omitzero"`
+	// Copies is the same number, from 1, for all the assets whose artifacts are equal.
+	Copies int `json:"copies,omitzero"`
 
-	// Change and Causes say how and why the asset differs from the baseline.
-	Change string   `json:"change,omitzero"`
-	Causes []string `json:"causes,omitzero"`
+	// Encoding is that of its main artifact, in a person's words.
+	Encoding string           `json:"encoding,omitzero"`
+	Texture  *release.Texture `json:"texture,omitzero"`
+	// Thumbnail is a position in Data.Thumbnails.
+	Thumbnail *int `json:"thumbnail,omitzero"`
+
+	Change *Change `json:"change,omitzero"`
+
 	// Lifecycle is the asset's state in the dev server, unless that is "current".
 	Lifecycle string `json:"lifecycle,omitzero"`
+	// Stamp changes whenever the asset, or anything that it uses, does. Only the inspector's pictured assets have one.
+	Stamp string `json:"stamp,omitzero"`
 }
 
-// Describe returns what the page shows of a loaded release, with its assets in their order and no thumbnails.
-func Describe(r *release.Release) Data {
-	assets := make([]Asset, len(r.Assets))
-	for i, a := range r.Assets {
-		assets[i] = Asset{
-			GUID:    a.GUID.String(),
-			Kind:    a.Kind,
-			Name:    cmp.Or(a.Name, a.GUID.String()),
-			Path:    a.SourcePath,
-			Bytes:   a.Bytes,
-			Texture: a.Texture(),
-		}
-	}
-	markUses(r, assets)
-	markUnreached(assets)
-	markTwins(r, assets)
-	return Data{Target: r.Target, TotalBytes: r.TotalBytes(), Assets: assets}
+// A Change says how and why an asset differs from the baseline.
+type Change struct {
+	// Sort is "added", "changed", "retyped" or "removed".
+	Sort   string   `json:"sort"`
+	Causes []string `json:"causes,omitzero"`
+	// From and Was are the earlier source and kind, if those differ.
+	From string `json:"from,omitzero"`
+	Was  string `json:"was,omitzero"`
+	// BytesBefore counts shared files too. It is 0 if the baseline does not tell it.
+	BytesBefore int64 `json:"bytesBefore,omitzero"`
 }
 
-// markUses lists each reference once, and leaves out those to assets that the release does not have.
-func markUses(r *release.Release, assets []Asset) {
-	positions := make(map[pack.GUID]int, len(r.Assets))
-	for i, a := range r.Assets {
-		positions[a.GUID] = i
-	}
-	for i, a := range r.Assets {
-		refs := slices.SortedFunc(slices.Values(a.Refs), pack.GUID.Compare)
-		for _, ref := range slices.Compact(refs) {
-			if position, ok := positions[ref]; ok {
-				assets[i].Uses = append(assets[i].Uses, position)
-			}
-		}
-	}
+// A Problem is a diagnostic.
+type Problem struct {
+	Severity pack.Severity `json:"severity"`
+	Code     pack.Code     `json:"code"`
+	File     string        `json:"file,omitzero"`
+	Line     int           `json:"line,omitzero"`
+	Message  string        `json:"message"`
+	Hint     string        `json:"hint,omitzero"`
+	// GUID is the first that the message names.
+	GUID string `json:"guid,omitzero"`
 }
 
-func markUnreached(assets []Asset) {
-	var pending []int
-	for i := range assets {
-		assets[i].Unreached = true
-		if assets[i].Kind == kind.Scene {
-			pending = append(pending, i)
-		}
-	}
-	for len(pending) > 0 {
-		asset := &assets[pending[0]]
-		pending = pending[1:]
-		if asset.Unreached {
-			asset.Unreached = false
-			pending = append(pending, asset.Uses...)
-		}
-	}
-}
+// maxProblems keeps the page small when a whole release is stale.
+const maxProblems = 200
 
-// markTwins links the assets that have an equal artifact, and charges each file to one asset alone, so that any sum
-// of assets is true. Assets that others use come first, and so the survivor of folded textures has their bytes.
-func markTwins(r *release.Release, assets []Asset) {
-	originals := map[string]int{} // the first asset with each digest
-	charged := map[string]bool{}
-	for _, i := range usedFirst(assets) {
-		for _, file := range r.Assets[i].Artifacts {
-			if charged[file.Name] {
-				assets[i].Bytes -= file.Bytes
-				assets[i].SharedBytes += file.Bytes
-			}
-			charged[file.Name] = true
+var anyGUID = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
-			content := cmp.Or(file.Digest, file.Name)
-			original, known := originals[content]
-			switch {
-			case !known:
-				originals[content] = i
-			case original != i && !slices.Contains(assets[i].Twins, original):
-				assets[i].Twins = append(assets[i].Twins, original)
-				assets[original].Twins = append(assets[original].Twins, i)
-			}
+// SetProblems lists each diagnostic once, the gravest first. Of equally grave ones, those about a whole file come before
+// those about one asset, which they often cause.
+func (d *Data) SetProblems(diagnostics pack.Diagnostics) {
+	gravity := []pack.Severity{pack.Blocking, pack.Warning, pack.Info}
+	d.Problems = []Problem{}
+	d.ProblemCounts = map[pack.Severity]int{}
+	listed := map[pack.Diagnostic]bool{}
+	for _, found := range diagnostics {
+		if listed[*found] {
+			continue
 		}
+		listed[*found] = true
+		d.ProblemCounts[found.Severity]++
+		d.Problems = append(d.Problems, Problem{
+			Severity: found.Severity,
+			Code:     found.Code,
+			File:     found.File,
+			Line:     found.Line,
+			Message:  found.Message,
+			Hint:     found.Hint,
+			GUID:     anyGUID.FindString(found.Message),
+		})
 	}
-}
-
-// usedFirst returns the positions of the assets that some other refers to, and then those of the rest.
-func usedFirst(assets []Asset) []int {
-	isUsed := make([]bool, len(assets))
-	for i := range assets {
-		for _, used := range assets[i].Uses {
-			isUsed[used] = true
-		}
-	}
-	var used, unused []int
-	for i := range assets {
-		if isUsed[i] {
-			used = append(used, i)
-		} else {
-			unused = append(unused, i)
-		}
-	}
-	return append(used, unused...)
-}
-
-// addWeight adds what the release, each scene and each asset cost a player. The dev server's files are not weighed.
-func (d *Data) addWeight(r *release.Release, weight release.Weight) {
-	d.SentBytes = weight.SentBytes
-	d.SentIsEstimate = weight.SentIsEstimate
-	costs := make(map[string]*release.Cost, len(weight.Scenes))
-	for _, scene := range weight.Scenes {
-		costs[scene.GUID] = &scene.Cost
-	}
-	for i, a := range r.Assets {
-		d.Assets[i].Cost = costs[d.Assets[i].GUID]
-		d.Assets[i].GPUBytes = r.GPUBytes(a)
-	}
-}
-
-// addChanges marks the assets that differ from the baseline, and appends those that only the baseline has.
-func (d *Data) addChanges(diff *release.Diff) {
-	d.Diff = diff.Summary()
-	positions := make(map[string]int, len(d.Assets))
-	for i := range d.Assets {
-		positions[d.Assets[i].GUID] = i
-	}
-	for _, line := range diff.Lines() {
-		if _, present := positions[line.GUID]; !present {
-			positions[line.GUID] = len(d.Assets)
-			d.Assets = append(d.Assets, Asset{
-				GUID:  line.GUID,
-				Kind:  line.Kind,
-				Name:  line.Name,
-				Path:  line.SourcePath,
-				Bytes: line.Bytes,
-			})
-		}
-		asset := &d.Assets[positions[line.GUID]]
-		asset.Change = line.Sort
-		asset.Causes = line.Causes
-	}
+	slices.SortStableFunc(d.Problems, func(a, b Problem) int {
+		byGravity := slices.Index(gravity, a.Severity) - slices.Index(gravity, b.Severity)
+		return cmp.Or(byGravity, len(a.GUID)-len(b.GUID))
+	})
+	d.Problems = d.Problems[:min(len(d.Problems), maxProblems)]
 }

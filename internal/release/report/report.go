@@ -1,70 +1,93 @@
-// Package report writes the HTML page that shows what a release holds and where its bytes go.
+// Package report writes the HTML page that shows what a release holds, where its bytes go, and what is wrong with it.
 //
 // The page is one file that needs no network: its style, its script, its data and its thumbnails are all inside it.
 // The dev server's inspector is the same page, which then fetches its data from the server as the project changes.
+// The script is the TypeScript in the folder page, which is bundled when a page is first written.
 package report
 
 import (
 	"context"
-	_ "embed"
-	"html/template"
 	"io"
-
-	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/packcook/packcook/internal/release"
 )
 
-var (
-	//go:embed page.html
-	pageTemplate string
-	//go:embed page.css
-	pageStyle string
-	//go:embed page.ts
-	pageScript string
-)
-
-// A page is what page.html refers to.
-type page struct {
-	Data Data
-	// Scope is the URL of the dev server's routes, or "" in the report of a release.
-	Scope  string
-	Style  template.CSS
-	Script template.JS
-}
-
-// Write writes the page of a release. With a diff, the page also shows what changed since the baseline.
-func Write(ctx context.Context, w io.Writer, r *release.Release, diff *release.Diff) error {
-	if err := r.Load(ctx); err != nil {
-		return err
-	}
-	weight, err := r.Weigh(ctx)
+// Write writes the page of a release, with what the gate says of it under a policy. If that has a baseline, the page
+// also shows what changed. A damaged release is no error, since the page is there to show that.
+func Write(ctx context.Context, w io.Writer, r *release.Release, policy release.Policy) (*release.Ruling, error) {
+	ruling, err := r.Gate(ctx, policy)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	data := Describe(r)
-	data.addWeight(r, weight)
-	if err := addThumbnails(ctx, r, data.Assets); err != nil {
-		return err
+	items := make([]Item, len(r.Assets))
+	for i, a := range r.Assets {
+		items[i] = ItemOf(r, a)
 	}
-	if diff != nil {
-		data.addChanges(diff)
+	data := Data{
+		Target:         r.Target,
+		Profile:        r.Profile(),
+		TotalBytes:     ruling.TotalBytes,
+		IndexBytes:     r.IndexBytes(),
+		SentBytes:      ruling.SentBytes,
+		SentIsEstimate: ruling.SentIsEstimate,
+		Assets:         Relate(items),
+		Checks:         ruling.Checks,
 	}
-	return writePage(w, data, "")
+	data.SetProblems(ruling.Diagnostics())
+	data.addCosts(ruling.Scenes)
+	if err := data.addThumbnails(ctx, r); err != nil {
+		return nil, err
+	}
+	if ruling.Diff != nil {
+		data.addChanges(ruling.Diff, policy.Baseline)
+	}
+	return ruling, writePage(w, &data, "")
 }
 
-// WriteLive writes a page that follows the dev server's routes under the URL scope.
-func WriteLive(w io.Writer, scope string) error {
-	return writePage(w, Data{Assets: []Asset{}}, scope)
+// WriteLive writes a page that follows the inspector's routes, which start with a URL.
+func WriteLive(w io.Writer, routes string) error { return writePage(w, nil, routes) }
+
+func (d *Data) addCosts(scenes []release.Scene) {
+	costs := make(map[string]*release.Cost, len(scenes))
+	for _, scene := range scenes {
+		costs[scene.GUID] = &scene.Cost
+	}
+	for i := range d.Assets {
+		d.Assets[i].Cost = costs[d.Assets[i].GUID]
+	}
 }
 
-func writePage(w io.Writer, data Data, scope string) error {
-	script := api.Transform(pageScript, api.TransformOptions{Loader: api.LoaderTS, Format: api.FormatIIFE})
-	html := template.Must(template.New("page").Parse(pageTemplate))
-	return html.Execute(w, page{
-		Data:   data,
-		Scope:  scope,
-		Style:  template.CSS(pageStyle),
-		Script: template.JS(script.Code),
-	})
+// addChanges marks the assets that differ from the baseline. It appends those that only the baseline has, which weigh
+// nothing now.
+func (d *Data) addChanges(diff *release.Diff, baseline *release.Release) {
+	d.Patch = &Patch{
+		Bytes:          diff.PatchBytes,
+		SentBytes:      diff.PatchSentBytes,
+		SentIsEstimate: diff.PatchSentIsEstimate,
+		IsUpperBound:   diff.PatchIsUpperBound,
+	}
+	bytesBefore := make(map[string]int64, len(baseline.Assets))
+	for _, a := range baseline.Assets {
+		bytesBefore[a.GUID.String()] = a.Bytes
+	}
+	positions := make(map[string]int, len(d.Assets))
+	for i := range d.Assets {
+		positions[d.Assets[i].GUID] = i
+	}
+	for _, line := range diff.Lines() {
+		if _, ships := positions[line.GUID]; !ships {
+			positions[line.GUID] = len(d.Assets)
+			d.Assets = append(d.Assets, Asset{GUID: line.GUID, Kind: line.Kind, Name: line.Name, Path: line.SourcePath})
+		}
+		d.Assets[positions[line.GUID]].Change = &Change{
+			Sort:        line.Sort,
+			Causes:      line.Causes,
+			From:        line.From,
+			Was:         line.Was,
+			BytesBefore: bytesBefore[line.GUID],
+		}
+	}
+	for _, scene := range diff.Scenes {
+		d.Assets[positions[scene.GUID]].CostBefore = scene.Was
+	}
 }

@@ -1,79 +1,89 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
-	"image"
-	"image/png"
 	"runtime"
 	"slices"
 
-	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/release"
+	"github.com/packcook/packcook/internal/release/preview"
 	"github.com/packcook/packcook/internal/sys/parallel"
 )
 
+// These keep the page small enough to attach to a pull request, and quick to write.
 const (
-	// maxThumbnails keeps the page small. The largest textures are the ones that get a thumbnail.
-	maxThumbnails = 2000
-	// thumbnailSide is the longest side of a thumbnail, in pixels.
-	thumbnailSide = 48
+	maxThumbnails     = 1000
+	maxThumbnailBytes = 4 << 20
 )
 
-// addThumbnails embeds pictures in assets, which has the release's assets in their order.
-func addThumbnails(ctx context.Context, r *release.Release, assets []Asset) error {
-	var textures []int
-	for i := range assets {
-		if assets[i].Kind == kind.Texture {
-			textures = append(textures, i)
+// addThumbnails pictures the largest assets, until the page is full. Assets must have the release's order.
+func (d *Data) addThumbnails(ctx context.Context, r *release.Release) error {
+	const batchSize = 32
+	var maker preview.Thumbnails
+	waiting := d.pictureGroups()
+	positions := map[string]*int{}
+	for tried, bytes := 0, 0; len(waiting) > 0 && tried < maxThumbnails && bytes < maxThumbnailBytes; {
+		urls := make([]string, min(batchSize, len(waiting), maxThumbnails-tried))
+		err := parallel.Do(ctx, runtime.GOMAXPROCS(0), len(urls), func(i int) {
+			// An asset that cannot be pictured has none. If it is damaged, the gate has said so.
+			if file, mediaType, err := maker.File(r, r.Assets[waiting[i][0]]); err == nil {
+				urls[i] = "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(file)
+			}
+		})
+		if err != nil {
+			return err
 		}
+		for i, url := range urls {
+			if url != "" && positions[url] == nil {
+				positions[url] = new(len(d.Thumbnails))
+				d.Thumbnails = append(d.Thumbnails, url)
+				bytes += len(url)
+			}
+			for _, asset := range waiting[i] {
+				d.Assets[asset].Thumbnail = positions[url]
+			}
+		}
+		tried += len(urls)
+		waiting = waiting[len(urls):]
 	}
-	slices.SortStableFunc(textures, func(a, b int) int { return cmp.Compare(assets[b].Bytes, assets[a].Bytes) })
-	return parallel.Each(ctx, runtime.GOMAXPROCS(0), min(len(textures), maxThumbnails), func(rank int) error {
-		position := textures[rank]
-		if file := Thumbnail(r, r.Assets[position]); file != nil {
-			assets[position].Thumbnail = "data:image/png;base64," + base64.StdEncoding.EncodeToString(file)
-		}
-		return nil
-	})
+	for _, group := range waiting {
+		d.Unpictured += len(group)
+	}
+	return nil
 }
 
-// Thumbnail returns a small PNG of a loaded texture, or nil if its texels cannot be read.
-func Thumbnail(r *release.Release, a *release.Asset) []byte {
-	width, height, texels := r.Texels(a)
-	if texels == nil {
-		return nil
+// pictureGroups returns the positions of the assets that can have a thumbnail, the largest first. Equal textures are
+// one group, and every other asset is a group of its own. A scene is as large as the assets that it names.
+func (d *Data) pictureGroups() (groups [][]int) {
+	type look struct {
+		copies, width int
 	}
-	var file bytes.Buffer
-	if err := png.Encode(&file, shrink(width, height, texels)); err != nil {
-		return nil
+	groupOf := map[look]int{}
+	for i, a := range d.Assets {
+		if !preview.HasThumbnail(a.Kind) {
+			continue
+		}
+		if a.Texture != nil && a.Copies != 0 {
+			key := look{copies: a.Copies, width: a.Texture.Width}
+			if group, isKnown := groupOf[key]; isKnown {
+				groups[group] = append(groups[group], i)
+				continue
+			}
+			groupOf[key] = len(groups)
+		}
+		groups = append(groups, []int{i})
 	}
-	return file.Bytes()
-}
-
-// shrink averages a fixed grid of RGBA texels for each pixel, so that its time does not follow the texture's size.
-func shrink(width, height int, texels []byte) *image.NRGBA {
-	const grid = 4
-	longest := max(width, height, thumbnailSide)
-	across := max(1, width*thumbnailSide/longest)
-	down := max(1, height*thumbnailSide/longest)
-
-	sums := make([]int, 4*across*down)
-	for y := range down * grid {
-		row := y * height / (down * grid)
-		for x := range across * grid {
-			column := x * width / (across * grid)
-			sum := sums[4*(y/grid*across+x/grid):]
-			for channel, value := range texels[4*(row*width+column):][:4] {
-				sum[channel] += int(value)
+	sizes := make([]int64, len(d.Assets))
+	for i, a := range d.Assets {
+		sizes[i] = a.Bytes + a.SharedBytes
+		if a.Cost != nil {
+			for _, used := range a.Uses {
+				sizes[i] += d.Assets[used].Bytes
 			}
 		}
 	}
-	small := image.NewNRGBA(image.Rect(0, 0, across, down))
-	for i, sum := range sums {
-		small.Pix[i] = byte(sum / (grid * grid))
-	}
-	return small
+	slices.SortStableFunc(groups, func(a, b []int) int { return cmp.Compare(sizes[b[0]], sizes[a[0]]) })
+	return groups
 }
