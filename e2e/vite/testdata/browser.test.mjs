@@ -73,24 +73,34 @@ test('reloadAssetHost reloads the page for any saved source, under a base', asyn
   await page.waitForFunction((before) => window.game && game.loadedAt !== before, loadedAt);
 });
 
-test('the inspector follows the Catalog, and a rebind', async (t) => {
-  const { plugin, url } = await serve(t);
+test('the inspector works behind Vite, under a base, and follows a rebind', async (t) => {
+  const { plugin, url } = await serve(t, { runtimeBinding: bindingOf(1, '/play') }, { base: '/play/' });
   const page = await browser.newPage();
+  t.after(() => page.close());
   const problems = [];
   page.on('pageerror', (error) => problems.push(error));
-  await page.goto(`${url}/__pack/`);
-  await page.waitForSelector('text=orbit, generation 1: ready');
-  await page.waitForFunction(() => [...document.images].some((image) => image.naturalWidth > 0));
+  const isDrawn = () => document.querySelector('#viewer canvas[aria-label*="cooked"]')?.width > 1;
+  await page.goto(`${url}/play/__pack/`);
+  await page.waitForSelector('text=orbit, generation 1');
+  await page.waitForFunction(() => [...document.images].some((image) => image.naturalWidth > 1));
+  await page.click('#rows a:text-is("pickup.wav")');
+  await page.waitForSelector('#viewer >> text=seconds');
+  await page.click('#rows a:text-is("Yard")');
+  await page.waitForFunction(isDrawn);
+
+  await page.click('#rows a:text-is("crate.png")');
   const picture = readFileSync('assets/textures/crate.png');
   save('assets/textures/crate.png', '<img src=x onerror="alert(1)">');
-  await page.waitForSelector('text=1 failed or not cooked yet');
-  assert.match(await page.textContent('#server'), /project DDC.*crate.png.*<img src=x.*image-format-unsupported/);
+  await page.waitForSelector('text=An import has failed');
+  assert.match(await page.textContent('#problems'), /crate.png.*<img src=x.*image-format-unsupported/);
   save('assets/textures/crate.png', picture);
-  await page.waitForSelector('text=0 failed or not cooked yet');
-  await plugin.rebind(bindingOf(2), ['assets']);
-  await page.waitForSelector('text=orbit, generation 2: ready');
+  await page.waitForFunction(isDrawn);
+
+  await plugin.rebind(bindingOf(2, '/play'), ['assets']);
+  await page.waitForSelector('text=orbit, generation 2');
+  await page.waitForFunction(isDrawn);
+  assert.equal(await page.textContent('#details h2'), 'crate.png');
   assert.deepEqual(problems, []);
-  await page.close();
 });
 
 test('a built game finds its assets from any folder', async (t) => {
