@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/author/sdk"
 	"github.com/packcook/packcook/internal/author/sidecar"
 	"github.com/packcook/packcook/internal/author/usage"
@@ -67,6 +68,14 @@ func (i *importing) run(ctx context.Context, out *printer, paths []string) int {
 	i.FindBindings = func(ctx context.Context) (map[pack.GUID][]usage.Binding, error) {
 		start := func(ctx context.Context) (config.Options, func(), error) { return startPlugins(ctx, settings, nil) }
 		return usage.FindBindings(ctx, settings.Options, start)
+	}
+	i.WithPlugins = func(ctx context.Context) ([]producer.Producer, error) {
+		started, stop, err := startPlugins(ctx, settings, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer stop()
+		return started.Producers, nil
 	}
 	changes, diagnostics, err := sidecar.Import(ctx, i.Options)
 	if err != nil {

@@ -13,11 +13,13 @@ package sidecar
 import (
 	"context"
 	"errors"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/packcook/packcook/cook/config"
+	"github.com/packcook/packcook/cook/producer"
 	"github.com/packcook/packcook/internal/author/usage"
 	"github.com/packcook/packcook/internal/engine/art"
 	"github.com/packcook/packcook/internal/engine/source"
@@ -39,6 +41,9 @@ type Options struct {
 	ByPosition bool
 	// FindBindings, if set, tells how materials bind textures. It is called at most once, and only if it is needed.
 	FindBindings func(context.Context) (map[pack.GUID][]usage.Binding, error)
+	// WithPlugins, if set, returns the producers together with those of the project's plugins. It is called at most
+	// once, and only if a file is in a format that a plugin may have taken over.
+	WithPlugins func(context.Context) ([]producer.Producer, error)
 }
 
 // A Status says what a sidecar needed.
@@ -103,6 +108,9 @@ func Import(ctx context.Context, options Options) ([]Change, pack.Diagnostics, e
 	defer r.history.close()
 
 	r.scan()
+	if err := r.yieldToPlugins(ctx); err != nil {
+		return nil, nil, err
+	}
 	r.findRenamedPairs()
 	r.findCopies()
 	untaken := r.collect()
@@ -145,6 +153,26 @@ func open(ctx context.Context, options Options) (_ *run, err error) {
 	}
 	r.history, err = openHistory(ctx, options.Project)
 	return r, err
+}
+
+// yieldToPlugins leaves a format to a plugin that replaces its importer, whose sidecars would otherwise be rewritten.
+func (r *run) yieldToPlugins(ctx context.Context) error {
+	isOfFormat := func(name string) bool { return art.YieldsToPlugins(r.importers.Of(name)) }
+	namesFormat := func(f *file) bool { return r.isWanted(f) && art.YieldsToPlugins(r.importers.Named(f.importer)) }
+	matters := slices.ContainsFunc(slices.Collect(maps.Keys(r.wanted)), isOfFormat) ||
+		slices.ContainsFunc(r.files, namesFormat)
+	if r.WithPlugins == nil || !matters {
+		return nil
+	}
+	producers, err := r.WithPlugins(ctx)
+	if err != nil {
+		return err
+	}
+	r.importers = art.ImportersAmong(producers)
+	maps.DeleteFunc(r.wanted, func(name string, _ bool) bool {
+		return !isSidecar(name) && !r.importers.IsArt(name) && !r.isNamed(name)
+	})
+	return nil
 }
 
 func (r *run) report(diagnostics ...*pack.Diagnostic) {

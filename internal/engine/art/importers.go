@@ -27,7 +27,9 @@ type Importers struct {
 func ImportersAmong(producers []producer.Producer) Importers {
 	found := Importers{byName: map[string]producer.Importer{}, byExtension: map[string]producer.Importer{}}
 	for _, candidate := range producers {
-		found.dropSurveyor(candidate.Name())
+		if _, standsBy := candidate.(extended.Standby); !standsBy {
+			found.dropSurveyor(candidate.Name())
+		}
 		importer, ok := candidate.(producer.Importer)
 		if !ok {
 			continue
@@ -43,10 +45,16 @@ func ImportersAmong(producers []producer.Producer) Importers {
 // dropSurveyor removes an importer of FBX, OBJ or the like that a later producer replaces. A plugin for such a format
 // has sub-assets of its own choice, so the built-in outline must not rewrite its sidecars.
 func (i Importers) dropSurveyor(name string) {
-	if _, isSurveyor := i.byName[name].(extended.Surveyor); isSurveyor {
+	if YieldsToPlugins(i.byName[name]) {
 		delete(i.byName, name)
 		maps.DeleteFunc(i.byExtension, func(_ string, each producer.Importer) bool { return each.Name() == name })
 	}
+}
+
+// YieldsToPlugins reports whether an importer, which may be nil, leaves its files alone where a plugin has its name.
+func YieldsToPlugins(importer producer.Importer) bool {
+	_, isSurveyor := importer.(extended.Surveyor)
+	return isSurveyor
 }
 
 func extensionOf(name string) string { return strings.ToLower(path.Ext(name)) }
