@@ -150,9 +150,11 @@ func compareDiagnostics(a, b *Diagnostic) int {
 // Text formats the list for a terminal, each diagnostic with its hint. Control characters are escaped.
 func (list Diagnostics) Text() string {
 	var text strings.Builder
-	for _, d := range list {
+	for i, d := range list {
 		text.WriteString(wording.Printable(d.Error()) + "\n")
-		if d.Hint != "" {
+		// An art pack can bring hundreds of like notices in a row, and the last one's hint serves them all.
+		isHintToCome := d.Severity == Info && i+1 < len(list) && list[i+1].Hint == d.Hint
+		if d.Hint != "" && !isHintToCome {
 			text.WriteString("    hint: " + wording.Printable(d.Hint) + "\n")
 		}
 	}

@@ -115,3 +115,12 @@ func FuzzParseDeclaration(f *testing.F) {
 		}
 	})
 }
+
+func TestLikeNoticesShareOneHint(t *testing.T) {
+	for severity, want := range map[pack.Severity]int{pack.Info: 1, pack.Blocking: 2} {
+		d := &pack.Diagnostic{Severity: severity, Hint: "import it"}
+		if got := strings.Count(pack.Diagnostics{d, d}.Text(), "import it"); got != want {
+			t.Errorf("%s: the hint is shown %d times", severity, got)
+		}
+	}
+}
