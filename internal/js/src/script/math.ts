@@ -3,11 +3,13 @@
 //
 // The order of the operations is part of the result, so even a change that is equal on paper changes cooked bytes.
 // A script may pass a string or a boolean, as it may to the originals, and a unary plus converts it.
-const { abs, round, sqrt, LN2, PI } = Math;
+const { abs, floor, round, sqrt, LN2, PI } = Math;
 const bits = new DataView(new ArrayBuffer(8));
 
 /** 2 to an integer power from -1022 to 1023. */
 function twoTo(power: number): number {
+  if (power >= 0 && power < 31) return 1 << power;
+  if (power < 0 && power > -31) return 1 / (1 << -power);
   bits.setUint32(0, (power + 1023) << 20);
   bits.setUint32(4, 0);
   return bits.getFloat64(0);
@@ -109,7 +111,7 @@ function pow(base: number, exponent: number): number {
   }
   // Repeated squaring is exact wherever the result can be.
   let result = 1;
-  for (let left = abs(y), square = x; left > 0; left = Math.floor(left / 2), square *= square) {
+  for (let left = abs(y), square = x; left > 0; left = floor(left / 2), square *= square) {
     if (left % 2 === 1) result *= square;
   }
   if (y > 0) return result;
@@ -135,7 +137,13 @@ function atan(x: number): number {
   if (abs(x) > 0.4143) return Math.sign(x) * (PI / 4 + atan((abs(x) - 1) / (abs(x) + 1)));
   const z = x * x;
   let sum = 0;
-  for (let odd = z < 0.01 ? 17 : 41; odd > 1; odd -= 2) sum = z * (1 / odd - sum);
+  if (z >= 0.01) {
+    sum = z * (1 / 35 - z * (1 / 37 - z * (1 / 39 - z * (1 / 41))));
+    sum = z * (1 / 27 - z * (1 / 29 - z * (1 / 31 - z * (1 / 33 - sum))));
+    sum = z * (1 / 19 - z * (1 / 21 - z * (1 / 23 - z * (1 / 25 - sum))));
+  }
+  sum = z * (1 / 11 - z * (1 / 13 - z * (1 / 15 - z * (1 / 17 - sum))));
+  sum = z * (1 / 3 - z * (1 / 5 - z * (1 / 7 - z * (1 / 9 - sum))));
   return x - x * sum;
 }
 
