@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -22,14 +21,9 @@ import (
 	"github.com/packcook/packcook/internal/testkit/fixture"
 )
 
-var (
-	images = pflag.String("images", "",
-		"for the basis case, a `DIR` of PNG files named SORT-NAME.png; the sort normal is linear")
-	reference = pflag.String("reference", "",
-		"for the basis case, a shell `COMMAND` that encodes each X.png in {in} to X.png.ktx2 in {out},\n"+
-			"with {mode} and {colorSpace}; if its last line is a number, that is the milliseconds of CPU to count,\n"+
-			"so that it can leave out its start-up")
-)
+var images = pflag.String("images", "",
+	"for the basis case, in place of --art, a `DIR` of PNG files named SORT-NAME.png;\n"+
+		"the sorts normal and linear are not sRGB")
 
 // A batch is images of one sort, and how to compress them.
 type batch struct {
@@ -43,21 +37,31 @@ type encoding struct {
 	cpu   time.Duration
 }
 
-// benchmarkBasis compares each Basis mode with a reference encoder, from file to file, with no mips.
+// benchmarkBasis compares each Basis mode with native basisu, on one core, from file to file, with no mips.
 func (w workspace) benchmarkBasis() error {
-	sorts, err := readSorts(*images)
+	dir := *images
+	if dir == "" {
+		project, err := w.importArt(*art...)
+		if err != nil {
+			return err
+		}
+		if dir, err = w.extractTextures(project); err != nil {
+			return err
+		}
+	}
+	sorts, err := readSorts(dir)
 	if err != nil {
 		return err
 	}
-	if *images == "" || *reference == "" || len(sorts) == 0 {
-		return errors.New("give --reference, and --images with files named SORT-NAME.png")
+	if *basisu == "" || len(sorts) == 0 {
+		return errors.New("give --basisu, and --art that has textures or --images with files named SORT-NAME.png")
 	}
-	printHeader("Mode", "Images", "PSNR", "Against the reference (worst image)", "Bits a texel",
+	printHeader("Mode", "Images", "PSNR", "Against basisu (worst image)", "Bits a texel",
 		"Size against it (worst image)", "CPU", "Faster by")
 	for _, mode := range []string{"uastc", "etc1s"} {
 		for _, sort := range slices.Sorted(maps.Keys(sorts)) {
 			b := batch{mode: mode, colorSpace: "srgb", images: sorts[sort]}
-			if sort == "normal" {
+			if sort == "normal" || sort == "linear" {
 				b.colorSpace = "linear"
 			}
 			cells, err := w.compareBatch(b)
@@ -92,7 +96,7 @@ func readSorts(dir string) (map[string]fixture.Files, error) {
 func (w workspace) compareBatch(b batch) (cells []string, err error) {
 	defer os.RemoveAll(w.scratch())
 	b.images.Write(w.scratch("assets"))
-	theirs, err := w.encodeWithReference(b)
+	theirs, err := w.encodeWithBasisu(b)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +121,7 @@ func (w workspace) compareBatch(b batch) (cells []string, err error) {
 	}, nil
 }
 
-// A comparison sums how our files of a batch stand against the reference's. Quality and gain are in decibels.
+// A comparison sums how our files of a batch stand against basisu's. Quality and gain are in decibels.
 type comparison struct {
 	quality, gain, leastGain    float64
 	size, theirSize, mostGrowth float64
@@ -165,31 +169,30 @@ func psnr(original *image.NRGBA, file string) (float64, error) {
 	return min(fixture.PSNR(original, decoded), 99), nil
 }
 
-func (w workspace) encodeWithReference(b batch) (encoding, error) {
-	out := w.scratch("reference")
+// encodeWithBasisu encodes the whole batch in one process, so that its start-up counts once.
+func (w workspace) encodeWithBasisu(b batch) (encoding, error) {
+	out := w.scratch("basisu")
 	if err := os.Mkdir(out, 0o777); err != nil {
 		return encoding{}, err
 	}
-	script := strings.NewReplacer("{in}", "{project}", "{mode}", b.mode, "{colorSpace}", b.colorSpace).Replace(*reference)
-	taken, err := measure(shell(script, w.scratch("assets"), out))
+	args := []string{"-no_multithreading"}
+	for _, name := range slices.Sorted(maps.Keys(b.images)) {
+		args = append(args, w.scratch("assets", name))
+	}
+	taken, err := measure(basisuCommand(b.mode, b.colorSpace, out, args...))
 	if err != nil {
 		return encoding{}, err
 	}
 	result := encoding{files: fixture.Files{}, cpu: taken.cpu}
-	output := strings.TrimSpace(taken.output)
-	lastLine := output[strings.LastIndexByte(output, '\n')+1:]
-	if own, err := strconv.ParseFloat(lastLine, 64); err == nil {
-		result.cpu = time.Duration(own * float64(time.Millisecond))
-	}
 	for name, file := range fixture.Read(out, false) {
-		result.files[strings.TrimSuffix(name, ".ktx2")] = file
+		result.files[strings.TrimSuffix(name, ".ktx2")+".png"] = file
 	}
 	return result, nil
 }
 
 // encodeWithPackcook counts a whole build with no cache, start-up included.
 func (w workspace) encodeWithPackcook(b batch) (encoding, error) {
-	// A texture that never repeats keeps its size, as the reference's does.
+	// A texture that never repeats keeps its size, as basisu's does.
 	settings := fixture.Object{"importSettings": fixture.Object{
 		"compressionMode": b.mode, "colorSpace": b.colorSpace, "addressMode": "clamp-to-edge",
 	}}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -20,48 +21,28 @@ const (
 type contender struct {
 	name    string
 	project string
-	// command returns what to run for a scenario, with all its files under scratch, or nil to skip it.
-	command func(scenario int, scratch string) *exec.Cmd
-	samples [scenarios][]sample
+	// trials has nil for a scenario that does not apply. Each keeps all its files in the scratch folder.
+	trials [scenarios]trial
+	// rounds is how many samples to take of each scenario.
+	rounds int
+	// rivals are those that this one's times are given as ratios to.
+	rivals []*contender
+	// weighed says to measure the output on the wire, which gives wireBytes.
+	weighed   bool
+	wireBytes int64
+	samples   [scenarios][]sample
 }
 
-// A field is the contenders on one project.
-type field struct {
-	yardstick *contender
-	packcook  []*contender
-	// peer may be nil.
-	peer *contender
+// running is a trial of a command.
+func running(command func() *exec.Cmd) trial {
+	return func() (sample, error) { return measure(command()) }
 }
 
-func (f field) all() []*contender {
-	all := append([]*contender{f.yardstick}, f.packcook...)
-	if f.peer != nil {
-		all = append(all, f.peer)
-	}
-	return all
-}
-
-func (w workspace) field(name string) (f field, err error) {
-	oldProject, err := w.project(name, "studio-0.3")
-	if err != nil {
-		return f, err
-	}
-	f.yardstick = w.yardstick(oldProject)
-	if *peer != "" && name != "scripts" { // The 0.3 engine has no scripts.
-		command := func(_ int, scratch string) *exec.Cmd { return shell(*peer, oldProject, filepath.Join(scratch, "out")) }
-		f.peer = &contender{name: "peer", project: oldProject, command: command}
-	}
-	for _, target := range *targets {
-		project, err := w.project(name, target)
-		if err != nil {
-			return f, err
-		}
-		f.packcook = append(f.packcook, w.packcook(project, target))
-	}
-	if _, err := exec.LookPath("node"); err == nil && name == "scripts" {
-		f.packcook = append(f.packcook, w.packcook(oldProject, "current", "--js", "node"))
-	}
-	return f, nil
+// rebuilding returns a contender that runs the same command in every scenario.
+func rebuilding(name, project string, command func() *exec.Cmd) *contender {
+	build := running(command)
+	trials := [scenarios]trial{cold: build, noChange: build, oneEdit: afterEdit(project, build)}
+	return &contender{name: name, project: project, trials: trials, rounds: *runs}
 }
 
 // shell gives the two paths to a script as arguments, so that they need no quoting.
@@ -71,63 +52,95 @@ func shell(script, project, out string) *exec.Cmd {
 }
 
 func (w workspace) yardstick(project string) *contender {
-	command := func(scenario int, scratch string) *exec.Cmd {
-		mode, applies := map[int]string{cold: "cold", noChange: "noop"}[scenario]
-		if !applies {
-			return nil
-		}
-		return w.command("yardstick", mode, filepath.Join(project, "assets"), filepath.Join(scratch, "out"))
+	run := func(mode string) trial {
+		assets := filepath.Join(project, "assets")
+		return running(func() *exec.Cmd { return w.command("yardstick", mode, assets, w.scratch("out")) })
 	}
-	return &contender{name: "yardstick", project: project, command: command}
+	trials := [scenarios]trial{cold: run("cold"), noChange: run("noop")}
+	return &contender{name: "yardstick", project: project, trials: trials, rounds: *runs}
 }
 
-func (w workspace) packcook(project, target string, flags ...string) *contender {
-	command := func(_ int, scratch string) *exec.Cmd {
-		args := []string{
-			"build", "--project", project, "--target", target,
-			"--out", filepath.Join(scratch, "out"), "--build-cache-root", filepath.Join(scratch, "cache"),
-		}
-		return w.command("packcook", append(args, flags...)...)
-	}
-	name := strings.Join(append([]string{"packcook", target}, flags...), " ")
-	return &contender{name: name, project: project, command: command}
+func (w workspace) peer(project string) *contender {
+	c := rebuilding("peer", project, func() *exec.Cmd { return shell(*peer, project, w.scratch("out")) })
+	c.rounds = *peerRuns
+	return c
 }
 
-// benchmarkBuilds interleaves the contenders, so that a busy spell falls on all of them.
+// building returns a contender for a build of packcook, be it this checkout's or another.
+func (w workspace) building(name, program, project, target string, flags ...string) *contender {
+	args := []string{
+		"build", "--project", project, "--target", target,
+		"--out", w.scratch("out"), "--build-cache-root", w.scratch("cache"),
+	}
+	name = strings.Join(slices.Concat([]string{name, target}, flags), " ")
+	return rebuilding(name, project, func() *exec.Cmd { return exec.Command(program, slices.Concat(args, flags)...) })
+}
+
+// packcook returns this checkout's contender, and after it that of --baseline, if there is one.
+func (w workspace) packcook(project, target string, rivals []*contender, flags ...string) []*contender {
+	ours := w.building("packcook", w.path("bin", "packcook"), project, target, flags...)
+	ours.rivals = rivals
+	if *baseline == "" {
+		return []*contender{ours}
+	}
+	return []*contender{ours, w.building("baseline", *baseline, project, target, flags...)}
+}
+
+// benchmarkBuilds times a generated project.
 func (w workspace) benchmarkBuilds(name string) error {
-	f, err := w.field(name)
+	oldProject, err := w.project(name, "studio-0.3")
 	if err != nil {
 		return err
 	}
-	for range *runs {
-		for _, c := range f.all() {
-			if err := c.run(w.scratch()); err != nil {
+	rivals := []*contender{w.yardstick(oldProject)}
+	if *peer != "" && name != "scripts" { // The 0.3 engine has no scripts.
+		rivals = append(rivals, w.peer(oldProject))
+	}
+	var ours []*contender
+	for _, target := range *targets {
+		project, err := w.project(name, target)
+		if err != nil {
+			return err
+		}
+		ours = append(ours, w.packcook(project, target, rivals)...)
+	}
+	if _, err := exec.LookPath("node"); err == nil && name == "scripts" {
+		ours = append(ours, w.packcook(oldProject, "current", nil, "--js", "node")...)
+	}
+	return w.race(name, slices.Concat(ours, rivals))
+}
+
+// race interleaves the contenders, so that a busy spell falls on all of them, and prints their table.
+func (w workspace) race(name string, contenders []*contender) error {
+	for round := range max(*runs, *peerRuns) {
+		for _, c := range contenders {
+			if round >= c.rounds {
+				continue
+			}
+			if err := w.runRound(c); err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
 		}
 	}
-	f.print(name)
+	printContenders(name, contenders)
 	return nil
 }
 
-// run takes one sample of each scenario.
-func (c *contender) run(scratch string) error {
-	if err := os.MkdirAll(scratch, 0o777); err != nil {
+// runRound takes one sample of each scenario.
+func (w workspace) runRound(c *contender) error {
+	if err := os.MkdirAll(w.scratch(), 0o777); err != nil {
 		return err
 	}
-	defer clean(c.project, scratch)
-	for scenario := range scenarios {
-		command := c.command(scenario, scratch)
-		if command == nil {
+	defer clean(c.project, w.scratch())
+	for scenario, run := range c.trials {
+		if run == nil {
 			continue
 		}
-		build := trial(func() (sample, error) { return measure(command) })
-		if scenario == oneEdit {
-			build = afterEdit(c.project, build)
-		} else {
-			settle()
+		settle()
+		taken, err := run()
+		if err == nil && c.weighed && c.wireBytes == 0 {
+			c.wireBytes, err = weigh(w.scratch("out"))
 		}
-		taken, err := build()
 		if err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -18,7 +17,7 @@ const latency = 50 * time.Millisecond
 
 // benchmarkDistant times fresh machines that build real art with the profile web, beside a cache that is far away.
 func (w workspace) benchmarkDistant() error {
-	project, err := w.importArt()
+	project, err := w.importArt(*art...)
 	if err != nil {
 		return err
 	}
@@ -38,26 +37,6 @@ func (w workspace) benchmarkDistant() error {
 	}
 	printColumns(fmt.Sprintf("`distant`: real art with `web`, and %s of latency", latency), columns)
 	return nil
-}
-
-// importArt makes a project of the folders that --art names.
-func (w workspace) importArt() (project string, err error) {
-	if len(*art) == 0 {
-		return "", errors.New("name a folder of models and images with --art")
-	}
-	project = w.path("art")
-	if err := os.RemoveAll(project); err != nil {
-		return "", err
-	}
-	for _, folder := range *art {
-		if err := os.CopyFS(filepath.Join(project, "assets", filepath.Base(folder)), os.DirFS(folder)); err != nil {
-			return "", err
-		}
-	}
-	command := w.command("packcook", "import", "assets")
-	command.Dir = project
-	_, err = measure(command)
-	return project, err
 }
 
 func (w workspace) distantRows(project string, server *cacheserver.Server, url string) []row {

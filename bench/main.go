@@ -1,10 +1,12 @@
-// Command bench times packcook on generated projects, and prints the Markdown tables of docs/performance.md.
+// Command bench times packcook on generated projects and on real art, and prints the Markdown tables of
+// docs/performance.md.
 //
 // A case that is named after a project times its cold, no-change and one-edit builds, with peak memory, beside the
 // yardstick and beside any peer. The other cases time lists of rows. Every figure is a median, and a row fails unless
 // the program printed what it should, so a broken command cannot look fast. Run it from the root of the checkout.
 //
 //	go run ./bench
+//	go run ./bench --case art,basis --art kits/castle,kits/forest
 //	go run ./bench --case packs --count 20000 --peer 'node peer.mjs {project} {out}'
 package main
 
@@ -20,16 +22,18 @@ import (
 var (
 	cases = pflag.StringSlice("case",
 		[]string{"packs", "textures", "models", "scripts", "remote", "ddc", "release", "serve", "bazel", "interfaces"},
-		"what to time")
+		"what to time; the cases art, basis and distant need --art")
 	subjects = pflag.StringSlice("subject", []string{"sample", "many", "texture", "model", "pack", "chain"},
 		"the projects of the interfaces case")
-	targets = pflag.StringSlice("target", []string{"current", "studio-0.3"}, "the targets to build for")
-	count   = pflag.Int("count", 0, "how many declarations (default: the case's own)")
-	seed    = pflag.Int("seed", 0, "varies the content")
-	runs    = pflag.Int("runs", 5, "report the median of this many runs")
-	peer    = pflag.String("peer", "", "a shell `COMMAND` that builds the studio-0.3 project {project} into {out}")
-	art     = pflag.StringSlice("art", nil, "the `FOLDERS` of real art that the distant case builds")
-	keep    = pflag.String("dir", "",
+	targets  = pflag.StringSlice("target", []string{"current", "studio-0.3"}, "the targets to build for")
+	count    = pflag.Int("count", 0, "how many declarations (default: the case's own)")
+	seed     = pflag.Int("seed", 0, "varies the content")
+	runs     = pflag.Int("runs", 5, "report the median of this many runs")
+	peer     = pflag.String("peer", "", "a shell `COMMAND` that builds the studio-0.3 project {project} into {out}")
+	peerRuns = pflag.Int("peer-runs", 1, "how many runs of --peer, which may take minutes")
+	baseline = pflag.String("baseline", "", "another packcook `PROGRAM` to time beside this one, such as the last release")
+	art      = pflag.StringSlice("art", nil, "the `FOLDERS` of real art for the cases art, basis and distant")
+	keep     = pflag.String("dir", "",
 		"keep the generated projects in `DIR`, and use them again (default: a temporary folder)")
 )
 
@@ -73,6 +77,8 @@ func (w workspace) runCase(name string) error {
 	switch name {
 	case "remote":
 		return w.benchmarkRemote()
+	case "art":
+		return w.benchmarkArt()
 	case "distant":
 		return w.benchmarkDistant()
 	case "ddc":

@@ -31,39 +31,48 @@ func printHeader(titles ...string) {
 
 func printCells(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
 
-// print gives a line for each contender.
-func (f field) print(name string) {
-	printHeader("`"+name+"`", "Cold", "No change", "One edit", "Cold CPU", "Peak")
-	for _, c := range f.all() {
+// printContenders gives a line for each. The first says whether the table has sizes.
+func printContenders(name string, contenders []*contender) {
+	header := []string{"`" + name + "`", "Cold", "No change", "One edit", "Cold CPU", "Peak"}
+	weighed := contenders[0].weighed
+	if weighed {
+		header = append(header, "On the wire")
+	}
+	printHeader(header...)
+	for _, c := range contenders {
 		cells := []string{c.name}
 		var peak int64
 		for scenario, samples := range c.samples {
-			cells = append(cells, f.cell(c, scenario))
+			cells = append(cells, c.cell(scenario))
 			for _, s := range samples {
 				peak = max(peak, s.peakBytes)
 			}
 		}
-		coldCPU := median(c.samples[cold], cpu)
-		printCells(append(cells, milliseconds(coldCPU), mebibytes(peak))...)
+		cells = append(cells, milliseconds(median(c.samples[cold], cpu)), mebibytes(peak))
+		if weighed {
+			cells = append(cells, fmt.Sprintf("%.2f MB", float64(c.wireBytes)/1e6))
+		}
+		printCells(cells...)
 	}
 }
 
-// cell gives a time, and for packcook its ratios to the others.
-func (f field) cell(c *contender, scenario int) string {
+// cell gives a time, and its ratios to those of the rivals.
+func (c *contender) cell(scenario int) string {
 	if len(c.samples[scenario]) == 0 {
 		return ""
 	}
 	taken := median(c.samples[scenario], wall)
-	if c == f.yardstick || c == f.peer {
-		return milliseconds(taken)
-	}
 	var ratios []string
-	if samples := f.yardstick.samples[scenario]; len(samples) > 0 {
-		ratios = append(ratios, fmt.Sprintf("%.2f× yardstick", taken.Seconds()/median(samples, wall).Seconds()))
-	}
-	if f.peer != nil {
-		theirs := median(f.peer.samples[scenario], wall)
-		ratios = append(ratios, fmt.Sprintf("%.1f× faster than peer", theirs.Seconds()/taken.Seconds()))
+	for _, rival := range c.rivals {
+		if len(rival.samples[scenario]) == 0 {
+			continue
+		}
+		ratio := taken.Seconds() / median(rival.samples[scenario], wall).Seconds()
+		if rival.name == "yardstick" {
+			ratios = append(ratios, fmt.Sprintf("%.2f× yardstick", ratio))
+		} else {
+			ratios = append(ratios, fmt.Sprintf("%.3g× as fast as %s", 1/ratio, rival.name))
+		}
 	}
 	if len(ratios) == 0 {
 		return milliseconds(taken)
