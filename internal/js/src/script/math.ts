@@ -6,14 +6,15 @@
 const { abs, floor, round, sqrt, LN2, PI } = Math;
 const bits = new DataView(new ArrayBuffer(8));
 
-/** 2 to an integer power from -1022 to 1023. */
-function twoTo(power: number): number {
-  if (power >= 0 && power < 31) return 1 << power;
-  if (power < 0 && power > -31) return 1 / (1 << -power);
-  bits.setUint32(0, (power + 1023) << 20);
-  bits.setUint32(4, 0);
-  return bits.getFloat64(0);
+const MOST_POWER = 600;
+const powersOfTwo = new Float64Array(2 * MOST_POWER + 1);
+for (let power = 0, value = 1; power <= MOST_POWER; power++, value *= 2) {
+  powersOfTwo[MOST_POWER + power] = value;
+  powersOfTwo[MOST_POWER - power] = 1 / value;
 }
+
+/** 2 to an integer power within MOST_POWER of zero. */
+const twoTo = (power: number): number => powersOfTwo[(power | 0) + MOST_POWER] as number;
 
 /** The Taylor series of the sine, for angles within π/4. */
 function sine(x: number): number {
@@ -102,6 +103,7 @@ function pow(base: number, exponent: number): number {
   if (typeof base === 'bigint') return base ** exponent; // The bundler turns ** into a call of this.
   const x = +base;
   const y = +exponent;
+  if (y === 2) return x * x; // This is by far the commonest use.
   // The language fixes the result in these cases.
   if (x === 0 || !Number.isFinite(x) || !Number.isFinite(y) || (x < 0 && !Number.isInteger(y))) return x ** y;
   if (y === 0.5) return sqrt(x);

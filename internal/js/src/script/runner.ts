@@ -3,6 +3,7 @@
 // Scripts run on a worker thread, one at a time, each in a new context that has no file system, network or process.
 // Nothing may pass from one script to the next. A context shares only what it takes from the thread: Buffer, URL and
 // Node's modules. So after a script has taken any of those, the thread ends and the main thread starts another.
+import { setFlagsFromString } from 'node:v8';
 import vm, { createContext, runInContext, Script } from 'node:vm';
 import { isMainThread, Worker, workerData } from 'node:worker_threads';
 import { decode, describeError, encode, type Message } from '../../../../vite/protocol/wire.js';
@@ -132,6 +133,8 @@ function serve(memory: number, startingBytes: number): void {
 }
 
 if (isMainThread) {
+  // The harness's Math is JavaScript, and would use up the room that V8 has for inlining a script's own functions.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=4000');
   supervise(Number(process.argv[1]), process.argv[2] ?? '');
 } else {
   Buffer.poolSize = 0; // A pooled Buffer shows, through its `buffer`, the bytes of earlier ones.
