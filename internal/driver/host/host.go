@@ -105,7 +105,7 @@ func (h *Host) Adapt(settings *config.Config) {
 			h.TellInputs(settings.Project, []string{config.DefaultRoot})
 		}
 		h.TellInputs(settings.Project, settings.Roots)
-		h.TellInputs(settings.Project, []string{config.File, config.PackageFile})
+		h.TellInputs(settings.Project, []string{config.File, config.PackageFile, config.ForgeFile})
 	}
 }
 

@@ -49,7 +49,8 @@ func (p *project) name(path string) string {
 // watchConfiguration watches the settings, the plugins, and some more of the plugins' code.
 func (p *project) watchConfiguration(code []string) {
 	configuration := map[string]bool{}
-	for _, path := range slices.Concat([]string{config.File, config.PackageFile, config.ForgeFile}, p.settings.Runtime.Plugins, code) {
+	settings := []string{config.File, config.PackageFile, config.ForgeFile}
+	for _, path := range slices.Concat(settings, p.settings.Runtime.Plugins, code) {
 		configuration[p.name(path)] = true
 		p.watcher.Observe(p.name(path))
 	}
