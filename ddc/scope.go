@@ -82,7 +82,7 @@ func (sc *Scope) identity() identity {
 func (sc *Scope) identityFile() string { return filepath.Join(sc.dir, "scope.json") }
 
 func (sc *Scope) readIdentity() (found identity, err error) {
-	text, err := os.ReadFile(sc.identityFile())
+	text, err := disk.ReadFile(sc.identityFile())
 	if err != nil {
 		return found, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -86,7 +87,7 @@ func readFile(name string) ([]byte, error) {
 	if info, err := os.Stat(name); err == nil && info.Size() > jsondoc.MaxBytes {
 		return nil, source.TooLarge(info.Size(), jsondoc.MaxBytes)
 	}
-	return os.ReadFile(name)
+	return disk.ReadFile(name)
 }
 
 // absolute resolves a folder that a setting names. A setting that is absent stays empty.

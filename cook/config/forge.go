@@ -3,12 +3,12 @@ package config
 // This file reads forge.json, which describes a game of the SDK.
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -65,7 +65,7 @@ func findLibrary(c *pack.Checker, project *source.Project, specifier jsondoc.Val
 		return path.Join("node_modules", name)
 	}
 	// A manifest that cannot be read names no folder, which is reported.
-	text, _ := os.ReadFile(project.Name(path.Join(installed, PackageFile)))
+	text, _ := disk.ReadFile(project.Name(path.Join(installed, PackageFile)))
 	manifest, _ := jsondoc.Parse(text)
 	assetRoot := manifest.Get("forgeax").Get("library").Get("assetRoot").Text()
 	if !filepath.IsLocal(assetRoot) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/packcook/packcook/internal/sys/disk"
@@ -14,7 +13,7 @@ func (s *Store) noteName(key Key) string { return filepath.Join(s.dir, notesFold
 
 // ReadNote returns what WriteNote last stored, or ErrNotFound or ErrInvalid. It does not read the index.
 func (s *Store) ReadNote(key Key) ([]byte, error) {
-	data, err := os.ReadFile(s.noteName(key))
+	data, err := disk.ReadFile(s.noteName(key))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNotFound
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -182,5 +183,9 @@ func (s *Store) compact(segment id) error {
 	if err := s.index.replace(kept); err != nil {
 		return err
 	}
-	return disk.Remove(s.segmentName(segment))
+	err = disk.Remove(s.segmentName(segment))
+	if errors.Is(err, disk.ErrInUse) {
+		return nil // No entry needs it, so the next collection deletes it.
+	}
+	return err
 }

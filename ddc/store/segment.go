@@ -57,7 +57,7 @@ func (set segmentSet) open(segment id) (*os.File, error) {
 	if file := set.files[segment]; file != nil {
 		return file, nil
 	}
-	file, err := os.Open(set.store.segmentName(segment))
+	file, err := disk.OpenToRead(set.store.segmentName(segment))
 	if err == nil {
 		set.files[segment] = file
 	}

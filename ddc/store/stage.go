@@ -1,8 +1,7 @@
 package store
 
 import (
-	"os"
-
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -112,7 +111,7 @@ func (st *Staged) Validate() error {
 
 // openOwnSegment lets sources read the staged segment, which is not in objects yet.
 func (st *Staged) openOwnSegment() error {
-	file, err := os.Open(st.segment.name)
+	file, err := disk.OpenToRead(st.segment.name)
 	if err == nil {
 		st.sources.files[st.segment.id] = file
 	}

@@ -130,13 +130,22 @@ func (s *Store) liveUsers(tidy bool) map[string]time.Time {
 		dead, err := lock.TryLock()
 		switch {
 		case dead && tidy:
-			_ = disk.Remove(file.path)
+			removeLocked(lock)
 		case !dead && !errors.Is(err, fs.ErrNotExist):
 			live[file.Name()] = file.ModTime()
 		}
 		_ = lock.Close()
 	}
 	return live
+}
+
+// removeLocked deletes a dead user's file. It does so under the lock, or a new user could lock the file in between.
+// Windows deletes no file that is open, so there the lock goes first, and a new user's own handle keeps its file.
+func removeLocked(lock *flock.Flock) {
+	if err := disk.Remove(lock.Path()); errors.Is(err, disk.ErrInUse) {
+		_ = lock.Close()
+		_ = disk.Remove(lock.Path()) // If this fails, the next collector tries again.
+	}
 }
 
 // abandoned returns the staged files of users that are gone.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os/exec"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/packcook/packcook/pack/authored"
@@ -65,7 +65,9 @@ func (p *Process) exchange(frame *authored.Object) (*authored.Object, error) {
 }
 
 func isHangUp(err error) bool {
-	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.EPIPE)
+	// Each system has its own error for a write to a pipe whose reader has gone, and nothing else fails one.
+	failed, isOfPipe := errors.AsType[*fs.PathError](err)
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isOfPipe && failed.Op == "write"
 }
 
 // Stop ends the process, and waits for that. It may be called more than once, and during Ask.

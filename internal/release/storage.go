@@ -18,6 +18,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/internal/sys/bulk"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -118,7 +119,7 @@ func (f folder) open(name string, limit int64) (*os.File, int64, error) {
 	if err := checkSize(size, limit); err != nil {
 		return nil, 0, err
 	}
-	file, err := os.Open(filepath.Join(string(f), name))
+	file, err := disk.OpenToRead(filepath.Join(string(f), name))
 	return file, size, err
 }
 

@@ -63,7 +63,7 @@ func (l *Log) Advance(count int) { l.end += int64(count) }
 
 // Read returns the bytes after End. If restarted is set, the file is new or gone, and all earlier bytes are void.
 func (l *Log) Read() (fresh []byte, restarted bool, err error) {
-	file, err := os.Open(l.Name)
+	file, err := disk.OpenToRead(l.Name)
 	if err == nil {
 		defer file.Close()
 		fresh, restarted, err = l.readFrom(file)

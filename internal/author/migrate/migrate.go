@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"runtime"
 	"slices"
 
@@ -146,7 +145,7 @@ func (r *run) read(path string) (mark, text []byte, err error) {
 	if _, err := r.project.Load(path); err != nil {
 		return nil, nil, err
 	}
-	stored, err := os.ReadFile(r.project.Name(path))
+	stored, err := disk.ReadFile(r.project.Name(path))
 	if err != nil {
 		return nil, nil, err
 	}

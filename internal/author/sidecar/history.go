@@ -14,6 +14,8 @@ import (
 	"github.com/packcook/packcook/cook/config"
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/cache"
+	"github.com/packcook/packcook/internal/sys/disk"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -65,10 +67,10 @@ func (h *history) close() { h.cache.Close() }
 
 func readShipped(out string) map[pack.GUID]shippedSource {
 	name := filepath.Join(out, pack.IndexFile)
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > jsondoc.MaxBytes {
+	if info, err := os.Stat(name); err != nil || !paths.IsFile(info) || info.Size() > jsondoc.MaxBytes {
 		return nil
 	}
-	text, _ := os.ReadFile(name)
+	text, _ := disk.ReadFile(name)
 	rows, _ := jsondoc.Generated(text)
 	if entries := rows.Get("entries"); entries.Exists() { // The index has tables.
 		rows = entries

@@ -165,7 +165,7 @@ func (r *run) save(it *item) error {
 		return nil // it only had to move
 	}
 	text := it.text
-	if old, err := os.ReadFile(name); err == nil && bytes.ContainsRune(old, '\r') {
+	if old, err := disk.ReadFile(name); err == nil && bytes.ContainsRune(old, '\r') {
 		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
 	}
 	return disk.SaveBytes(name, text)

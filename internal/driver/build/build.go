@@ -21,6 +21,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/pass"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -125,8 +126,12 @@ func (b *build) failure(ctx context.Context, err error) error {
 	if fault, worded := errors.AsType[*pack.Diagnostic](err); worded {
 		return fault
 	}
-	fault := pack.Fault(diag.OutputFailed, "the output "+b.options.Out, "a writable folder with free space",
-		err.Error(), "free some space or correct the permissions, and build again; the previous output is intact")
+	expected, remedy := "a writable folder with free space", "free some space or correct the permissions"
+	if errors.Is(err, disk.ErrInUse) {
+		expected, remedy = "files that can be replaced", "close the file in that program"
+	}
+	fault := pack.Fault(diag.OutputFailed, "the output "+b.options.Out, expected, err.Error(),
+		remedy+", and build again; the previous output is intact")
 	return fault.Saying("the output %s could not be written: %v", b.options.Out, err)
 }
 

@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"sync/atomic"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/action"
 	"github.com/packcook/packcook/internal/engine/cooked"
 	"github.com/packcook/packcook/internal/engine/pass"
+	"github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
 )
@@ -35,7 +35,7 @@ func (d driver) Recall(path string) record { return d.earlier.recall(path) }
 func (driver) Discover(*cooked.Inputs) record { return record{} }
 
 func (d driver) Open(_ stamps, name string) ([]byte, error) {
-	return os.ReadFile(filepath.Join(d.out, pack.AssetsDir, name))
+	return disk.ReadFile(filepath.Join(d.out, pack.AssetsDir, name))
 }
 
 func (driver) Cook(ctx context.Context, attempt pass.Attempt) (*action.Product, error) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -78,7 +77,7 @@ func (d *Dir) placeCopy(
 		return found, nil
 	}
 	unfinished := d.path(file + unfinishedSuffix)
-	if err := errors.Join(removeIfPresent(path), removeIfPresent(unfinished)); err != nil {
+	if err := errors.Join(disk.Vacate(path), disk.Vacate(unfinished)); err != nil {
 		return stamp.Stamp{}, err
 	}
 	shrank, err := compress(ctx, coding, content, unfinished)
@@ -89,7 +88,7 @@ func (d *Dir) placeCopy(
 }
 
 func decodesTo(path string, coding httpzip.Coding, content *io.SectionReader) bool {
-	file, err := os.Open(path)
+	file, err := disk.OpenToRead(path)
 	if err != nil {
 		return false
 	}
@@ -110,7 +109,7 @@ func compress(ctx context.Context, coding httpzip.Coding, content *io.SectionRea
 		return false, err
 	}
 	if written.Size >= content.Size() {
-		return false, disk.Remove(path)
+		return false, disk.Vacate(path)
 	}
 	return true, nil
 }
@@ -137,7 +136,7 @@ func install(finished, path string) (stamp.Stamp, error) {
 }
 
 func withContent(path string, use func(*io.SectionReader) error) error {
-	file, err := os.Open(path)
+	file, err := disk.OpenToRead(path)
 	if err != nil {
 		return err
 	}

@@ -2,9 +2,7 @@ package outdir
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
 	"path/filepath"
 
 	"github.com/packcook/packcook/internal/codec/httpzip"
@@ -85,7 +83,7 @@ func (d *Dir) writeNextIndex(ctx context.Context, index Index) (shrank [len(http
 // The old copies go whoever made them, since a server would send them in place of the new index.
 func (d *Dir) swapIndex(shrank [len(httpzip.Codings)]bool) (written IndexStamps, err error) {
 	for _, coding := range httpzip.Codings {
-		if err := removeIfPresent(d.indexPath() + coding.Suffix); err != nil {
+		if err := disk.Vacate(d.indexPath() + coding.Suffix); err != nil {
 			return written, err
 		}
 	}
@@ -103,11 +101,4 @@ func (d *Dir) swapIndex(shrank [len(httpzip.Codings)]bool) (written IndexStamps,
 	}
 	written.File, err = stamp.Of(d.indexPath())
 	return written, err
-}
-
-func removeIfPresent(path string) error {
-	if err := disk.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }

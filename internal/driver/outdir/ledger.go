@@ -72,7 +72,7 @@ func (s standing) line(name string) string {
 
 func readLedger(root string) (*ledger, error) {
 	name := filepath.Join(root, ledgerFile)
-	data, err := os.ReadFile(name)
+	data, err := disk.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -210,8 +210,11 @@ func remove(assets string, names []string) (stuck []string) {
 		return nil
 	}
 	root, err := os.OpenRoot(assets)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
+	}
+	if err != nil {
+		return names
 	}
 	defer root.Close()
 	for _, name := range names {

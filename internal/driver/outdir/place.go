@@ -101,7 +101,7 @@ func repair(path string, want pack.FileInfo, write func(io.Writer) error) (stamp
 	if found, err := stamp.Of(path); err == nil && found.Size == want.Size && digestOf(path) == want.Digest {
 		return found, nil
 	}
-	if err := disk.Remove(path); err != nil {
+	if err := disk.Vacate(path); err != nil {
 		return stamp.Stamp{}, err
 	}
 	return create(path, write)
@@ -109,7 +109,7 @@ func repair(path string, want pack.FileInfo, write func(io.Writer) error) (stamp
 
 // digestOf returns the zero digest for a file that cannot be read.
 func digestOf(path string) (digest pack.SHA256) {
-	file, err := os.Open(path)
+	file, err := disk.OpenToRead(path)
 	if err != nil {
 		return digest
 	}

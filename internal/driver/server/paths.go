@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -33,7 +33,7 @@ func (s *session) withoutPaths(text string) string {
 		if strings.Count(filepath.ToSlash(place.folder), "/") <= 1 {
 			continue
 		}
-		for _, spelling := range []string{"file://" + place.folder, place.folder, source.Real(place.folder)} {
+		for _, spelling := range []string{"file://" + place.folder, place.folder, paths.Real(place.folder)} {
 			text = strings.ReplaceAll(text, spelling, place.shown)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/format/diag"
 	"github.com/packcook/packcook/internal/producer/plugin"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -41,9 +42,9 @@ type project struct {
 // name returns what the watcher calls a path of the project.
 func (p *project) name(path string) string {
 	if filepath.IsAbs(path) {
-		return filepath.Join(source.Real(filepath.Dir(path)), filepath.Base(path))
+		return filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
 	}
-	return filepath.Join(p.dir, path)
+	return paths.Join(p.dir, path)
 }
 
 // watchConfiguration watches the settings, the plugins, and some more of the plugins' code.
@@ -116,7 +117,7 @@ func (p *project) watchRoots() {
 		roots[i] = p.name(root)
 	}
 	target := p.settings.Target
-	ours := []string{source.Real(p.ddcRoot), source.Real(p.settings.BuildCacheRoot)}
+	ours := []string{paths.Real(p.ddcRoot), paths.Real(p.settings.BuildCacheRoot)}
 	p.watcher.Cover(roots, func(folder string) bool {
 		return source.Skipped(filepath.Base(folder), target) || slices.Contains(ours, folder)
 	})

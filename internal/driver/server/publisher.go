@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/packcook/packcook/catalog"
 	"github.com/packcook/packcook/internal/driver/live"
 	"github.com/packcook/packcook/internal/engine/link"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -146,8 +146,7 @@ func (p *publisher) endBatch() {
 	}
 	var files []string
 	for _, name := range slices.Sorted(maps.Keys(p.batch)) {
-		path, _ := filepath.Rel(p.dir, name) // Both are absolute.
-		files = append(files, filepath.ToSlash(path))
+		files = append(files, paths.Rel(p.dir, name))
 	}
 	refresh := !p.state.Load().degraded() && !p.failing
 	p.tell("change", marshal(object{"files": files, "refresh": refresh}))

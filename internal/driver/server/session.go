@@ -10,7 +10,7 @@ import (
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/driver/server/inspector"
-	"github.com/packcook/packcook/internal/engine/source"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -56,7 +56,7 @@ func newSession(options *Options, binding Binding, roots []string, ddcRoot strin
 		options:        options,
 		binding:        binding,
 		roots:          roots,
-		dir:            source.Real(dir),
+		dir:            paths.Real(dir),
 		ddcRoot:        ddcRoot,
 		buildCacheRoot: settings.BuildCacheRoot,
 		wake:           make(chan struct{}, 1),

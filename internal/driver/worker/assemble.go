@@ -10,6 +10,7 @@ import (
 	"runtime"
 
 	"github.com/packcook/packcook/internal/sys/parallel"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -47,7 +48,7 @@ func (t *task) assemble(ctx context.Context) error {
 func linkOrCopy(from, to string) error {
 	// In a sandbox, an input is a symbolic link.
 	if info, err := os.Lstat(from); err == nil && !info.Mode().IsRegular() {
-		if from, err = filepath.EvalSymlinks(from); err != nil {
+		if from, err = paths.Resolve(from); err != nil {
 			return err
 		}
 	}

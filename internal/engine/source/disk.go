@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/packcook/packcook/internal/codec/lm63"
 	"github.com/packcook/packcook/internal/sys/bulk"
 	sysdisk "github.com/packcook/packcook/internal/sys/disk"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
@@ -35,26 +35,14 @@ type disk struct {
 	observers []func(name string)
 }
 
-// Real follows the symbolic links in an absolute name as far as it exists.
-func Real(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(Real(parent), filepath.Base(name))
-	}
-	return name
-}
-
 // inside returns an absolute name relative to a folder, and whether it is that folder or lies under it.
 func inside(folder, name string) (string, bool) {
-	relative, err := filepath.Rel(folder, name)
-	relative = filepath.ToSlash(relative)
-	return relative, err == nil && within(".", relative)
+	relative := paths.Rel(folder, name)
+	return relative, within(".", relative)
 }
 
 // name returns the operating system's name for a path.
-func (d *disk) name(path string) string { return filepath.Join(d.real, path) }
+func (d *disk) name(path string) string { return paths.Join(d.real, path) }
 
 // pathOf returns the path of something that a setting names, absolutely or from the project.
 func (d *disk) pathOf(name string) string {
@@ -88,13 +76,12 @@ func (d *disk) relative(name string) (string, bool) {
 		return relative, true
 	}
 	// The name may reach the project through other links than the given name does.
-	resolved := filepath.Join(Real(filepath.Dir(name)), filepath.Base(name))
-	relative, err := filepath.Rel(d.real, resolved)
-	return filepath.ToSlash(relative), err == nil
+	resolved := filepath.Join(paths.Real(filepath.Dir(name)), filepath.Base(name))
+	return paths.Rel(d.real, resolved), true
 }
 
 func (d *disk) confined(path string) bool {
-	target := Real(d.name(path))
+	target := paths.Real(d.name(path))
 	return slices.ContainsFunc(d.areas, func(area string) bool {
 		_, ok := inside(area, target)
 		return ok
@@ -112,18 +99,18 @@ func (d *disk) packageAt(folder string) (string, bool) {
 	if _, err := stamp.Of(d.name(manifest)); err != nil {
 		return "", false
 	}
-	relative, err := filepath.Rel(d.real, Real(d.name(folder)))
-	return filepath.ToSlash(relative), err == nil
+	return paths.Rel(d.real, paths.Real(d.name(folder))), true
 }
 
 func (d *disk) list(folder string) ([]entry, error) {
-	found, err := os.ReadDir(d.name(folder))
+	name := d.name(folder)
+	found, err := os.ReadDir(name)
 	if isAbsence(err) {
 		err = fs.ErrNotExist
 	}
 	entries := make([]entry, len(found))
 	for i, e := range found {
-		entries[i] = entry{name: e.Name(), mode: e.Type()}
+		entries[i] = entry{name: e.Name(), mode: paths.TypeOf(name, e)}
 	}
 	return entries, err
 }
@@ -177,15 +164,11 @@ func (d *disk) view() *probe.View {
 // The stamp is taken first, so that an edit during the read leaves an entry that no longer matches.
 func (d *disk) read(path string, limit int64, consume func(*io.SectionReader) (File, error)) (File, error) {
 	d.observe(path)
-	opened, err := os.OpenFile(d.name(path), os.O_RDONLY|syscall.O_NONBLOCK, 0) // A named pipe must not block.
+	opened, before, err := openSettled(d.name(path))
 	if err != nil {
 		return File{}, err
 	}
 	defer opened.Close()
-	before, err := stamp.OfFile(opened)
-	if err != nil {
-		return File{}, err
-	}
 	if before.Size > limit {
 		return File{}, TooLarge(before.Size, limit)
 	}
@@ -197,4 +180,29 @@ func (d *disk) read(path string, limit int64, consume func(*io.SectionReader) (F
 	d.index.record(indexed{path: path, stamp: before, digest: file.Digest}, trusted)
 	file.Fresh = before.ChangedSince(d.opened)
 	return file, nil
+}
+
+// openSettled opens a file and stamps it. One that has just been saved is closed again while its stamp settles, since
+// that is when an editor is likeliest to replace it once more.
+func openSettled(name string) (*os.File, stamp.Stamp, error) {
+	opened, found, err := openStamped(name)
+	if err != nil || !found.IsSettling() {
+		return opened, found, err
+	}
+	_ = opened.Close() // Nothing was written.
+	found.Settle()
+	return openStamped(name)
+}
+
+func openStamped(name string) (*os.File, stamp.Stamp, error) {
+	opened, err := sysdisk.OpenToRead(name)
+	if err != nil {
+		return nil, stamp.Stamp{}, err
+	}
+	found, err := stamp.OfFile(opened)
+	if err != nil {
+		_ = opened.Close() // Nothing was written.
+		return nil, stamp.Stamp{}, err
+	}
+	return opened, found, nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -57,7 +58,7 @@ func openDisk(dir string, index *Index) (*disk, error) {
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := filepath.EvalSymlinks(given)
+	resolved, err := paths.Resolve(given)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func (p *Project) addRoot(name string) error {
 		return nil
 	}
 	// A file that is a root may be a link to anywhere, and its sidecar lies beside it.
-	p.disk.areas = append(p.disk.areas, Real(p.Name(at)))
+	p.disk.areas = append(p.disk.areas, paths.Real(p.Name(at)))
 	p.allow(path.Dir(at))
 	return nil
 }
@@ -93,7 +94,7 @@ func (p *Project) addRoot(name string) error {
 // allow lets refs lead into a folder, which may lie outside the project.
 func (p *Project) allow(folder string) {
 	p.areas = append(p.areas, folder)
-	p.disk.areas = append(p.disk.areas, Real(p.Name(folder)))
+	p.disk.areas = append(p.disk.areas, paths.Real(p.Name(folder)))
 }
 
 // Observe has the project tell a watcher the absolute name of each file, present or not, before it depends on that

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -60,7 +61,7 @@ func (t *Tree) Resolve(from, ref string) (string, error) {
 	isFolder := true
 	throughLink := false
 	for name := range strings.SplitSeq(located, "/") {
-		if name != ".." {
+		if name != ".." && !paths.IsVolume(name) {
 			found, err := t.find(resolved, name)
 			if errors.Is(err, fs.ErrNotExist) {
 				return "", t.missing(ref, located)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -137,10 +138,10 @@ func (s *scan) report(at string, d *pack.Diagnostic) {
 
 // Overlaps returns a root that lies inside the folder with this absolute name, or whose scan would enter it.
 func (p *Project) Overlaps(name string, target pack.Target) (string, bool) {
-	name = Real(name)
+	name = paths.Real(name)
 	isSkipped := func(folder string) bool { return Skipped(folder, target) }
 	for _, root := range p.roots {
-		rootName := Real(p.Name(root.path))
+		rootName := paths.Real(p.Name(root.path))
 		if _, ok := inside(name, rootName); ok {
 			return root.path, true
 		}

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/packcook/packcook/internal/format/diag"
+	sysdisk "github.com/packcook/packcook/internal/sys/disk"
 	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/internal/sys/stamp"
 	"github.com/packcook/packcook/pack"
@@ -108,6 +109,8 @@ func unreadable(path string, err error) *pack.Diagnostic {
 		return fault("run git lfs pull").Saying("%s holds %s", path, cause(err))
 	case errors.Is(err, errTooLarge):
 		return fault("split it, or export it smaller").Saying("%s has %s", path, cause(err))
+	case errors.Is(err, sysdisk.ErrInUse):
+		return fault("close the file in that program").Saying("cannot read %s: %s", path, cause(err))
 	default:
 		return fault("restore the file, and check that it can be read").Saying("cannot read %s: %s", path, cause(err))
 	}

@@ -61,9 +61,11 @@ func (r *processes) command() *exec.Cmd {
 		file = filepath.Join(dir, strings.ReplaceAll(file, `\`, "/"))
 	}
 	file = disk.AsStored(file)
-	command := exec.Command(file)
+	var command *exec.Cmd
 	if r.isModule() {
 		command = js.Node(cmp.Or(options.Node, "node"), js.Bridge(), nil, file)
+	} else {
+		command = js.Program(file)
 	}
 	command.Dir = dir
 	return command

@@ -1,7 +1,10 @@
 // Package disk makes every change that the caches, the output and the commands make to files.
 //
 // Its functions do what those of package os do, but each change first passes one hook. So a test can fail, or lose,
-// each change in turn, and prove that no crash or full disk leaves a wrong state. Reads need not go through it.
+// each change in turn, and prove that no crash or full disk leaves a wrong state. Reads pass no hook.
+//
+// On Windows, a file that one program has open is closed to the others. So reads leave all rights to other programs,
+// and a step that meets an open file waits a little for it, and then fails with ErrInUse.
 package disk
 
 import (
@@ -48,7 +51,7 @@ type File struct{ OS *os.File }
 // Open opens a file for writing, and creates it if need be. flags are further ones of os.OpenFile.
 func Open(name string, flags int) (file File, err error) {
 	err = do(Op{Kind: "open", Name: name}, func() error {
-		file.OS, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|flags, 0o666)
+		file.OS, err = openFile(name, os.O_WRONLY|os.O_CREATE|flags)
 		return err
 	})
 	return file, err
@@ -134,7 +137,7 @@ func syncOne(name string) error {
 		}
 		flags = os.O_RDWR
 	}
-	file, err := os.OpenFile(name, flags, 0)
+	file, err := openFile(name, flags)
 	if err != nil {
 		return err
 	}
@@ -143,17 +146,27 @@ func syncOne(name string) error {
 
 // Rename is os.Rename.
 func Rename(name, to string) error {
-	return do(Op{Kind: "rename", Name: name, To: to}, func() error { return os.Rename(name, to) })
+	return do(Op{Kind: "rename", Name: name, To: to}, func() error { return rename(name, to) })
 }
 
-// Remove is os.Remove.
+// Remove is os.Remove. It does not wait for a file that is in use, so it suits garbage that a later run can delete.
 func Remove(name string) error {
-	return do(Op{Kind: "remove", Name: name}, func() error { return os.Remove(name) })
+	return do(Op{Kind: "remove", Name: name}, func() error { return remove(name) })
+}
+
+// Vacate is Remove for a name that must be free afterwards. It waits for a file that is in use, and one that is absent
+// is no error.
+func Vacate(name string) error {
+	err := whenFree(func() error { return Remove(name) })
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 // RemoveIn is Remove for a name that must not lead out of a root.
 func RemoveIn(root *os.Root, name string) error {
-	return do(Op{Kind: "remove", Name: root.Name() + "/" + name}, func() error { return root.Remove(name) })
+	return do(Op{Kind: "remove", Name: root.Name() + "/" + name}, func() error { return removeIn(root, name) })
 }
 
 // Mkdir is os.Mkdir.

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/packcook/packcook/internal/sys/paths"
 )
 
 // Save writes a file that belongs to the user, such as a sidecar or an archive.
@@ -59,10 +61,10 @@ func replaceableFile(name string) (target string, ok bool) {
 	if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 		return name, true
 	}
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(name); err != nil || !paths.IsFile(info) {
 		return "", false
 	}
-	target, err := filepath.EvalSymlinks(name)
+	target, err := paths.Resolve(name)
 	return target, err == nil
 }
 

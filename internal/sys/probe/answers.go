@@ -15,6 +15,8 @@ import (
 
 	"github.com/zeebo/blake3"
 
+	"github.com/packcook/packcook/internal/sys/disk"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/internal/sys/stamp"
 )
 
@@ -87,7 +89,7 @@ func (v *View) askFile(question Question) (Digest, error) {
 
 // target is relative to the project, so that two checkouts agree.
 func (v *View) target(name string, info fs.FileInfo) (Digest, error) {
-	resolved, err := filepath.EvalSymlinks(name)
+	resolved, err := paths.Resolve(name)
 	if relative, relErr := filepath.Rel(v.project.Dir, resolved); relErr == nil {
 		resolved = relative
 	}
@@ -98,13 +100,13 @@ func listing(folder string) (Digest, error) {
 	entries, err := os.ReadDir(folder)
 	parts := make([]any, 0, 2*len(entries))
 	for _, entry := range entries {
-		parts = append(parts, entry.Name(), entry.Type())
+		parts = append(parts, entry.Name(), paths.TypeOf(folder, entry))
 	}
 	return digestOf(parts...), err
 }
 
 func (v *View) content(question Question, info fs.FileInfo) (Digest, error) {
-	if !info.Mode().IsRegular() {
+	if !paths.IsFile(info) {
 		return Digest{}, stamp.ErrNotRegular // A pipe or a device may say something new at each read.
 	}
 	name := v.name(question.Name)
@@ -120,7 +122,7 @@ func (v *View) content(question Question, info fs.FileInfo) (Digest, error) {
 }
 
 func storedBytes(name string) (digest Digest, err error) {
-	file, err := os.Open(name)
+	file, err := disk.OpenToRead(name)
 	if err != nil {
 		return digest, err
 	}
@@ -133,7 +135,7 @@ func storedBytes(name string) (digest Digest, err error) {
 
 // resolvingFields leaves out the rest of a package.json, so that a game's new version or script cooks nothing.
 func resolvingFields(name string) (Digest, error) {
-	text, err := os.ReadFile(name)
+	text, err := disk.ReadFile(name)
 	if err != nil {
 		return Digest{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/internal/sys/stamp"
 )
 
@@ -81,7 +82,7 @@ func (v *View) name(file string) string {
 	if filepath.IsAbs(file) {
 		return filepath.Clean(file)
 	}
-	return filepath.Join(v.project.Dir, file)
+	return paths.Join(v.project.Dir, file)
 }
 
 // ErrChanged reports that the view's answer may not be the one that a program got.

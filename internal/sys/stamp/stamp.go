@@ -49,6 +49,9 @@ func (s Stamp) Settle() bool {
 	return true
 }
 
+// IsSettling reports whether Settle might wait.
+func (s Stamp) IsSettling() bool { return s.age().Abs() < tick }
+
 // ChangedSince reports whether the file may have changed at a moment or after it.
 func (s Stamp) ChangedSince(moment time.Time) bool {
 	return s.Ambiguous() || !time.Unix(0, s.Changed).Before(moment)

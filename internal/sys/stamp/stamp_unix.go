@@ -16,6 +16,9 @@ func Of(path string) (Stamp, error) {
 	return fromStatus(path, &status, err)
 }
 
+// Glance is Of for a caller that looks at a file again and again. The two differ only on Windows.
+func Glance(path string) (Stamp, error) { return Of(path) }
+
 // OfFile stamps an open regular file.
 func OfFile(file *os.File) (Stamp, error) {
 	var status unix.Stat_t

@@ -7,11 +7,14 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/packcook/packcook/internal/sys/disk"
 )
 
 // Of stamps the regular file at path, following symbolic links.
 func Of(path string) (Stamp, error) {
-	file, err := os.Open(path)
+	// With no right to read, this needs nobody's leave, wakes no virus scanner and fetches nothing from a cloud.
+	file, err := disk.OpenShared(path, windows.FILE_READ_ATTRIBUTES)
 	if err != nil {
 		return Stamp{}, err
 	}
@@ -41,13 +44,14 @@ func OfFile(file *os.File) (Stamp, error) {
 	if err != nil {
 		return Stamp{}, &fs.PathError{Op: "stat", Path: file.Name(), Err: err}
 	}
-	if times.changed == (windows.Filetime{}) {
-		times.changed = times.modified // This is what other systems say of a disk that keeps no change time.
+	size := int64(identity.FileSizeHigh)<<32 | int64(identity.FileSizeLow)
+	inode := uint64(identity.FileIndexHigh)<<32 | uint64(identity.FileIndexLow)
+	return fromTimes(size, times.modified, times.changed, inode), nil
+}
+
+func fromTimes(size int64, modified, changed windows.Filetime, inode uint64) Stamp {
+	if changed == (windows.Filetime{}) {
+		changed = modified // This is what other systems say of a disk that keeps no change time.
 	}
-	return Stamp{
-		Size:     int64(identity.FileSizeHigh)<<32 | int64(identity.FileSizeLow),
-		Modified: times.modified.Nanoseconds(),
-		Changed:  times.changed.Nanoseconds(),
-		Inode:    uint64(identity.FileIndexHigh)<<32 | uint64(identity.FileIndexLow),
-	}, nil
+	return Stamp{Size: size, Modified: modified.Nanoseconds(), Changed: changed.Nanoseconds(), Inode: inode}
 }
