@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -93,7 +94,7 @@ func (r *Release) mount(ctx context.Context) (index string, err error) {
 		r.Dir = r.Location
 		r.files = folder(r.Dir)
 		return pack.IndexFile, nil
-	case !info.Mode().IsRegular():
+	case !paths.IsFile(info):
 		return "", errors.New("it is neither a file nor a folder")
 	case isArchive(r.Location):
 		if r.unpacked, err = os.MkdirTemp("", "packcook-archive-"); err != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/packcook/packcook/internal/format/packfile"
 	"github.com/packcook/packcook/internal/sys/bulk"
 	"github.com/packcook/packcook/internal/sys/disk"
+	"github.com/packcook/packcook/internal/sys/paths"
 	"github.com/packcook/packcook/pack"
 	"github.com/packcook/packcook/pack/jsondoc"
 )
@@ -105,7 +106,7 @@ func (f folder) Size(name string) (int64, bool) {
 		return 0, false
 	}
 	info, err := os.Stat(filepath.Join(string(f), name))
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || !paths.IsFile(info) {
 		return 0, false
 	}
 	return info.Size(), true

@@ -39,7 +39,7 @@ type loop struct {
 
 func (s *session) run() {
 	defer close(s.done)
-	project := &project{session: s, watcher: watch.New(!s.options.Unwatched)}
+	project := &project{session: s, watcher: watch.New(s.dir, !s.options.Unwatched)}
 	defer project.close()
 	l := &loop{session: s, project: project, publisher: newPublisher(s), now: 1, edited: 1}
 	l.cookAll()

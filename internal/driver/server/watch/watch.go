@@ -13,8 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/packcook/packcook/internal/sys/stamp"
 )
 
@@ -28,14 +26,14 @@ const (
 type Watcher struct {
 	// Hints has a value whenever the system has reported something since it was last read.
 	Hints chan struct{}
-	// native is nil if it does not listen, or the system has no watcher to spare.
-	native *fsnotify.Watcher
+	// project is the real name of the project's folder.
+	project string
 
 	mu    sync.RWMutex
 	roots []string
 	skips func(folder string) bool
-	// watched has the folders that native reports on, as each was when it was added.
-	watched map[string]os.FileInfo
+	// reports is nil if it does not listen, or the system has no watcher to spare.
+	reports *reports
 	// stamps is the last snapshot. What is absent has the zero Stamp.
 	stamps map[string]stamp.Stamp
 	// others has the files that no walk finds, and whether each has been observed since the last Prune.
@@ -44,39 +42,35 @@ type Watcher struct {
 	probe  time.Duration
 }
 
-// New returns a watcher of nothing yet. Close it after use. Unless it listens, it takes no reports from the system.
-func New(listens bool) *Watcher {
+// New returns a watcher of nothing yet, for the project with this real name. Close it after use.
+// Unless it listens, it takes no reports from the system.
+func New(project string, listens bool) *Watcher {
 	w := &Watcher{
 		Hints:   make(chan struct{}, 1),
-		watched: map[string]os.FileInfo{},
+		project: project,
 		stamps:  map[string]stamp.Stamp{},
 		others:  map[string]bool{},
 		probe:   shortestProbe,
 	}
-	if !listens {
-		return w
-	}
-	if native, err := fsnotify.NewWatcher(); err == nil {
-		w.native = native
-		go w.relay()
+	if listens {
+		w.listen(openSystem(w.hint))
 	}
 	return w
 }
 
-// Close ends the system's reports.
-func (w *Watcher) Close() {
-	if w.native != nil {
-		_ = w.native.Close() // Nothing was written.
+func (w *Watcher) listen(to system, on terms) {
+	if to != nil {
+		w.reports = &reports{system: to, terms: on, project: w.project, watched: map[string]os.FileInfo{}}
 	}
 }
 
-// relay turns each of the system's reports into a hint. An error means that some were lost, so it is one too.
-func (w *Watcher) relay() {
-	for open := true; open; w.hint() {
-		select {
-		case _, open = <-w.native.Events:
-		case _, open = <-w.native.Errors:
-		}
+// Close ends the system's reports.
+func (w *Watcher) Close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.reports != nil {
+		w.reports.system.close()
+		w.reports = nil
 	}
 }
 
@@ -95,7 +89,7 @@ func (w *Watcher) Cover(roots []string, skips func(folder string) bool) {
 	defer w.mu.Unlock()
 	w.roots = roots
 	w.skips = skips
-	w.scan()
+	w.scan() // The first probe finds what happens before the reports begin.
 }
 
 // Probe returns how long to wait for a hint before scanning anyway. A slow scan makes it longer.
@@ -129,7 +123,7 @@ func (w *Watcher) isObserved(name string) bool {
 }
 
 func stampOf(name string) stamp.Stamp {
-	found, err := stamp.Of(name)
+	found, err := stamp.Glance(name)
 	if errors.Is(err, stamp.ErrNotRegular) {
 		found.Size = -1 // Only its presence counts.
 		return found
