@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	. "github.com/packcook/packcook/internal/testkit/fixture"
+	"github.com/packcook/packcook/internal/testkit/wine"
 )
 
 var update = flag.Bool("update", false, "rewrite "+goldenFile+" from the output on amd64")
@@ -25,6 +26,13 @@ func onAMD64v3(t *testing.T) program {
 		t.Skip(output)
 	}
 	return program{binary}
+}
+
+func onWindows(t *testing.T) program {
+	binary := filepath.Join(t.TempDir(), "packcook.exe")
+	environment := append(slices.Clone(likeRelease), "GOOS=windows")
+	runIn(t, environment, Checkout(), "go", "build", "-ldflags=-s -w", "-o", binary, "./tools/packcook")
+	return wine.Start(t).Command(binary)
 }
 
 // digests has one for the index and one for each source, so that a failure names the importer.
@@ -66,7 +74,9 @@ func TestGoldenDigests(t *testing.T) {
 	}
 	var golden Files
 	Check(json.Unmarshal(Must(os.ReadFile(goldenFile)), &golden))
-	builds := map[string]func(*testing.T) program{"amd64": onAMD64, "amd64 v3": onAMD64v3, "arm64": onARM64}
+	builds := map[string]func(*testing.T) program{
+		"amd64": onAMD64, "amd64 v3": onAMD64v3, "arm64": onARM64, "windows": onWindows,
+	}
 	for name, build := range builds {
 		t.Run(name, func(t *testing.T) {
 			got := build(t).digests(t, sample, generated)
