@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"fmt"
 	"runtime"
 	"slices"
 
+	"github.com/packcook/packcook/internal/asset/kind"
 	"github.com/packcook/packcook/internal/release"
 	"github.com/packcook/packcook/internal/release/preview"
 	"github.com/packcook/packcook/internal/sys/parallel"
@@ -22,7 +24,7 @@ const (
 func (d *Data) addThumbnails(ctx context.Context, r *release.Release) error {
 	const batchSize = 32
 	var maker preview.Thumbnails
-	waiting := d.pictureGroups()
+	waiting := d.pictureGroups(r)
 	positions := map[string]*int{}
 	for tried, bytes := 0, 0; len(waiting) > 0 && tried < maxThumbnails && bytes < maxThumbnailBytes; {
 		urls := make([]string, min(batchSize, len(waiting), maxThumbnails-tried))
@@ -55,25 +57,22 @@ func (d *Data) addThumbnails(ctx context.Context, r *release.Release) error {
 }
 
 // pictureGroups returns the positions of the assets that can have a thumbnail, the largest first. Equal textures are
-// one group, and every other asset is a group of its own. A scene is as large as the assets that it names.
-func (d *Data) pictureGroups() (groups [][]int) {
-	type look struct {
-		copies, width int
-	}
-	groupOf := map[look]int{}
-	for i, a := range d.Assets {
+// one group, as are equal materials, and a kit has hundreds of those. A scene is as large as the assets that it names.
+func (d *Data) pictureGroups(r *release.Release) (groups [][]int) {
+	groupOf := map[string]int{}
+	for i, a := range r.Assets {
 		if !preview.HasThumbnail(a.Kind) {
 			continue
 		}
-		if a.Texture != nil && a.Copies != 0 {
-			key := look{copies: a.Copies, width: a.Texture.Width}
-			if group, isKnown := groupOf[key]; isKnown {
-				groups[group] = append(groups[group], i)
-				continue
-			}
-			groupOf[key] = len(groups)
+		look := a.GUID.String()
+		if a.Kind == kind.Texture || a.Kind == kind.Material {
+			look = fmt.Sprint(a.Payload().JSON(), a.Refs, a.Artifacts)
 		}
-		groups = append(groups, []int{i})
+		if _, isKnown := groupOf[look]; !isKnown {
+			groupOf[look] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[groupOf[look]] = append(groups[groupOf[look]], i)
 	}
 	sizes := make([]int64, len(d.Assets))
 	for i, a := range d.Assets {
