@@ -130,3 +130,23 @@ test('a model turns by pointer and by keyboard, and a link restores the view', a
   await choose(page, 'Clip', GUIDS.clip);
   await shows(page, '#viewer', /Play.*0\.00 of 1\.00 s/s);
 });
+
+test('every route answers for every asset, whatever a link has put into its parameters', async (t) => {
+  const routes = `${await new Game(t).serve()}/__pack/scopes/default/1/inspector`;
+  const { assets } = await (await fetch(`${routes}/data.json`)).json();
+  const names = ['level', 'stops', 'width', 'height', 'yaw', 'pitch', 'zoom', 'right', 'time', 'channels', 'text'];
+  const answered = new Set();
+  for (const route of ['facts', 'thumbnail', 'texture', 'loss', 'frame', 'text', 'sound']) {
+    for (const value of ['', 'NaN', '-Inf', '99']) {
+      const query = `${names.map((name) => `${name}=${value}`).join('&')}&of=difference&clip=${value && GUIDS.clip}`;
+      for (const { guid, kind } of assets) {
+        const response = await fetch(`${routes}/${route}/${guid}?${query}`);
+        const body = await response.text();
+        assert.ok([200, 422].includes(response.status), `${route} of a ${kind} with ${value}: ${body}`);
+        if (response.ok) answered.add(route);
+      }
+    }
+  }
+  assert.equal(answered.size, 7);
+  assert.equal((await fetch(`${routes}/texture/${GUIDS.level}`)).status, 404);
+});

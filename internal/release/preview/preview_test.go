@@ -90,7 +90,8 @@ func abs(a, b byte) byte { return max(a, b) - min(a, b) }
 // inkOf returns the bounds of what is dark.
 func inkOf(line *image.NRGBA) (ink image.Rectangle) {
 	for i := 0; i < len(line.Pix); i += 4 {
-		if x, y := i/4%line.Rect.Dx(), i/line.Stride; line.Pix[i] < 128 {
+		if line.Pix[i] < 128 {
+			x, y := i/4%line.Rect.Dx(), i/line.Stride
 			ink = ink.Union(image.Rect(x, y, x+1, y+1))
 		}
 	}

@@ -57,10 +57,11 @@ func TextureOf(assetKind string, asset *pack.Asset) (*Texture, error) {
 	if body.Codec.Name == "basis" {
 		return t, t.openKTX2()
 	}
-	if t.layout = layoutOf(described.Format); t.layout == nil {
+	t.layout = layoutOf(described.Format)
+	if t.layout == nil {
 		return nil, fmt.Errorf("packcook has no decoder for the format %s", described.Format)
 	}
-	if side := max(t.Size.X, t.Size.Y); min(t.Size.X, t.Size.Y) < 1 || side > kind.MaxTextureSide {
+	if min(t.Size.X, t.Size.Y) < 1 || max(t.Size.X, t.Size.Y) > kind.MaxTextureSide {
 		return nil, errors.New("it has no valid size")
 	}
 	t.countRawLevels(asset, described.Mipmap)

@@ -112,8 +112,8 @@ const maxProblems = 200
 
 var anyGUID = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
-// SetProblems lists each diagnostic once, the gravest first. Of equally grave ones, those about a whole file come before
-// those about one asset, which they often cause.
+// SetProblems lists each diagnostic once, the gravest first. Of equally grave ones, those about a whole file come
+// before those about one asset, which they often cause.
 func (d *Data) SetProblems(diagnostics pack.Diagnostics) {
 	gravity := []pack.Severity{pack.Blocking, pack.Warning, pack.Info}
 	d.Problems = []Problem{}

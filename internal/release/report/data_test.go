@@ -25,7 +25,8 @@ var ctx = context.Background()
 func build(t testing.TB, files Files) (out string) {
 	dir := t.TempDir()
 	files.Write(dir)
-	if result := Must(cook.Build(ctx, cook.Options{Project: dir, Producers: standard.Producers()})); result.Diagnostics.Blocked() {
+	result := Must(cook.Build(ctx, cook.Options{Project: dir, Producers: standard.Producers()}))
+	if result.Diagnostics.Blocked() {
 		t.Fatal(result.Diagnostics.Text())
 	}
 	return filepath.Join(dir, "dist")
@@ -145,7 +146,8 @@ func TestARemovedAssetWeighsNothingAndKeepsItsEarlierSize(t *testing.T) {
 	w := write(after, release.Policy{Baseline: Must(release.Open(ctx, before))})
 
 	for _, name := range []string{"beep.wav audio", "a.png texture"} {
-		if got, want := w.assets[name].Change.BytesBefore, earlier.assets[name].Bytes; got != want {
+		got := w.assets[name].Change.BytesBefore
+		if want := earlier.assets[name].Bytes; got != want {
 			t.Errorf("%s had %d bytes, want %d", name, got, want)
 		}
 	}

@@ -37,7 +37,8 @@ func ReadClip(r *release.Release, a *release.Asset) (*Clip, error) {
 			times:         authored.Numbers[float32](sampler.Get("input")),
 			values:        authored.Numbers[float32](sampler.Get("output")),
 		}
-		if target := fields.Text("targetId"); len(c.times) > 0 {
+		if len(c.times) > 0 {
+			target := fields.Text("targetId")
 			clip.channels[target] = append(clip.channels[target], c)
 		}
 	}

@@ -33,7 +33,7 @@ func build(t testing.TB, files Files, options cook.Options) built {
 	if result := Must(cook.Build(context.Background(), options)); result.Diagnostics.Blocked() {
 		t.Fatal(result.Diagnostics.Text())
 	}
-	return built{Must(release.Open(context.Background(), options.Out))}
+	return built{Release: Must(release.Open(context.Background(), options.Out))}
 }
 
 func (b built) asset(n int) *release.Asset { return b.Lookup(pack.MustGUID(GUID(n))) }
@@ -146,7 +146,8 @@ func quads(materials []Object, components ...Object) Files {
 		entities[fmt.Sprint(i)] = Object{"components": own}
 		refs = append(refs, materials[i]["guid"].(string))
 	}
-	return Files{"assets/l.pack.json": Pack(append(materials, Asset(1, "scene", Object{"entities": entities}, refs...))...)}
+	level := Asset(1, "scene", Object{"entities": entities}, refs...)
+	return Files{"assets/l.pack.json": Pack(append(materials, level)...)}
 }
 
 func TestMaterials(t *testing.T) {

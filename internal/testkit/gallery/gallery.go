@@ -86,7 +86,7 @@ func encode(picture image.Image) string {
 }
 
 // Image returns a PNG and its sidecar. settings may be nil.
-func Image(name string, n int, picture image.Image, settings object) fixture.Files {
+func Image(name string, n int, picture image.Image, settings fixture.Object) fixture.Files {
 	fields := object{}
 	if settings != nil {
 		fields["importSettings"] = settings
@@ -164,7 +164,7 @@ func panel(m *fixture.Model, file string) object {
 }
 
 // Level returns a scene for the current target that nests another.
-func Level(n, nested int) object {
+func Level(n, nested int) fixture.Object {
 	entities := object{"model": object{"components": object{}, "instance": object{"source": 0}}}
 	return fixture.Asset(n, "scene", object{"entities": entities}, fixture.GUID(nested))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/packcook/packcook/internal/engine/link"
 	"github.com/packcook/packcook/internal/engine/source"
 	"github.com/packcook/packcook/internal/format/diag"
+	"github.com/packcook/packcook/internal/sys/probe"
 	"github.com/packcook/packcook/pack"
 )
 
@@ -53,6 +54,9 @@ func unimportedArt(st *State, rows []link.Row) pack.Diagnostics {
 
 // fileOf returns the path that a declaration's read names. It is no path of any art unless the read is of a file.
 func fileOf(project *source.Project, declaration string, read cooked.Read) (string, error) {
+	if read.Kind == cooked.ReadProbe {
+		return probe.ParseKey(read.Ref).Name, nil
+	}
 	ref, written, _ := strings.Cut(read.Ref, "\n")
 	file, err := project.Resolve(declaration, ref)
 	if err != nil || read.Kind != cooked.ReadSought {

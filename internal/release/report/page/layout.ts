@@ -3,7 +3,7 @@ import { totalBytes } from './catalog';
 
 export type Box = Record<'left' | 'top' | 'width' | 'height', number>;
 
-/** Gives each item its share of a box. It halves them by weight across the longer side, which keeps them near square. */
+/** Gives each item its share of a box. It halves them by weight across the longer side, to keep them near square. */
 export function layOut<T extends { bytes: number }>(items: T[], box: Box): [T, Box][] {
   if (items.length <= 1) return items.map((item) => [item, box]);
   const count = firstHalf(items);
