@@ -86,7 +86,7 @@ func TestOneRunReportsEveryBrokenDeclaration(t *testing.T) {
 			`"gltf", "ies", "image"`,
 		},
 		"short.png.meta.json": {diag.ImageDecode, image(21, Object{}), PNG(8, 1)[:99], "short.png"},
-		"gif.png.meta.json":   {diag.ImageFormat, image(22, Object{}), "GIF89a", "GIF89a"},
+		"dds.png.meta.json":   {diag.ImageFormat, image(22, Object{}), "DDS |", "DDS |"},
 		"lfs.wav.meta.json":   {diag.SourceUnreadable, Sidecar(23, "audio", "audio", nil), lfs, "git lfs pull"},
 		"bc7.png.meta.json":   {diag.ImportSettings, image(24, Object{"compressionMode": "bc7"}), PNG(8, 1), `"uastc"`},
 		"space.png.meta.json": {

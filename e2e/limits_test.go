@@ -325,12 +325,11 @@ func buildsDegraded(t *testing.T, warning string, flags ...string) {
 func TestPastTheLimitsOfTheRemoteCache(t *testing.T) {
 	for name, handler := range map[string]http.HandlerFunc{
 		"no answer": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
-		"an endless answer": func(w http.ResponseWriter, _ *http.Request) {
+		"an endless answer": func(w http.ResponseWriter, r *http.Request) {
 			chunk := make([]byte, 1<<16)
-			for {
-				if _, err := w.Write(chunk); err != nil {
-					return
-				}
+			// A write in answer to HEAD never fails, so only the context tells that the client has gone.
+			for r.Context().Err() == nil {
+				_, _ = w.Write(chunk)
 			}
 		},
 	} {
