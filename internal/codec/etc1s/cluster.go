@@ -8,8 +8,8 @@ import (
 // A vector is a palette's colors or a block's shades, for clustering.
 type vector [16]int16
 
-// dot is unrolled, since the compiler does not do that itself.
-func (v *vector) dot(w *vector) int32 {
+// dotPortable is unrolled, since the compiler does not do that itself.
+func (v *vector) dotPortable(w *vector) int32 {
 	quarter := func(v, w *[4]int16) int32 {
 		return int32(v[0])*int32(w[0]) + int32(v[1])*int32(w[1]) + int32(v[2])*int32(w[2]) + int32(v[3])*int32(w[3])
 	}

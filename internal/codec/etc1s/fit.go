@@ -65,10 +65,15 @@ func (p *profile) cost(shades *palette) int64 {
 	upTo0 := p.nearerFirst(t[0], t[1])
 	upTo1 := p.nearerFirst(t[1], t[2])
 	upTo2 := p.nearerFirst(t[2], t[3])
-	return shades.cost(0, *upTo0) +
-		shades.cost(1, upTo1.minus(*upTo0)) +
-		shades.cost(2, upTo2.minus(*upTo1)) +
-		shades.cost(3, p.total.minus(*upTo2))
+	return shades.splitCost(upTo0, upTo1, upTo2, &p.total)
+}
+
+// splitCostPortable takes the pixels that have at most the first shade, at most the second, and so on.
+func (p *palette) splitCostPortable(upTo0, upTo1, upTo2, all *mass) int64 {
+	return p.cost(0, *upTo0) +
+		p.cost(1, upTo1.minus(*upTo0)) +
+		p.cost(2, upTo2.minus(*upTo1)) +
+		p.cost(3, all.minus(*upTo2))
 }
 
 // A fit is a search for the endpoint of the least cost.

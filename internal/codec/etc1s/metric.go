@@ -42,7 +42,8 @@ type block struct {
 	energy int64
 }
 
-func (m *metric) measure(b *block, p *pixels) {
+// measurePortable fills in a block from its pixels.
+func (m *metric) measurePortable(b *block, p *pixels) {
 	var energy int32
 	for i, pixel := range p {
 		c, tone := m.color(uint8(pixel), uint8(pixel>>8), uint8(pixel>>16))

@@ -77,7 +77,7 @@ func nearestCodes(codes []uint64, own int) (nearest [neighborCount]uint16) {
 // pairCosts holds what each two pixels cost, by their four bits of a selector.
 type pairCosts [blockPixels / 2][16]int32
 
-func (p *pairCosts) set(c *shadeCosts) {
+func (p *pairCosts) setPortable(c *shadeCosts) {
 	for i := range p {
 		first := &c[2*i]
 		for shade, second := range &c[2*i+1] {

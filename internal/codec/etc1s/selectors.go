@@ -134,7 +134,7 @@ type selectorGuide struct {
 // shadeCosts holds what each shade costs each pixel, less the pixel's energy.
 type shadeCosts [blockPixels][4]int32
 
-func (c *shadeCosts) add(b *block, p *palette) {
+func (c *shadeCosts) addPortable(b *block, p *palette) {
 	for i, pixel := range &b.colors {
 		costs := &c[i]
 		twice := pixel.plus(pixel)

@@ -25,8 +25,8 @@ func (p *pngFile) expander() rowExpander {
 	}
 }
 
-// expandRGB adds full alpha, to two pixels at a time while a whole word can be read.
-func expandRGB(dst, row []byte) {
+// expandRGBPortable adds full alpha, to two pixels at a time while a whole word can be read.
+func expandRGBPortable(dst, row []byte) {
 	const rgb = 0xffffff
 	for len(dst) >= 8 && len(row) >= 8 {
 		pair := binary.LittleEndian.Uint64(row)

@@ -82,8 +82,8 @@ func unfilterAverage(row, above []byte, step int) {
 	}
 }
 
-// unfilterPaeth takes three channels at a time, for the same reason as unfilterAverage.
-func unfilterPaeth(row, above []byte, step int) {
+// unfilterPaethPortable takes three channels at a time, for the same reason as unfilterAverage.
+func unfilterPaethPortable(row, above []byte, step int) {
 	lane := 0
 	for ; lane+3 <= step; lane += 3 {
 		var r, g, b, cornerR, cornerG, cornerB int32

@@ -9,9 +9,23 @@ type line struct {
 	loss int64
 }
 
-// fit places texels along a direction, solves for the ends that suit those places best, and places them again between
-// the ends that the mode can store.
+// fit takes texels in a slice that has room for a whole block. It places them along a direction, solves for the
+// ends that suit those places best, and places them again between the ends that the mode can store.
 func (l *line) fit(texels []texel, along direction, m *mode) {
+	l.span(texels, along, m.weights)
+	l.solve(texels, m)
+	l.place(texels, m.weights)
+	// The first weight is stored without its top bit. If it needs that bit, the line is turned round.
+	if last := m.weights.last(); l.weights[0] > last/2 {
+		l.low, l.high = l.high, l.low
+		for i := range l.weights {
+			l.weights[i] ^= last
+		}
+	}
+}
+
+// spanPortable gives each texel a weight, on a line from the first of them along a direction to the last.
+func (l *line) spanPortable(texels []texel, along direction, weights *weightScale) {
 	var places [16]int64
 	least, most := int64(1<<32), int64(-1<<32)
 	for i, t := range texels {
@@ -21,18 +35,8 @@ func (l *line) fit(texels []texel, along direction, m *mode) {
 		most = greater(most, place)
 	}
 	scale := 128 << 32 / max(most-least, 1) // It turns a place into halves of a weight, with 32 bits of fraction.
-	nearest := &m.weights.nearest
 	for i := range texels {
-		l.weights[i&15] = nearest[(places[i&15]-least)*scale>>32]
-	}
-	l.solve(texels, m)
-	l.place(texels, m.weights)
-	// The first weight is stored without its top bit. If it needs that bit, the line is turned round.
-	if last := m.weights.last(); l.weights[0] > last/2 {
-		l.low, l.high = l.high, l.low
-		for i := range l.weights {
-			l.weights[i] ^= last
-		}
+		l.weights[i&15] = weights.nearest[(places[i&15]-least)*scale>>32]
 	}
 }
 
@@ -83,15 +87,20 @@ func (l *line) solve(texels []texel, m *mode) {
 
 // place gives each texel the nearest weight, and measures the loss.
 func (l *line) place(texels []texel, weights *weightScale) {
-	var decoded [16]texel
-	low, high := l.low, l.high
-	along := between(low, high)
-	start, end := along.dot(low), along.dot(high)
+	along := between(l.low, l.high)
+	start, end := along.dot(l.low), along.dot(l.high)
 	scale := 128 << 32 / max(end-start, 1)
 	start -= (along.dot(128*ones) - (start+end)/2) >> 8 // This is the shortfall of all the channels.
-	var shades [16]texel                                // The encoder uses no scale of more weights.
+	l.snap(texels, start, scale, weights)
+}
+
+// snapPortable is the loop of place. start is the place of the weight 0, and scale is as in spanPortable.
+func (l *line) snapPortable(texels []texel, start, scale int64, weights *weightScale) {
+	along := between(l.low, l.high)
+	var decoded [16]texel
+	var shades [16]texel // The encoder uses no scale of more weights.
 	for i, weight := range weights.value[:1<<weights.bits] {
-		shades[i&15] = blend(low, high, weight)
+		shades[i&15] = blend(l.low, l.high, weight)
 	}
 	for i, t := range texels {
 		index := weights.nearest[confine((along.dot(t)-start)*scale>>32, 128)]

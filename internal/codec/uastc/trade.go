@@ -212,7 +212,7 @@ func (t *trader) offerCopy(distance int) {
 	if rate*t.price >= t.offer.score {
 		return
 	}
-	loss := squaredDistance(t.whole[:], original.texels[:])
+	loss := blockDistance(&t.whole, &original.texels)
 	if score := loss + rate*t.price; score < t.offer.score {
 		t.offer.score = score
 		t.offer.loss = loss
