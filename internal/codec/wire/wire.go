@@ -8,6 +8,7 @@ package wire
 import (
 	"encoding/binary"
 	"errors"
+	"unsafe"
 )
 
 // ErrMalformed reports bytes that are not what the description expects.
@@ -19,7 +20,7 @@ type Codec struct {
 	// failed says that the input was malformed. Visits go on harmlessly, so a description needs no checks of its own.
 	failed bool
 	data   []byte
-	// text is a copy of data while reading. Decoded strings share it, which saves an allocation for each.
+	// text has the bytes of data while reading. Decoded strings share it, which saves an allocation for each.
 	text string
 	// at is how much of data has been read.
 	at int
@@ -34,7 +35,16 @@ func Append[T any](dst []byte, value *T, describe func(*Codec, *T)) []byte {
 
 // Decode fills value from the whole of data.
 func Decode[T any](data []byte, value *T, describe func(*Codec, *T)) error {
-	c := Codec{reading: true, data: data, text: string(data)}
+	return decode(data, string(data), value, describe)
+}
+
+// DecodeFrozen is Decode for data that will never change again. The strings share it, so nothing is copied.
+func DecodeFrozen[T any](data []byte, value *T, describe func(*Codec, *T)) error {
+	return decode(data, unsafe.String(unsafe.SliceData(data), len(data)), value, describe)
+}
+
+func decode[T any](data []byte, text string, value *T, describe func(*Codec, *T)) error {
+	c := Codec{reading: true, data: data, text: text}
 	describe(&c, value)
 	if c.failed || c.at != len(data) {
 		return ErrMalformed

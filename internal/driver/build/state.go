@@ -55,7 +55,7 @@ func (s *state) recall(path string) record {
 	}
 	r := s.records[i].record
 	r.Manifest = new(cooked.Manifest)
-	if r.Manifest.UnmarshalBinary(r.Encoded) != nil || len(r.Placement) > len(r.Manifest.Files) {
+	if r.Manifest.UnmarshalFrozen(r.Encoded) != nil || len(r.Placement) > len(r.Manifest.Files) {
 		return record{}
 	}
 	return r
@@ -125,9 +125,10 @@ func (n *nextState) encode(dst []byte) []byte {
 	return wire.Append(dst, &encoded, describeState)
 }
 
+// decode keeps data, which must not change afterwards.
 func (s *state) decode(data []byte) error {
 	var decoded encodedState
-	if err := wire.Decode(data, &decoded, describeState); err != nil {
+	if err := wire.DecodeFrozen(data, &decoded, describeState); err != nil {
 		return err
 	}
 	s.index = decoded.index

@@ -62,6 +62,11 @@ func (m *Manifest) UnmarshalBinary(data []byte) error {
 	return wire.Decode(data, m, describeManifest)
 }
 
+// UnmarshalFrozen is UnmarshalBinary for data that will never change again, which the manifest then shares.
+func (m *Manifest) UnmarshalFrozen(data []byte) error {
+	return wire.DecodeFrozen(data, m, describeManifest)
+}
+
 func describeManifest(c *wire.Codec, m *Manifest) {
 	describeDeclaration(c, &m.Declaration)
 	wire.String(c, &m.OwnSettings)
