@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -20,8 +21,9 @@ import (
 const (
 	// maxArchiveBytes bounds what an archive may unpack to.
 	maxArchiveBytes = 64 << 30
-	// archiveThreads is fixed, so that no machine's cores can show in the bytes.
-	archiveThreads = 2
+	// The threads compress sections of a fixed size, so their number does not show in the bytes. With only one, the
+	// library would not cut sections. Each holds a section in memory.
+	leastThreads, mostThreads = 2, 4
 )
 
 // Archive writes the index and exactly the files that it names as a .tar.zst.
@@ -36,7 +38,8 @@ func (r *Release) Archive(ctx context.Context, w io.Writer) error {
 	if err := r.Load(ctx); err != nil {
 		return err
 	}
-	compressed, err := zstd.NewWriter(w, zstd.WithEncoderConcurrency(archiveThreads))
+	threads := min(max(runtime.GOMAXPROCS(0), leastThreads), mostThreads)
+	compressed, err := zstd.NewWriter(w, zstd.WithEncoderConcurrency(threads), zstd.WithConcurrentBlocks(true))
 	if err != nil {
 		return err
 	}
