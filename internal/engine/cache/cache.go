@@ -56,6 +56,8 @@ type Cache struct {
 	// idle is set between passes, and grown says that entries have been written since the last one ended.
 	idle, grown atomic.Bool
 
+	bulky bulky
+
 	// pending has small entries that wait to be written together.
 	mu           sync.Mutex
 	pending      []ddc.Entry

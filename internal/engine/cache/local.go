@@ -53,7 +53,9 @@ func (c *Cache) Add(manifest *cooked.Manifest, files []pack.File) Record {
 	}
 	c.listReads(&manifest.Inputs)
 	entry := c.entryOf(manifest, files)
-	c.enqueue(entry)
+	if !c.bulky.leavesOutCook(entry) {
+		c.enqueue(entry)
+	}
 	return Record{Key: entry.Key, Manifest: manifest, Encoded: entry.Manifest}
 }
 

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"time"
 
 	"github.com/packcook/packcook/ddc"
 	"github.com/packcook/packcook/internal/engine/action"
@@ -35,6 +36,7 @@ func (c *Cache) Piece(
 		return piece, nil
 	}
 	c.leaveIfIdle() // The rest may take long.
+	start := time.Now()
 	if shared {
 		piece, err = c.fetchOrCompute(ctx, key, compute)
 	} else {
@@ -45,7 +47,9 @@ func (c *Cache) Piece(
 	}
 	entry := ddc.Entry{Key: key}
 	entry.Manifest, entry.Files = piece.Encode()
-	if c.store != nil {
+	// An upload reads its files from the build cache.
+	isLeftOut := quick && c.outbox == nil && c.bulky.leavesOutPiece(entry, time.Since(start))
+	if c.store != nil && !isLeftOut {
 		c.enqueue(entry)
 	}
 	if shared && c.outbox != nil {
