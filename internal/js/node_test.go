@@ -19,11 +19,10 @@ func TestNodeIsFoundThroughAShim(t *testing.T) {
 	fixture.Check(os.WriteFile(shim, []byte("#!/bin/sh\necho Using a version.\nexec \"$CHOSEN_NODE\" \"$@\"\n"), 0o755))
 	t.Setenv("CHOSEN_NODE", node)
 
-	path, identity, err := FindNode(shim)
-	fixture.Check(err)
-	bare := exec.Command(path, "--version")
+	identity := fixture.Must(NodeVersion(shim, ""))
+	bare := exec.Command(FindNode(shim, identity), "--version")
 	bare.Env = []string{}
-	if want := "node " + strings.TrimSpace(string(fixture.Must(bare.Output()))); identity != want {
+	if want := strings.TrimSpace(string(fixture.Must(bare.Output()))); identity != want {
 		t.Errorf("got the identity %q, want %q", identity, want)
 	}
 }

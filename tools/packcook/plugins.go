@@ -51,6 +51,11 @@ func startPlugins(ctx context.Context, settings config.Config, parent *host.Host
 	if parent != nil {
 		hooks.Inline = parent.Host
 	}
+	if len(settings.Runtime.Plugins) > 0 && settings.BuildCacheRoot != "" {
+		notes, closeNotes := registry.OpenNotes(ctx, settings.BuildCacheRoot)
+		defer closeNotes()
+		hooks.Notes = notes
+	}
 	opened := registry.New(settings.Project, settings.Runtime, hooks)
 	err := opened.Start(ctx)
 	if parent != nil {

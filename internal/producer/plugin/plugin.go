@@ -93,13 +93,19 @@ func (p *Plugin) noteCode(frame *authored.Object) {
 
 // Describe asks the plugin what it offers.
 func (p *Plugin) Describe(ctx context.Context) (Description, error) {
+	description, _, err := p.describe(ctx)
+	return description, err
+}
+
+// describe also returns what the plugin learned as it started.
+func (p *Plugin) describe(ctx context.Context) (Description, report, error) {
 	answer, err := p.run(ctx, p.runner.describe)
 	p.noteCode(answer.Object)
 	if err != nil {
-		return Description{}, err
+		return Description{}, report{}, err
 	}
 	if answer.Text("op") != "result" {
-		return Description{}, p.failedToStart(answer.Object)
+		return Description{}, report{}, p.failedToStart(answer.Object)
 	}
 	description := descriptionOf(answer.Object)
 	keys := slices.Concat(description.Importers, description.Cookers)
@@ -107,9 +113,9 @@ func (p *Plugin) Describe(ctx context.Context) (Description, error) {
 	if offersNothing || slices.Contains(keys, "") {
 		const expected = "exports named importers or cookers, each an array of objects with a key"
 		fault := p.fault(expected, authored.Describe(answer.Object))
-		return Description{}, fault.Saying("the plugin %s must have %s", p.name, expected)
+		return Description{}, report{}, fault.Saying("the plugin %s must have %s", p.name, expected)
 	}
-	return description, nil
+	return description, reportOf(answer.Object), nil
 }
 
 // Producers returns the importers and cookers that a description names.

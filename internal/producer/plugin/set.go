@@ -27,6 +27,8 @@ type Hooks struct {
 	Prepare func() error
 	// Describe lets a driver remember what the plugin with this name offers, in place of asking it every time.
 	Describe func(name string, ask func() (Description, error)) (Description, error)
+	// Notes keeps what the plugins offer from one build to the next, so that one with nothing to cook starts none.
+	Notes Notes
 }
 
 // A Set is all the plugins of one project.
@@ -62,6 +64,9 @@ func (s *Set) Start(ctx context.Context) (importers []producer.Producer, cookers
 }
 
 func (s *Set) describe(ctx context.Context, p *Plugin) (Description, error) {
+	if s.hooks.Notes != nil {
+		return p.recallOrDescribe(ctx, s.hooks.Notes)
+	}
 	if s.hooks.Describe == nil {
 		return p.Describe(ctx)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"sync"
 
 	"github.com/packcook/packcook/internal/js"
 	"github.com/packcook/packcook/pack/authored"
@@ -23,15 +24,17 @@ const minHeapMiB = 16
 
 func newNode(options Options) *node {
 	// If there is no Node, the first script fails to start it, and that error names the script.
-	program, version, _ := js.FindNode(options.Node)
+	version, _ := js.NodeVersion(options.Node, "")
+	// A build may run no script.
+	program := sync.OnceValue(func() string { return js.FindNode(options.Node, version) })
 	newCommand := func() *exec.Cmd {
 		heapLimit := fmt.Sprint("--max-old-space-size=", max(options.Memory>>20, minHeapMiB))
 		flags := []string{"--zero-fill-buffers", heapLimit}
-		command := js.Node(program, js.Runner(), flags, fmt.Sprint(options.Memory), js.Runner())
+		command := js.Node(program(), js.Runner(), flags, fmt.Sprint(options.Memory), js.Runner())
 		command.Env = []string{"TZ=UTC"}
 		return command
 	}
-	return &node{version: version, pool: js.Pool{Command: newCommand}}
+	return &node{version: "node " + version, pool: js.Pool{Command: newCommand}}
 }
 
 func (n *node) identity() string { return n.version }
