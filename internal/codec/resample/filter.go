@@ -125,7 +125,7 @@ func (source stream) resized(from, to image.Point, kernel kernel) stream {
 	}
 }
 
-func filterAcross(result, source []texel, columns []footprint) {
+func filterAcrossPortable(result, source []texel, columns []footprint) {
 	for x, column := range columns {
 		var sum texel
 		covered := source[column.first:][:len(column.weights)]
@@ -136,7 +136,7 @@ func filterAcross(result, source []texel, columns []footprint) {
 	}
 }
 
-func addRow(sums, row []texel, weight float32) {
+func addRowPortable(sums, row []texel, weight float32) {
 	row = row[:len(sums)]
 	for x := range sums {
 		sums[x] = sums[x].plus(row[x], weight)
