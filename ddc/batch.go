@@ -74,7 +74,15 @@ func (s *Session) writeEntry(entry Entry) error {
 		s.batch.staged = staged
 	}
 	entry.Replaces = false // A head may have accepted what the key holds.
-	return s.batch.staged.Add(entry)
+	if err := s.batch.staged.Add(entry); err != nil {
+		return err
+	}
+	// The disk then works while the next assets cook, and not only at the commit, when the cores are idle.
+	const largeBytes = 1 << 20
+	if entry.Size() >= largeBytes {
+		s.batch.staged.StartSync()
+	}
+	return nil
 }
 
 // Flush makes the staged entries readable by their keys. None becomes current.

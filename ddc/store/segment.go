@@ -91,6 +91,7 @@ type segmentWriter struct {
 	size  int64
 
 	out     *bufio.Writer // It keeps its first error, so nothing is installed after a failed write.
+	file    disk.File
 	close   func() error
 	release func()
 }
@@ -101,7 +102,7 @@ func (s *Store) newSegment() (*segmentWriter, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &segmentWriter{store: s, id: segment, name: file.OS.Name(), release: release}
+	w := &segmentWriter{store: s, id: segment, name: file.OS.Name(), file: file, release: release}
 	w.out = bufio.NewWriterSize(file, 64<<10)
 	w.close = sync.OnceValue(func() error { return errors.Join(w.out.Flush(), file.Close()) })
 	return w, nil

@@ -69,6 +69,9 @@ func (st *Staged) Add(entry Entry) error {
 	return nil
 }
 
+// StartSync has the disk start on what has been added, so that a later Sync waits for less.
+func (st *Staged) StartSync() { st.segment.file.StartSync() }
+
 // addBlob writes a blob unless there is a whole copy already. A damaged copy is superseded, which heals every entry
 // that has it.
 func (st *Staged) addBlob(entry *Entry, i int) error {
