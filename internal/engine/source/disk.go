@@ -164,45 +164,20 @@ func (d *disk) view() *probe.View {
 // The stamp is taken first, so that an edit during the read leaves an entry that no longer matches.
 func (d *disk) read(path string, limit int64, consume func(*io.SectionReader) (File, error)) (File, error) {
 	d.observe(path)
-	opened, before, err := openSettled(d.name(path))
+	opened, err := openSettled(d.name(path))
 	if err != nil {
 		return File{}, err
 	}
 	defer opened.Close()
+	before := opened.stamp
 	if before.Size > limit {
 		return File{}, TooLarge(before.Size, limit)
 	}
-	trusted := before.Settle()
 	file, err := consume(io.NewSectionReader(opened, 0, before.Size))
 	if err != nil {
 		return File{}, err
 	}
-	d.index.record(indexed{path: path, stamp: before, digest: file.Digest}, trusted)
+	d.index.record(indexed{path: path, stamp: before, digest: file.Digest}, opened.trusted)
 	file.Fresh = before.ChangedSince(d.opened)
 	return file, nil
-}
-
-// openSettled opens a file and stamps it. One that has just been saved is closed again while its stamp settles, since
-// that is when an editor is likeliest to replace it once more.
-func openSettled(name string) (*os.File, stamp.Stamp, error) {
-	opened, found, err := openStamped(name)
-	if err != nil || !found.IsSettling() {
-		return opened, found, err
-	}
-	_ = opened.Close() // Nothing was written.
-	found.Settle()
-	return openStamped(name)
-}
-
-func openStamped(name string) (*os.File, stamp.Stamp, error) {
-	opened, err := sysdisk.OpenToRead(name)
-	if err != nil {
-		return nil, stamp.Stamp{}, err
-	}
-	found, err := stamp.OfFile(opened)
-	if err != nil {
-		_ = opened.Close() // Nothing was written.
-		return nil, stamp.Stamp{}, err
-	}
-	return opened, found, nil
 }

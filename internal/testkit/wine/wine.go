@@ -33,7 +33,7 @@ func Start(t *testing.T) Machine {
 	m := Machine{Loader: loader, Environment: []string{
 		"WINEPREFIX=" + prefix, "WINESERVER=" + server, "WINELOADER=" + loader, "WINEDEBUG=-all",
 		"WINEDLLOVERRIDES=wineboot.exe=", "DISPLAY=", "LC_ALL=C.UTF-8",
-		`TMP=C:\temp`, `LOCALAPPDATA=C:\local`, `USERPROFILE=C:\home`,
+		`LOCALAPPDATA=C:\local`, `USERPROFILE=C:\home`,
 	}}
 	// The server goes into the background. Its streams are not pipes, which it would hold open.
 	control := func(flag string) error {
@@ -57,7 +57,7 @@ func (m Machine) Command(program string) []string {
 
 // fill makes a prefix from links to Wine's libraries. wineboot would copy 700 MB, and start services.
 func fill(prefix, libraries string) {
-	for _, folder := range []string{"dosdevices", "drive_c/temp", "drive_c/home", "drive_d"} {
+	for _, folder := range []string{"dosdevices", "drive_c/home", "drive_d"} {
 		fixture.Check(os.MkdirAll(filepath.Join(prefix, folder), 0o777))
 	}
 	for drive, folder := range map[string]string{"c:": "../drive_c", "d:": "../drive_d", "z:": "/"} {
