@@ -4,16 +4,24 @@ formatters:
   enable: [gofmt]
 
 linters:
-  enable: [depguard, errorlint, gocritic, lll, misspell, nolintlint, revive, unconvert]
+  enable: [depguard, errorlint, forbidigo, gocritic, lll, misspell, nolintlint, revive, unconvert]
   exclusions:
     presets: [std-error-handling]
     rules:
       # Tests read better with the fixture helpers unqualified.
       - { path: _test\.go, text: "dot-imports|ST1001" }
+      # That rule is for the code that reads a project, a cache or an output while other programs use them.
+      - { linters: [forbidigo], path: _test\.go }
+      - linters: [forbidigo]
+        path-except: ^(cook|ddc|internal/(author|driver/(build|live|outdir|server)|engine/source|sys/probe))/
   settings:
     errcheck:
       # A diagnostic is an error, but this method only rewords its receiver and returns it.
       exclude-functions: ["(*github.com/packcook/packcook/pack.Diagnostic).Saying"]
+    forbidigo:
+      forbid:
+        - { pattern: ^os\.(Open|ReadFile)$, msg: "on Windows it keeps editors from saving; use internal/sys/disk" }
+        - { pattern: ^filepath\.EvalSymlinks$, msg: "it follows no junction; use internal/sys/paths" }
     lll:
       line-length: 120
     # Each rule is one floor, from the bottom up, and names the floors that it may import. See docs/architecture.md.

@@ -54,3 +54,25 @@ func TestAScriptIsAPlugin(t *testing.T) {
 		t.Errorf("the plugin said %v", said)
 	}
 }
+
+func TestAPluginUnderNodeIsCachedUntilItsFilesChange(t *testing.T) {
+	g := newGame(t, Read("../glow", false))
+	g.build()
+	for _, edited := range []string{"assets/shaders/light.wgsl", "tools/compose.mjs"} {
+		if printed, _ := g.tryBuild(); !strings.Contains(printed, "0 cooked, 1 cached") {
+			t.Errorf("with no change, the build says %s", printed)
+		}
+		Files{edited: string(Must(os.ReadFile(g.name(edited)))) + "// edited\n"}.Write(g.dir)
+		if printed, _ := g.tryBuild("--explain"); !strings.Contains(printed, edited+" changed") {
+			t.Errorf("after an edit of %s, the build says %s", edited, printed)
+		}
+	}
+	g.wantAsFresh()
+}
+
+func TestNodeRunsScriptsAsTheEmbeddedExecutorDoes(t *testing.T) {
+	g := newGame(t, nil)
+	Read("../../assets", false).Write(g.name("assets"))
+	g.build("--js", "node")
+	g.wantAsFresh()
+}

@@ -19,14 +19,14 @@ func TestUnderWine(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "packcook.exe")
 	goForWindows := slices.Concat(machine.Environment, []string{
 		"GOOS=windows", "CGO_ENABLED=0", "GOFLAGS=-trimpath -buildvcs=false",
-		"PACKCOOK_EXE=Z:" + program, `PACKCOOK_OTHER_DRIVE=D:\`, "go",
+		"PACKCOOK_EXE=Z:" + program, `PACKCOOK_OTHER_DRIVE=D:\`, "WINEPATH=Z:" + Installed(t, "windows-node"), "go",
 	})
 	run := func(args ...string) string { return Run(t, Checkout(), "env", slices.Concat(goForWindows, args)...) }
 	run("build", "-ldflags=-s -w", "-o", program, "./tools/packcook")
 	printed := run("test", "-v", "-vet=off", "-count=1", "-p=1", "-timeout=5m", "-exec", machine.Loader,
 		"./e2e/windows", "./internal/sys/paths")
 	t.Log(printed)
-	if strings.Contains(printed, "--- SKIP") || strings.Contains(printed, "no test") {
+	if strings.Contains(strings.ToLower(printed), "skip") || strings.Contains(printed, "no test") {
 		t.Error("some tests did not run")
 	}
 }

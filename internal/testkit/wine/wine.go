@@ -47,7 +47,15 @@ func Start(t *testing.T) Machine {
 		_ = control("--kill") // It may have ended. This ends only the programs of its prefix.
 		fixture.Check(control("--wait"))
 	})
+	// Of all that a boot would put in the registry, programs need a source of random numbers and a recent Windows.
+	m.run(t, "regsvr32", "/s", "rsaenh.dll")
+	m.run(t, "reg", "add", `HKCU\Software\Wine`, "/v", "Version", "/d", "win10", "/f")
 	return m
+}
+
+func (m Machine) run(t *testing.T, program string, args ...string) {
+	command := append(m.Command(program), args...)
+	fixture.Run(t, "", command[0], command[1:]...)
 }
 
 // Command returns the start of a command line that runs a Windows program.
