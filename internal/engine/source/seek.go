@@ -14,8 +14,8 @@ import (
 )
 
 // Seek returns the path of the file that an author meant by a path, which they wrote in a file in the folder that
-// `from` lies in. A relative path that leads to a file of the project holds. Otherwise only its file name counts, in any
-// letter case, and the nearest file of that name under the roots is taken. The error is fs.ErrNotExist.
+// `from` lies in. A relative path that leads to a file of the project holds. Otherwise only its file name counts, in
+// any letter case, and the nearest file of that name under the roots is taken. The error is fs.ErrNotExist.
 //
 // Whichever file is taken would also be taken among fewer files, so a Bazel action that has only it agrees.
 func (t *Tree) Seek(from, written string) (string, error) {

@@ -36,7 +36,7 @@ func aboveVolumes(folder string) string {
 	return strings.Repeat("../", len(names)+1)
 }
 
-// folderOf gives D: for the drive d:, and nas|art: for the share \\nas\art. Windows lets no real folder have such names.
+// folderOf gives D: for the drive d:, and nas|art: for the share \\nas\art. No real folder can have such a name.
 func folderOf(volume string) string {
 	if share, isShare := strings.CutPrefix(volume, `\\`); isShare {
 		return strings.ReplaceAll(share, `\`, "|") + ":"

@@ -47,11 +47,11 @@ func NewView(project Project) *View { return &View{project: project} }
 // ViewOf returns a view of the project in a folder, for use before any pass. Each file counts as it is stored.
 func ViewOf(dir string) *View {
 	dir, _ = filepath.Abs(dir)
-	dir, _ = filepath.EvalSymlinks(dir) // No plugin starts in a folder that is gone.
+	dir, _ = paths.Resolve(dir) // No plugin starts in a folder that is gone.
 	return NewView(Project{
 		Dir:     dir,
 		Opened:  time.Now(),
-		Content: func(path string) (Digest, error) { return storedBytes(filepath.Join(dir, path)) },
+		Content: func(path string) (Digest, error) { return storedBytes(paths.Join(dir, path)) },
 		IsText:  func(string) bool { return false },
 		Observe: func(string) {},
 	})

@@ -19,7 +19,7 @@ type openInfo struct {
 }
 
 // Glance is Of for a caller that looks at a file again and again. It does not open the file, since any handle makes a
-// rename over that file fail. Its stamps can be compared only with each other: the time of creation stands for the inode.
+// rename over that file fail. Its stamps compare only with each other: the time of creation stands for the inode.
 func Glance(path string) (Stamp, error) {
 	native, isPlain := nativeName(path)
 	if !isPlain {
