@@ -25,6 +25,8 @@ type contender struct {
 	trials [scenarios]trial
 	// rounds is how many samples to take of each scenario.
 	rounds int
+	// mayFail says that it is another tool, which may refuse some art. Its row then says so.
+	mayFail bool
 	// rivals are those that this one's times are given as ratios to.
 	rivals []*contender
 	// weighed says to measure the output on the wire, which gives wireBytes.
@@ -63,6 +65,7 @@ func (w workspace) yardstick(project string) *contender {
 func (w workspace) peer(project string) *contender {
 	c := rebuilding("peer", project, func() *exec.Cmd { return shell(*peer, project, w.scratch("out")) })
 	c.rounds = *peerRuns
+	c.mayFail = true
 	return c
 }
 
@@ -117,8 +120,13 @@ func (w workspace) race(name string, contenders []*contender) error {
 			if round >= c.rounds {
 				continue
 			}
-			if err := w.runRound(c); err != nil {
+			err := w.runRound(c)
+			if err != nil && !c.mayFail {
 				return fmt.Errorf("%s: %w", c.name, err)
+			}
+			if err != nil {
+				fmt.Fprintf(os.Stderr, "bench: %s cannot build %s: %v\n", c.name, name, err)
+				c.rounds = 0
 			}
 		}
 	}

@@ -52,7 +52,7 @@ func (w workspace) natives(project string) ([]*contender, error) {
 	}
 	native := func(name string, commands func() []*exec.Cmd) *contender {
 		run := func() (sample, error) { return measureAll(out, commands()) }
-		return &contender{name: name, project: project, trials: [scenarios]trial{cold: run}, rounds: *runs}
+		return &contender{name: name, project: project, trials: [scenarios]trial{cold: run}, rounds: *runs, mayFail: true}
 	}
 	contenders := []*contender{native("gltfpack", packModels)}
 	if *basisu == "" {

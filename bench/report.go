@@ -22,6 +22,14 @@ func cpu(s sample) time.Duration  { return s.cpu }
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
 func mebibytes(bytes int64) string        { return fmt.Sprintf("%d MiB", bytes>>20) }
 
+// factor gives two digits, or more for a large one.
+func factor(ratio float64) string {
+	if ratio >= 10 {
+		return fmt.Sprintf("%.0f×", ratio)
+	}
+	return fmt.Sprintf("%.2g×", ratio)
+}
+
 // printHeader starts a Markdown table.
 func printHeader(titles ...string) {
 	fmt.Println()
@@ -40,6 +48,10 @@ func printContenders(name string, contenders []*contender) {
 	}
 	printHeader(header...)
 	for _, c := range contenders {
+		if len(c.samples[cold]) == 0 {
+			printCells(c.name, "fails")
+			continue
+		}
 		cells := []string{c.name}
 		var peak int64
 		for scenario, samples := range c.samples {
@@ -71,7 +83,7 @@ func (c *contender) cell(scenario int) string {
 		if rival.name == "yardstick" {
 			ratios = append(ratios, fmt.Sprintf("%.2f× yardstick", ratio))
 		} else {
-			ratios = append(ratios, fmt.Sprintf("%.3g× as fast as %s", 1/ratio, rival.name))
+			ratios = append(ratios, factor(1/ratio)+" as fast as "+rival.name)
 		}
 	}
 	if len(ratios) == 0 {
