@@ -53,19 +53,30 @@ func (r *Release) Survey(ctx context.Context, project Project) (*Sources, error)
 	return s, nil
 }
 
-// comparable gives options the release's own target, loader features, profile and base URL, unless they name others.
+// comparable gives options the release's own target, loader features, profile, scope and base URL, unless they name
+// others.
 func (r *Release) comparable(options config.Options) config.Options {
 	options.Target = cmp.Or(options.Target, r.Target)
 	if i := slices.IndexFunc(r.Assets, func(a *Asset) bool { return a.profile() != "" }); i >= 0 {
 		options.Profile = cmp.Or(options.Profile, r.Assets[i].profile())
 	}
 	options.LoaderFeatures = cmp.Or(options.LoaderFeatures, r.cookFeatures())
+	options.Host.Scope = cmp.Or(options.Host.Scope, r.builtScope())
 	if options.Base == "" && len(r.Assets) > 0 {
 		url := r.Assets[0].packageURL()
 		baseLength := max(0, strings.LastIndex(url, pack.AssetsDir+"/"))
 		options.Base = url[:baseLength]
 	}
 	return options
+}
+
+// builtScope returns the scope that a host such as Vite has built into the bodies, and so into their names, or "".
+// A dev server's Catalog has a scope too, but its bodies are named as they were cooked, and bound only as they are sent.
+func (r *Release) builtScope() string {
+	if len(r.Assets) == 0 || strings.Contains(r.Assets[0].packageURL(), "/__pack/scopes/") {
+		return ""
+	}
+	return r.root.Get("scopeId").Text()
 }
 
 // cookFeatures returns the loader features that the release was cooked with. A row names them after its producer.
