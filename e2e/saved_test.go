@@ -43,7 +43,7 @@ export const cookers = [{ key: 'effect', async cook({ guid }) {
 // textInputs returns one of each sort of text file. Each has a letter beyond ASCII, and where it can, a path.
 func textInputs() map[string]textInput {
 	inputs := map[string]textInput{}
-	for _, group := range []map[string]textInput{jsonInputs(), scriptInputs(), sourceInputs()} {
+	for _, group := range []map[string]textInput{jsonInputs(), scriptInputs(), sourceInputs(), modelInputs()} {
 		maps.Copy(inputs, group)
 	}
 	return inputs
@@ -70,6 +70,11 @@ func jsonInputs() map[string]textInput {
 			name:   "package.json",
 			text:   JSON(Object{"forgeax": Object{"assets": Object{"roots": roots}}}),
 			others: inRoots,
+		},
+		"forge.json": {
+			name:   "forge.json",
+			text:   JSON(Object{"assetRoots": roots}),
+			others: Files{"café/data/a.pack.json": Pack(Asset(1, "prop", Object{}))},
 		},
 		// The gate writes its text.
 		"baseline": {name: "baseline.json", others: Files{"assets/a.pack.json": Pack(Asset(1, "prop", Object{}))}},
@@ -133,6 +138,28 @@ func sourceInputs() map[string]textInput {
 			others:     Files{"assets/f.ttf": string(goregular.TTF), "assets/f.ttf.meta.json": fontSidecar},
 			noComments: true,
 		},
+	}
+}
+
+// modelInputs are in ASCII, since their formats name no encoding.
+func modelInputs() map[string]textInput {
+	const (
+		obj = "mtllib m.mtl\no lid\nv 0 0 0\nv 1.5 0 0\nv 0 1 0\nvt 0 0\nusemtl wood\nf 1/1 2/1 3/1\n"
+		mtl = "newmtl wood\nKd 0.5 0.25 1\n"
+		stl = "solid\nfacet\nvertex 0 0 0\nvertex 1.5 0 0\nvertex 0 1 0\nendfacet\nendsolid\n"
+	)
+	subAssets := []Object{
+		{"guid": GUID(1), "kind": "mesh", "sourceIndex": 0, "sourceKey": "mesh:lid"},
+		{"guid": GUID(2), "kind": "material", "sourceIndex": 0, "sourceKey": "material:wood"},
+	}
+	described := Files{
+		"assets/m.obj":           obj,
+		"assets/m.obj.meta.json": Sidecar(0, "obj", "", Object{"subAssets": subAssets}),
+	}
+	return map[string]textInput{
+		"OBJ": {name: "assets/m.obj", text: obj, others: Files{"assets/m.mtl": mtl}, noComments: true, source: true},
+		"MTL": {name: "assets/m.mtl", text: mtl, others: described, noComments: true},
+		"STL": {name: "assets/m.stl", text: stl, noComments: true, source: true},
 	}
 }
 
@@ -213,9 +240,18 @@ var causes = map[[2]string]string{
 	{"IES", "Latin-1"}:                        "",
 	{"packcook.json", "upper-case extension"}: "letter case",
 	{"package.json", "upper-case extension"}:  "-", // Nor would npm find it.
+	{"forge.json", "upper-case extension"}:    "-", // Nor would the SDK.
 	{"helper", "upper-case extension"}:        "letter case",
 	{"imported JSON", "upper-case extension"}: "letter case",
 	{"charset", "upper-case extension"}:       "letter case",
+
+	// No exporter writes these, and a zero byte is how a binary model is told from a text.
+	{"OBJ", "UTF-16LE with no BOM"}: "-",
+	{"OBJ", "UTF-16BE with no BOM"}: "-",
+	{"MTL", "UTF-16LE with no BOM"}: "-",
+	{"MTL", "UTF-16BE with no BOM"}: "-",
+	{"STL", "UTF-16LE with no BOM"}: "-",
+	{"STL", "UTF-16BE with no BOM"}: "-",
 }
 
 // shipped is what a game would load, less the digests of how the sources were spelled.

@@ -33,6 +33,18 @@ func (f *File) Invalid(where, expected, actual string) *pack.Diagnostic {
 		Saying("%s: %s has %s, where there must be %s", f.File, where, actual, expected)
 }
 
+// CheckMerged returns an error if a text file has a merge conflict. OBJ and MTL parsers skip lines that they do not
+// know, so they would read both of its sides as one model. A binary file passes.
+func CheckMerged(name string, data []byte) error {
+	if bytes.IndexByte(data, 0) >= 0 {
+		return nil
+	}
+	if fault := pack.SpoiledText(diag.ModelInvalid, name, data); fault != nil {
+		return fault
+	}
+	return nil
+}
+
 // TooLarge returns the error for a place in the file that is past one of packcook's limits.
 func (f *File) TooLarge(where, limit, actual string) *pack.Diagnostic {
 	fault := f.Fault(diag.ModelTooLarge, where, "at most "+limit, actual)

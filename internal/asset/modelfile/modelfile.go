@@ -73,6 +73,9 @@ func (i Importer[R]) Open(name string, source []byte, files extended.Seeker) (*m
 }
 
 func (i Importer[R]) open(name string, source []byte, files extended.Seeker, given settings) (*model.Model, error) {
+	if err := CheckMerged(name, source); err != nil {
+		return nil, err
+	}
 	file := &File{Data: source, settings: given, files: files, missing: map[int]bool{}}
 	file.Log = (&model.Source{File: name, Format: formatNamed(i.Name())}).NewLog()
 	parsed, err := i.reader.Parse(file)

@@ -79,6 +79,12 @@ func (l *libraries) read(written string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	if err != nil {
+		return err
+	}
+	if err := modelfile.CheckMerged(modelfile.BaseName(written), data); err != nil {
+		return err
+	}
 	isBlenders := strings.HasPrefix(string(data), "# Blender")
 	var current *definition
 	for s := range statements(data) {
@@ -91,7 +97,7 @@ func (l *libraries) read(written string) error {
 			current.byKeyword[s.keyword] = s
 		}
 	}
-	return err
+	return nil
 }
 
 func (d *definition) has(keyword string) bool {
