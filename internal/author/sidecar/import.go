@@ -95,6 +95,7 @@ type run struct {
 	copies    copies
 
 	items       []*item
+	twins       []twin
 	diagnostics pack.Diagnostics
 }
 
@@ -121,6 +122,7 @@ func Import(ctx context.Context, options Options) ([]Change, pack.Diagnostics, e
 	}
 	lost := r.follow()
 	r.passOverTwins(func(*item) bool { return false })
+	r.reportTwins()
 	r.reportUntaken(untaken, r.leaveOutParts())
 	r.holdBack(lost)
 	if err := decideUses(ctx, r.project, r.items, options); err != nil {

@@ -62,6 +62,19 @@ func TestAFolderGivesEachModelInItsBestFormat(t *testing.T) {
 	p.expectDescribed("kit/GLB format/crate.gltf.glb", "kit/keg.obj", "kit/stl/crate.stl", "other/keg.stl")
 }
 
+func TestAFolderOfTwinsGetsOneLine(t *testing.T) {
+	files := Files{"kit/obj/m.mtl": "newmtl wood"}
+	for _, name := range []string{"a", "b", "c", "d"} {
+		files["kit/obj/"+name+".obj"] = triangleOBJ
+		files["kit/stl/"+name+".stl"] = triangleSTL
+	}
+	_, diagnostics := newProject(t, files).imports()
+	if len(diagnostics) != 1 {
+		t.Fatalf("want one line, got\n%s", diagnostics.Text())
+	}
+	expectMentions(t, diagnostics.Text(), "kit/stl/a.stl: info", "3 more files")
+}
+
 type objPlugin struct{ producer.Producer }
 
 func (objPlugin) Name() string { return "obj" }
