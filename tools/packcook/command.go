@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -34,13 +35,20 @@ func (c command) run(ctx context.Context, out *printer, args []string) int {
 	err := flags.Parse(args)
 	if errors.Is(err, pflag.ErrHelp) {
 		const layout = "Usage: %s [flags] %s\n\n%s\n\nFlags:\n%s"
-		return out.print(fmt.Sprintf(layout, out.command, c.arguments, c.help, flags.FlagUsages()))
+		return out.print(fmt.Sprintf(layout, out.command, c.arguments, c.help, flagTable(flags)))
 	}
 	if err != nil {
 		return out.usage(out.command, inPlainWords(err, out.command))
 	}
 	out.json = *asJSON || flags.Changed("stdio")
 	return act(ctx, out, flags.Args())
+}
+
+// flagTable lists the flags for --help. It blanks the values that the flag parser writes after some of the switches, so
+// that all switches look alike and the columns stay in line.
+func flagTable(flags *pflag.FlagSet) string {
+	const values = "[=true|false]"
+	return strings.ReplaceAll(flags.FlagUsages(), values, strings.Repeat(" ", len(values)))
 }
 
 // inPlainWords rewords an error of the flag parser as a sentence that names the flag first.

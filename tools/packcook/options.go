@@ -43,14 +43,15 @@ type option[T any] struct {
 }
 
 func (o option[T]) define(f *buildFlags, flags *pflag.FlagSet) {
-	flags.Func(o.name, o.usage, func(text string) error {
+	add := flags.Func
+	if _, isSwitch := any(o).(option[bool]); isSwitch {
+		add = flags.BoolFunc
+	}
+	add(o.name, o.usage, func(text string) error {
 		value, err := o.parse(text)
 		f.overrides = append(f.overrides, func(c *config.Config) { o.set(c, value) })
 		return err
 	})
-	if _, isSwitch := any(o).(option[bool]); isSwitch {
-		flags.Lookup(o.name).NoOptDefVal = "true"
-	}
 }
 
 var targetOption = option[pack.Target]{
