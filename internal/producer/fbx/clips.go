@@ -40,7 +40,20 @@ func (p *parser) readClips() error {
 		}
 	}
 	p.model.Clips = append(p.model.Clips, extras...)
+	p.warnOfConstraints()
 	return nil
+}
+
+// warnOfConstraints tells that only keys move the nodes. A "Character" is no constraint of a node: it names a rig's
+// bones for retargeting, and files that are fully baked have one too.
+func (p *parser) warnOfConstraints() {
+	for _, constraint := range p.byClass["Constraint"] {
+		if constraint.subclass != "Character" {
+			p.Drop("the scene", "no constraints",
+				"constraints, which move nothing unless the export has baked them into keys")
+			return
+		}
+	}
 }
 
 // ticksPerSecond is the file's unit of time. A finer one than the usual came as an option with FBX 2019.5.

@@ -67,6 +67,16 @@ func TestOnlyKeysThatMatterShip(t *testing.T) {
 	expectMentions(t, parsed.Warnings.Text(), `"Slide" has keys for Visibility`)
 }
 
+func TestAConstraintIsNotLeftOutInSilence(t *testing.T) {
+	s, _, _ := withTriangle()
+	s.Object("Constraint", "Rig", "Character")
+	if said := open(t, s, nil).Warnings.Text(); said != "" {
+		t.Errorf("a character's definition gives %s", said)
+	}
+	s.Object("Constraint", "Look", "Aim")
+	expectMentions(t, open(t, s, nil).Warnings.Text(), "has constraints")
+}
+
 func TestLayersBlend(t *testing.T) {
 	type properties map[string]int
 	for name, c := range map[string]struct {
