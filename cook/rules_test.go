@@ -96,7 +96,8 @@ func TestAProjectsProfileAddsToTheBuiltInOne(t *testing.T) {
 }
 
 func TestFaultsOfRulesAndProfiles(t *testing.T) {
-	g := ruled(t, `{"rules": [{"match": "*.png", "settings": {}}, {"match": "**/c.png", "settings": {"colorSpace": "sRBG"}}],
+	g := ruled(t, `{"rules": [{"match": "*.png", "settings": {}},
+		{"match": "**/c.png", "settings": {"colorSpace": "sRBG"}}],
 		"profiles": {"a": {"extends": "b"}, "b": {"extends": "a"}}}`)
 	g.fails("assets/c.png.meta.json", "a rule or the profile sets colorSpace", `"*.png", which matches no source`)
 	for profile, want := range map[string]string{

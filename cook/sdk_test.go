@@ -241,7 +241,7 @@ func TestAScriptsKTX2ShipsAsItIs(t *testing.T) {
 		const form = `t: { kind: 'texture', encoding: 'ktx2', format: 'rgba8unorm-srgb', colorSpace: 'srgb',
 		  mips: { kind: 'none' }, shape: { viewDimension: '2d', extent: { width: %d, height: 4 } },
 		  data: Uint8Array.from(%s) }`
-		data := strings.ReplaceAll(fmt.Sprint(file), " ", ",")
+		data := strings.ReplaceAll(fmt.Sprintf("%d", file), " ", ",")
 		return Files{"assets/a.pack.ts": returning(1, "", fmt.Sprintf(form, width, data))}
 	}
 	g := newGame(t, texture(4))

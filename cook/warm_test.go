@@ -96,7 +96,7 @@ func (h *history) change() {
 // restart gives the game new producers, as each run of the command has. Call stop after the build.
 func (h *history) restart() (stop func()) {
 	registry := Must(standard.Open(context.Background(), h.Project, h.runtime))
-	h.Producers = append(registry.Producers, h.importer)
+	h.Producers = append(slices.Clone(registry.Producers), h.importer)
 	h.Cookers = registry.Cookers
 	return registry.Close
 }

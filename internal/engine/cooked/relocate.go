@@ -52,8 +52,8 @@ func (m *Manifest) noteRelocations(assets []pack.Asset, texts [][]byte) {
 	}
 }
 
-// spellsOnlyRefs reports whether each GUID in a payload is known to be a reference and no more. The record of a compiled
-// material has digests that cover its GUIDs.
+// spellsOnlyRefs reports whether each GUID in a payload is known to be a reference and no more. The record of a
+// compiled material has digests that cover its GUIDs.
 func spellsOnlyRefs(name string, asset *pack.Asset) bool {
 	isCompiled := asset.Payload.Get("cooked").Exists() || asset.Payload.Get("template").Exists()
 	return name == kind.Font || name == kind.Material && !isCompiled

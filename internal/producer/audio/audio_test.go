@@ -89,7 +89,8 @@ func TestAStreamHasADigestForEachSecond(t *testing.T) {
 }
 
 func TestOnlyPCM16IsStreamed(t *testing.T) {
-	for playback, want := range map[string]string{"stream": "found samples of 8 bits", "streamed": `"buffer" or "stream"`} {
+	refusals := map[string]string{"stream": "found samples of 8 bits", "streamed": `"buffer" or "stream"`}
+	for playback, want := range refusals {
 		_, got := build(t, "beep.wav", Sound("beep"), Object{"importSettings": Object{"playback": playback}})
 		if !strings.Contains(got, want) {
 			t.Error(got)

@@ -28,7 +28,9 @@ func (Producer) Name() string { return "font" }
 func (Producer) Version() string { return "font/3" }
 
 // Extensions implements producer.Importer.
-func (Producer) Extensions() []string { return []string{".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"} }
+func (Producer) Extensions() []string {
+	return []string{".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
+}
 
 // Outline implements producer.Importer. A collection's sidecar shows that there is a face to choose.
 func (Producer) Outline(name string, source []byte) (producer.Outline, error) {
