@@ -71,7 +71,7 @@ func (r *Release) comparable(options config.Options) config.Options {
 }
 
 // builtScope returns the scope that a host such as Vite has built into the bodies, and so into their names, or "".
-// A dev server's Catalog has a scope too, but its bodies are named as they were cooked, and bound only as they are sent.
+// A dev server's Catalog has a scope too, but its bodies are named as they were cooked, and bound only when sent.
 func (r *Release) builtScope() string {
 	if len(r.Assets) == 0 || strings.Contains(r.Assets[0].packageURL(), "/__pack/scopes/") {
 		return ""

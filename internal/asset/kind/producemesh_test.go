@@ -218,7 +218,8 @@ func TestSamplesOfAScriptsClip(t *testing.T) {
 		t.Fatal(said, payload)
 	}
 	raised := kind.Raise(kind.AnimationClip, asset)
-	if got, want := authored.JSON(raised.Get("channels")), authored.JSON(clip.Get("channels")); !bytes.Equal(got, want) {
+	got := authored.JSON(raised.Get("channels"))
+	if want := authored.JSON(clip.Get("channels")); !bytes.Equal(got, want) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 

@@ -23,8 +23,9 @@ func TestKernelsEqualThePortableCode(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 50000 {
 		block, other := randomBlock(random), randomBlock(random)
-		if got, want := blockDistance(&block, &other), squaredDistance(block[:], other[:]); got != want {
-			t.Fatalf("from %x to %x: got %d, want %d", block, other, got, want)
+		distance := squaredDistance(block[:], other[:])
+		if got := blockDistance(&block, &other); got != distance {
+			t.Fatalf("from %x to %x: got %d, want %d", block, other, got, distance)
 		}
 		count := 1 + random.IntN(16)
 		texels := block[:count]
