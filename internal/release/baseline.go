@@ -40,7 +40,7 @@ func (a *Asset) forBaseline() baselineAsset {
 		SourcePath: a.SourcePath,
 		Bytes:      a.Bytes,
 		Digest:     a.Digest[:min(len(a.Digest), baselineDigestLength)],
-		Inputs:     a.Inputs,
+		Inputs:     texts(a.Inputs),
 	}
 	for _, file := range append([]File{a.body.File}, a.Artifacts...) {
 		line.Files = append(line.Files, shortDigest([]byte(file.identity())))
@@ -93,7 +93,7 @@ func (r *Release) parseBaseline(c *pack.Checker, root jsondoc.Value) {
 			SourcePath: line.Get("sourcePath").Text(),
 			Bytes:      int64(size),
 			Digest:     c.Text(line.Get("digest")),
-			Inputs:     texts(line.Get("inputs")),
+			Inputs:     line.Get("inputs"),
 
 			recordedCost: parseCost(c, line.Get("scene"), root.Get("indexSentBytes")),
 		})

@@ -18,7 +18,7 @@ func (d *Diff) compare(before, after *Asset) {
 	}
 	recooked := before.Kind != after.Kind || !sameContent(before, after)
 	if recooked {
-		change.Causes = causes(before.Inputs, after.Inputs)
+		change.Causes = causes(texts(before.Inputs), texts(after.Inputs))
 	}
 	if moved(before, after) {
 		change.From = before.SourcePath

@@ -59,7 +59,8 @@ func (r *Release) Find(sources *Sources, projectDir, query string) ([]pack.GUID,
 		Saying("no asset has %q as its GUID, its name or its source", query)
 }
 
-func (r *Release) findables(sources *Sources) (all []findable) {
+func (r *Release) findables(sources *Sources) []findable {
+	all := make([]findable, 0, 2*len(r.Assets)) // nearly every asset is both built and declared
 	for _, a := range r.Assets {
 		all = append(all, findable{
 			guid:        a.GUID,

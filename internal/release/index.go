@@ -80,7 +80,7 @@ func (r *Release) parseRows(c *pack.Checker, rows jsondoc.Value) {
 			SourcePath:  row.Get("sourcePath").Text(),
 			SourceKey:   row.Get("sourceKey").Text(),
 			Fingerprint: row.Get("inputFingerprint").Text(),
-			Inputs:      texts(row.Get("inputDigests")),
+			Inputs:      row.Get("inputDigests"),
 			Refs:        guids(row.Get("refs")),
 			row:         row,
 			publication: publications.of(c, row, "publication"),

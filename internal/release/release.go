@@ -62,8 +62,8 @@ type Asset struct {
 	Fingerprint string
 	// Digest identifies its content, or is "" until that is known.
 	Digest string
-	// Inputs has a digest for each cause of change.
-	Inputs map[string]string
+	// Inputs is an object with a digest for each cause of change.
+	Inputs jsondoc.Value
 	Refs   []pack.GUID
 	// Bytes counts its text in the body, and its artifacts, of which equal ones are listed once.
 	Bytes     int64

@@ -82,7 +82,7 @@ func (r *Release) builtScope() string {
 // cookFeatures returns the loader features that the release was cooked with. A row names them after its producer.
 func (r *Release) cookFeatures() (features pack.LoaderFeatures) {
 	for _, a := range r.Assets {
-		_, loader, _ := strings.Cut(a.Inputs["producer"], " ")
+		_, loader, _ := strings.Cut(a.Inputs.Get("producer").Text(), " ")
 		features |= cooked.ParseLoader(loader).Features
 	}
 	return features
@@ -124,7 +124,7 @@ func (s *Sources) freshness(a *Asset) (Freshness, string) {
 		return Stale, "a source that does not cook now"
 	case now.Source.Fingerprint.String() != a.Fingerprint:
 		inputs, _ := jsondoc.Generated(now.Source.InputDigests())
-		return Stale, "a change of its " + strings.Join(causes(a.Inputs, texts(inputs)), " and ")
+		return Stale, "a change of its " + strings.Join(causes(texts(a.Inputs), texts(inputs)), " and ")
 	case now.Source.SourcePath != a.SourcePath:
 		return Stale, "a row of " + a.SourcePath + ", where its source was before"
 	case !strings.HasSuffix(a.packageURL(), path.Base(now.PackageURL())): // a dev server puts a number before the name

@@ -4,9 +4,8 @@
 // pages, the package asks for those.
 package bulk
 
-// largeBytes is the size from which huge pages pay. It is high because a virtual machine gives its free huge pages
-// back to its host, which makes the first few slow to touch.
-const largeBytes = 64 << 20
+// largeBytes is the least size that holds a whole huge page of 2 MiB, wherever the buffer starts.
+const largeBytes = 4 << 20
 
 // Bytes returns the same as make([]byte, size).
 func Bytes(size int) []byte {
