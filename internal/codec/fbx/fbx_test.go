@@ -116,6 +116,22 @@ func TestADamagedArrayIsNoticed(t *testing.T) {
 	}
 }
 
+func TestDecimalCommasAreRefused(t *testing.T) {
+	for array, refused := range map[string]bool{
+		"*3 { a: 0,5,1,-2,25 }":   true,
+		"*3 { a: 0.5,1,-2.25 }":   false,
+		"*3 { a: 0,1,2,\n }":      false,
+		"*2 { a: 0.5,1,-2.25,4 }": false,
+		"*0 { a: 0,1,2 }":         false,
+	} {
+		_, err := fbx.Parse([]byte("; FBX 7.4.0 project file\nVertices: " + array))
+		named := err != nil && strings.Contains(err.Error(), "decimal commas")
+		if named != refused || !refused && err != nil {
+			t.Errorf("%q gave %v", array, err)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, data := range forms() {
 		f.Add([]byte(data))

@@ -189,7 +189,7 @@ func (p *textParser) value() (Value, error) {
 
 // array passes over `3 { a: 1,2,3 }`. Its commas tell its length, since the count that it claims may be false.
 func (p *textParser) array() (Value, error) {
-	p.word()
+	claimed, _ := parseInteger(p.word())
 	if !p.accept('{') {
 		return Value{}, p.fault("an array must have a brace after its count")
 	}
@@ -206,10 +206,25 @@ func (p *textParser) array() (Value, error) {
 	if !closed {
 		return Value{}, p.fault("the file is cut short inside an array")
 	}
-	p.at += len(body) + 1
 	value.data = body
 	value.bits = uint64(bytes.Count(body, []byte(",")) + 1)
+	if hasDecimalCommas(value, claimed) {
+		return Value{}, p.fault("an array has more than its %d numbers, and no decimal point; "+
+			"if they have decimal commas, export the file as binary", claimed)
+	}
+	p.at += len(body) + 1
 	return value, nil
+}
+
+// hasDecimalCommas notices an exporter that printed its fractions as its user's locale does. Each then reads as two
+// whole numbers, and nothing tells which belong together.
+func hasDecimalCommas(list Value, claimed int64) bool {
+	if claimed <= 0 || list.bits <= uint64(claimed) || bytes.Contains(list.data, []byte(".")) {
+		return false
+	}
+	// The commas too many may be in a comment, or after the last number. Any other fault is reported when it is read.
+	numbers, _ := fromText[int32](list)
+	return int64(len(numbers)) > claimed
 }
 
 // parseNumber also takes the ways in which C libraries print infinity and NaN, such as -1.#IND, and gives NaN for them.
